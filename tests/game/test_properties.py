@@ -1,0 +1,76 @@
+"""One random-play checker for every number of players and every combination of options."""
+
+from collections import Counter
+from copy import copy
+from dataclasses import fields, replace
+from random import Random
+from typing import get_args
+
+import msgspec
+import pytest
+
+from tests.support.random_play import random_move, random_rules
+from unoflip_net.engine.actions import Action, IllegalAction, Verb
+from unoflip_net.engine.cards import Color
+from unoflip_net.engine.round import Round
+from unoflip_net.engine.view import default_action
+from unoflip_net.records import outcome, parse_record, record_of, replay
+
+MOST_MOVES = 50_000
+
+
+def snapshot(state):
+    copied = replace(state, **{f.name: copy(getattr(state, f.name)) for f in fields(state)})
+    copied.hands = [dict(hand) for hand in state.hands]
+    return copied
+
+
+def twin(game):
+    other = copy(game)
+    other.state, other.history, other.shuffles, other._legal = snapshot(game.state), [], [], {}
+    return other
+
+
+def any_action(game, seat, rng):
+    verb = rng.choice([*get_args(Verb), "play", "play", "play"])
+    card = rng.choice([*game.state.hands[seat], 999]) if verb == "play" else None
+    color = rng.choice([None] * 8 + list(get_args(Color)))
+    return Action(verb, card, color, rng.choice([None] * 20 + list(range(10))))
+
+
+def check_step(game, rng):
+    state = game.state
+    held = [card for hand in state.hands for card in hand.values()]
+    assert Counter(held + state.draw_pile + state.discards) == Counter(game.deck)
+    assert default_action(game.view(game.turn)) in game.legal_actions(game.turn)
+
+    seat = rng.choice([game.turn, rng.randrange(len(state.hands))])
+    for offered in game.legal_actions(seat):
+        assert twin(game).apply(seat, offered)
+    action, before, moves = any_action(game, seat, rng), snapshot(state), len(game.history)
+    offered = {(a.do, a.card, a.color, a.target) for a in game.legal_actions(seat)}
+    spare_target = len(state.hands[seat]) == 1 and action.target is not None
+    if (action.do, action.card, action.color, action.target) not in offered and not spare_target:
+        with pytest.raises(IllegalAction, match=r"\.$"):
+            game.apply(seat, action)
+        assert (state, len(game.history)) == (before, moves)
+
+
+@pytest.mark.parametrize("players", range(2, 11))
+def test_random_rounds(players):
+    for seed in range(25):
+        rng = Random(f"{players} {seed}")
+        game = Round.deal(random_rules(rng), players, rng.randrange(players), rng)
+        assert len(game.deck) == 112
+        while not game.over:
+            assert len(game.history) < MOST_MOVES
+            if len(game.history) < 100 or rng.random() < 0.1:
+                check_step(game, rng)
+            game.apply(*random_move(game, rng))
+        assert not game.state.hands[game.state.winner]
+
+        text = msgspec.json.encode(record_of(game, ["P"] * players)).decode()
+        again = replay(parse_record(text))
+        assert outcome(again) == outcome(game)
+        assert again.state.draw_pile == game.state.draw_pile
+        assert again.state.discards == game.state.discards

@@ -1,0 +1,42 @@
+import csv
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from unoflip_net.spreadsheets import write_csv
+from unoflip_net.text import MAX_NAME, checked_name, clean, unique_name
+
+
+@pytest.mark.parametrize("name", ["Zoë", "李小龙", "مريم", "Владимир", "अनुष्का", "น้ำฝน", "O'Neil"])
+def test_names_in_any_script_stay_as_they_are(name):
+    assert checked_name(name) == name
+
+
+@pytest.mark.parametrize("name", ["", " \t", "\u200b", "\u3164", "\u0301", "\x1b\x07", "x" * 25])
+def test_blank_and_long_names_are_refused(name):
+    with pytest.raises(ValueError, match="A name"):
+        checked_name(name)
+
+
+@given(st.text(st.characters(exclude_categories=())))
+def test_clean_text_has_nothing_that_a_terminal_obeys(text):
+    result = clean(text)
+    assert not any(unicodedata.category(char)[0] == "C" for char in result)
+    assert len(result.splitlines()) <= 1
+
+
+def test_a_taken_name_is_numbered_whatever_its_case_or_width():
+    assert unique_name("ａｎｎ", ["Ann"]) == "ａｎｎ 2"
+    assert unique_name("Ann", ["ann", "Ann 2"]) == "Ann 3"
+    assert len(unique_name("x" * MAX_NAME, ["x" * MAX_NAME])) == MAX_NAME
+
+
+def test_a_name_never_becomes_a_formula(tmp_path):
+    names = ["=1+1", "+1", "-1", "@SUM(A1)", "＝1", "a;=1", 'Zoë, "Z"']
+    write_csv(tmp_path / "out.csv", [[*names, -5]])
+    assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        (row,) = csv.reader(file)
+    assert row == ["'=1+1", "'+1", "'-1", "'@SUM(A1)", "'＝1", "a;'=1", 'Zoë, "Z"', "-5"]

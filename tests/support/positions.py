@@ -1,0 +1,49 @@
+"""Rounds written as text. A card is "red 3", or "red 3/teal 5" where its back matters."""
+
+from random import Random
+
+from msgspec import structs
+
+from unoflip_net.engine.actions import Action
+from unoflip_net.engine.cards import COLOR_OF, COLORS
+from unoflip_net.engine.round import Round
+from unoflip_net.engine.rules import make_rules
+
+PLAIN_BACKS = ("blue 9", "purple 9")
+
+
+def position(top, hands, draw="", under="", color=None, turn=0, **options):
+    """`draw` and `under` (the rest of the discards) are listed top first.
+
+    The side follows from the colour in play. With `draw=None`, the draw pile is empty.
+    """
+    color = color or COLOR_OF[top.partition("/")[0]]
+    side = int(color in COLORS["dark"])
+
+    def cards(text):
+        pairs = [(*card.strip().split("/"), PLAIN_BACKS[1 - side]) for card in text.split(",")]
+        return [(pair[side], pair[1 - side]) for pair in pairs if pair[0]]
+
+    rules = make_rules(options)
+    game = Round.deal(structs.replace(rules, hand_size=1), len(hands), 0, Random(0))
+    state = game.state = type(game.state)(rules, 0, [{} for _ in hands], [])
+    for seat, hand in enumerate(hands):
+        for card in cards(hand):
+            state.hands[seat][state.cards_drawn] = card
+            state.cards_drawn += 1
+    if draw is not None:
+        state.draw_pile = (cards(draw) + [PLAIN_BACKS] * 20)[::-1]
+    state.discards = (cards(top) + cards(under))[::-1]
+    state.side, state.color, state.turn = side, color, turn
+    return game
+
+
+def play(game, face, color=None, *, target=None, uno=False, seat=None):
+    """The action that plays this face from the hand of the seat on turn, or of `seat`."""
+    view = game.view(game.turn if seat is None else seat)
+    card = max(card.id for card in view.hand if card.face == face)
+    return Action("play", card, color, target, uno)
+
+
+def counts(game):
+    return [len(hand) for hand in game.state.hands]

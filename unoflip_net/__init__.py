@@ -1,0 +1,1 @@
+"""UNO Flip itself: the engine, bots, records and settings. No sockets."""

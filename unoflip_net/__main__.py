@@ -1,0 +1,4 @@
+from unoflip_net.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Commands that need no network, and the flags that commands share."""

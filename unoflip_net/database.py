@@ -1,0 +1,73 @@
+"""SQLite files that only their user can read, with a schema version and migrations."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from unoflip_net.errors import UnoflipError
+
+PAGE_BYTES = 1024  # each saved move writes a whole page
+CACHE_PAGES = 128  # little is read twice
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure of the database or the disk into one sentence."""
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise failure(path, error) from error
+
+
+def failure(path: Path, error: Exception) -> UnoflipError:
+    name = getattr(error, "sqlite_errorname", "")
+    if isinstance(error, OSError) or name.startswith(_DISK_TROUBLE):
+        return UnoflipError(
+            f"Can't write {path} ({error}): check that its disk has room and can be written;"
+            " what was saved before is safe."
+        )
+    return UnoflipError(f"{path} is damaged ({error}) and was left as it is: restore or move it.")
+
+
+_DISK_TROUBLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
+
+
+def open_database(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Connection:
+    """Open or create a database. `migrations[n]` holds the statements from version n to n + 1.
+
+    The connection commits each statement, unless one of them is BEGIN.
+    """
+    with explained(path):
+        if not path.exists():
+            path.touch(mode=0o600)
+        database = sqlite3.connect(path, isolation_level=None)
+        try:
+            if _version(database, path, len(migrations)) < len(migrations):
+                _migrate(database, path, migrations)
+            # This survives kill -9. A power cut may lose the last writes, but never the file.
+            database.execute("PRAGMA synchronous = NORMAL")
+            database.execute(f"PRAGMA cache_size = {CACHE_PAGES}")
+        except BaseException:
+            database.close()
+            raise
+    return database
+
+
+def _version(database: sqlite3.Connection, path: Path, newest: int) -> int:
+    version: int = database.execute("PRAGMA user_version").fetchone()[0]
+    if version > newest:
+        raise UnoflipError(f"{path} was saved by a newer unoflip: upgrade to open it.")
+    return version
+
+
+def _migrate(database: sqlite3.Connection, path: Path, migrations: Sequence[Sequence[str]]) -> None:
+    database.execute(f"PRAGMA page_size = {PAGE_BYTES}")  # only a new file takes it
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        # Asked again, because another process may have migrated it meanwhile.
+        for migration in migrations[_version(database, path, len(migrations)) :]:
+            for statement in migration:
+                database.execute(statement)
+        database.execute(f"PRAGMA user_version = {len(migrations)}")
+    database.execute("PRAGMA journal_mode = WAL")

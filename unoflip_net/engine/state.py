@@ -1,0 +1,66 @@
+"""Everything that is true of a round, secrets included."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import Struct
+
+from unoflip_net.engine.cards import POINTS, Card, Color, Face
+from unoflip_net.engine.rules import Rules, Seat
+
+# turn: play or draw. drawn: play the drawn card or pass. color: name a colour.
+# answer: accept, challenge or stack a penalty.
+Phase = Literal["turn", "drawn", "color", "answer", "over"]
+
+
+class Penalty(Struct, frozen=True, gc=False):
+    """A draw card that waits for its answer. All of this is public."""
+
+    seat: Seat  # who played it
+    kind: Literal["draw_one", "draw_five", "wild_draw_two", "wild_draw_color"]
+    count: int  # the total so far; 0 for wild_draw_color
+    top_before: Face  # what it was played on
+    color_before: Color | None
+    challengeable: bool
+
+
+@dataclass(slots=True)
+class State:
+    rules: Rules
+    dealer: int
+    # A card's id counts the cards drawn before it, so it says nothing about a face.
+    hands: list[dict[int, Card]]
+    draw_pile: list[Card]  # top last
+    discards: list[Card] = field(default_factory=list)  # top last
+    cards_drawn: int = 0
+    side: int = 0  # which face of a card is in play
+    color: Color | None = None
+    step: int = 1  # 1 is clockwise, -1 counter-clockwise
+    turn: int = 0
+    phase: Phase = "turn"
+    drawn: int | None = None
+    namer_starts: bool = False  # after the opening card, whoever names the colour also plays
+    penalty: Penalty | None = None
+    bluffed: bool = False
+    accused_hand: tuple[Face, ...] = ()
+    called_uno: set[int] = field(default_factory=set)
+    exposed: int | None = None  # the seat that is open to a catch
+    winner: int | None = None
+
+    @property
+    def top(self) -> Face:
+        return self.discards[-1][self.side]
+
+    @property
+    def can_draw(self) -> bool:
+        return bool(self.draw_pile) or len(self.discards) > 1
+
+    def after(self, seat: int) -> int:
+        return (seat + self.step) % len(self.hands)
+
+    def faces(self, seat: int) -> list[Face]:
+        side = self.side
+        return [card[side] for card in self.hands[seat].values()]
+
+    def held_points(self) -> list[int]:
+        return [sum(POINTS[face] for face in self.faces(seat)) for seat in range(len(self.hands))]

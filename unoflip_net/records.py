@@ -1,0 +1,184 @@
+"""Round records: writing them, reading them and playing them back."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct, structs
+
+from unoflip_net.engine.actions import Action, IllegalAction
+from unoflip_net.engine.cards import SIDES, Card, side_faces
+from unoflip_net.engine.events import Event
+from unoflip_net.engine.round import Round, Shuffle
+from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, make_rules
+from unoflip_net.errors import UnoflipError
+from unoflip_net.options import canonical
+from unoflip_net.rule_files import parse_rule_options
+from unoflip_net.text import clean
+from unoflip_net.textfiles import read_text, write_text
+
+RECORD_VERSION = 1
+
+
+class RecordError(UnoflipError):
+    """The file is no record, or its cards don't fit."""
+
+
+class IllegalRecord(RecordError):
+    def __init__(self, position: int, message: str) -> None:
+        super().__init__(f"Action {position} is refused: {message}")
+        self.position = position
+
+
+class RecordedAction(Struct, omit_defaults=True):
+    seat: int
+    do: str
+    card: str | None = None
+    color: str | None = None
+    target: int | None = None
+    uno: bool = False
+
+
+class Record(Struct, kw_only=True):
+    format: Literal["unoflip-round"]
+    version: int
+    rules: dict[str, Any] = {}
+    players: Annotated[list[str], Meta(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)]
+    dealer: int
+    deck: list[str]
+    shuffles: list[list[str]] = []
+    actions: list[RecordedAction]
+
+
+def spell(cards: Sequence[Card]) -> list[str]:
+    return ["/".join(card) for card in cards]
+
+
+def recorded_action(seat: int, action: Action, card: Card | None) -> RecordedAction:
+    spelled = "/".join(card) if card else None
+    return RecordedAction(seat, action.do, spelled, action.color, action.target, action.uno)
+
+
+def record_of(game: Round, players: Sequence[str]) -> Record:
+    return Record(
+        format="unoflip-round",
+        version=RECORD_VERSION,
+        rules={"preset": "standard"} | structs.asdict(game.state.rules),
+        players=list(players),
+        dealer=game.state.dealer,
+        deck=spell(game.deck),
+        shuffles=[spell(pile) for pile in game.shuffles],
+        actions=[recorded_action(*step) for step in game.history],
+    )
+
+
+def write_record(path: Path, record: Record) -> None:
+    write_text(path, msgspec.json.encode(record).decode() + "\n")
+
+
+def read_record(path: Path) -> Record:
+    try:
+        text = read_text(path)
+    except UnoflipError as error:
+        raise RecordError(str(error)) from None
+    return parse_record(text)
+
+
+def parse_record(text: str) -> Record:
+    try:
+        data = json.loads(text)
+        if isinstance(data, dict) and data.get("format") == "unoflip-round":
+            _check_version(data.get("version"))
+        record = msgspec.convert(data, Record, strict=False)
+    except json.JSONDecodeError as error:
+        raise RecordError(f"This is not a round record: line {error.lineno} is not JSON.") from None
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise RecordError(f"This is not a round record: {clean(str(error)[:200])}.") from None
+    _check_version(record.version)
+    return record
+
+
+def _check_version(version: object) -> None:
+    if isinstance(version, int) and version != RECORD_VERSION:
+        raise RecordError(f"This unoflip reads only version {RECORD_VERSION} of records: upgrade.")
+
+
+def play_back(record: Record) -> Iterator[tuple[Round, list[Event]]]:
+    """The one round, and what just happened, after the deal and after each action."""
+    shuffles = iter(record.shuffles)
+
+    def recorded_shuffle(spent: list[Card]) -> list[Card]:
+        pile = [_card(text) for text in next(shuffles, [])]
+        if Counter(pile) != Counter(spent):
+            raise RecordError("The record's shuffles don't hold the cards that were discarded.")
+        return pile
+
+    game = _dealt(record, recorded_shuffle)
+    yield game, game.opening_events
+    for position, step in enumerate(record.actions, start=1):
+        try:
+            events = game.apply(step.seat, _action(game, step))
+        except IllegalAction as refusal:
+            raise IllegalRecord(position, str(refusal)) from None
+        yield game, events
+    if game.over and len(game.shuffles) < len(record.shuffles):
+        raise RecordError("The record has more shuffles than its round needed.")
+
+
+def replay(record: Record) -> Round:
+    *_, (game, _) = play_back(record)
+    return game
+
+
+def outcome(game: Round) -> dict[str, Any]:
+    """What `unoflip replay --json` prints for a legal record."""
+    state = game.state
+    result = {
+        "side": SIDES[state.side],
+        "top": state.top,
+        "hands": [sorted(spell(list(hand.values()))) for hand in state.hands],
+        "draw_pile": len(state.draw_pile),
+        "winner": state.winner,
+    }
+    if game.over:
+        return result | {"points": sum(state.held_points())}
+    return result | {"turn": state.turn, "color": state.color, "clockwise": state.step == 1}
+
+
+def _dealt(record: Record, shuffle: Shuffle) -> Round:
+    try:
+        rules = make_rules(parse_rule_options(record.rules.items()))
+    except UnoflipError as error:
+        raise RecordError(f"In the record's rules, {error}") from None
+    if not 0 <= record.dealer < len(record.players):
+        raise RecordError("The record's dealer is not one of its players.")
+    deck = [_card(text) for text in record.deck]
+    for index, side in enumerate(SIDES):
+        if Counter(card[index] for card in deck) != Counter(side_faces(side)):
+            raise RecordError(f"The record's deck doesn't hold the 112 {side} faces.")
+    return Round(rules, len(record.players), record.dealer, deck, shuffle)
+
+
+def _card(text: str) -> Card:
+    light, _, dark = text.lower().partition("/")
+    return light.strip(), dark.strip()
+
+
+def _action(game: Round, step: RecordedAction) -> Action:
+    hands = game.state.hands
+    if not 0 <= step.seat < len(hands):
+        raise IllegalAction("not_your_turn", "There is no such seat.")
+    card_id = None
+    if step.card is not None:
+        # Of two equal cards take the newer: it may be the one just drawn.
+        card = _card(step.card)
+        card_id = max((i for i, held in hands[step.seat].items() if held == card), default=-1)
+    color = step.color and canonical(step.color)
+    fields = {"do": canonical(step.do), "card": card_id, "color": color, "target": step.target}
+    try:
+        return msgspec.convert(fields | {"uno": step.uno}, Action)
+    except (ValueError, msgspec.ValidationError):
+        raise IllegalAction("not_now", "The game has no such action, colour or target.") from None
