@@ -1,0 +1,149 @@
+"""Tune the weights of the `hard` bot by policy gradient.
+
+    python scripts/tune_bots.py duel --fresh
+    python scripts/tune_bots.py table --fresh
+
+A learner picks among its actions at random, the better scored ones more often. After each batch,
+the weights move towards what it did in the rounds that went better than expected. The deals are
+seeded apart from the arena's, so no `unoflip arena --seed` plays a deal that was tuned on.
+"""
+
+import json
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import click
+
+from unoflip_net.arena.referee import play_round
+from unoflip_net.bots import Action, View, built_in
+from unoflip_net.bots.features import Features, Position
+from unoflip_net.bots.hard import WEIGHTS_FILE, HardBot, Weights, score
+from unoflip_net.engine.round import Round
+from unoflip_net.engine.rules import PRESETS
+
+BATCH = 250  # rounds between steps
+REPORT_EVERY = 20_000
+SEATS = {"duel": [2], "table": [3, 4, 4, 4, 4, 5]}
+RIVALS = ["random"] * 4 + ["normal"] * 4 + ["hard"]
+RULES = ["standard"] * 10 + ["mattel", "party"]
+FIRST_GUESS = {
+    "draw": -3.0,
+    "pass": -2.0,
+    "no_stack": -6.0,
+    "goes_out": 6.0,
+    "swap.cards_shed": 3.0,
+}
+
+
+@dataclass
+class Decision:
+    hand_sizes: tuple[int, int]  # the learner's, and the smallest other
+    pressure: tuple[float, float]
+    slope: Features  # how the log of the chosen action's chance grows with each feature's weight
+
+
+class Learner(HardBot):
+    def __init__(self, rng: Random, weights: dict[str, Weights]) -> None:
+        super().__init__(rng)
+        self.weights = weights
+        self.decisions: list[Decision] = []
+
+    def pick(self, view: View, position: Position, game: str) -> Action:
+        pressure = position.pressure
+        options = [position.describe(action) for action in view.actions]
+        scores = [score(features, pressure, self.weights[game]) for features in options]
+        best = max(scores)
+        odds = [math.exp(value - best) for value in scores]
+        [chosen] = self.rng.choices(range(len(options)), odds)
+        slope, total = defaultdict(float, options[chosen]), sum(odds)
+        for features, weight in zip(options, odds, strict=True):
+            for name, value in features.items():
+                slope[name] -= value * weight / total
+        sizes = min(len(view.hand), 12), min(round(1 / pressure[0]), 12)
+        self.decisions.append(Decision(sizes, pressure, slope))
+        return view.actions[chosen]
+
+
+class Adam:
+    """Gradient ascent with a step size for each weight, so that rare features learn too."""
+
+    def __init__(self, weights: Weights) -> None:
+        self.gradient: Weights = defaultdict(lambda: [0.0, 0.0, 0.0])
+        self._weights = weights
+        self._squares: Weights = defaultdict(lambda: [0.0, 0.0, 0.0])
+        self._steps = 0
+
+    def add(self, decision: Decision, surprise: float) -> None:
+        theirs, mine = decision.pressure
+        for name, slope in decision.slope.items():
+            gradient, push = self.gradient[name], slope * surprise
+            gradient[0] += push
+            gradient[1] += push * theirs
+            gradient[2] += push * mine
+
+    def step(self, rate: float) -> None:
+        self._steps += 1
+        for name, gradient in self.gradient.items():
+            weights, squares = self._weights.setdefault(name, [0.0, 0.0, 0.0]), self._squares[name]
+            for i, push in enumerate(gradient):
+                squares[i] += (push * push - squares[i]) / min(self._steps, 100)
+                weights[i] += rate * push / (math.sqrt(squares[i]) + 0.01)
+        self.gradient.clear()
+
+
+def save(path: Path, game: str, tuned: Weights) -> None:
+    """Replace one set of weights, with one feature a line."""
+    sets = json.loads(path.read_text(encoding="utf-8")) | {game: tuned}
+    blocks = [
+        f'  "{key}": {{\n'
+        + ",\n".join(f'    "{n}": {[round(w, 2) for w in ws]}' for n, ws in sorted(named.items()))
+        + "\n  }"
+        for key, named in sets.items()
+    ]
+    path.write_text("{\n" + ",\n".join(blocks) + "\n}\n", encoding="utf-8", newline="\n")
+
+
+@click.command(help=__doc__)
+@click.argument("game", type=click.Choice(list(SEATS)))
+@click.option("--rounds", default=160_000, show_default=True)
+@click.option("--rate", default=0.1, show_default=True, help="The first step; it shrinks to 0.")
+@click.option("--seed", default=0, show_default=True)
+@click.option("--fresh", is_flag=True, help="Don't start from the file's weights.")
+@click.option("--file", type=click.Path(exists=True, path_type=Path), default=WEIGHTS_FILE)
+def tune(game: str, rounds: int, rate: float, seed: int, fresh: bool, file: Path) -> None:
+    rng = Random(f"tuning {game} {seed}")
+    weights = json.loads(file.read_text(encoding="utf-8"))
+    if fresh:
+        weights[game] = {name: [weight, 0.0, 0.0] for name, weight in FIRST_GUESS.items()}
+    optimiser = Adam(weights[game])
+    expected: dict[object, float] = {}  # the chance of winning from a kind of position
+    results: dict[str, list[bool]] = defaultdict(list)
+    for number in range(1, rounds + 1):
+        seats, rival, preset = rng.choice(SEATS[game]), rng.choice(RIVALS), rng.choice(RULES)
+        learner, rivals = Learner(rng, weights), [built_in(rival, rng) for _ in range(seats - 1)]
+        for bot in rivals:
+            if isinstance(bot, HardBot):
+                bot.weights = weights
+        played = Round.deal(PRESETS[preset], seats, rng.randrange(seats), rng)
+        play_round(played, [learner, *rivals])
+        won = played.state.winner == 0
+        results[rival].append(won)
+        for decision in learner.decisions:
+            kind = seats, rival, decision.hand_sizes
+            surprise = won - expected.setdefault(kind, 1 / seats)
+            expected[kind] += surprise / 200
+            optimiser.add(decision, surprise)
+        if number % BATCH == 0:
+            optimiser.step(rate * (1 - number / rounds))
+        if number % REPORT_EVERY == 0 or number == rounds:
+            shares = [f"{name} {sum(r) / len(r):.1%}" for name, r in sorted(results.items())]
+            click.echo(f"{number:>9,} rounds, winning against {', '.join(shares)}")
+            results.clear()
+            save(file, game, weights[game])
+
+
+if __name__ == "__main__":
+    tune()

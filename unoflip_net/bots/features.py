@@ -1,0 +1,207 @@
+"""What `hard` notices about each action. weights.json says how much each thing matters."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from unoflip_net.bots.memory import BITS, COLOR_BITS, Memory, bits, fitting
+from unoflip_net.bots.tactics import DRAW_CARDS, neighbor, risks_challenge
+from unoflip_net.engine.actions import Action
+from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Color, Face, matching
+
+Features = dict[str, float]
+
+LONGEST_FINISH = 5  # cards; this bounds the search for a way out
+SKIPPING = DRAW_CARDS | {"skip"}
+ATTACKS = bits(face for face, kind in KIND_OF.items() if kind in SKIPPING | {"skip_everyone"})
+HEAVY = bits(face for face, kind in KIND_OF.items() if kind in ("draw_five", "wild_draw_color"))
+FLIPS = bits(face for face, kind in KIND_OF.items() if kind == "flip")
+WILDS = COLOR_BITS[None]
+
+
+class Position:
+    """One decision, with the sums that its actions share."""
+
+    def __init__(self, memory: Memory) -> None:
+        view = self._view = memory.view
+        self._memory = memory
+        self._unseen = memory.unseen()
+        self._faces = {card.id: card.face for card in view.hand}
+        self._colors = Counter(map(COLOR_OF.__getitem__, self._faces.values()))
+        self._kinds = Counter(map(KIND_OF.__getitem__, self._faces.values()))
+        self._copies = Counter(self._faces.values())
+        self._held = sum(BITS[face] for face in self._copies)
+        self._others = [seat for seat in range(len(view.seats)) if seat != view.seat]
+        self._bluffs = {face for face in self._copies if risks_challenge(view, face)}
+        self._keeps_turn = {"skip_everyone"}
+        if len(view.seats) == 2:
+            self._keeps_turn |= SKIPPING
+            if view.rules.two_player_reverse_skips:
+                self._keeps_turn.add("reverse")
+
+    @property
+    def pressure(self) -> tuple[float, float]:
+        """How near the end the leading opponent is, and this hand, each up to 1."""
+        seats = self._view.seats
+        return 1 / min(seats[seat].count for seat in self._others), 1 / len(self._faces)
+
+    def describe(self, action: Action) -> Features:
+        if action.do == "play":
+            return self._play(action)
+        if action.do in ("accept", "challenge"):
+            return {"no_stack": 1}
+        view = self._view
+        color = action.color or view.color
+        features = self._handing_over(neighbor(view, 1), view.top, color)
+        features |= self._following(color, self._colors[color], self._held)
+        if action.do != "color":
+            features[action.do] = 1
+        features["wait.next_fits"] = features["next.fits"]
+        return features
+
+    def _play(self, play: Action) -> Features:
+        assert play.card is not None
+        view, face = self._view, self._faces[play.card]
+        kind, own_color = KIND_OF[face], COLOR_OF[face]
+        color = play.color or own_color
+        if len(self._faces) == 1:
+            return {"goes_out": 1}
+        if play.target is not None:
+            gain = len(self._faces) - 1 - view.seats[play.target].count
+            return {"swap": 1, "swap.cards_shed": max(-6, min(gain, 6)) / 3}
+        left = self._held if self._copies[face] > 1 else self._held & ~BITS[face]
+        features: Features = {"number" if kind in NUMBERS else kind: 1}
+        if own_color is None:
+            features["wild.has_another"] = self._colors[None] > 1
+            features["wild.scarce_color"] = 4 * self._share(COLOR_BITS[color]) - 1
+            features["bluff"] = face in self._bluffs
+            features["bluff.large_hand"] = face in self._bluffs and len(self._faces) > 5
+        else:
+            features["has_twin"] = self._copies[face] > 1
+            features["kind_in_other_color"] = self._kinds[kind] > self._copies[face]
+            features["last_of_color"] = self._colors[color] == 1
+            features["leaves_only_wilds"] = self._colors[None] == len(self._faces) - 1
+            features["kind_unseen"] = 10 * self._share(fitting(face, None) & ~WILDS)
+        if kind == "flip":
+            return features | self._flip(play.card)
+        if kind in SKIPPING:
+            features["victim.near_end"] = 1 / view.seats[neighbor(view, 1)].count
+        if kind in self._keeps_turn:
+            return features | self._going_again(face, color, left)
+        steps = 2 if kind in SKIPPING else -1 if kind == "reverse" else 1
+        features |= self._handing_over(neighbor(view, steps), face, color)
+        return features | self._following(color, self._colors[color] - bool(own_color), left)
+
+    def _following(self, color: Color | None, count: int, left: int) -> Features:
+        """How well the rest of the hand follows this colour."""
+        same = left & COLOR_BITS[color]
+        return {
+            "color.held": count > 0,
+            "color.length": min(count, 5) / 2,
+            "color.held_without_wild": count > 0 and not left & WILDS,
+            "color.attack_held": bool(same & ATTACKS),
+            "color.heavy_held": bool(same & HEAVY),
+            "color.flip_held": bool(same & FLIPS),
+            "color.unseen": 4 * self._share(COLOR_BITS[color]) - 1,
+            "color.unchanged": color == self._view.color,
+        }
+
+    def _handing_over(self, seat: int, top: Face, color: Color | None) -> Features:
+        """What the seat that moves next can do."""
+        hands, unseen, seats = self._memory.hands, self._unseen, self._view.seats
+        fits = fitting(top, color)
+        hand, near_end = hands[seat], 1 / seats[seat].count
+        can_play = hand.holds(fits, unseen)
+        features = {
+            "next.fits": can_play,
+            "next.near_end": near_end,
+            "next.fits_near_end": can_play * near_end,
+            "next.goes_out": can_play * (near_end == 1),
+            "next.has_color": hand.holds(COLOR_BITS[color], unseen),
+            "next.attacks": hand.holds(fits & ATTACKS, unseen),
+            "next.hits_hard": hand.holds(fits & HEAVY, unseen),
+            "next.flips": hand.holds(fits & FLIPS, unseen),
+            "next.named_color": hand.named == color,
+        }
+        if later := [other for other in self._others if other != seat]:
+            leader = min(later, key=lambda other: seats[other].count)
+            has_color = hands[leader].holds(COLOR_BITS[color], unseen)
+            features["leader.has_color"] = has_color / seats[leader].count
+        return features
+
+    def _going_again(self, face: Face, color: Color | None, left: int) -> Features:
+        follow_ups = left & fitting(face, color) & ~WILDS
+        features: Features = {
+            "again.follows": bool(follow_ups),
+            "again.only_with_wild": not follow_ups and bool(left & WILDS),
+            "again.attacks": bool(follow_ups & ATTACKS),
+            "again.changes_color": bool(follow_ups & ~COLOR_BITS[color]),
+            "again.color_length": min(self._colors[color], 5) / 2,
+            "again.they_have_color": self._memory.hands[neighbor(self._view, 1)].holds(
+                COLOR_BITS[color], self._unseen
+            ),
+        }
+        if len(self._faces) <= LONGEST_FINISH:
+            rest = _less(list(self._faces.values()), face)
+            features["goes_out"] = self._can_finish(rest, face, color)
+        return features
+
+    def _can_finish(self, hand: list[Face], top: Face, color: Color | None) -> bool:
+        """Whether the hand can go out before anybody else has a turn."""
+        fits = [face for face in set(hand) if color is None or face in matching(top, color)]
+        if len(hand) == 1:
+            return bool(fits)
+        return any(
+            self._can_finish(_less(hand, face), face, COLOR_OF[face])
+            for face in fits
+            if KIND_OF[face] in self._keeps_turn
+        )
+
+    def _flip(self, flip_id: int) -> Features:
+        """Compare the hands that a Flip puts away with those that it brings."""
+        view, memory = self._view, self._memory
+        kept = [card for card in self._faces if card != flip_id]
+        my_backs = [memory.my_backs[card] for card in kept if card in memory.my_backs]
+        features = _worth("flip.my_fronts", [self._faces[card] for card in kept])
+        features |= _worth("flip.my_backs", my_backs)
+        following = neighbor(view, 1)
+        backs, hand = view.seats[following].backs, memory.hands[following]
+        features |= _worth("flip.next_backs", backs)
+        features |= _worth("flip.next_fronts", hand.known)
+        features["flip.to_dark"] = view.side == "light"
+        features["flip.next_fits_now"] = hand.holds(fitting(view.top, view.color), self._unseen)
+        features["flip.next_has_wild"] = hand.holds(WILDS, self._unseen)
+        features["next.near_end"] = 1 / view.seats[following].count
+        features["flip.wilds_for_others"] = sum(
+            1 / seat.count for seat in view.seats for back in seat.backs if not COLOR_OF[back]
+        )
+        if top := memory.surfacing:
+            fits = fitting(top, COLOR_OF[top])
+            theirs = bits(backs) & fits
+            features["flip.top_known"] = 1
+            features["flip.next_fits"] = bool(theirs)
+            features["flip.next_attacks"] = bool(theirs & ATTACKS)
+            features["flip.mine_fits"] = bool(bits(my_backs) & fits)
+        return features
+
+    def _share(self, cards: int) -> float:
+        return (cards & self._unseen).bit_count() / (self._unseen.bit_count() or 1)
+
+
+def _worth(name: str, faces: Sequence[Face]) -> Features:
+    if not faces:
+        return {}
+    colors = {COLOR_OF[face] for face in faces} - {None}
+    return {
+        f"{name}.wilds": min(3, sum(1 for face in faces if BITS[face] & WILDS)),
+        f"{name}.attacks": min(4, sum(1 for face in faces if BITS[face] & ATTACKS)) / 2,
+        f"{name}.heavy": min(3, sum(1 for face in faces if BITS[face] & HEAVY)),
+        f"{name}.flips": any(BITS[face] & FLIPS for face in faces),
+        f"{name}.colors": len(colors) / 2,
+        f"{name}.cards": min(len(faces), 8) / 4,
+    }
+
+
+def _less(hand: list[Face], face: Face) -> list[Face]:
+    rest = list(hand)
+    rest.remove(face)
+    return rest

@@ -1,0 +1,147 @@
+"""Somebody else's program, asked one line at a time and never waited on without a limit.
+
+Threads do the reading and writing, because Windows can't poll a pipe.
+"""
+
+import io
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, BinaryIO, cast
+
+MAX_ANSWER_BYTES = 64 * 1024
+KEPT_OUTPUT_BYTES = 4 * 1024
+EXIT_SECONDS = 0.5  # for a program to end by itself once its input or output is closed
+# -P keeps the working folder's files from hiding modules, and -B leaves no __pycache__ there.
+PYTHON = (sys.executable, "-P", "-B", "-X", "utf8", "-m")
+
+_running: set["Program"] = set()
+_starting = threading.Lock()
+
+
+class Breakdown(Exception):
+    """The program can't be asked again. The text completes the sentence "The bot ..."."""
+
+
+class Timeout(Breakdown):
+    pass
+
+
+def detached() -> dict[str, Any]:
+    """Popen's arguments for a process group of its own, which Ctrl-C doesn't reach."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
+
+
+def take_standard_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """In a child, the pipes to its parent. From now on, prints go to stderr and input is empty."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return pipes
+
+
+def kill_all_before_exit() -> None:
+    """End every program, from any thread. No other can start afterwards."""
+    _starting.acquire()
+    for program in list(_running):
+        program.kill()
+
+
+class Program:
+    def __init__(self, command: Sequence[str]) -> None:
+        pipe = subprocess.PIPE
+        with _starting:
+            try:
+                self._process = subprocess.Popen(
+                    command, stdin=pipe, stdout=pipe, stderr=pipe, **detached()
+                )
+            except OSError as error:
+                raise Breakdown(f"could not start: {error.strerror}") from None
+            _running.add(self)
+        self._questions: SimpleQueue[bytes] = SimpleQueue()
+        self._answers: SimpleQueue[bytes] = SimpleQueue()
+        self._output = b""
+        self._listener = threading.Thread(target=self._keep_output, daemon=True)
+        self._listener.start()
+        threading.Thread(target=self._converse, daemon=True).start()
+
+    @property
+    def output(self) -> str:
+        """The end of what it wrote to standard error."""
+        return self._output.decode(errors="replace")
+
+    def ask(self, line: bytes, seconds: float) -> bytes:
+        self._questions.put(line + b"\n")
+        try:
+            data = self._answers.get(timeout=seconds)
+        except Empty:
+            raise Timeout(f"gave no answer in {seconds:g} s (too slow, or not flushed)") from None
+        answer, newline, more = data.partition(b"\n")
+        if len(data) > MAX_ANSWER_BYTES:
+            raise Breakdown("flooded its output")
+        if more.strip():
+            raise Breakdown("wrote more than one line for one message")
+        if not newline:
+            raise Breakdown(self._how_it_ended())
+        return answer
+
+    def close(self) -> None:
+        """Close its input, and give it a moment to finish."""
+        try:
+            self._questions.put(b"")
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(EXIT_SECONDS)
+        finally:
+            self.kill()
+
+    def kill(self) -> None:
+        """End it, and whatever it started."""
+        if self not in _running:
+            return
+        if sys.platform == "win32":
+            if self._process.poll() is None:
+                tree = ["taskkill", "/F", "/T", "/PID", str(self._process.pid)]
+                subprocess.run(tree, capture_output=True, check=False)
+        else:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+        self._process.wait()
+        _running.discard(self)
+        self._questions.put(b"")
+        self._listener.join(EXIT_SECONDS)
+
+    def _how_it_ended(self) -> str:
+        try:
+            code = self._process.wait(EXIT_SECONDS)
+        except subprocess.TimeoutExpired:
+            return "closed its output"
+        return f"was ended by signal {-code}" if code < 0 else f"exited with status {code}"
+
+    def _converse(self) -> None:
+        stdin, stdout = self._process.stdin, cast(io.BufferedReader, self._process.stdout)
+        assert stdin is not None
+        with suppress(OSError), stdout, stdin:
+            while question := self._questions.get():
+                with suppress(OSError):  # what it wrote before it left still explains the most
+                    stdin.write(question)
+                    stdin.flush()
+                data = b""
+                while b"\n" not in data and len(data) <= MAX_ANSWER_BYTES:
+                    if not (chunk := stdout.read1(MAX_ANSWER_BYTES)):
+                        break
+                    data += chunk
+                self._answers.put(data)
+
+    def _keep_output(self) -> None:
+        with cast(io.BufferedReader, self._process.stderr) as stderr:
+            while chunk := stderr.read1(MAX_ANSWER_BYTES):
+                self._output = (self._output + chunk)[-KEPT_OUTPUT_BYTES:]

@@ -1,0 +1,107 @@
+"""The process of a `bot.py`: it loads the file, and speaks JSON lines for it."""
+
+import inspect
+import os
+import random
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_loader
+from pathlib import Path
+from queue import SimpleQueue
+from typing import BinaryIO
+
+import msgspec
+
+from unoflip_net.bots.base import Bot, observes
+from unoflip_net.bots.messages import Message, Observe, Start
+from unoflip_net.bots.process import EXIT_SECONDS, take_standard_pipes
+from unoflip_net.errors import UnoflipError
+
+MODULE_NAME = "unoflip_bot"
+
+
+class _Runner:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._bot_class: type[Bot] | None = None
+        self._load_failure = b""
+        self._bot: Bot | None = None
+
+    def answer(self, message: Message) -> bytes:
+        try:
+            return self._load_failure or msgspec.json.encode(self._handle(message))
+        except (Exception, SystemExit) as error:
+            failure = msgspec.json.encode({"error": self._describe(error)})
+            traceback.print_exc()
+            if self._bot_class is None:  # loading may be slow, and would only fail again
+                self._load_failure = failure
+            return failure
+
+    def _handle(self, message: Message) -> object:
+        if isinstance(message, Start):
+            self._bot_class = self._bot_class or _load(self._path)
+            random.seed(message.seed)  # for bots that use the module instead of self.rng
+            self._bot = self._bot_class(random.Random(message.seed))
+            return {"observe": observes(self._bot)}
+        assert self._bot is not None
+        if isinstance(message, Observe):
+            self._bot.observe(message.view, message.events)
+            return None
+        return self._bot.choose(message.view)
+
+    def _describe(self, error: BaseException) -> str:
+        if isinstance(error, UnoflipError):
+            return str(error)
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(self._path)]
+        place = f" ({self._path.name}, line {lines[-1]})" if lines else ""
+        text = f"{type(error).__name__}: {str(error)[:200]}{place}"
+        return text.encode(errors="replace").decode()
+
+
+def _load(path: Path) -> type[Bot]:
+    loader = SourceFileLoader(MODULE_NAME, str(path))
+    spec = spec_from_loader(MODULE_NAME, loader)
+    assert spec is not None
+    module = sys.modules[MODULE_NAME] = module_from_spec(spec)
+    loader.exec_module(module)
+    found = {
+        value
+        for value in vars(module).values()
+        if inspect.isclass(value) and issubclass(value, Bot) and value.__module__ == MODULE_NAME
+    }
+    found -= {base for bot_class in found for base in bot_class.__mro__[1:]}
+    if len(found) != 1:
+        raise UnoflipError(f"{path.name} must define one subclass of Bot, not {len(found)}")
+    return found.pop()
+
+
+def _listen(pipe: BinaryIO, questions: SimpleQueue[bytes]) -> None:
+    """In a thread, because a bot in an endless loop would never notice that its parent is gone."""
+    with suppress(OSError):
+        for line in pipe:
+            questions.put(line)
+    questions.put(b"")
+    time.sleep(EXIT_SECONDS)
+    os._exit(1)
+
+
+def main(path: Path) -> None:
+    pipe, answers = take_standard_pipes()
+    questions: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(pipe, questions), daemon=True).start()
+    sys.argv = [str(path)]
+    sys.path.append(str(path.parent))  # last, so that a neighbour's random.py hides nothing
+    runner = _Runner(path)
+    decoder: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
+    while line := questions.get():
+        answers.write(runner.answer(decoder.decode(line)) + b"\n")
+        answers.flush()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
