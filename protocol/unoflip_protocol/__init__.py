@@ -1,0 +1,1 @@
+"""Messages, framing, TLS and discovery. protocol/README.md specifies the wire."""

@@ -1,0 +1,147 @@
+"""Reaching a host over TLS, and learning which game it runs."""
+
+import asyncio
+import errno
+import hashlib
+import ssl
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from unoflip_net.errors import UnoflipError
+from unoflip_protocol import limits
+from unoflip_protocol.framing import update_reader
+from unoflip_protocol.link import Link
+from unoflip_protocol.requests import Message, Ping, Probe
+from unoflip_protocol.updates import HostMessage, Info
+from unoflip_protocol.vetting import vet
+
+Address = tuple[str, int]
+
+
+class Unreachable(UnoflipError):
+    pass
+
+
+class WrongCertificate(Unreachable):
+    def __init__(self) -> None:
+        super().__init__(
+            "This game's host has a different certificate now, so your seat was not handed to it:"
+            " ask its owner to resume the game on the original machine."
+        )
+
+
+@dataclass
+class Call:
+    """An open connection on which nothing secret has been said."""
+
+    link: Link[HostMessage]
+    address: Address
+    fingerprint: str
+    info: Info
+
+
+def fingerprint_of(certificate: bytes) -> str:
+    return hashlib.sha256(certificate).hexdigest()
+
+
+@cache
+def client_context() -> ssl.SSLContext:
+    # Hosts sign their own certificates, so fingerprints are pinned instead.
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    context.check_hostname = False
+    context.verify_mode = ssl.CERT_NONE
+    return context
+
+
+async def ask(link: Link[HostMessage], message: Message) -> HostMessage | None:
+    """The answer to a message, or None if the connection ends first."""
+    answer: asyncio.Future[HostMessage] = asyncio.get_running_loop().create_future()
+
+    def on_message(received: HostMessage) -> None:
+        if not isinstance(received, Ping) and not answer.done():
+            vet(received)
+            answer.set_result(received)
+
+    link.on_message = on_message
+    link.send(message)
+    await asyncio.wait((answer, link.closed), return_when=asyncio.FIRST_COMPLETED)
+    return answer.result() if answer.done() else None
+
+
+async def dial(
+    addresses: Sequence[Address],
+    bind: str | None = None,
+    game: str | None = None,
+    fingerprint: str | None = None,
+) -> Call:
+    """Race the addresses, and keep the first that has the right game and certificate."""
+    attempts = [
+        asyncio.create_task(_dial(address, bind, game, fingerprint)) for address in addresses
+    ]
+    winner, failures = None, []
+    try:
+        for attempt in asyncio.as_completed(attempts):
+            try:
+                return (winner := await attempt)
+            except Unreachable as failure:
+                failures.append(failure)
+    finally:
+        for task in attempts:
+            if task.cancel() or task.cancelled() or task.exception():
+                continue
+            if task.result() is not winner:
+                task.result().link.abort()
+    raise max(failures, key=lambda failure: isinstance(failure, WrongCertificate))
+
+
+async def _dial(
+    address: Address, bind: str | None, game: str | None, fingerprint: str | None
+) -> Call:
+    place = f"{address[0]}:{address[1]}"
+    loop, link = asyncio.get_running_loop(), None
+
+    def connected() -> Link[HostMessage]:
+        # A wrong address should fail soon, but a busy host gets more time.
+        timeout.reschedule(loop.time() + limits.HANDSHAKE_SECONDS)
+        return Link(update_reader(), lambda _: None)
+
+    try:
+        async with asyncio.timeout(limits.CONNECT_SECONDS) as timeout:
+            _, link = await loop.create_connection(
+                connected,
+                *address,
+                ssl=client_context(),
+                local_addr=(bind, 0) if bind else None,
+                ssl_shutdown_timeout=limits.CLOSE_SECONDS,
+            )
+            seen = fingerprint_of(link.extra("ssl_object").getpeercert(binary_form=True))
+            info = await ask(link, Probe())
+        if not isinstance(info, Info):
+            raise Unreachable(f"What answers at {place} is no game: check the address and port.")
+        if game not in (None, info.game):
+            raise Unreachable(f"Another game is at {place} now.")
+        if fingerprint not in (None, seen):
+            raise WrongCertificate
+        call, link = Call(link, address, seen, info), None
+        return call
+    except (OSError, UnicodeError) as error:
+        raise Unreachable(_explain(error, place)) from None
+    finally:
+        if link:
+            link.abort()
+
+
+def _explain(error: Exception, place: str) -> str:
+    if isinstance(error, ssl.SSLError | ConnectionResetError):
+        return f"What answers at {place} is no game, or is too busy: check the address and port."
+    if isinstance(error, ConnectionRefusedError):
+        return f"No game is running at {place}: check the address on the host's screen."
+    if sys.platform == "darwin" and getattr(error, "errno", None) == errno.EHOSTUNREACH:
+        return (
+            f"Can't reach {place}: allow this terminal under System Settings, Privacy & Security,"
+            " Local Network."
+        )
+    return f"Can't reach {place}: check the address and your network, or run `unoflip doctor`."

@@ -1,0 +1,126 @@
+"""Advertising a game over mDNS, and browsing for games. zeroconf is slow to import."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from itertools import islice
+
+from zeroconf import DNSQuestionType, Error, IPVersion, ServiceStateChange
+from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
+
+from unoflip_net.errors import UnoflipError
+from unoflip_protocol.dialing import Address
+from unoflip_protocol.interfaces import own_addresses
+from unoflip_protocol.limits import VERSION
+
+SERVICE = "_unoflip._tcp.local."
+POLL_SECONDS = 2
+RESOLVE_MILLISECONDS = 1500
+MAX_ADVERTS = 64
+MAX_ADDRESSES = 8
+
+log = logging.getLogger(__name__)
+logging.getLogger("zeroconf").propagate = False  # it logs tracebacks when Wi-Fi drops
+
+
+class NoDiscovery(UnoflipError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Can't look for games on this network: join by the address on the host's screen,"
+            " or run `unoflip doctor`."
+        )
+
+
+@dataclass(frozen=True)
+class Advert:
+    """Only a claim: the game may be long gone."""
+
+    game: str
+    fingerprint: str
+    addresses: tuple[Address, ...]
+
+
+@asynccontextmanager
+async def _mdns(addresses: list[str]) -> AsyncIterator[AsyncZeroconf]:
+    try:
+        mdns = AsyncZeroconf(interfaces=addresses, ip_version=IPVersion.V4Only)
+        async with mdns:
+            await mdns.zeroconf.async_wait_for_start()
+            yield mdns
+    except (OSError, RuntimeError, Error) as error:
+        raise NoDiscovery from error
+
+
+async def advertise(game: str, title: str, fingerprint: str, port: int, bind: str | None) -> None:
+    """Advertise until cancelled, through failures and changes of address."""
+    # Static, because browsers miss quick changes. Live state comes from a probe.
+    text = {"v": str(VERSION), "id": game, "fp": fingerprint, "title": title}
+    warned = False
+    while True:
+        addresses = own_addresses(bind)
+        name = f"unoflip-{secrets.token_hex(6)}"
+        service = AsyncServiceInfo(
+            SERVICE,
+            f"{name}.{SERVICE}",
+            port=port,
+            properties=text,
+            server=f"{name}.local.",
+            parsed_addresses=addresses,
+        )
+        try:
+            async with _mdns(addresses) as mdns:
+                await (await mdns.async_register_service(service, cooperating_responders=True))
+                while own_addresses(bind) == addresses:  # noqa: ASYNC110 - nothing signals it
+                    await asyncio.sleep(POLL_SECONDS)
+        except NoDiscovery as error:
+            if not warned:
+                log.warning(
+                    "Can't advertise (%s), so players must join by address", error.__cause__
+                )
+            warned = True
+            await asyncio.sleep(POLL_SECONDS)
+
+
+async def browse(bind: str | None, on_advert: Callable[[Advert], None]) -> None:
+    """Report every advert, again every few seconds, until cancelled. Raises NoDiscovery."""
+    while True:
+        addresses = own_addresses(bind)
+        async with _mdns(addresses) as mdns:
+            while own_addresses(bind) == addresses:
+                await _browse_briefly(mdns, on_advert)
+
+
+async def _browse_briefly(mdns: AsyncZeroconf, on_advert: Callable[[Advert], None]) -> None:
+    """A browser soon stops asking, so each one lives only for a moment."""
+    lookups: dict[str, asyncio.Task[None]] = {}
+
+    def on_change(name: str, state_change: ServiceStateChange, **_: object) -> None:
+        wanted = state_change is not ServiceStateChange.Removed and name not in lookups
+        if wanted and len(lookups) < MAX_ADVERTS:
+            lookups[name] = asyncio.create_task(_resolve(mdns, name, on_advert))
+
+    browser = AsyncServiceBrowser(
+        mdns.zeroconf, SERVICE, handlers=[on_change], question_type=DNSQuestionType.QM
+    )
+    try:
+        await asyncio.sleep(POLL_SECONDS)
+    finally:
+        for lookup in lookups.values():
+            lookup.cancel()
+        await browser.async_cancel()
+
+
+async def _resolve(mdns: AsyncZeroconf, name: str, on_advert: Callable[[Advert], None]) -> None:
+    try:
+        service = AsyncServiceInfo(SERVICE, name)
+        await service.async_request(mdns.zeroconf, RESOLVE_MILLISECONDS, DNSQuestionType.QM)
+    except Error:
+        return  # somebody else's malformed name
+    text = service.decoded_properties
+    game, fingerprint, port = text.get("id"), text.get("fp"), service.port
+    hosts = list(islice(service.parsed_addresses(IPVersion.V4Only), MAX_ADDRESSES))
+    if game and fingerprint and port and hosts:
+        on_advert(Advert(game, fingerprint, tuple((host, port) for host in hosts)))

@@ -1,0 +1,126 @@
+"""Messages to bytes and back: a four-byte length, then one msgpack map."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, TypeVar, get_args
+
+import msgpack
+import msgspec
+
+from unoflip_net.engine.events import Event
+from unoflip_protocol import limits
+from unoflip_protocol.requests import ClientMessage, Message
+from unoflip_protocol.updates import HostMessage
+
+M = TypeVar("M")
+HEADER = 4
+
+
+class ProtocolError(Exception):
+    """The other end broke the protocol, and loses its connection."""
+
+
+def _tags(union: Any) -> dict[str, Any]:
+    return {struct.__struct_config__.tag: struct for struct in get_args(union)}
+
+
+CLIENT_TYPES = _tags(ClientMessage)
+HOST_TYPES = _tags(HostMessage)
+EVENT_KINDS = _tags(Event)
+_pack = msgspec.msgpack.Encoder().encode
+
+
+def encode(message: Message) -> bytes:
+    body = _pack(message)
+    return len(body).to_bytes(HEADER, "big") + body
+
+
+class FrameReader(Generic[M]):
+    def __init__(self, parse: Callable[[bytes], M | None], most_bytes: int) -> None:
+        self._parse, self._most_bytes = parse, most_bytes
+        self._buffer = bytearray()
+
+    def feed(self, data: bytes) -> Iterator[M]:
+        """The messages that these bytes complete. Raises only ProtocolError."""
+        buffer = self._buffer
+        buffer += data
+        while len(buffer) >= HEADER:
+            size = int.from_bytes(buffer[:HEADER], "big")
+            if size > self._most_bytes:
+                raise ProtocolError(f"a frame is longer than {self._most_bytes} bytes")
+            if len(buffer) < HEADER + size:
+                return
+            body = bytes(buffer[HEADER : HEADER + size])
+            del buffer[: HEADER + size]
+            if (message := self._parse(body)) is not None:
+                yield message
+
+
+def request_reader() -> FrameReader[ClientMessage]:
+    return FrameReader(_parse_request, limits.MAX_REQUEST_BYTES)
+
+
+def update_reader() -> FrameReader[HostMessage]:
+    return FrameReader(_parse_update, limits.MAX_UPDATE_BYTES)
+
+
+def _parse_request(body: bytes) -> ClientMessage:
+    fields = _unpack(body, limits.MAX_REQUEST_ITEMS)
+    if fields["type"] not in CLIENT_TYPES:
+        fields["type"] = "unknown"
+    message: ClientMessage = _convert(fields, CLIENT_TYPES[fields["type"]])
+    return message
+
+
+def _parse_update(body: bytes) -> HostMessage | None:
+    fields = _unpack(body, limits.MAX_UPDATE_ITEMS)
+    if fields["type"] not in HOST_TYPES:
+        return None
+    if isinstance(events := fields.get("events"), list):
+        fields["events"] = [event for event in events if not _is_unknown_event(event)]
+    message: HostMessage = _convert(fields, HOST_TYPES[fields["type"]])
+    return message
+
+
+def _is_unknown_event(event: object) -> bool:
+    kind = event.get("kind") if isinstance(event, dict) else None
+    return isinstance(kind, str) and kind not in EVENT_KINDS
+
+
+def _unpack(body: bytes, most_items: int) -> dict[str, Any]:
+    try:
+        # Without these caps, a small frame can claim lengths that allocate megabytes.
+        fields = msgpack.unpackb(
+            body,
+            max_array_len=min(most_items, len(body)),
+            max_map_len=limits.MAX_REQUEST_ITEMS,
+            max_ext_len=0,
+        )
+    except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
+        raise ProtocolError("a frame is not msgpack within the limits") from None
+    if not isinstance(fields, dict) or not isinstance(fields.get("type"), str):
+        raise ProtocolError("a frame is not a map with a type")
+    _check_nesting(fields)
+    return fields
+
+
+def _check_nesting(fields: dict[str, Any]) -> None:
+    level: list[Any] = [fields]
+    for _ in range(limits.MAX_NESTING):
+        level = [
+            inner
+            for outer in level
+            for inner in (outer.values() if type(outer) is dict else outer)
+            if type(inner) is dict or type(inner) is list
+        ]
+        if not level:
+            return
+    raise ProtocolError(f"a frame is nested deeper than {limits.MAX_NESTING}")
+
+
+def _convert(fields: dict[str, Any], struct: Any) -> Any:
+    try:
+        return msgspec.convert(fields, struct, builtin_types=(bytes,))
+    except msgspec.ValidationError as error:
+        # Only the place: the rest of the text could quote a secret or a control character.
+        place = str(error).rpartition(" - at ")[2] if " - at " in str(error) else "a field"
+        raise ProtocolError(f"a {fields['type']} message has a bad {place[:60]!a}") from None

@@ -1,0 +1,32 @@
+"""Every wait and buffer has a limit. docs/security.md explains them."""
+
+VERSION = 1
+OLDEST_VERSION = 1
+DEFAULT_PORT = 47112
+
+MAX_REQUEST_BYTES = 4096  # one frame from a client
+MAX_UPDATE_BYTES = 1024 * 1024  # one frame from a host
+MAX_NESTING = 12
+MAX_REQUEST_ITEMS = 64  # in one array from a client, and in any map
+MAX_UPDATE_ITEMS = 16_384  # in one array from a host
+MAX_SEND_BUFFER = 2 * 1024 * 1024
+MAX_CHAT = 300
+MAX_SENTENCE = 500  # any text from a host
+
+CONNECT_SECONDS = 4
+HANDSHAKE_SECONDS = 10
+PING_SECONDS = 2
+SILENCE_SECONDS = 8
+LINGER_SECONDS = 0.5
+CLOSE_SECONDS = 2
+
+MAX_CONNECTIONS = 2200
+MAX_CONNECTIONS_PER_ADDRESS = 1100
+MAX_ENTRANTS = 1024
+MAX_SPECTATORS = 64
+
+# (burst, refill a second)
+MESSAGE_RATE = (200, 50.0)
+CHAT_RATE = (10, 1.0)
+GUESS_RATE_PER_ADDRESS = (5, 5 / 60)
+GUESS_RATE = (60, 1.0)

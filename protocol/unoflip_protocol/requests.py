@@ -1,0 +1,139 @@
+"""What a client sends. It only ever asks."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from unoflip_net.engine.actions import Action
+from unoflip_net.engine.rules import Rules
+
+Id = Annotated[int, Meta(ge=0, lt=2**53)]
+
+
+class Message(Struct, tag_field="type"):
+    pass
+
+
+class Ping(Message, tag="ping"):
+    """Either end, when it has had nothing else to send."""
+
+
+class Probe(Message, tag="probe"):
+    """Asks for Info. A Hello may follow on the same connection."""
+
+
+class Hello(Message, tag="hello", omit_defaults=True):
+    version: int
+    name: str = ""
+    game: str | None = None  # refuse if this is another game
+    token: str | None = None  # from an earlier Welcome
+    code: str | None = None  # a one-time code for a seat
+    pin: str | None = None
+    watch: bool = False
+
+
+class Admin(Message, tag="admin"):
+    """Internal: `unoflip admin`, with the key that only the host's user can read."""
+
+    key: str
+    command: str
+    argument: str = ""
+
+
+class Request(Message, kw_only=True):
+    """Answered by a Reply with the same id."""
+
+    id: Id = 0
+
+
+class Move(Request, tag="move"):
+    table: Id
+    prompt: Id
+    action: Action
+
+
+class Ready(Request, tag="ready"):
+    """For the next match or round. From a latecomer: deal me in."""
+
+    ready: bool = True
+
+
+class Chat(Request, tag="chat"):
+    text: str
+
+
+class Back(Request, tag="back"):
+    """Takes the seat back from the stand-in."""
+
+
+class Watch(Request, tag="watch"):
+    """Follows a tournament's table, or none."""
+
+    table: Id | None = None
+
+
+class Leave(Request, tag="leave"):
+    """The stand-in takes the seat at once. The token stays good while the seat exists."""
+
+
+class OwnerRequest(Request):
+    pass
+
+
+class Start(OwnerRequest, tag="start"):
+    pass
+
+
+class AddBot(OwnerRequest, tag="add_bot"):
+    level: str = "normal"
+
+
+class Kick(OwnerRequest, tag="kick"):
+    member: Id
+
+
+class SetRules(OwnerRequest, tag="set_rules"):
+    rules: Rules
+
+
+class Pause(OwnerRequest, tag="pause"):
+    paused: bool = True
+
+
+class StandIn(OwnerRequest, tag="stand_in"):
+    member: Id
+
+
+class EndMatch(OwnerRequest, tag="end_match"):
+    pass
+
+
+class Close(OwnerRequest, tag="close"):
+    """Stops the host. A match under way can be resumed."""
+
+
+class Unknown(Request, tag="unknown"):
+    """What the decoder gives for a type that this version doesn't have."""
+
+
+ClientMessage = (
+    Ping
+    | Probe
+    | Hello
+    | Admin
+    | Move
+    | Ready
+    | Chat
+    | Back
+    | Watch
+    | Leave
+    | Start
+    | AddBot
+    | Kick
+    | SetRules
+    | Pause
+    | StandIn
+    | EndMatch
+    | Close
+    | Unknown
+)

@@ -1,0 +1,168 @@
+"""What a host sends. Each update is whole: none builds on an earlier one."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from unoflip_net.engine.events import Event
+from unoflip_net.engine.rules import Rules, Seat
+from unoflip_net.engine.view import View
+from unoflip_net.records import Record
+from unoflip_protocol.requests import Id, Message, Ping
+
+GameId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{12}\Z")]
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+Score = Annotated[int, Meta(ge=0, le=10**12)]
+Kind = Literal["table", "tournament"]
+# break: between a tournament's stages. over: a tournament has its winner.
+RoomPhase = Literal["lobby", "playing", "break", "over"]
+# owner: by the owner or the organiser. waiting: for players who were cut off.
+PauseCause = Literal["owner", "waiting"]
+# waiting: came mid-match, and is dealt in once ready. out: withdrawn or knocked out.
+Role = Literal["player", "waiting", "spectator", "out"]
+# away: the connection is lost, and the stand-in has not yet taken over.
+Presence = Literal["here", "away", "stand_in", "bot"]
+TableState = Literal["playing", "round_over", "match_over"]
+
+
+class Info(Message, tag="info"):
+    version: int
+    game: GameId
+    title: str
+    kind: Kind
+    phase: RoomPhase
+    players: Id
+    capacity: Id
+    private: bool  # it needs a PIN
+
+
+class Welcome(Message, tag="welcome"):
+    version: int
+    game: GameId
+    member: Id
+    name: str  # numbered, if it was taken
+    token: Annotated[str, Meta(max_length=128)]
+
+
+class Bye(Message, tag="bye"):
+    """The host closes the connection. Only after "suspended" should a client try again."""
+
+    reason: str
+    message: str
+
+
+class Reply(Message, tag="reply", omit_defaults=True):
+    id: Id
+    error: str | None = None
+    message: str = ""
+
+
+class Said(Message, tag="said"):
+    """Chat, or with no name, a notice from the host."""
+
+    name: str | None
+    text: str
+    announcement: bool = False  # the organiser's own words
+
+
+class AdminReply(Message, tag="admin_reply"):
+    ok: bool
+    message: str
+    data: dict[str, Any] = {}
+
+
+class MemberView(Struct):
+    id: Id
+    name: str
+    role: Role
+    connected: bool
+    ready: bool
+    bot: str | None = None  # the level of a host's bot
+
+
+class Standing(Struct):
+    member: Id
+    name: str
+    score: Score
+    place: Id  # from 1; tied players share one
+    absent: bool = False  # from a match, or sent away from it
+
+
+class TableSummary(Struct):
+    table: Id
+    number: Id
+    round: Id
+    done: bool
+    members: list[Id]
+    scores: list[Score]
+    cards: list[Id]
+
+
+class Progress(Struct):
+    """How far a tournament is."""
+
+    stage: Id  # 0 before the first
+    stages: Id
+    headline: str  # what is going on, and what comes next
+    seconds_left: Seconds | None  # of the stage or the break
+    tables: list[TableSummary]
+    entry_open: bool = False
+
+
+class RoomUpdate(Message, tag="room"):
+    title: str
+    kind: Kind
+    phase: RoomPhase
+    rules: Rules
+    turn_time: Seconds  # 0 is no clock
+    pace: Seconds  # 0 asks clients to drop cosmetic waits too
+    private: bool
+    addresses: list[str]  # ADDRESS:PORT, for `unoflip join`
+    members: list[MemberView]
+    owner: Id | None
+    paused: PauseCause | None
+    standings: list[Standing]  # of the last match, or the tournament so far
+    progress: Progress | None = None
+
+
+class Player(Struct, gc=False):
+    member: Id
+    name: str
+    score: Score
+    presence: Presence
+    gain: Score = 0  # in the round that just ended
+    ready: bool = False  # for the next round
+
+
+class TableUpdate(Message, tag="table", omit_defaults=True):
+    table: Id  # one match; never used again within a game
+    round: Id  # from 1
+    prompt: Id
+    state: TableState
+    players: list[Player]  # by seat
+    view: View
+    events: tuple[Event, ...]
+    paused: PauseCause | None = None
+    seconds_left: Seconds | None = None  # for the prompt, or until the next round
+    stage_left: Seconds | None = None
+    catch_in: Seconds = 0  # until a catch is accepted
+    standings: list[Standing] = []  # once the match is over
+
+    @property
+    def stood_in(self) -> bool:
+        """Whether the stand-in has the viewer's seat."""
+        return self.view.seat is not None and self.players[self.view.seat].presence == "stand_in"
+
+
+class RoundRecord(Message, tag="record"):
+    """To each seat, after the update that ends a round."""
+
+    table: Id
+    round: Id
+    seat: Seat
+    record: Record
+
+
+HostMessage = (
+    Ping | Info | Welcome | Bye | Reply | Said | AdminReply | RoomUpdate | TableUpdate | RoundRecord
+)

@@ -1,0 +1,114 @@
+"""A client trusts no host: text is cleaned, and a table must hang together."""
+
+from unoflip_net.engine.actions import Action
+from unoflip_net.engine.cards import COLORS, side_faces
+from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from unoflip_net.engine.view import View
+from unoflip_net.text import MAX_TITLE, clean, shown_name
+from unoflip_protocol import updates as up
+from unoflip_protocol.framing import ProtocolError
+from unoflip_protocol.limits import MAX_SENTENCE
+
+DECK_SIZE = len(side_faces("light"))
+MAX_EVENTS = 256
+MAX_ADDRESSES = 8
+
+
+def vet(message: up.HostMessage) -> None:
+    """Clean a message's text in place. Raises ProtocolError if it contradicts itself."""
+    match message:
+        case up.TableUpdate():
+            _check_table(message)
+            for player in message.players:
+                player.name = shown_name(player.name)
+            _clean_standings(message.standings)
+        case up.RoomUpdate():
+            _vet_room(message)
+        case up.Info():
+            message.title = _line(message.title, MAX_TITLE)
+        case up.Welcome():
+            message.name = shown_name(message.name)
+        case up.Bye() | up.Reply():
+            message.message = _line(message.message)
+        case up.Said():
+            message.name = None if message.name is None else shown_name(message.name)
+            message.text = _line(message.text)
+        case up.RoundRecord():
+            message.record.players = [shown_name(name) for name in message.record.players]
+            _require(message.seat < len(message.record.players))
+
+
+def _line(text: str, longest: int = MAX_SENTENCE) -> str:
+    return clean(text[:longest])
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise ProtocolError("a message contradicts itself")
+
+
+def _clean_standings(standings: list[up.Standing]) -> None:
+    for standing in standings:
+        standing.name = shown_name(standing.name)
+
+
+def _vet_room(room: up.RoomUpdate) -> None:
+    room.title = _line(room.title, MAX_TITLE)
+    room.addresses = [_line(address, MAX_TITLE) for address in room.addresses[:MAX_ADDRESSES]]
+    for member in room.members:
+        member.name = shown_name(member.name)
+        member.bot = member.bot and shown_name(member.bot)
+    _clean_standings(room.standings)
+    known = {member.id for member in room.members}
+    _require(room.owner is None or room.owner in known)
+    _require((room.progress is not None) == (room.kind == "tournament"))
+    if room.progress:
+        room.progress.headline = _line(room.progress.headline)
+        for table in room.progress.tables:
+            _require(len(table.members) == len(table.scores) == len(table.cards) <= MAX_PLAYERS)
+            _require(known.issuperset(table.members))
+
+
+def _check_table(update: up.TableUpdate) -> None:
+    view = update.view
+    size = len(view.seats)
+    _require(MIN_PLAYERS <= size == len(update.players) <= MAX_PLAYERS)
+    _require(len(update.events) <= MAX_EVENTS)
+    seats = [view.seat, view.turn, view.dealer, view.exposed, view.winner]
+    for event in update.events:
+        seats += (getattr(event, "seat", None), getattr(event, "other", None))
+        _require(len(getattr(event, "faces", ())) <= DECK_SIZE)
+    if view.penalty:
+        seats.append(view.penalty.seat)
+    seats += [action.target for action in view.actions]
+    _require(all(seat is None or seat < size for seat in seats))
+    _require(all(len(s.backs) <= s.count and len(s.faces) <= s.count for s in view.seats))
+    _require((update.state == "playing") == (view.phase != "over"))
+    _require(bool(update.standings) == (update.state == "match_over"))
+    _require((view.penalty is not None) == (view.phase == "answer"))
+    _require(view.color in COLORS[view.side] or view.phase in ("color", "over"))
+    _check_hand(view)
+
+
+def _check_hand(view: View) -> None:
+    ids = {card.id for card in view.hand}
+    count = 0 if view.seat is None else view.seats[view.seat].count
+    _require(len(ids) == len(view.hand) == count)
+    _require(view.drawn in ids if view.my_turn and view.phase == "drawn" else view.drawn is None)
+    _require(all(_is_possible(view, action, ids) for action in view.actions))
+    _require(not view.my_turn or any(a.do not in ("uno", "catch") for a in view.actions))
+
+
+def _is_possible(view: View, action: Action, ids: set[int]) -> bool:
+    if view.seat is None or view.phase == "over":
+        return False
+    match action.do:
+        case "play":
+            return action.card in ids
+        case "uno" | "catch":
+            return view.exposed is not None
+        case "accept" | "challenge":
+            return view.my_turn and view.phase == "answer"
+        case "color":
+            return view.my_turn and view.phase == "color" and action.color is not None
+    return view.my_turn and view.phase in ("turn", "drawn")
