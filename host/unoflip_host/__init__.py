@@ -1,0 +1,1 @@
+"""The authority: tables, tournaments, the store and the server."""

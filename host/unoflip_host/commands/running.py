@@ -1,0 +1,107 @@
+"""What `serve` and `tournament` share: a new or resumed game, the log, and the reports."""
+
+import json
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from unoflip_host.hosting import Launch, Report, new_game
+from unoflip_host.library import GameFile, find_game, no_such_game, saved_games
+from unoflip_host.saved import Config, SavedGame, SavedRoom
+from unoflip_host.spool import Spool
+from unoflip_net.commands.flags import combine
+from unoflip_net.errors import UnoflipError
+
+# A resumed game keeps its rules, bots and format, but these may be given anew.
+CHANGEABLE = ("title", "bind", "port", "pin", "pace", "turn_time", "matches")
+
+log = logging.getLogger("unoflip_host")
+
+headless_flags = combine(
+    click.option("--json", "as_json", is_flag=True, help="Print events as JSON lines."),
+    click.option("--saved", is_flag=True, help="List the games that can be resumed, and exit."),
+)
+
+
+@contextmanager
+def reporting(as_json: bool) -> Iterator[Report]:
+    """Send the log to stderr, and give a function that prints a host's reports."""
+    with Spool(sys.stdout) as out, Spool(sys.stderr) as err:
+
+        def report(event: dict[str, Any]) -> None:
+            if as_json:
+                out.write(json.dumps(event) + "\n")
+            elif event["event"] == "tournament_over":
+                rows = [
+                    f"{r['place']:>4}. {r['score']:>5}  {r['name']}" for r in event["standings"]
+                ]
+                out.write("\n".join(["Final standings", *rows, ""]))
+
+        handler = logging.StreamHandler(err)
+        logging.basicConfig(
+            handlers=[handler], format="%(asctime)s %(message)s", datefmt="%H:%M:%S"
+        )
+        log.setLevel(logging.INFO)
+        logging.getLogger("asyncio").setLevel(logging.ERROR)  # it warns of every cut connection
+        yield report
+
+
+def plan_launch(config: Config, flags: dict[str, Any], fits: Callable[[Config], bool]) -> Launch:
+    wanted = flags["resume"]
+    if wanted is None:
+        return Launch(*new_game(config), {}, flags["bots"], flags["bot_level"])
+
+    def resumable(_: GameFile, room: SavedRoom) -> bool:
+        return fits(room.config) and not room.finished
+
+    def preferred(file: GameFile, room: SavedRoom) -> bool:
+        # A player goes back to their own table, even if it still runs.
+        own = room.founder is not None if flags.get("owned") else not file.running
+        return own and resumable(file, room)
+
+    file = find_game(wanted, preferred) or find_game(wanted, resumable)
+    if file is None:
+        over = find_game(wanted, lambda _, room: fits(room.config))
+        if over and not flags.get("owned"):
+            raise UnoflipError(
+                f"Game {over.id} is over, so there is nothing to resume:"
+                f" `unoflip admin export --game {over.id}` gives its results."
+            )
+        raise no_such_game(wanted, "saved game to resume", "start a new one without --resume")
+    source = click.get_current_context().get_parameter_source
+    typed = [key for key in CHANGEABLE if source(key) not in (None, ParameterSource.DEFAULT)]
+    return Launch(file, None, {key: flags[key] for key in typed})
+
+
+def list_saved(fits: Callable[[Config], bool], as_json: bool) -> None:
+    found = saved_games()
+    for _, damage in found:
+        if isinstance(damage, UnoflipError):
+            print(damage, file=sys.stderr)
+    games = [
+        {
+            "id": file.id,
+            "title": game.room.config.title,
+            "solo": game.room.config.solo,
+            "players": [member.name for member in game.members],
+            "round": max((table.round for table in game.tables), default=0),
+            "saved_at": game.room.saved_at,
+            "running": file.running,
+        }
+        for file, game in found
+        if isinstance(game, SavedGame) and fits(game.room.config) and not game.room.finished
+        # A headless table that is running is no player's to resume.
+        if game.room.founder is not None or not file.running
+    ]
+    if as_json:
+        print(json.dumps(games))
+        return
+    for game in games:
+        print(game["id"], game["title"], "(running)" if game["running"] else "")
+    if not games:
+        print("There is no saved game.")

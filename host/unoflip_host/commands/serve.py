@@ -1,0 +1,86 @@
+"""`unoflip serve`: one table with no terminal. `host` and `solo` start it too."""
+
+import json
+import os
+import sys
+from functools import partial
+from typing import Any
+
+import click
+
+from unoflip_host.commands.admin import call_host
+from unoflip_host.commands.running import headless_flags, list_saved, plan_launch, reporting
+from unoflip_host.hosting import listening, run_host
+from unoflip_host.library import AlreadyRunning, GameFile
+from unoflip_host.saved import Config
+from unoflip_net.commands.flags import NEWEST, hosting_flags, rule_flags
+from unoflip_net.database import explained
+from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from unoflip_net.textfiles import redirect
+from unoflip_protocol.interfaces import LOOPBACK
+
+TURN_SECONDS = 60
+
+
+@click.command()
+@hosting_flags(turn_time=TURN_SECONDS)
+@rule_flags()
+@click.option(
+    "--seats",
+    type=click.IntRange(MIN_PLAYERS, MAX_PLAYERS),
+    help="Start when this many are seated, bots included, not when all are ready.",
+)
+@click.option("--matches", type=click.IntRange(1), help="Close after this many matches.")
+@headless_flags
+@click.option("--owned", type=click.Choice(["host", "solo"]), hidden=True)
+def serve(**flags: Any) -> None:
+    """Run a table with no terminal, match after match."""
+    owned, solo = flags["owned"], flags["owned"] == "solo"
+
+    def fits(config: Config) -> bool:
+        any_table = flags["saved"] or flags["resume"] != NEWEST
+        return config.schedule is None and (any_table or config.solo == solo)
+
+    if flags["saved"]:
+        list_saved(fits, flags["as_json"])
+        return
+    if flags["seats"] and flags["bots"] > flags["seats"]:
+        raise click.UsageError("--bots count among --seats, so there can't be more of them.")
+    source = click.get_current_context().get_parameter_source("turn_time")
+    among_friends = owned and source is click.core.ParameterSource.DEFAULT
+    config = Config(
+        title=flags["title"] or "UNO Flip table",
+        rules=flags["rules"],
+        pace=flags["pace"],
+        turn_time=0 if among_friends else flags["turn_time"],
+        pin=flags["pin"],
+        bind=LOOPBACK if solo else flags["bind"],
+        port=flags["port"],
+        solo=solo,
+        start_at=flags["bots"] + 1 if solo else flags["seats"],
+        matches=flags["matches"],
+    )
+    launch = plan_launch(config, flags, fits)
+    if not owned:
+        if not config.start_at:
+            launch.hints = ["A match starts when everybody is ready, or with: unoflip admin start"]
+        with reporting(flags["as_json"]) as report:
+            run_host(launch, report)
+    elif launch.game is None and launch.file.running:
+        if launch.file.load().room.founder is None:
+            raise AlreadyRunning(launch.file.id)
+        code = call_host(launch.file, "owner").data["code"]
+        print(json.dumps(listening(launch.file, launch.file.read_contact(), code)))
+    else:
+        launch.owned = True
+        with reporting(as_json=True):
+            run_host(launch, partial(_tell_launcher, launch.file))
+
+
+def _tell_launcher(file: GameFile, event: dict[str, Any]) -> None:
+    """The client that started this host reads one line, and may then be gone."""
+    if event["event"] == "listening":
+        with explained(file.path):
+            redirect(sys.stderr, file.path.with_suffix(".log"))
+        print(json.dumps(event), flush=True)
+        redirect(sys.stdout, os.devnull)

@@ -1,0 +1,106 @@
+"""What a game's file holds. Changing any of it needs a default or a migration."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from unoflip_net.engine.actions import Action
+from unoflip_net.engine.cards import Card
+from unoflip_net.engine.match import Match
+from unoflip_net.engine.rules import Rules
+from unoflip_protocol.updates import Role, RoomPhase, Standing, TableState
+
+
+class Schedule(Struct, kw_only=True):
+    """The shape of a tournament."""
+
+    format: Literal["swiss", "knockout"] = "swiss"
+    stages: int = 4  # swiss, without the final
+    final: bool = False  # swiss
+    advance: int = 1  # knockout: from each table
+    table_size: int = 4
+    stage_time: float = 1200
+
+
+class Config(Struct, kw_only=True):
+    title: str
+    rules: Rules
+    pace: float = 0
+    turn_time: float = 0
+    pin: str | None = None
+    bind: str | None = None
+    port: int | None = None
+    solo: bool = False
+    start_at: int | None = None  # start by itself when this many are seated
+    matches: int | None = None  # close after this many
+    schedule: Schedule | None = None
+
+
+class SavedRoom(Struct, kw_only=True):
+    game: str
+    config: Config
+    phase: RoomPhase = "lobby"
+    finished: bool = False  # there is nothing left to resume
+    paused: bool = False  # on somebody's word
+    saved_at: float = 0  # seconds since 1970; reading a database can change its file's time
+    clock: float = 0
+    founder: int | None = None  # the member who started the host
+    members_made: int = 0
+    tables_made: int = 0
+    matches_played: int = 0
+    stage: int = 0
+    barred: list[str] = []  # hashes of the latest tokens that were taken away
+    standings: list[Standing] = []  # of a single table's last match
+
+
+class SavedMember(Struct, kw_only=True):
+    id: int
+    name: str
+    role: Role = "player"
+    bot: str | None = None
+    token_hash: str | None = None
+    left: bool = False  # on purpose
+    wants_seat: bool = False  # a latecomer who asked to be dealt in
+    remote: bool = False  # last connected from another machine
+    lot: float = 0  # the last tie-break
+
+
+class SavedTable(Struct, kw_only=True):
+    id: int
+    number: int
+    seats: list[int]  # members
+    match: Match
+    ends_at: float | None = None  # on the game's clock
+    state: TableState = "playing"
+    round: int = 0
+    deck: list[Card] = []
+    first_prompt: int = 0
+    # By member, over the finished rounds: the moves that they made, less those made for them.
+    attendance: dict[int, int] = {}
+    departed: list[Standing] = []
+
+
+class SavedMove(Struct, omit_defaults=True, gc=False):
+    seat: int
+    action: Action
+    at: float
+    covered: bool = False  # made by the stand-in or the clock
+    shuffles: list[list[Card]] = []
+
+
+class Result(Struct, kw_only=True):
+    """One table's match, best first. A bye has one placing."""
+
+    id: int
+    stage: int
+    number: int
+    rounds: int
+    placings: list[Standing]
+
+
+class SavedGame(Struct):
+    room: SavedRoom
+    members: list[SavedMember] = []
+    tables: list[SavedTable] = []
+    moves: dict[int, list[SavedMove]] = {}  # by table, for its current round
+    results: list[Result] = []

@@ -1,0 +1,71 @@
+"""What earlier releases stored and said must still be understood."""
+
+import shutil
+
+import msgpack
+import pytest
+
+from tests.support.capture import FORMATS
+from tests.support.wire import is_part_of
+from tests.support.world import Visitor
+from unoflip_client.plan import Guest
+from unoflip_client.seats import claim_seat
+from unoflip_net.records import read_record, replay
+from unoflip_protocol.framing import encode, request_reader, update_reader
+from unoflip_protocol.vetting import vet
+
+
+@pytest.fixture
+def resumed(new_world):
+    def resume(name):
+        world = new_world()
+        world.store.close()
+        shutil.copy(FORMATS / name, world.store.path)
+        world.restart()
+        world.flush()
+        return world
+
+    return resume
+
+
+def converse_as_before(world, name):
+    visitors = {name: Visitor(world, name).connect() for name in ("Ann", "Zoë")}
+    for sender, request, answers in msgpack.unpackb((FORMATS / name).read_bytes()):
+        visitors[sender].send(*request_reader().feed(request))
+        for receiver, frame in answers:
+            vet(*update_reader().feed(frame))
+            then = msgpack.unpackb(frame[4:])
+            for wording in ("message", "text"):
+                then.pop(wording, None)
+            (then.get("progress") or {}).pop("headline", None)
+            today = [msgpack.unpackb(encode(message)[4:]) for message in visitors[receiver].inbox]
+            assert any(is_part_of(then, message) for message in today)
+        for visitor in visitors.values():
+            visitor.inbox.clear()
+
+
+def test_a_version_1_table_resumes_and_answers_a_version_1_client_as_it_did(resumed):
+    world = resumed("table-v1.sqlite")
+    converse_as_before(world, "table-conversation-v1.bin")
+    assert world.room.farewell.reason == "finished"
+
+
+def test_a_version_1_tournament_resumes_and_finishes(resumed):
+    world = resumed("tournament-v1.sqlite")
+    assert (world.room.saved.stage, len(world.room.tables), len(world.room.results)) == (2, 2, 4)
+    converse_as_before(world, "tournament-conversation-v1.bin")
+    world.play_until(lambda: world.room.farewell)
+    assert sum(row["score"] for row in world.reported("tournament_over")[0]["standings"]) == 6 * 120
+
+
+def test_a_version_1_record_replays():
+    game = replay(read_record(FORMATS / "record-v1.json"))
+    assert game.over and game.state.rules.seven_swap
+
+
+def test_a_version_1_seat_is_claimed(home):
+    (home / "seats").mkdir(parents=True)
+    shutil.copy(FORMATS / "seat-v1.json", home / "seats" / "0123456789ab-1.json")
+    seat = claim_seat("0123456789ab", Guest("Ann"))
+    seat.release()
+    assert seat.ticket.token == "an-example-token"

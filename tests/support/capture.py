@@ -1,0 +1,97 @@
+"""Captures today's formats as fixtures: python -m tests.support.capture"""
+
+import shutil
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import msgpack
+
+from tests.support.world import World
+from unoflip_host.saved import Schedule
+from unoflip_host.store import MIGRATIONS
+from unoflip_net.engine.actions import CHALLENGE
+from unoflip_net.records import RECORD_VERSION, write_record
+from unoflip_protocol import requests as rq
+from unoflip_protocol.framing import encode
+from unoflip_protocol.limits import VERSION
+from unoflip_protocol.updates import RoundRecord
+
+FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
+
+
+class Wiretap(World):
+    """Notes each request with the frames that it caused: [sender, frame, [[receiver, frame]]]."""
+
+    def __init__(self, *args, **options):
+        self.conversation = [[None, None, []]]
+        super().__init__(*args, **options)
+
+    def deliver(self, peer, message):
+        self.conversation.append([self.visitors[peer].name, encode(message), []])
+        super().deliver(peer, message)
+
+    def tell(self, batch):
+        heard = [(self.visitors.get(peer), message) for peer, message in batch.messages]
+        self.conversation[-1][2] += [[who.name, encode(message)] for who, message in heard if who]
+        super().tell(batch)
+
+
+def new_file(name):
+    assert not (FORMATS / name).exists(), f"{name} exists, and must never change"
+    return FORMATS / name
+
+
+def keep_game(world, name):
+    world.store.close()
+    shutil.copy(world.store.path, new_file(f"{name}-v{len(MIGRATIONS)}.sqlite"))
+    world.restart()
+
+
+def keep_conversation(world, name):
+    new_file(f"{name}-conversation-v{VERSION}.bin").write_bytes(msgpack.packb(world.conversation))
+
+
+def capture_table(folder):
+    """A game saved mid-round, and the conversation that resumes it, challenges and finishes it."""
+    rules = {"preset": "party", "hand_size": 2, "scoring": "single"}
+    with closing(Wiretap(folder, seed=29, rules=rules, pin="1234", matches=1)) as world:
+        ann, bo = players = [world.found("Ann"), world.join("Zoë", pin="1234")]
+        ann.ask(rq.Start())
+        world.play_until(lambda: len(world.table.play.moves) >= 4, players)
+        keep_game(world, "table")
+        world.conversation.clear()
+        ann.connect().send(rq.Probe())
+        ann.hello(), bo.hello()
+        for request in (rq.Chat("Hello"), rq.Pause(), rq.Pause(False), rq.Back(), rq.Start()):
+            ann.ask(request)
+        world.play_until(lambda: CHALLENGE in ann.table.view.actions, players)
+        ann.move(CHALLENGE)
+        world.play_until(lambda: ann.bye, players)
+        keep_conversation(world, "table")
+        write_record(new_file(f"record-v{RECORD_VERSION}.json"), ann.heard(RoundRecord)[0].record)
+
+
+def capture_tournament(folder):
+    """An event saved in its second stage, and an entrant who comes back to it and withdraws."""
+    options = {
+        "rules": {"rounds": 2},
+        "schedule": Schedule(stages=2, table_size=2),
+        "turn_time": 30,
+    }
+    with closing(Wiretap(folder, seed=2, bots=4, start_at=5, pace=1, **options)) as world:
+        ann = world.join("Ann")
+        world.play_until(lambda: world.room.saved.stage == 2)
+        world.wait(10)
+        keep_game(world, "tournament")
+        world.conversation.clear()
+        ann.hello()
+        for request in (rq.Watch(1), rq.Ready(), rq.Leave()):
+            ann.ask(request)
+        keep_conversation(world, "tournament")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        capture_table(Path(scratch))
+        capture_tournament(Path(scratch))
