@@ -1,0 +1,1 @@
+"""What a player runs: the connection, the screens and plain mode."""

@@ -1,0 +1,35 @@
+"""`unoflip doctor`: why games can't be found or reached."""
+
+import asyncio
+import logging
+
+import click
+
+from unoflip_client.target import Target, parse_address
+from unoflip_net.commands.flags import bind_flag
+
+_COLORS = {"ok": "green", "note": "yellow", "problem": "red"}
+
+
+@click.command()
+@click.argument("address", metavar="[ADDRESS[:PORT]]", required=False)
+@bind_flag
+def doctor(address: str | None, bind: str | None) -> int:
+    """Check the network, and say what to try."""
+    target = parse_address(address) if address else None
+    if address and target is None:
+        raise click.UsageError("Give the address on the host's screen, such as 192.168.1.20:47112.")
+    logging.getLogger("unoflip_protocol").addHandler(logging.NullHandler())  # the findings say it
+    return asyncio.run(_report(bind, target))
+
+
+async def _report(bind: str | None, target: Target | None) -> int:
+    from unoflip_client.diagnosis import diagnose  # zeroconf is slow to import
+
+    healthy = True
+    async for finding in diagnose(bind, target):
+        healthy &= finding.level != "problem"
+        click.echo(click.style(f"{finding.level:9}", fg=_COLORS[finding.level]) + finding.text)
+        for advice in finding.advice:
+            click.echo(f"{'':9}- {advice}")
+    return 0 if healthy else 1

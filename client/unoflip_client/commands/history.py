@@ -1,0 +1,125 @@
+"""`unoflip history`: past matches, statistics, and exporting round records."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec import structs
+
+from unoflip_client.history.store import History, PastMatch, Statistics, open_history
+from unoflip_client.narration import counted
+from unoflip_net.commands.flags import NAME
+from unoflip_net.errors import UnoflipError
+from unoflip_net.records import Record, read_record, write_record
+from unoflip_net.text import name_key
+from unoflip_net.textfiles import is_there, make_folder
+
+NEWEST_MATCHES = 20
+
+
+@click.command()
+@click.option("--name", type=NAME, help="Only this player's matches and statistics.")
+@click.option("--match", "match_id", type=click.IntRange(1), help="Only this match.")
+@click.option("--all", "show_all", is_flag=True, help=f"List more than {NEWEST_MATCHES} matches.")
+@click.option("--export", metavar="FOLDER", help="Write each round's record into this folder.")
+@click.option("--json", "as_json", is_flag=True, help="Print one object, with all matches.")
+def history(
+    name: str | None, match_id: int | None, show_all: bool, export: str | None, as_json: bool
+) -> None:
+    """List your matches and statistics, or export their rounds."""
+    with open_history() as kept:
+        matches, players = kept.matches(), kept.statistics()
+        if name:
+            key = name_key(name)
+            players = [player for player in players if name_key(player.name) == key]
+            matches = [m for m in matches if key in map(name_key, m.played_as.values())]
+        if match_id:
+            matches = [match for match in matches if match.id == match_id]
+        if (name or match_id) and not matches:
+            raise UnoflipError("Your history has no such match or player: see `unoflip history`.")
+        files = _export(kept, matches, Path(export)) if export else None
+    if as_json:
+        report: dict[str, Any] = {
+            "matches": [_as_object(match) for match in matches],
+            "players": [structs.asdict(player) for player in players],
+        }
+        click.echo(json.dumps(report if files is None else report | {"exported": files}))
+    elif files is not None:
+        click.echo(f"Wrote {counted(len(files), 'round record')} to {export}.")
+    elif matches:
+        _print(matches, players, None if show_all else NEWEST_MATCHES)
+    else:
+        click.echo("Your history is empty. Every round that you finish is kept here.")
+
+
+def _export(kept: History, matches: list[PastMatch], folder: Path) -> list[str]:
+    make_folder(folder)
+    files = []
+    for match in reversed(matches):
+        for number in match.rounds:
+            path = folder / f"match-{match.id:03}-round-{number:02}.json"
+            record, _ = kept.find_round(match.id, number)
+            if is_there(path) and not _holds(path, record):
+                raise UnoflipError(f"{path} holds something else: export to another folder.")
+            write_record(path, record)
+            files.append(str(path))
+    return files
+
+
+def _holds(path: Path, record: Record) -> bool:
+    try:
+        return read_record(path) == record
+    except UnoflipError:
+        return False
+
+
+def _ended(match: PastMatch) -> datetime:
+    return datetime.fromtimestamp(match.ended_at).astimezone()
+
+
+def _as_object(match: PastMatch) -> dict[str, Any]:
+    return {
+        "id": match.id,
+        "title": match.title,
+        "played_at": _ended(match).isoformat(timespec="seconds"),
+        "finished": match.finished,
+        "rounds": match.rounds,
+        "played_as": sorted(match.played_as.values()),
+        "standings": [
+            {"name": s.name, "score": s.score, "place": s.place}
+            | ({"absent": True} if s.absent else {})
+            for s in match.scores
+        ],
+    }
+
+
+def _print(matches: list[PastMatch], players: list[Statistics], most: int | None) -> None:
+    from unoflip_client.listing import print_table
+
+    headings = ("Match", "Played", "Table", "Rounds", "Winner", "Scores")
+    print_table(headings, map(_match_row, matches[:most]))
+    if most and len(matches) > most:
+        click.echo(f"Add --all for the {len(matches) - most} before these.")
+    click.echo()
+    figures = ("Player", "Matches won", "Rounds won", "Points left a round")
+    print_table(figures, map(_player_row, players))
+    click.echo("\nStep through a round with `unoflip replay --match NUMBER --round NUMBER`.")
+
+
+def _match_row(match: PastMatch) -> tuple[object, ...]:
+    winners = ", ".join(row.name for row in match.scores if row.place == 1)
+    winners = winners or ("(nobody)" if match.finished else "(unfinished)")
+    scores = ", ".join(f"{row.name} {row.score}" for row in match.scores)
+    played = f"{_ended(match):%Y-%m-%d %H:%M}"
+    return match.id, played, match.title, len(match.rounds), winners, scores
+
+
+def _player_row(player: Statistics) -> tuple[object, ...]:
+    return (
+        player.name,
+        f"{player.matches_won} of {player.matches}",
+        f"{player.rounds_won} of {player.rounds}",
+        f"{player.points_left / player.rounds:.1f}",
+    )

@@ -1,0 +1,50 @@
+"""`unoflip list`: the games on this network."""
+
+import asyncio
+import json
+from typing import Any
+
+import click
+
+from unoflip_client.nearby import NearbyGame, list_nearby
+from unoflip_net.commands.flags import bind_flag
+
+_PHASES = {"lobby": "not started", "playing": "under way", "break": "in a break", "over": "over"}
+
+
+@click.command("list")
+@bind_flag
+@click.option("--json", "as_json", is_flag=True, help="Print an array of objects.")
+def list_games(bind: str | None, as_json: bool) -> None:
+    """List the nearby games."""
+    games = asyncio.run(list_nearby(bind))
+    if as_json:
+        click.echo(json.dumps([_as_object(game) for game in games]))
+    elif games:
+        from unoflip_client.listing import print_table
+
+        print_table(("Title", "Address", "Kind", "Players", "State"), map(_as_row, games))
+    else:
+        click.echo("No game is nearby. If there should be one, run `unoflip doctor`.")
+
+
+def _as_object(game: NearbyGame) -> dict[str, Any]:
+    info, (address, port) = game.info, game.address
+    return {
+        "title": info.title,
+        "address": address,
+        "port": port,
+        "id": info.game,
+        "kind": info.kind,
+        "phase": info.phase,
+        "players": info.players,
+        "capacity": info.capacity,
+        "private": info.private,
+        "version": info.version,
+    }
+
+
+def _as_row(game: NearbyGame) -> tuple[str, ...]:
+    info, (address, port) = game.info, game.address
+    state = _PHASES[info.phase] + (", needs a PIN" if info.private else "")
+    return info.title, f"{address}:{port}", info.kind, f"{info.players} of {info.capacity}", state

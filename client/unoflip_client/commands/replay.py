@@ -1,0 +1,114 @@
+"""`unoflip replay`: step through a round, or check records from a script."""
+
+import glob
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from unoflip_net import records
+from unoflip_net.errors import UnoflipError
+from unoflip_net.text import name_key, shown_name
+
+
+@click.command()
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+@click.option("--json", "as_json", is_flag=True, help="Print each file's outcome as a JSON line.")
+@click.option("--match", type=click.IntRange(1, 10**9), help="A match from `unoflip history`.")
+@click.option("--round", "number", type=click.IntRange(1, 10**9), help="A round of that match.")
+@click.option("--seat", metavar="NAME|NUMBER", help="Show only what this player saw.")
+@click.option("--open", "all_open", is_flag=True, help="Show all hands.")
+@click.option("--plain", is_flag=True, help="Tell the round in lines.")
+@click.option("--ascii", "only_ascii", is_flag=True, help="Draw with ASCII only.")
+def replay(
+    files: tuple[str, ...],
+    as_json: bool,
+    match: int | None,
+    number: int | None,
+    seat: str | None,
+    all_open: bool,
+    plain: bool,
+    only_ascii: bool,
+) -> int:
+    """Step through a round: a record file, or else your newest one."""
+    if files and (match or number):
+        raise click.UsageError("Give a file, or --match and --round, but not both.")
+    if as_json:
+        if not files:
+            raise click.UsageError("--json needs at least one record file.")
+        return _print_outcomes(files)
+    if len(files) > 1:
+        raise click.UsageError("Give one file at a time, or add --json.")
+    if seat and all_open:
+        raise click.UsageError("Choose --seat or --open, but not both.")
+    record, own_seat = _load(files[0] if files else None, match, number)
+    viewer = _find_seat(record, seat) if seat else None if all_open else own_seat
+    return _show(record, viewer, plain, only_ascii)
+
+
+def _print_outcomes(files: tuple[str, ...]) -> int:
+    failed = False
+    for pattern in files:
+        # Windows shells leave *.json to the program.
+        matches = sorted(glob.glob(pattern)) if sys.platform == "win32" else []  # noqa: PTH207
+        for file in matches or [pattern]:
+            result = _outcome(file)
+            failed |= "error" in result
+            print(json.dumps({"file": file} | result))
+    return int(failed)
+
+
+def _outcome(file: str) -> dict[str, Any]:
+    try:
+        return records.outcome(records.replay(records.read_record(Path(file))))
+    except records.IllegalRecord as error:
+        return {"illegal_action": error.position, "error": str(error)}
+    except UnoflipError as error:
+        return {"error": str(error)}
+
+
+def _load(
+    file: str | None, match: int | None, number: int | None
+) -> tuple[records.Record, int | None]:
+    """A legal record that is safe to show, and the seat that played it here."""
+    if file is None:
+        from unoflip_client.history.store import open_history
+
+        with open_history() as history:
+            record, seat = history.find_round(match, number)
+    else:
+        record, seat = records.read_record(Path(file)), None
+    records.replay(record)
+    record.players = [shown_name(name) for name in record.players]
+    return record, seat
+
+
+def _find_seat(record: records.Record, text: str) -> int:
+    seats = {str(seat): seat for seat in range(len(record.players))}
+    seats |= {name_key(name): seat for seat, name in enumerate(record.players)}
+    if name_key(text) not in seats:
+        choices = ", ".join(f"{name} ({seat})" for seat, name in enumerate(record.players))
+        raise click.BadParameter(f"Choose one of {choices}.", param_hint="--seat")
+    return seats[name_key(text)]
+
+
+def _show(record: records.Record, seat: int | None, plain: bool, only_ascii: bool) -> int:
+    from unoflip_client.commands.play import has_terminal
+    from unoflip_client.plain.retelling import retell
+    from unoflip_net.settings import load_settings
+
+    settings = load_settings()
+    settings.ascii |= only_ascii
+    if has_terminal() and not (plain or settings.plain):
+        from unoflip_client.screens.app import NoScreen
+        from unoflip_client.screens.replay import run_replay
+
+        try:
+            return run_replay(record, seat, settings)
+        except NoScreen:
+            pass
+    for line in retell(record, seat):
+        print(line)
+    return 0

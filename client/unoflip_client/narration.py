@@ -1,0 +1,189 @@
+"""A table update in sentences, for the log, the plain game and replays."""
+
+from collections.abc import Iterable
+
+from unoflip_net.engine import events as ev
+from unoflip_net.engine.cards import COLOR_OF, Color, Face, spoken
+from unoflip_net.engine.round import FAILED_CHALLENGE_CARDS
+from unoflip_net.engine.view import View
+from unoflip_protocol.updates import PauseCause, TableUpdate
+
+_DRAW_REASONS = {
+    "bluff": " for the bluff",
+    "challenge": " for the failed challenge",
+    "caught": " for not calling UNO",
+}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def listed(items: Iterable[str], last_word: str = "and") -> str:
+    """Items as a sentence lists them: "a, b and c"."""
+    *first, last = list(items) or ["nothing"]
+    return f"{', '.join(first)} {last_word} {last}" if first else last
+
+
+def faces_text(faces: Iterable[Face]) -> str:
+    return ", ".join(map(spoken, faces)) or "nothing"
+
+
+def direction_text(clockwise: bool) -> str:
+    return "clockwise" if clockwise else "counter-clockwise"
+
+
+class _Voice:
+    """Says "you" for the viewer, with the verb to match."""
+
+    def __init__(self, update: TableUpdate) -> None:
+        self._players, self._viewer = update.players, update.view.seat
+
+    def does(self, seat: int, verb: str, third_person: str = "") -> str:
+        if seat == self._viewer:
+            return f"You {verb}"
+        return f"{self._players[seat].name} {third_person or verb + 's'}"
+
+    def whom(self, seat: int) -> str:
+        return "you" if seat == self._viewer else self._players[seat].name
+
+
+def narrate(update: TableUpdate) -> list[str]:
+    voice, events = _Voice(update), update.events
+    lines = []
+    if draws := [event for event in events if isinstance(event, ev.DrewForDealer)]:
+        cards = ", ".join(f"{voice.whom(draw.seat)} {spoken(draw.face)}" for draw in draws)
+        lines.append(f"Drawing for the deal: {cards}.")
+    for event, following in zip(events, [*events[1:], None], strict=False):
+        if isinstance(event, ev.Drew):
+            faces = following.faces if isinstance(following, ev.Received) else ()
+            lines.append(_drew(event, faces, voice))
+        elif sentence := _sentence(event, update, voice):
+            lines.append(sentence)
+    return lines
+
+
+def _drew(event: ev.Drew, faces: tuple[Face, ...], voice: _Voice) -> str:
+    if not event.count:
+        return f"There is nothing left for {voice.whom(event.seat)} to draw."
+    cards = "a card" if event.count == 1 else f"{event.count} cards"
+    shown = f": {faces_text(faces)}" if faces else ""
+    return f"{voice.does(event.seat, 'draw')} {cards}{_DRAW_REASONS.get(event.cause, '')}{shown}."
+
+
+def _sentence(event: ev.Event, update: TableUpdate, voice: _Voice) -> str | None:
+    does, whom = voice.does, voice.whom
+    match event:
+        case ev.Dealt(seat):
+            return f"Round {update.round}. {does(seat, 'deal')}."
+        case ev.TurnedUp("wild_draw_two"):
+            return "A wild draw two is turned up, and goes under the pile."
+        case ev.TurnedUp(face):
+            return f"The first card is {spoken(face)}."
+        case ev.Played(seat, face, color, jumped_in):
+            verb = f"{does(seat, 'jump')} in with" if jumped_in else does(seat, "play")
+            return f"{verb} {spoken(face)}{'' if COLOR_OF[face] else f', naming {color}'}."
+        case ev.Passed(seat):
+            return f"{does(seat, 'pass', 'passes')}."
+        case ev.Skipped(seat):
+            return f"{does(seat, 'lose')} the turn."
+        case ev.WentAgain(seat):
+            return f"{does(seat, 'go', 'goes')} again."
+        case ev.Reversed(clockwise):
+            return f"Play now runs {direction_text(clockwise)}."
+        case ev.Flipped(side, top):
+            return f"Flip! The {side} side is up, with {spoken(top)} on top."
+        case ev.NamedColor(seat, color):
+            return f"{does(seat, 'name')} {color}."
+        case ev.Swapped(seat, other):
+            return f"{does(seat, 'swap')} hands with {whom(other)}."
+        case ev.Challenged(seat, other, bluff, top, color):
+            held = _telltale(update.view, top, color, held=bluff)
+            verdict = f"It was {'a' if bluff else 'no'} bluff: {whom(other)} held {held}."
+            return f"{does(seat, 'challenge')} {whom(other)}. {verdict}"
+        case ev.Shown(_, other, faces):
+            return f"{does(other, 'show')} the hand: {faces_text(faces)}."
+        case ev.CalledUno(seat):
+            return f"{does(seat, 'call')} UNO!"
+        case ev.Caught(seat, other):
+            return f"{does(seat, 'catch', 'catches')} {whom(other)} without an UNO call."
+        case ev.Reshuffled(count):
+            return f"The discards are shuffled into a new draw pile of {counted(count, 'card')}."
+        case ev.Won(seat, points):
+            scored = update.view.rules.scoring == "points"
+            prize = f", for {counted(points, 'point')}" if scored else ""
+            return f"{does(seat, 'win')} the round{prize}."
+    return None
+
+
+def _telltale(view: View, top: Face, color: Color | None, *, held: bool) -> str:
+    """The card that makes the wild on top a bluff, given what that was played on."""
+    if view.top == "wild_draw_color" and view.rules.draw_color_guilt == "playable":
+        under = spoken(top) if COLOR_OF[top] else color
+        return f"{'another' if held else 'no other'} card that fitted on {under}"
+    return f"{'a' if held else 'no'} card in {color}"
+
+
+def prompt_text(update: TableUpdate) -> str:
+    """What is awaited, and from whom."""
+    view = update.view
+    if update.state != "playing" or view.phase == "over":
+        return "The match is over." if update.state == "match_over" else "The round is over."
+    if view.my_turn:
+        return _my_prompt(update)
+    name = update.players[view.turn].name
+    if view.phase == "color":
+        return f"{name} is naming a colour."
+    if view.penalty:
+        return f"{name} must answer the {spoken(view.penalty.kind)}."
+    if view.plays:
+        return f"It is {name}'s turn, but you can jump in with {spoken(view.top)}."
+    return f"It is {name}'s turn."
+
+
+def _my_prompt(update: TableUpdate) -> str:
+    view = update.view
+    verbs = {action.do for action in view.actions}
+    if view.phase == "color":
+        return "Name a colour."
+    if view.penalty:
+        words = {"accept": "accept", "challenge": "challenge", "play": "stack another"}
+        answers = listed([word for verb, word in words.items() if verb in verbs], "or")
+        attacker = update.players[view.penalty.seat].name
+        return f"{attacker} hit you with {spoken(view.penalty.kind)}: {answers}."
+    if view.phase == "drawn":
+        card = "a card" if view.drawn is None else spoken(view.face(view.drawn))
+        if "play" not in verbs:
+            return f"You drew {card}, which you can't play."
+        return f"You drew {card}: {'play it or pass' if 'pass' in verbs else 'you must play it'}."
+    if "play" in verbs:
+        return f"Your turn: play a card{' or draw' if 'draw' in verbs else ''}."
+    return f"Your turn: nothing fits, so {'draw' if 'draw' in verbs else 'pass'}."
+
+
+def answer_risks(update: TableUpdate) -> dict[str, str]:
+    """What "accept", "challenge" and "play" each risk, for those that the viewer may answer."""
+    view, penalty = update.view, update.view.penalty
+    if penalty is None or not view.my_turn:
+        return {}
+    attacker, victim = update.players[penalty.seat].name, update.players[view.next_seat].name
+    mine = theirs = str(penalty.count)
+    held = _telltale(view, penalty.top_before, penalty.color_before, held=True)
+    if penalty.kind == "wild_draw_color":
+        theirs = f"until {view.color}"
+        mine = f"{theirs} or a wild" if view.rules.wild_stops_draw_color else theirs
+    risks = {
+        "accept": f"You draw {mine} and lose your turn.",
+        "challenge": f"If {attacker} held {held}, they draw {theirs} and you play on."
+        f" If not, you draw {mine}, then {FAILED_CHALLENGE_CARDS} more, and lose your turn.",
+        "play": f"You draw nothing, and {victim} faces the whole total.",
+    }
+    offered = {action.do for action in view.actions}
+    return {verb: risk for verb, risk in risks.items() if verb in offered}
+
+
+def pause_text(cause: PauseCause, is_owner: bool) -> str:
+    if cause == "owner":
+        return "You paused the game." if is_owner else "Whoever runs the game has paused it."
+    waiting = "The game is paused until everybody is back."
+    return f"{waiting} Or go on without them." if is_owner else waiting

@@ -1,0 +1,1 @@
+"""The line-by-line game, for screen readers and pipes."""

@@ -1,0 +1,201 @@
+"""Says what is new. Updates repeat the whole state, so it remembers what it has said."""
+
+import asyncio
+from collections.abc import Hashable
+
+from unoflip_client.moves import forced_action
+from unoflip_client.narration import listed, narrate, pause_text, prompt_text
+from unoflip_client.plain import describe
+from unoflip_client.plain.console import Console
+from unoflip_client.session import News, Session, StatusChanged
+from unoflip_protocol.updates import PauseCause, RoomUpdate, Said, TableUpdate
+
+LEADERS = 10  # rows of a tournament's standings that are said unasked
+
+
+class Announcer:
+    def __init__(self, session: Session, console: Console) -> None:
+        self._session, self._say = session, console.say
+        self._said: dict[str, Hashable] = {}
+        self._room: RoomUpdate | None = None
+
+    def on_news(self, news: News) -> None:
+        match news:
+            case StatusChanged(message=message) if message:
+                self._say(message)
+                self._said.pop("table", None)
+                self._said.pop("prompt", None)
+            case Said(name, text):
+                self._say(text if name is None else f"<{name}> {text}")
+            case RoomUpdate():
+                self._on_room(news)
+                self._room = news
+            case TableUpdate():
+                self._on_table(news)
+
+    def say_everything(self) -> None:
+        """The answer to `table`."""
+        room, table = self._session.room, self._session.table
+        assert room is not None
+        if table and table.state != "match_over":
+            self._say_table(table)
+        elif room.progress:
+            self._say(self._headline(room), *describe.tables_lines(room))
+            self._say(*describe.standings_lines(room.standings, self._session.member, LEADERS))
+        else:
+            self._say_lobby(room)
+        if cause := self._said.get("pause"):
+            self._say(self._pause_line("owner" if cause == "owner" else "waiting"))
+
+    def _is_new(self, topic: str, state: Hashable) -> bool:
+        before, self._said[topic] = self._said.get(topic), state
+        return state != before
+
+    def _on_room(self, room: RoomUpdate) -> None:
+        session, before = self._session, self._room
+        me = session.me
+        if before is None:
+            self._say(
+                f"You are at {room.title}{f' as {me.name}' if me else ''}. Type help for help."
+            )
+            if room.phase == "lobby" and not starts_at_once(session):
+                self._say_lobby(room)
+            else:
+                self._say(*describe.differences_lines(room.rules))
+        else:
+            self._say_changes(before, room)
+        if room.progress:
+            self._on_progress(room)
+        elif me and me.role == "waiting" and self._is_new("waiting", me.ready):
+            late = "A match is under way. Type ready to be dealt in at the next round."
+            self._say("You will be dealt in at the next round." if me.ready else late)
+        self._on_pause(room.paused)
+
+    def _say_changes(self, before: RoomUpdate, room: RoomUpdate) -> None:
+        if room.rules != before.rules:
+            self._say(*describe.differences_lines(room.rules))
+        if room.owner != before.owner and self._session.is_owner:
+            self._say("You run the table now. Type help for what you can do.")
+        if room.addresses != before.addresses:
+            self._say(*describe.invitation_lines(room))
+        if room.kind == "table" and room.phase == before.phase == "lobby":
+            was_ready = {member.id: member.ready for member in before.members}
+            for member in room.members:
+                if member.bot and member.id not in was_ready:
+                    self._say(f"{member.name}, a {member.bot} bot, sits down.")
+                elif not member.bot and member.ready != was_ready.get(member.id, False):
+                    self._say(f"{member.name} is {'ready' if member.ready else 'not ready'}.")
+
+    def _say_lobby(self, room: RoomUpdate) -> None:
+        session = self._session
+        self._say(*describe.members_lines(room, session.member))
+        self._say(*describe.differences_lines(room.rules), *describe.invitation_lines(room))
+        if session.is_owner:
+            self._say("Type start to begin, bot to add a bot, or set to change a rule.")
+        elif room.kind == "table" and session.me and session.me.role == "player":
+            self._say("Type ready when you are." if not session.me.ready else "You are ready.")
+
+    def _on_progress(self, room: RoomUpdate) -> None:
+        progress, me = room.progress, self._session.member
+        assert progress is not None
+        if self._is_new("headline", progress.headline):
+            self._say(self._headline(room))
+        if self._is_new("stage", (room.phase, progress.stage)) and room.phase in ("break", "over"):
+            final = room.phase == "over"
+            rows = describe.standings_lines(room.standings, me, None if final else LEADERS)
+            self._say("Final standings:" if final else "Standings:", *rows)
+        if self._session.guest.watch:
+            for table, line in zip(progress.tables, describe.tables_lines(room), strict=True):
+                if self._is_new(f"board {table.number}", (table.table, table.round, table.done)):
+                    self._say(line)
+
+    def _headline(self, room: RoomUpdate) -> str:
+        assert room.progress is not None
+        seconds = _remaining(room.progress.seconds_left, self._session.room_at)
+        return room.progress.headline + describe.time_left(seconds)
+
+    def _on_pause(self, cause: PauseCause | None) -> None:
+        if self._is_new("pause", cause):
+            self._say(self._pause_line(cause) if cause else "The game goes on.")
+            self._said.pop("prompt", None)
+
+    def _pause_line(self, cause: PauseCause) -> str:
+        owner = self._session.is_owner
+        return pause_text(cause, owner) + (" Type resume to go on." if owner else "")
+
+    def _on_table(self, update: TableUpdate) -> None:
+        view = update.view
+        self._say(*narrate(update))
+        self._on_pause(update.paused)
+        if update.state != "playing":
+            if self._is_new("result", (update.table, update.round, update.state)):
+                self._say_result(update)
+            return
+        new_prompt = self._is_new("prompt", (update.table, update.prompt))
+        if self._is_new("table", (update.table, update.round, view.seat)):
+            self._say_table(update)
+        elif new_prompt and not update.paused:
+            self._say_prompt(update)
+        opening = None if view.exposed is None else (view.exposed, update.round)
+        if self._is_new("opening", opening) and view.exposed is not None and view.seat is not None:
+            name = update.players[view.exposed].name
+            self._say(
+                "You have not called UNO: type uno before somebody catches you."
+                if view.exposed == view.seat
+                else f"{name} has one card and has not called UNO: type catch."
+            )
+        if self._is_new("stand-in", update.stood_in or None):
+            if update.stood_in:
+                self._say("A stand-in is playing for you. Press Enter to take your seat back.")
+            elif view.my_turn and not (new_prompt or update.paused):
+                self._say_prompt(update)
+
+    def _say_table(self, update: TableUpdate) -> None:
+        if update.state != "playing":
+            self._say_result(update)
+            return
+        view = update.view
+        self._say(*describe.table_lines(update))
+        if stage := _remaining(update.stage_left, self._session.table_at):
+            self._say(describe.time_left(stage, " in this stage").strip())
+        if not view.my_turn or view.phase == "drawn" or update.stood_in:
+            self._say(describe.top_line(view), describe.hand_line(view))
+        seconds = _remaining(update.seconds_left, self._session.table_at)
+        self._say(*describe.turn_lines(update, seconds) if view.my_turn else [prompt_text(update)])
+
+    def _say_prompt(self, update: TableUpdate) -> None:
+        view = update.view
+        on_turn = update.players[view.turn]
+        if view.my_turn:
+            if forced_action(view) and not update.stood_in:
+                self._say(prompt_text(update))
+            else:
+                self._say(*describe.turn_lines(update, update.seconds_left))
+        elif view.plays or (on_turn.presence != "bot" and view.phase != "drawn"):
+            self._say(prompt_text(update))  # a bot moves before that could be read out
+
+    def _say_result(self, update: TableUpdate) -> None:
+        session = self._session
+        seated = update.view.seat is not None
+        self._say(f"Round {update.round} is over.", *describe.held_lines(update))
+        if update.view.rules.scoring != "single":
+            self._say(describe.scores_line(update))
+        if update.standings:
+            winners = listed([row.name for row in update.standings if row.place == 1] or ["nobody"])
+            self._say(f"The match is over. First place: {winners}.")
+            self._say(*describe.standings_lines(update.standings, session.member))
+            if seated and session.room and session.room.kind == "table":
+                self._say("Type ready for a rematch, or quit.")
+        elif seated and session.room and session.room.pace:
+            seconds = _remaining(update.seconds_left, session.table_at)
+            self._say(f"Type ready for the next round.{describe.time_left(seconds)}")
+
+
+def starts_at_once(session: Session) -> bool:
+    """A solo game has no lobby before its first match."""
+    room = session.room
+    return room is not None and session.is_owner and session.is_solo and not room.standings
+
+
+def _remaining(seconds: float | None, since: float) -> float | None:
+    return None if seconds is None else seconds - (asyncio.get_running_loop().time() - since)

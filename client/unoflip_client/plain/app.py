@@ -1,0 +1,53 @@
+"""The way into the plain game."""
+
+import asyncio
+
+from unoflip_client.nearby import find_target
+from unoflip_client.plain.console import Console, open_console
+from unoflip_client.plain.game import visit
+from unoflip_client.plain.home import HELP, Choice, Home, start_host
+from unoflip_client.plan import Plan
+from unoflip_client.target import parse_address
+from unoflip_net.errors import UnoflipError
+from unoflip_net.signals import on_signals
+
+
+def run_plain(plan: Plan) -> int:
+    async def main() -> None:
+        console = open_console()
+        with on_signals(console.stop, "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+            await follow(plan, console)
+
+    asyncio.run(main())
+    return 0
+
+
+async def follow(plan: Plan, console: Console) -> None:
+    """Carry out a plan. Raises UnoflipError."""
+    if plan.start == "home":
+        await _from_home(plan, console)
+    elif plan.start == "host":
+        await visit(console, *await start_host(console, plan.hosting, plan.guest))
+    elif choice := await _find(plan, console):
+        await visit(console, *choice)
+
+
+async def _from_home(plan: Plan, console: Console) -> None:
+    console.say(f"UNO Flip. You are {plan.guest.name}. Type one of these:", *HELP)
+    home = Home(console, plan)
+    while choice := await home.choose():
+        try:
+            await visit(console, *choice)
+            return
+        except UnoflipError as error:
+            console.say(str(error), "You are back at the start. Type help for help.")
+
+
+async def _find(plan: Plan, console: Console) -> Choice | None:
+    if console.interactive and not parse_address(plan.query or ""):
+        return await Home(console, plan).choose(seek=True, title=plan.query)
+    finding = asyncio.create_task(find_target(plan.query, plan.guest.bind))
+    stopped = asyncio.create_task(console.stopped.wait())
+    await asyncio.wait((finding, stopped), return_when=asyncio.FIRST_COMPLETED)
+    stopped.cancel()
+    return None if finding.cancel() else (plan.guest, finding.result())

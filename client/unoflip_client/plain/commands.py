@@ -1,0 +1,313 @@
+"""What a player can type in a game."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from unoflip_client.leaving import has_company
+from unoflip_client.plain import describe
+from unoflip_client.plain.announcer import Announcer
+from unoflip_client.plain.console import Console
+from unoflip_client.plain.turns import Incomplete, play_action
+from unoflip_client.plain.typed import (
+    TypedPlay,
+    changed_rules,
+    find_named,
+    not_understood,
+    parse_color,
+    parse_level,
+    parse_play,
+)
+from unoflip_client.session import News, Session
+from unoflip_net.bots import DEFAULT_LEVEL
+from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO, Action
+from unoflip_net.engine.refusals import why_not
+from unoflip_net.errors import UnoflipError
+from unoflip_net.rule_files import save_rules
+from unoflip_protocol import requests as rq
+from unoflip_protocol.limits import MAX_CHAT
+from unoflip_protocol.updates import Reply, RoomUpdate, TableUpdate
+
+HELP = (
+    "Play a card: play red 7, or just r7. A wild takes its colour: wild blue, or w b.",
+    "Short colours: r, y, g, b, and pi for pink, t for teal, o for orange, pu for purple.",
+    "Short symbols: s skip, r reverse, f flip, +1, +5, w wild, w2 wild draw two,"
+    " wc wild draw color.",
+    "Other moves: draw, pass, accept, challenge, catch, uno (alone, or added to a play).",
+    "Look: table, hand, top, backs, scores, who, rules, options.",
+    "Also: say TEXT, ready, unready, save (keep these rules as yours), help, quit.",
+)
+OWNER_HELP = (
+    "In the lobby: start, bot [LEVEL], set OPTION VALUE, set PRESET, kick NAME.",
+    "In a match: pause, resume, standin NAME, kick NAME, end. To stop the host: close.",
+)
+TOURNAMENT_HELP = ("In a tournament: standings, tables, watch NUMBER, watch off.",)
+ALIASES = {
+    "d": "draw",
+    "h": "hand",
+    "?": "help",
+    "q": "quit",
+    "exit": "quit",
+    "chat": "say",
+    "colour": "color",
+    "standings": "scores",
+    "stand-in": "standin",
+}
+
+Handler = Callable[[str], Awaitable[None]]
+
+
+class Commands:
+    def __init__(self, session: Session, console: Console, announcer: Announcer) -> None:
+        self.done = False  # the player has asked to go
+        self.close_host: bool | None = None  # None leaves that to the usual rule
+        self._session, self._console, self._say = session, console, console.say
+        self._uno_armed = False
+        self._held: asyncio.Future[Reply] | None = None
+        self._unfinished: TypedPlay | None = None
+        self._on_yes: Callable[[], Awaitable[None]] | None = None
+        self._with_text: dict[str, Handler] = {
+            "play": self._play,
+            "color": self._name_color,
+            "say": self._chat,
+            "watch": self._watch,
+            "set": self._set_rule,
+            "bot": lambda level: self._ask(rq.AddBot(parse_level(level or DEFAULT_LEVEL))),
+            "kick": lambda name: self._ask(rq.Kick(self._member(name))),
+            "standin": lambda name: self._ask(rq.StandIn(self._member(name))),
+            "catch": lambda _: self._move(CATCH),
+        }
+        self._bare: dict[str, Callable[[], Awaitable[None] | None]] = {
+            "draw": partial(self._move, DRAW),
+            "pass": partial(self._move, PASS),
+            "accept": partial(self._move, ACCEPT),
+            "challenge": partial(self._move, CHALLENGE),
+            "uno": self._uno,
+            "cancel": lambda: self._say("Cancelled."),
+            "table": announcer.say_everything,
+            "hand": lambda: self._say(describe.hand_line(self._table.view)),
+            "top": lambda: self._say(describe.top_line(self._table.view)),
+            "backs": lambda: self._say(*describe.backs_lines(self._table)),
+            "scores": self._scores,
+            "tables": lambda: self._say(
+                *describe.tables_lines(self._room) or ["No list of tables."]
+            ),
+            "who": lambda: self._say(*describe.members_lines(self._room, session.member)),
+            "rules": lambda: self._say(*describe.rulebook_lines(self._room.rules)),
+            "options": lambda: self._say(*describe.options_lines(self._room.rules)),
+            "save": lambda: self._say(f"These rules are saved in {save_rules(self._room.rules)}."),
+            "help": self._help,
+            "ready": partial(self._ready, True),
+            "unready": partial(self._ready, False),
+            "start": lambda: self._ask(rq.Start()),
+            "pause": lambda: self._ask(rq.Pause()),
+            "resume": lambda: self._ask(rq.Pause(False)),
+            "end": lambda: self._confirm("End the match?", partial(self._ask, rq.EndMatch())),
+            "quit": self._quit,
+            "leave": partial(self._go, close_host=False),
+            "close": partial(self._go, close_host=True),
+        }
+
+    def on_news(self, news: News) -> None:
+        if isinstance(news, TableUpdate) and len(news.view.hand) != 2:
+            self._uno_armed = False
+
+    async def obey(self, line: str) -> None:
+        """Do what the line says, and return once it is answered."""
+        try:
+            await self._come_back()
+            if line and not await self._answers_question(line):
+                await self._dispatch(line)
+        except UnoflipError as error:
+            self._say(str(error))
+
+    async def _come_back(self) -> None:
+        table = self._session.table
+        if table and table.stood_in:
+            await self._session.send(rq.Back())
+
+    async def _answers_question(self, line: str) -> bool:
+        """Any line that is no answer drops the question, and is a command."""
+        on_yes, self._on_yes = self._on_yes, None
+        play, self._unfinished = self._unfinished, None
+        word = line.lower()
+        if on_yes and word in ("y", "yes", "n", "no"):
+            if word.startswith("y"):
+                await on_yes()
+            else:
+                self._say("Cancelled.")
+        elif play and word == "uno":
+            await self._play_card(replace(play, uno=True))
+        elif play and play.face.startswith("wild") and (color := parse_color(word)):
+            await self._play_card(replace(play, color=color))
+        elif play and not play.face.startswith("wild") and self._is_player(line):
+            await self._play_card(replace(play, rest=line))
+        else:
+            return False
+        return True
+
+    async def _dispatch(self, line: str) -> None:
+        word, _, text = line.removeprefix("/").partition(" ")
+        word = word.lower().rstrip("!")
+        word = ALIASES.get(word, word)
+        await self._wait_for_held_move(word)
+        if word in self._with_text:
+            await self._with_text[word](text)
+        elif word in self._bare and not text:
+            if pending := self._bare[word]():
+                await pending
+        elif play := parse_play(line):
+            await self._play_card(play)
+        elif parse_color(line):
+            await self._name_color(line)
+        else:
+            raise not_understood(line, [*self._with_text, *self._bare])
+
+    @property
+    def _room(self) -> RoomUpdate:
+        assert self._session.room is not None
+        return self._session.room
+
+    @property
+    def _table(self) -> TableUpdate:
+        if self._session.table is None:
+            raise UnoflipError("No round is being played just now.")
+        return self._session.table
+
+    @property
+    def _my_table(self) -> TableUpdate:
+        if self._table.view.seat is None:
+            raise UnoflipError("You are only watching this round.")
+        return self._table
+
+    def _member(self, name: str) -> int:
+        return find_named(name, {member.name: member.id for member in self._room.members})
+
+    def _is_player(self, name: str) -> bool:
+        with suppress(UnoflipError):
+            return find_named(name, {player.name: True for player in self._table.players})
+        return False
+
+    async def _ask(self, request: rq.Request) -> None:
+        reply = await self._session.send(request)
+        if reply.error:
+            raise UnoflipError(reply.message)
+
+    async def _move(self, action: Action) -> None:
+        table = self._my_table
+        if action.do != "play" and action not in table.view.actions:
+            raise UnoflipError(str(why_not(table.view, action)))
+        move = rq.Move(table.table, table.prompt, action)
+        if table.view.exposed is None or action in (UNO, CATCH) or not self._console.interactive:
+            await self._ask(move)
+        else:
+            self._held = self._session.send(move)
+            self._held.add_done_callback(self._say_any_refusal)
+
+    async def _wait_for_held_move(self, word: str) -> None:
+        """The host holds a move while somebody is open to a catch. Only that race can't wait."""
+        table = self._session.table
+        racing = table and any(word == a.do and a in (UNO, CATCH) for a in table.view.actions)
+        if self._held and not racing:
+            await asyncio.wait([self._held])
+            self._held = None
+
+    def _say_any_refusal(self, reply: asyncio.Future[Reply]) -> None:
+        if reply.result().error:
+            self._say(reply.result().message)
+
+    async def _play(self, text: str) -> None:
+        view = self._my_table.view
+        if text.lower() in ("", "it", "uno") and view.drawn is not None:
+            text = f"{view.face(view.drawn)} {text.lower().removeprefix('it')}"
+        play = parse_play(text)
+        if play is None:
+            raise UnoflipError("Name a card, as in play red 7, play teal skip or play wild blue.")
+        await self._play_card(play)
+
+    async def _play_card(self, play: TypedPlay) -> None:
+        try:
+            action = play_action(self._my_table, replace(play, uno=play.uno or self._uno_armed))
+        except Incomplete:
+            self._unfinished = play
+            raise
+        await self._move(action)
+
+    async def _name_color(self, text: str) -> None:
+        await self._move(Action("color", color=parse_color(text)))
+
+    async def _uno(self) -> None:
+        view = self._my_table.view
+        if len(view.hand) == 2 and view.phase != "over":
+            self._uno_armed = True
+            self._say("UNO will be called with your next card.")
+        else:
+            await self._move(UNO)
+
+    async def _chat(self, text: str) -> None:
+        if not 0 < len(text) <= MAX_CHAT:
+            raise UnoflipError(f"Type say and a message of at most {MAX_CHAT} characters.")
+        await self._ask(rq.Chat(text))
+
+    async def _set_rule(self, text: str) -> None:
+        rules = changed_rules(self._room.rules, text)
+        if rules == self._room.rules:
+            raise UnoflipError("The rules say that already.")
+        await self._ask(rq.SetRules(rules))
+
+    async def _ready(self, ready: bool) -> None:
+        session, table = self._session, self._session.table
+        await self._ask(rq.Ready(ready))
+        now = session.table
+        if ready and table and now and (now.state, now.round) == ("round_over", table.round):
+            self._say("You are ready for the next round.")
+
+    async def _watch(self, text: str) -> None:
+        progress = self._room.progress
+        tables = {str(table.number): table.table for table in progress.tables} if progress else {}
+        if text.lower() == "off":
+            await self._ask(rq.Watch(None))
+            self._say("You are watching no table.")
+        elif text in tables:
+            await self._ask(rq.Watch(tables[text]))
+        else:
+            raise UnoflipError("Type watch and a number from the list that tables gives.")
+
+    def _scores(self) -> None:
+        table, standings = self._session.table, self._room.standings
+        if table and table.state != "match_over":
+            self._say(describe.scores_line(table))
+            if self._room.kind == "table":
+                return
+        rows = describe.standings_lines(standings, self._session.member)
+        self._say(*["Standings:", *rows] if rows else ["There are no standings yet."])
+
+    def _help(self) -> None:
+        self._say(*HELP)
+        if self._session.is_owner:
+            self._say(*OWNER_HELP)
+        if self._room.progress:
+            self._say(*TOURNAMENT_HELP)
+
+    async def _confirm(self, question: str, then: Callable[[], Awaitable[None]]) -> None:
+        if self._console.interactive:
+            self._on_yes = then
+            self._say(f"{question} Type yes or no.")
+        else:
+            await then()
+
+    async def _quit(self) -> None:
+        if self._console.interactive and self._session.is_owner and has_company(self._session):
+            self._say(
+                "Type leave to let the others play on, or close to save the game and stop it."
+            )
+        else:
+            withdraws = self._room.progress and not self._session.guest.watch
+            await self._confirm("Withdraw and quit?" if withdraws else "Quit?", self._go)
+
+    async def _go(self, close_host: bool | None = None) -> None:
+        if close_host and not self._session.is_owner:
+            raise UnoflipError("Only whoever runs the table can close it. Type quit to leave.")
+        self.done, self.close_host = True, close_host

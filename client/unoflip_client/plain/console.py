@@ -1,0 +1,109 @@
+"""Lines in and lines out."""
+
+import asyncio
+import codecs
+import io
+import os
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import BinaryIO
+
+from unoflip_net.text import clean
+from unoflip_net.textfiles import redirect
+
+MAX_LINE = 1000
+MAX_WAITING_LINES = 100  # so that an endless pipe can't fill the memory
+
+
+class Console:
+    def __init__(self, write: Callable[[str], None], *, interactive: bool) -> None:
+        self.interactive = interactive  # a person types, so questions can be asked
+        self.stopped = asyncio.Event()
+        self._write = write
+        self._lines: deque[str] = deque()
+        self._ended = False
+        self._arrived = asyncio.Event()
+        self._room = threading.Semaphore(MAX_WAITING_LINES)
+
+    def say(self, *lines: str) -> None:
+        try:
+            for line in lines:
+                self._write(line)
+        except OSError:
+            self.stop()  # nobody reads any more
+
+    def feed(self, line: str | None) -> None:
+        """Add a typed line, or with None, the end of input."""
+        if line is None:
+            self._ended = True
+        elif not self._ended:
+            self._lines.append(clean(line))
+        self._arrived.set()
+
+    def stop(self) -> None:
+        """End the input now, dropping the lines that wait."""
+        self._lines.clear()
+        self.feed(None)
+        self.stopped.set()
+
+    async def has_input(self) -> None:
+        """Wait until `read` can return. Cancelling this loses no line."""
+        await asyncio.sleep(0)  # a full pipe must not starve the connection
+        while not self._lines and not self._ended:
+            self._arrived.clear()
+            await self._arrived.wait()
+
+    async def read(self) -> str | None:
+        """The next line, or None at the end of input."""
+        await self.has_input()
+        if not self._lines:
+            return None
+        self._room.release()
+        return self._lines.popleft()
+
+    def listen(self, source: BinaryIO | io.RawIOBase, encoding: str) -> None:
+        """Feed the lines of a stream from a thread, because Windows can't poll a console."""
+        loop = asyncio.get_running_loop()
+
+        def pump() -> None:
+            with suppress(RuntimeError):  # the loop has closed
+                for line in split_lines(source, encoding):
+                    self._room.acquire()
+                    loop.call_soon_threadsafe(self.feed, line)
+                loop.call_soon_threadsafe(self.feed, None)
+
+        threading.Thread(target=pump, daemon=True).start()
+
+
+def split_lines(source: BinaryIO | io.RawIOBase, encoding: str) -> Iterator[str]:
+    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+    rest = ""
+    with suppress(OSError, ValueError):  # a terminal that has gone is the end of input
+        while chunk := source.read(4096):
+            *lines, rest = [line[:MAX_LINE] for line in (rest + decoder.decode(chunk)).split("\n")]
+            yield from lines
+    if rest:
+        yield rest
+
+
+def open_console() -> Console:
+    """The console on standard input and output."""
+    console = Console(_print, interactive=bool(sys.stdin and sys.stdin.isatty()))
+    if isinstance(sys.stdin, io.TextIOWrapper) and isinstance(sys.stdin.buffer, io.BufferedReader):
+        # Unbuffered: Python aborts at exit if a daemon thread holds the buffer's lock.
+        console.listen(sys.stdin.buffer.raw, sys.stdin.encoding)
+    else:
+        console.feed(None)
+    return console
+
+
+def _print(line: str) -> None:
+    try:
+        print(line, flush=True)
+    except OSError:
+        # Python would complain again when it flushes at exit.
+        redirect(sys.stdout, os.devnull)
+        raise

@@ -1,0 +1,178 @@
+"""The table, the lobby and the standings, in lines."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from unoflip_client.narration import (
+    answer_risks,
+    counted,
+    direction_text,
+    faces_text,
+    listed,
+    prompt_text,
+)
+from unoflip_net.engine.cards import COLOR_OF, COLORS, POINTS, sorted_faces, spoken
+from unoflip_net.engine.rules import Rules
+from unoflip_net.engine.view import View
+from unoflip_net.rulebook import describe_differences, explain_rules
+from unoflip_protocol.updates import MemberView, RoomUpdate, Standing, TableUpdate
+
+_PRESENCE = {
+    "here": "",
+    "away": "connection lost",
+    "stand_in": "played by a stand-in",
+    "bot": "bot",
+}
+_ROLES = {"player": "", "waiting": "waiting to play", "spectator": "watching", "out": "out"}
+
+
+def top_line(view: View) -> str:
+    named = f", colour {view.color}" if view.color and not COLOR_OF[view.top] else ""
+    return f"Top card: {spoken(view.top)}{named}."
+
+
+def hand_line(view: View) -> str:
+    if view.seat is None:
+        return "You are watching, and have no hand."
+    return f"Your hand ({len(view.hand)}): {faces_text(card.face for card in view.hand)}."
+
+
+def table_lines(update: TableUpdate) -> list[str]:
+    view = update.view
+    lines = [
+        f"Round {update.round}, {view.side} side, {direction_text(view.clockwise)}."
+        f" The draw pile has {counted(view.draw_pile, 'card')}."
+    ]
+    for seat, (player, held) in enumerate(zip(update.players, view.seats, strict=True)):
+        facts = [
+            counted(held.count, "card"),
+            counted(player.score, "point"),
+            "called UNO" if held.uno else "",
+            _PRESENCE[player.presence],
+            "on turn" if seat == view.turn else "next" if seat == view.next_seat else "",
+        ]
+        you = " (you)" if seat == view.seat else ""
+        lines.append(f"  {player.name}{you}: {', '.join(filter(None, facts))}.")
+    return lines
+
+
+def backs_lines(update: TableUpdate) -> list[str]:
+    view = update.view
+    lines = [
+        f"Backs of {player.name}'s cards: {faces_text(held.backs)}."
+        for player, held in zip(update.players, view.seats, strict=True)
+        if held.backs
+    ]
+    if view.draw_back:
+        lines.append(f"Back of the draw pile: {spoken(view.draw_back)}.")
+    return lines or ["You can see no backs."]
+
+
+def turn_lines(update: TableUpdate, seconds_left: float | None) -> list[str]:
+    """All that the player on turn needs. The last line is the question."""
+    view = update.view
+    if update.stood_in:
+        return ["The stand-in takes your turn."]
+    lines = [] if view.phase == "drawn" else [top_line(view), hand_line(view)]
+    if view.phase != "drawn" and view.plays:
+        playable = sorted_faces({view.face(play.card) for play in view.plays})
+        lines.append(f"You can play: {faces_text(playable)}.")
+    if view.plays and len(view.hand) == 2:
+        lines.append("To call UNO, add uno to your play.")
+    lines += [f"  {verb}: {risk}" for verb, risk in answer_risks(update).items()]
+    question = prompt_text(update)
+    if view.phase == "color":
+        question += f" Type {listed(COLORS[view.side], 'or')}."
+    return [*lines, question + time_left(seconds_left)]
+
+
+def time_left(seconds: float | None, of_what: str = "") -> str:
+    if seconds is None:
+        return ""
+    rounded = max(0, round(seconds))
+    span = counted(rounded, "second") if rounded < 120 else counted(rounded // 60, "minute")
+    return f" {span} left{of_what}."
+
+
+def held_lines(update: TableUpdate) -> list[str]:
+    """Every hand at the end of a round, and how its points add up."""
+    lines = []
+    for player, held in zip(update.players, update.view.seats, strict=True):
+        cards = ", ".join(f"{spoken(face)} ({POINTS[face]})" for face in held.faces)
+        worth = sum(POINTS[face] for face in held.faces)
+        lines.append(f"  {player.name}: {f'{cards}; worth {worth}' if cards else 'no cards'}.")
+    return lines
+
+
+def scores_line(update: TableUpdate) -> str:
+    over = update.state != "playing"
+    scores = [
+        f"{player.name} {player.score}" + (f" (+{player.gain})" if over and player.gain else "")
+        for player in update.players
+    ]
+    return f"Scores: {', '.join(scores)}."
+
+
+def standings_lines(
+    standings: Sequence[Standing], me: int | None, most: int | None = None
+) -> list[str]:
+    """The ranking, or its first `most` rows and the viewer's."""
+    return [
+        f"  {row.place}. {row.name}{' (you)' if row.member == me else ''}:"
+        f" {counted(row.score, 'point')}{', absent and so last' if row.absent else ''}"
+        for index, row in enumerate(standings)
+        if most is None or index < most or row.member == me
+    ]
+
+
+def members_lines(room: RoomUpdate, me: int | None) -> list[str]:
+    def line(member: MemberView) -> str:
+        facts = [
+            "you" if member.id == me else "",
+            "runs the table" if member.id == room.owner else "",
+            f"{member.bot} bot" if member.bot else "" if member.connected else "not connected",
+            _ROLES[member.role],
+            "ready" if member.ready and not member.bot and room.kind == "table" else "",
+        ]
+        said = ", ".join(filter(None, facts))
+        return f"  {member.name} ({said})" if said else f"  {member.name}"
+
+    return [f"Here ({len(room.members)}):", *map(line, room.members)]
+
+
+def invitation_lines(room: RoomUpdate) -> list[str]:
+    if not room.addresses:
+        return []
+    pin = " They need the PIN." if room.private else ""
+    return [f"Others join with `unoflip join`, or `unoflip join {room.addresses[0]}`.{pin}"]
+
+
+def tables_lines(room: RoomUpdate) -> list[str]:
+    names = {member.id: member.name for member in room.members}
+    lines = []
+    for table in room.progress.tables if room.progress else []:
+        seats = "; ".join(
+            f"{names[member]} {counted(score, 'point')}"
+            + ("" if table.done else f", {counted(cards, 'card')}")
+            for member, score, cards in zip(table.members, table.scores, table.cards, strict=True)
+        )
+        state = "finished" if table.done else f"round {table.round}"
+        lines.append(f"  Table {table.number}, {state}: {seats}.")
+    return lines
+
+
+def differences_lines(rules: Rules) -> list[str]:
+    changes = [f"  {sentence}" for sentence in describe_differences(rules)]
+    return ["The rules differ from standard:", *changes] if changes else ["The rules are standard."]
+
+
+def rulebook_lines(rules: Rules) -> list[str]:
+    lines = []
+    for heading, paragraphs in explain_rules(rules):
+        lines += [f"{heading}:", *(f"  {paragraph}" for paragraph in paragraphs)]
+    return lines
+
+
+def options_lines(rules: Rules) -> list[str]:
+    return [f"  {key} {str(value).lower()}" for key, value in structs.asdict(rules).items()]

@@ -1,0 +1,199 @@
+"""Before a game: the nearby games, hosting, solo, resuming and the player's name."""
+
+import asyncio
+import time
+from dataclasses import replace
+
+from unoflip_client.launcher import SavedGame, launch, saved_games
+from unoflip_client.narration import counted
+from unoflip_client.nearby import LIST_SECONDS, SEARCH_SECONDS, Nearby, NearbyGame
+from unoflip_client.plain import describe
+from unoflip_client.plain.console import Console
+from unoflip_client.plain.typed import changed_rules, not_understood, parse_level
+from unoflip_client.plan import FIREWALL, SOLO_BOTS, Guest, Hosting, Plan
+from unoflip_client.target import Target, parse_address
+from unoflip_net.engine.rules import MAX_PLAYERS, Rules
+from unoflip_net.errors import UnoflipError
+from unoflip_net.rule_files import save_rules, usual_rules
+from unoflip_net.settings import save_setting
+from unoflip_net.text import checked_name
+from unoflip_protocol.interfaces import LOOPBACK
+
+HELP = (
+    "join [NUMBER, TITLE or ADDRESS]: sit at a game. watch: the same, without a seat.",
+    "host [BOTS] [LEVEL]: start a table. solo [BOTS] [LEVEL]: play against bots.",
+    "list: nearby and saved games. resume [NUMBER]: go on with a saved game.",
+    "set OPTION VALUE, or set PRESET: choose the rules. Also options, rules and save.",
+    "name NAME: change your name. Also help and quit.",
+)
+COMMANDS = ("join", "watch", "host", "solo", "list", "resume", "set", "rules", "name", "help")
+NONE_NEARBY = "No game is nearby. Type join and the host's address, or run `unoflip doctor`."
+
+Choice = tuple[Guest, Target]
+
+
+async def start_host(console: Console, hosting: Hosting, guest: Guest) -> Choice:
+    if hosting.solo:
+        guest = replace(guest, bind=LOOPBACK)
+    elif guest.bind != LOOPBACK:
+        console.say(FIREWALL)
+    return guest, await launch(hosting, guest)
+
+
+class Home:
+    def __init__(self, console: Console, plan: Plan) -> None:
+        self._console, self._say, self._guest = console, console.say, plan.guest
+        self._chosen_rules: Rules | None = None
+        self._numbers: dict[str, int] = {}  # by game id; a number is never given to another game
+        self._listed: set[str] = set()
+        self._problem: UnoflipError | None = None
+
+    async def choose(self, *, seek: bool = False, title: str | None = None) -> Choice | None:
+        """The game that the player picks, or with `seek` the only match. None if they quit."""
+        self._nearby = Nearby(self._guest.bind, self._on_change)
+        self._listened = asyncio.get_running_loop().time() + LIST_SECONDS
+        async with self._nearby:
+            if seek and (game := await self._seek(title)):
+                return self._guest, game.target
+            while (line := await self._console.read()) is not None:
+                word, _, text = line.partition(" ")
+                if word.lower() in ("quit", "q", "exit"):
+                    break
+                try:
+                    if line and (choice := await self._obey(word.lower(), text, line)):
+                        return choice
+                except UnoflipError as error:
+                    self._say(str(error))
+        return None
+
+    async def _seek(self, title: str | None) -> NearbyGame | None:
+        """Wait for a game, unless the player types something first."""
+        self._say("Looking for a game. You can also type an address, help or quit.")
+        picking = asyncio.create_task(self._nearby.pick(title))
+        typing = asyncio.create_task(self._console.has_input())
+        hint = "Still looking. Type the address on the host's screen, or run `unoflip doctor`."
+        timer = asyncio.get_running_loop().call_later(SEARCH_SECONDS, self._say, hint)
+        await asyncio.wait((picking, typing), return_when=asyncio.FIRST_COMPLETED)
+        timer.cancel()
+        typing.cancel()
+        if picking.cancel() or picking.exception():
+            return None
+        game, *others = picking.result()
+        if others:
+            self._say("Several games are nearby: type the number of yours.")
+        return None if others else game
+
+    def _on_change(self) -> None:
+        games = self._nearby.games
+        self._say(*(self._game_line(game) for game in games if game.info.game not in self._listed))
+        for gone in self._listed - {game.info.game for game in games}:
+            self._say(f"Game {self._numbers[gone]} has gone.")
+        self._listed = {game.info.game for game in games}
+        if self._nearby.problem and not self._problem:
+            self._problem = self._nearby.problem
+            self._say(str(self._problem))
+
+    def _game_line(self, game: NearbyGame) -> str:
+        info = game.info
+        number = self._numbers.setdefault(info.game, len(self._numbers) + 1)
+        facts = [
+            "a tournament" if info.kind == "tournament" else "",
+            counted(info.players, "player"),
+            "not started" if info.phase == "lobby" else "under way",
+            "needs a PIN" if info.private else "",
+        ]
+        return f"Game {number}: {info.title}, {', '.join(filter(None, facts))}."
+
+    async def _obey(self, word: str, text: str, line: str) -> Choice | None:
+        match word:
+            case "join" | "watch":
+                watch = word == "watch" or self._guest.watch
+                return replace(self._guest, watch=watch), await self._find(text)
+            case "host" | "solo":
+                return await self._host(text, solo=word == "solo")
+            case "resume":
+                return await self._resume(text)
+            case "list":
+                await self._list()
+            case "name":
+                self._rename(text)
+            case "set" | "options" | "rules" | "save":
+                self._rules(word, text)
+            case "help" | "?":
+                self._say(*HELP)
+            case _ if line.isdecimal() or parse_address(line):
+                return self._guest, await self._find(line)
+            case _:
+                raise not_understood(line, COMMANDS)
+        return None
+
+    async def _listen(self) -> None:
+        """Give every game the time to answer."""
+        await asyncio.sleep(self._listened - asyncio.get_running_loop().time())
+
+    async def _find(self, text: str) -> Target:
+        if target := parse_address(text):
+            return target
+        if not self._matches(text) or not text:
+            await self._listen()
+        games = self._matches(text)
+        if len(games) > 1:
+            raise UnoflipError("Several games are nearby: type join and the number of yours.")
+        if not games:
+            unknown = "No such game is nearby. Type list to see the games."
+            raise UnoflipError(unknown if self._nearby.games else NONE_NEARBY)
+        return games[0].target
+
+    def _matches(self, text: str) -> list[NearbyGame]:
+        numbered = [g for g in self._nearby.games if str(self._numbers.get(g.info.game)) == text]
+        return numbered or self._nearby.titled(text)
+
+    async def _host(self, text: str, *, solo: bool) -> Choice:
+        rules = self._chosen_rules or usual_rules()
+        hosting = Hosting(solo=solo, rules=rules, bots=SOLO_BOTS if solo else 0)
+        for word in text.split():
+            if not word.isdecimal():
+                hosting.bot_level = parse_level(word)
+            elif solo <= int(word) < MAX_PLAYERS:
+                hosting.bots = int(word)
+            else:
+                raise UnoflipError(f"Choose from {int(solo)} to {MAX_PLAYERS - 1} bots.")
+        return await start_host(self._console, hosting, self._guest)
+
+    async def _resume(self, text: str) -> Choice:
+        games = {str(number): game for number, game in enumerate(await saved_games(), start=1)}
+        game = games.get(text or "1")
+        if game is None:
+            raise UnoflipError("There is no such saved game. Type list to see them.")
+        return await start_host(self._console, Hosting(game.solo, game.id), self._guest)
+
+    async def _list(self) -> None:
+        saved, _ = await asyncio.gather(saved_games(), self._listen())
+        self._say(*map(self._game_line, self._nearby.games) if self._listed else [NONE_NEARBY])
+        self._say(*(_saved_line(number, game) for number, game in enumerate(saved, start=1)))
+
+    def _rename(self, text: str) -> None:
+        try:
+            name = checked_name(text)
+        except ValueError as error:
+            raise UnoflipError(str(error)) from None
+        self._guest.name = name
+        self._say(f"You are {name}.")
+        save_setting("name", name)
+
+    def _rules(self, word: str, text: str) -> None:
+        rules = self._chosen_rules or usual_rules()
+        if word == "set":
+            self._chosen_rules = changed_rules(rules, text)
+            self._say(*describe.differences_lines(self._chosen_rules))
+        elif word == "save":
+            self._say(f"These rules are saved in {save_rules(rules)}.")
+        else:
+            lines = describe.options_lines if word == "options" else describe.rulebook_lines
+            self._say(*lines(rules))
+
+
+def _saved_line(number: int, game: SavedGame) -> str:
+    when = time.strftime("%d %B, %H:%M", time.localtime(game.saved_at))
+    players = ", ".join(game.players)
+    return f"Saved game {number}: {game.title}, round {game.round}, {players}, {when}."

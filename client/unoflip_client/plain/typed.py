@@ -1,0 +1,129 @@
+"""Cards, colours, names and options as people type them."""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
+
+from unoflip_client.narration import listed
+from unoflip_net.bots import LEVELS
+from unoflip_net.engine.cards import COLOR_OF, KIND_OF, Color, Face
+from unoflip_net.engine.rules import PRESETS, Rules
+from unoflip_net.errors import UnoflipError
+from unoflip_net.options import canonical
+from unoflip_net.rule_files import RULE_SCHEMA, with_option
+from unoflip_net.text import name_key
+
+T = TypeVar("T")
+
+SHORT_COLORS: dict[Color, str] = {
+    "red": "r",
+    "yellow": "y",
+    "green": "g",
+    "blue": "b",
+    "pink": "pi",
+    "teal": "t",
+    "orange": "o",
+    "purple": "pu",
+}
+SHORT_KINDS = {
+    "draw_one": ("+1", "d1", "draw1"),
+    "draw_five": ("+5", "d5", "draw5"),
+    "skip": ("s",),
+    "skip_everyone": ("s", "se", "skip", "skipall"),
+    "reverse": ("r", "rev"),
+    "flip": ("f",),
+    "wild": ("w",),
+    "wild_draw_two": ("w2", "w+2", "+2", "wd2", "wild+2", "wilddraw2"),
+    "wild_draw_color": ("wc", "wdc", "wildcolor", "drawcolor"),
+}
+LONGEST_CARD = 4  # words, as in "wild draw two red"
+
+
+@dataclass(frozen=True)
+class TypedPlay:
+    face: Face
+    color: Color | None
+    rest: str  # whom to swap with
+    uno: bool
+
+
+def parse_color(text: str) -> Color | None:
+    word = text.lower()
+    return next((color for color, short in SHORT_COLORS.items() if word in (color, short)), None)
+
+
+@cache
+def card_spellings() -> list[tuple[str, Face, Color | None]]:
+    """Every way to type a card, without spaces. A wild may come with its colour."""
+    spellings: list[tuple[str, Face, Color | None]] = []
+    for face, own in COLOR_OF.items():
+        for kind in (_squeezed(KIND_OF[face]), *SHORT_KINDS.get(KIND_OF[face], ())):
+            if own:
+                spellings += [(word + kind, face, None) for word in (own, SHORT_COLORS[own])]
+                continue
+            spellings.append((kind, face, None))
+            for color, short in SHORT_COLORS.items():
+                spellings += [(text, face, color) for text in (kind + color, kind + short)]
+                spellings.append((color + kind, face, color))
+    return spellings
+
+
+def parse_play(text: str) -> TypedPlay | None:
+    """A card and what goes with it: "r7", "wild blue", "red 7 Ann uno". None if it is no card."""
+    words = text.split()
+    uno = False
+    for end in (-1, 0):
+        if words and not uno and words[end].lower().rstrip("!") == "uno":
+            del words[end]
+            uno = True
+    for length in range(min(len(words), LONGEST_CARD), 0, -1):
+        typed = _squeezed("".join(words[:length]))
+        for spelling, face, color in card_spellings():
+            if spelling == typed:
+                return TypedPlay(face, color, " ".join(words[length:]), uno)
+    return None
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[_,]", "", canonical(text))
+
+
+def find_named(text: str, choices: Mapping[str, T]) -> T:
+    """The choice with this name, or the only one whose name starts so."""
+    key = name_key(text)
+    exact = [name for name in choices if name_key(name) == key]
+    found = exact or [name for name in choices if key and name_key(name).startswith(key)]
+    if len(found) != 1:
+        names = listed(found or choices, "or") if choices else "there is nobody to choose"
+        raise UnoflipError(f"Add a name: {names}.")
+    return choices[found[0]]
+
+
+def parse_level(text: str) -> str:
+    if text.lower() not in LEVELS:
+        raise UnoflipError(f"A bot's level is {listed(LEVELS, 'or')}.")
+    return text.lower()
+
+
+def changed_rules(rules: Rules, text: str) -> Rules:
+    """The rules after "party", "jump in on" or "target=300"."""
+    if canonical(text) in PRESETS:
+        return with_option(rules, "preset", text)
+    key, _, value = text.rpartition("=" if "=" in text else " ")
+    if not key or canonical(text) in RULE_SCHEMA:
+        raise UnoflipError("Give an option and its value, as in set stacking on. See options.")
+    return with_option(rules, key, value)
+
+
+def not_understood(text: str, commands: Iterable[str]) -> UnoflipError:
+    word = text.split()[0].lower()
+    if re.fullmatch(r"p ?(\d|s|r|f|\+5)", text.lower()):
+        return UnoflipError("Type pi for pink, or pu for purple.")
+    if parse_color(word):
+        return UnoflipError("That is no card: type one like red 7, teal skip or wild blue.")
+    near = difflib.get_close_matches(word, list(commands), n=1)
+    hint = f"Did you mean {near[0]}?" if near else "Type help for the commands."
+    return UnoflipError(f'"{text[:40]}" is no command here. {hint}')

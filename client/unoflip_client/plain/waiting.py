@@ -1,0 +1,29 @@
+"""Waiting for a session to show something."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from unoflip_client.session import News, Session
+
+FOLLOW_SECONDS = 3  # for an update that should follow at once
+
+
+async def until(
+    session: Session, holds: Callable[[], object], seconds: float | None = FOLLOW_SECONDS
+) -> None:
+    """Return when the condition holds, or the time is up."""
+    heard = asyncio.Event()
+
+    def wake(_: News) -> None:
+        heard.set()
+
+    session.listeners.append(wake)
+    try:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not holds():
+                    heard.clear()
+                    await heard.wait()
+    finally:
+        session.listeners.remove(wake)

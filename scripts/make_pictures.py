@@ -1,0 +1,119 @@
+"""Draw the README's pictures of the real table: python scripts/make_pictures.py [FONT BOLD_FONT]
+
+It needs the `pictures` extra, and DejaVu Sans Mono unless two other font files are given.
+"""
+
+import asyncio
+import io
+import sys
+from pathlib import Path
+from random import Random
+
+import pyte
+from PIL import Image, ImageDraw, ImageFont
+from prompt_toolkit.data_structures import Size
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from unoflip_client.plan import Guest
+from unoflip_client.screens.game import Game
+from unoflip_client.screens.shell import Shell
+from unoflip_client.screens.stage import Stage
+from unoflip_client.session import Session
+from unoflip_client.target import Target
+from unoflip_net.bots import built_in
+from unoflip_net.engine.cards import COLOR_OF, KIND_OF, SIDES, Side
+from unoflip_net.engine.events import Event, visible_to
+from unoflip_net.engine.round import Round
+from unoflip_net.engine.rules import STANDARD
+from unoflip_net.settings import Settings
+from unoflip_protocol.updates import MemberView, Player, RoomUpdate, TableUpdate
+
+FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
+SIZE = Size(rows=35, columns=100)
+CELL_WIDTH, CELL_HEIGHT, FONT_SIZE = 12, 24, 20
+SCORES = {"Ann": 112, "Bo": 0, "Cy": 187, "Dee": 64}
+# A terminal fills the cell with these, where a font would leave seams: from and to, in halves.
+BLOCKS = {"█": (0, 2), "▀": (0, 1), "▄": (1, 2)}
+
+
+def updates_until_a_good_turn(side: Side) -> list[TableUpdate]:
+    """Bots play seeded rounds until the first seat has a varied hand on this side."""
+    players = [Player(seat, *entry, "here") for seat, entry in enumerate(SCORES.items())]
+    for seed in range(1000):
+        rng = Random(seed)
+        game, bot = Round.deal(STANDARD, len(players), 1, rng), built_in("random", rng)
+        events: list[Event] = game.opening_events
+        updates: list[TableUpdate] = []
+        while not game.over:
+            view = game.view(0)
+            seen = visible_to(events, 0)
+            updates.append(TableUpdate(1, 3, len(updates), "playing", players, view, seen))
+            faces = [card.face for card in view.hand]
+            varied = (
+                len({COLOR_OF[f] for f in faces}) == 5 and len({KIND_OF[f] for f in faces}) == 7
+            )
+            choices = len({play.card for play in view.plays})
+            on_turn = view.my_turn and view.phase == "turn" and view.side == side
+            if on_turn and varied and len(view.hand) == 7 and choices >= 3 and len(updates) > 6:
+                return updates
+            action = bot.choose(game.view(game.turn))
+            assert action is not None
+            events = game.apply(game.turn, action)
+    raise AssertionError("no seed gives such a turn")
+
+
+async def screen_after(updates: list[TableUpdate]) -> pyte.Screen:
+    written = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="")
+    screen = pyte.Screen(SIZE.columns, SIZE.rows)
+
+    async def story(shell: Shell) -> str:
+        session = Session(Guest("Ann"), Target([]))
+        members = [MemberView(p.member, p.name, "player", True, False) for p in updates[0].players]
+        session.room = RoomUpdate(
+            "Ann's table", "table", "playing", STANDARD, 0, 1, False, [], members, 0, None, []
+        )
+        stage = Stage(Game(shell, session))
+        for session.table in updates:
+            for listener in session.listeners:
+                listener(session.table)
+        await shell.show_first(stage)
+        written.seek(0)
+        pyte.Stream(screen).feed(written.read())
+        return ""
+
+    with create_pipe_input() as keys:
+        output = Vt100_Output(written, lambda: SIZE, enable_cpr=False)
+        settings = Settings(animations=False)
+        await Shell(settings, keys, output, depth=ColorDepth.DEPTH_24_BIT).run(story)
+    return screen
+
+
+def picture_of(screen: pyte.Screen, font_files: list[str]) -> Image.Image:
+    fonts = [ImageFont.truetype(file, FONT_SIZE) for file in font_files]
+    picture = Image.new("RGB", (screen.columns * CELL_WIDTH, screen.lines * CELL_HEIGHT))
+    draw = ImageDraw.Draw(picture)
+    for row in range(screen.lines):
+        for column in range(screen.columns):
+            cell = screen.buffer[row][column]
+            x, y = column * CELL_WIDTH, row * CELL_HEIGHT
+            draw.rectangle((x, y, x + CELL_WIDTH, y + CELL_HEIGHT), f"#{cell.bg}")
+            if cell.data in BLOCKS:
+                top, bottom = (y + half * CELL_HEIGHT // 2 for half in BLOCKS[cell.data])
+                draw.rectangle((x, top, x + CELL_WIDTH, bottom - 1), f"#{cell.fg}")
+            else:
+                draw.text((x, y), cell.data, f"#{cell.fg}", fonts[cell.bold])
+    return picture
+
+
+def main() -> None:
+    font_files = sys.argv[1:] or ["DejaVuSansMono.ttf", "DejaVuSansMono-Bold.ttf"]
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    for side in SIDES:
+        screen = asyncio.run(screen_after(updates_until_a_good_turn(side)))
+        picture_of(screen, font_files).save(FOLDER / f"{side}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+import pytest
+from hypothesis import settings
+
+from tests.support.processes import Programs
+from unoflip_client import history
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has its own settings and data."""
+    path = tmp_path / "unoflip-home"
+    monkeypatch.setenv("UNOFLIP_HOME", str(path))
+    monkeypatch.delenv("UNOFLIP_PIN", raising=False)
+    yield path
+    history._writer.submit(int).result()  # a save that is still queued would go to the real home
+
+
+@pytest.fixture
+def programs(tmp_path):
+    """Starts `unoflip` commands as real processes, and ends any that are left."""
+    started = Programs(tmp_path)
+    yield started
+    started.end_all()

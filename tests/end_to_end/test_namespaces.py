@@ -1,0 +1,115 @@
+"""Laptops on a private network, with no address typed and no --bind."""
+
+import json
+import os
+import re
+import subprocess
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tests.support.lan import Lan
+from tests.support.processes import UNOFLIP, wait_until
+from tests.support.real_terminal import RealTerminal
+
+ENDLESS = ("--pace", 0.02, "--rounds", 100_000, "--rule", "hand_size=2")
+SEED = 5  # a short round
+
+
+@pytest.fixture
+def on(programs):
+    def start(laptop, *args, **options):
+        return programs.start(*args, prefix=lan.prefix(laptop), home=f"laptop{laptop}", **options)
+
+    lan = start.lan = Lan()
+    try:
+        try:
+            lan.build(3)
+        except (OSError, subprocess.CalledProcessError) as error:
+            if os.environ.get("UNOFLIP_REQUIRE_NAMESPACES"):
+                raise
+            pytest.skip(f"can't make network namespaces: {error}")
+        yield start
+    finally:
+        programs.end_all()
+        lan.remove()
+
+
+def seat_two(on):
+    host = on(1, "serve", "--json", "--seats", 3, "--bots", 1, *ENDLESS)
+    players = [on(n, "join", "--bot", "random", "--name", f"P{n}") for n in (2, 3)]
+    host.event("round_over")
+    return host, players
+
+
+def plays_on(host):
+    rounds = len(host.events("round_over"))
+    host.wait_for(lambda: len(host.events("round_over")) > rounds)
+    return sorted(row["name"] for row in host.events("round_over")[-1]["scores"])
+
+
+def test_real_screens_find_the_host_and_finish_a_match_by_keystrokes(on, tmp_path):
+    flags = ("--seats", 2, "--scoring", "single", "--rule", "hand_size=3", "--turn-time", 0)
+    host = on(1, "serve", "--json", *flags, seed=SEED)
+
+    def press_what_is_offered():
+        if host.events("match_over"):
+            return True
+        for screen in screens:
+            if "u UNO" in screen.text:
+                screen.press("u")
+            elif re.search("Enter (play|draw|pass|confirm)", screen.text):
+                screen.press("\r")
+        return False
+
+    with ExitStack() as stack:
+        screens = []
+        for n in (2, 3):
+            command = [*on.lan.prefix(n), *UNOFLIP, "join", "--name", f"P{n}"]
+            terminal = RealTerminal(command, UNOFLIP_HOME=str(tmp_path / f"laptop{n}"))
+            screens.append(stack.enter_context(closing(terminal)))
+        wait_until(press_what_is_offered)
+    assert sorted(row["name"] for row in host.event("match_over")["standings"]) == ["P2", "P3"]
+
+
+def test_a_match_is_found_and_played_although_the_host_has_a_container_address(on):
+    on.lan.ip(1, "link", "add", "docker0", "up", "type", "bridge")
+    on.lan.ip(1, "addr", "add", "172.17.0.1/16", "dev", "docker0")
+    host = on(1, "serve", "--json", "--seats", 2, "--matches", 1, "--pace", 0)
+    players = [on(n, "join", "--bot", "random", "--name", f"P{n}") for n in (2, 3)]
+    assert [program.wait() for program in (host, *players)] == [0, 0, 0]
+    assert host.event("match_over")["standings"][0]["score"] >= 500
+    assert "unoflip join 10.77.0.1:47112" in host.err
+
+
+def test_both_ends_notice_a_cut_link_and_the_seat_comes_back(on):
+    host, (cut_off, other) = seat_two(on)
+    on.lan.cut(2)
+    host.wait_for(lambda: "P2 was dropped: it fell silent" in host.err and "lost" in cut_off.err)
+    on.lan.mend(2)
+    host.wait_for(lambda: "P2 is back" in host.err)
+    assert plays_on(host) == ["Ada Bot", "P2", "P3"] and not other.err
+
+
+def test_a_host_whose_address_changes_is_found_again(on):
+    host, _ = seat_two(on)
+    on.lan.move(1, 50)
+    host.wait_for(lambda: "P2 is back" in host.err and "P3 is back" in host.err)
+    assert plays_on(host) == ["Ada Bot", "P2", "P3"]
+    assert "unoflip join 10.77.0.50:47112" in host.err
+
+
+def test_without_multicast_joining_by_address_works(on):
+    on.lan.block_multicast(1), on.lan.block_multicast(2)
+    host = on(1, "serve", "--json", "--bots", 1, "--matches", 1, "--pace", 0)
+    host.event("listening")
+    listing = on(2, "list", "--json")
+    assert listing.wait() == 0 and json.loads(listing.out) == []
+    assert on(2, "join", "10.77.0.1", "--bot", "random").wait() == host.wait() == 0
+
+
+def test_with_no_network_a_host_says_so_and_still_plays(on):
+    on.lan.ip(1, "link", "del", "wlan0")
+    host = on(1, "serve", "--json", "--bots", 1, "--matches", 1, "--pace", 0)
+    assert on(1, "join", "--bot", "random").wait() == host.wait() == 0
+    assert "on no network" in host.err

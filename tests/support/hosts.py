@@ -1,0 +1,79 @@
+"""A real host on loopback inside the test's own event loop, and sessions to go with it."""
+
+import asyncio
+import secrets
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from unoflip_client.plan import Guest
+from unoflip_client.session import Session
+from unoflip_client.target import Target
+from unoflip_host.hosting import Launch, host_game, new_game
+from unoflip_host.saved import Config
+from unoflip_net.engine.rules import make_rules
+from unoflip_net.errors import UnoflipError
+
+LOOPBACK = "127.0.0.1"
+PATIENCE = 60  # only ever used up by a failing test
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not (result := condition()):
+            await asyncio.sleep(0.005)
+    return result
+
+
+def unique_title():
+    """Other tests advertise on loopback at the same time."""
+    return f"Test {secrets.token_hex(4)}"
+
+
+@dataclass
+class RunningHost:
+    title: str
+    reports: list
+    task: asyncio.Task
+    stop: asyncio.Event
+
+    @property
+    def port(self):
+        return self.reports[0]["port"]
+
+    def target(self, *, owner=False):
+        code = self.reports[0]["owner_code"] if owner else None
+        return Target([(LOOPBACK, self.port)], owner_code=code, advertised=False)
+
+
+@asynccontextmanager
+async def running_host(*, rules=None, bots=0, bot_level="normal", owned=False, **config):
+    """`rules` is a dict of options; `config` holds more fields of Config, such as start_at."""
+    config = {"title": unique_title(), "bind": LOOPBACK, "port": 0} | config
+    reports, stop = [], asyncio.Event()
+    game = new_game(Config(rules=make_rules(rules or {}), **config))
+    launch = Launch(*game, {}, bots, bot_level, owned)
+    task = asyncio.create_task(host_game(launch, reports.append, stop))
+    try:
+        await until(lambda: reports or task.done())
+        yield RunningHost(config["title"], reports, task, stop)
+    finally:
+        stop.set()
+        await task
+
+
+@asynccontextmanager
+async def joined(target, name, **guest):
+    """A connected session. Its `news` lists all that it heard, and `task` is its run."""
+    session = Session(Guest(name, named=True, bind=LOOPBACK, **guest), target)
+    session.news = []
+    session.listeners.append(session.news.append)
+    session.task = asyncio.create_task(session.run())
+    try:
+        await until(lambda: session.room or session.task.done())
+        if not session.room:
+            session.task.result()
+        yield session
+    finally:
+        session.task.cancel()
+        with suppress(asyncio.CancelledError, UnoflipError):
+            await session.task

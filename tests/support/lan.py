@@ -1,0 +1,55 @@
+"""A private network of laptops, made of Linux network namespaces. It needs root."""
+
+import secrets
+import subprocess
+
+
+def ip(*args):
+    subprocess.run(["ip", *args], check=True, capture_output=True)
+
+
+class Lan:
+    def __init__(self):
+        self._name = f"uf{secrets.token_hex(3)}-"
+        self._switch, self._made = self._name + "ap", []
+
+    def build(self, laptops):
+        self._add(self._switch)
+        ip("-n", self._switch, "link", "add", "br0", "up", "type", "bridge", "mcast_snooping", "0")
+        for n in range(1, laptops + 1):
+            self._add(laptop := f"{self._name}{n}")
+            veth = ("type", "veth", "peer", "name", "wlan0", "netns", laptop)
+            ip("-n", self._switch, "link", "add", f"port{n}", *veth)
+            ip("-n", self._switch, "link", "set", f"port{n}", "master", "br0", "up")
+            self.ip(n, "link", "set", "lo", "up")
+            self.ip(n, "link", "set", "wlan0", "up")
+            self.move(n, n)
+
+    def remove(self):
+        for namespace in self._made:
+            ip("netns", "del", namespace)
+
+    def prefix(self, n):
+        """Put before a command, to run it on laptop n."""
+        return ("ip", "netns", "exec", f"{self._name}{n}")
+
+    def ip(self, n, *args):
+        ip("-n", f"{self._name}{n}", *args)
+
+    def move(self, n, last):
+        self.ip(n, "addr", "flush", "dev", "wlan0")
+        self.ip(n, "addr", "add", f"10.77.0.{last}/24", "broadcast", "+", "dev", "wlan0")
+
+    def cut(self, n):
+        ip("-n", self._switch, "link", "set", f"port{n}", "nomaster")
+
+    def mend(self, n):
+        ip("-n", self._switch, "link", "set", f"port{n}", "master", "br0")
+
+    def block_multicast(self, n):
+        flooding = ("type", "bridge_slave", "mcast_flood", "off")
+        ip("-n", self._switch, "link", "set", f"port{n}", *flooding)
+
+    def _add(self, namespace):
+        ip("netns", "add", namespace)
+        self._made.append(namespace)

@@ -1,0 +1,36 @@
+"""A real `unoflip` process on a pseudo-terminal, read through pyte. Not for Windows."""
+
+import os
+import select
+import subprocess
+
+import pyte
+
+
+class RealTerminal:
+    def __init__(self, command, **environment):
+        import termios
+
+        self._ours, theirs = os.openpty()
+        termios.tcsetwinsize(theirs, (24, 80))
+        self._screen = pyte.Screen(80, 24)
+        self._stream = pyte.ByteStream(self._screen)
+        environment = dict(os.environ, TERM="xterm-256color", PYTHONUTF8="1", **environment)
+        self._process = subprocess.Popen(
+            command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+        )
+        os.close(theirs)
+
+    @property
+    def text(self):
+        while select.select([self._ours], [], [], 0)[0]:
+            self._stream.feed(os.read(self._ours, 65536))
+        return "\n".join(self._screen.display)
+
+    def press(self, keys):
+        os.write(self._ours, keys.encode())
+
+    def close(self):
+        self._process.kill()
+        self._process.wait()
+        os.close(self._ours)
