@@ -14,6 +14,7 @@ from unoflip_net.bots import Bot
 from unoflip_net.bots.loading import bot_name, open_bot
 from unoflip_net.engine.actions import Action
 from unoflip_protocol.requests import Back, Move, Ready
+from unoflip_protocol.standings import in_a_line
 from unoflip_protocol.updates import RoomUpdate, TableUpdate, Welcome
 
 PATIENCE_SECONDS = 120
@@ -49,7 +50,7 @@ def _report(session: Session, news: News) -> None:
     elif isinstance(news, Welcome) and session.room is None:
         print(f"Joined as {news.name}.", flush=True)
     elif isinstance(news, TableUpdate) and news.standings and news.events:
-        print(", ".join(f"{s.place}. {s.name} {s.score}" for s in news.standings), flush=True)
+        print(in_a_line(news.standings), flush=True)
 
 
 class BotPlayer:

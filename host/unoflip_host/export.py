@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from unoflip_host.room import rows
 from unoflip_host.saved import SavedGame
 from unoflip_host.tournament.standings import points, rank
+from unoflip_protocol.standings import rows
 
 STANDING_COLUMNS = ("place", "name", "score")
 TIE_BREAK_COLUMNS = ("opponents", "wins", "tables", "byes", "card_score", "status")

@@ -6,11 +6,12 @@ from random import Random
 
 from unoflip_host.members import Member, Refusal
 from unoflip_host.outbox import Put
-from unoflip_host.room import STAND_IN_SECONDS, Room, in_a_line, rows
+from unoflip_host.room import STAND_IN_SECONDS, Room
 from unoflip_host.saved import Result, SavedGame
 from unoflip_host.table import SCORES_SECONDS, Table
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_protocol import requests as rq
+from unoflip_protocol.standings import in_a_line, rows
 from unoflip_protocol.updates import Role, Said, Standing
 
 DESERTED_SECONDS = 600

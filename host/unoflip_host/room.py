@@ -18,6 +18,7 @@ from unoflip_net.bots import LEVELS
 from unoflip_net.engine.match import Match, draw_for_dealer
 from unoflip_net.text import unique_name
 from unoflip_protocol.requests import Request
+from unoflip_protocol.standings import rows
 from unoflip_protocol.updates import (
     Bye,
     Kind,
@@ -281,19 +282,3 @@ class Room(ABC):
             self.look_at(member, table)
         self.tables.add(table)
         return table
-
-
-def in_a_line(standings: list[Standing]) -> str:
-    """Standings as the log tells them."""
-    return ", ".join(
-        f"{row.place}. {row.name} {'absent' if row.absent else row.score}" for row in standings
-    )
-
-
-def rows(standings: list[Standing]) -> list[dict[str, object]]:
-    """Standings as --json prints them."""
-    return [
-        {"name": row.name, "score": row.score, "place": row.place}
-        | ({"absent": True} if row.absent else {})
-        for row in standings
-    ]

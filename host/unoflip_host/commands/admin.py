@@ -20,6 +20,7 @@ from unoflip_net.textfiles import make_folder, write_text
 from unoflip_protocol.dialing import ask, dial
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.requests import Admin
+from unoflip_protocol.standings import in_columns, rows
 from unoflip_protocol.updates import AdminReply, RoomUpdate
 
 
@@ -205,7 +206,7 @@ def _status(game: str, room: RoomUpdate) -> dict[str, Any]:
             }
             for table in (progress.tables if progress else [])
         ],
-        "standings": [{"name": s.name, "score": s.score, "place": s.place} for s in room.standings],
+        "standings": rows(room.standings),
     }
 
 
@@ -224,4 +225,4 @@ def _status_lines(facts: dict[str, Any]) -> list[str]:
         scores = zip(table["players"], table["scores"], strict=True)
         lines.append(f"  {table['table']}, {state}: {', '.join(f'{n} {s}' for n, s in scores)}")
     lines += ["", "Standings"] if facts["standings"] else []
-    return lines + [f"{s['place']:>4}. {s['score']:>5}  {s['name']}" for s in facts["standings"]]
+    return lines + in_columns(facts["standings"])

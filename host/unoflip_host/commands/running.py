@@ -16,6 +16,7 @@ from unoflip_host.saved import Config, SavedGame, SavedRoom
 from unoflip_host.spool import Spool
 from unoflip_net.commands.flags import combine
 from unoflip_net.errors import UnoflipError
+from unoflip_protocol.standings import in_columns
 
 # A resumed game keeps its rules, bots and format, but these may be given anew.
 CHANGEABLE = ("title", "bind", "port", "pin", "pace", "turn_time", "matches")
@@ -37,10 +38,7 @@ def reporting(as_json: bool) -> Iterator[Report]:
             if as_json:
                 out.write(json.dumps(event) + "\n")
             elif event["event"] == "tournament_over":
-                rows = [
-                    f"{r['place']:>4}. {r['score']:>5}  {r['name']}" for r in event["standings"]
-                ]
-                out.write("\n".join(["Final standings", *rows, ""]))
+                out.write("\n".join(["Final standings", *in_columns(event["standings"]), ""]))
 
         handler = logging.StreamHandler(err)
         logging.basicConfig(

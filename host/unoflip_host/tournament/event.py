@@ -7,7 +7,7 @@ from random import Random
 
 from unoflip_host.members import Member, Refusal
 from unoflip_host.outbox import Put
-from unoflip_host.room import STAND_IN_SECONDS, Room, in_a_line, rows
+from unoflip_host.room import STAND_IN_SECONDS, Room
 from unoflip_host.saved import Result, SavedGame, Schedule
 from unoflip_host.table import Table
 from unoflip_host.tournament.pairing import advancing, pair, stages_for
@@ -15,6 +15,7 @@ from unoflip_host.tournament.standings import Row, rank
 from unoflip_net.engine.rules import MIN_PLAYERS
 from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_ENTRANTS
+from unoflip_protocol.standings import in_a_line, rows
 from unoflip_protocol.updates import Progress, Role, RoomPhase, Said, Standing, TableSummary
 
 BREAK_SECONDS = 20
