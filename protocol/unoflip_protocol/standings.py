@@ -1,8 +1,20 @@
 """Standings as hosts and clients print them."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Protocol
 
 from unoflip_protocol.updates import Standing
+
+
+class Ranked(Protocol):
+    """A Standing, or a row of an unfinished match, which has no place yet."""
+
+    name: str
+    score: int
+    absent: bool
+
+    @property
+    def place(self) -> int | None: ...
 
 
 def in_a_line(standings: list[Standing]) -> str:
@@ -12,7 +24,7 @@ def in_a_line(standings: list[Standing]) -> str:
     )
 
 
-def rows(standings: list[Standing]) -> list[dict[str, Any]]:
+def rows(standings: Iterable[Ranked]) -> list[dict[str, Any]]:
     """For --json."""
     return [
         {"name": row.name, "score": row.score, "place": row.place}

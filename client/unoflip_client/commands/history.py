@@ -15,6 +15,7 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, read_record, write_record
 from unoflip_net.text import name_key
 from unoflip_net.textfiles import is_there, make_folder
+from unoflip_protocol.standings import rows
 
 NEWEST_MATCHES = 20
 
@@ -87,11 +88,7 @@ def _as_object(match: PastMatch) -> dict[str, Any]:
         "finished": match.finished,
         "rounds": match.rounds,
         "played_as": sorted(match.played_as.values()),
-        "standings": [
-            {"name": s.name, "score": s.score, "place": s.place}
-            | ({"absent": True} if s.absent else {})
-            for s in match.scores
-        ],
+        "standings": rows(match.scores),
     }
 
 
