@@ -7,7 +7,7 @@ from random import Random
 
 from benchmarks.common import Host, headless, percentile
 from benchmarks.players import Player, decode
-from unoflip_host.hosting import raise_file_limit
+from unoflip_host.runtime.hosting import raise_file_limit
 from unoflip_protocol.framing import HEADER
 
 WARM_UP_SECONDS = 15

@@ -10,10 +10,10 @@ import psutil
 
 from benchmarks.common import LOOPBACK, UNOFLIP, own_home, percentile, started
 from benchmarks.terminal import Terminal
-from unoflip_host.outbox import AppendMove, Put
-from unoflip_host.play import Play
-from unoflip_host.saved import Config, SavedMember, SavedRoom, SavedTable
-from unoflip_host.store import Store
+from unoflip_host.model.outbox import AppendMove, Put
+from unoflip_host.model.schema import Config, SavedMember, SavedRoom, SavedTable
+from unoflip_host.storage.store import Store
+from unoflip_host.table.move_log import MoveLog
 from unoflip_net.engine.actions import DRAW, PASS
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, matching, new_deck
 from unoflip_net.engine.match import Match
@@ -40,11 +40,11 @@ def save_crowded_game(home: Path) -> None:
     seats = list(range(1, PLAYERS + 1))
     match = Match(RULES, [0] * PLAYERS, dealer=PLAYERS - 1)
     table = SavedTable(id=1, number=1, seats=seats, match=match, round=1, deck=deck)
-    play = Play(table, [], rng, 0)
+    move_log = MoveLog(table, [], rng, 0)
     for seat in range(PLAYERS):
         for action in (DRAW, PASS):
-            play.apply(seat, action, 0, covered=False)
-    assert len(play.round.view(0).hand) == CARDS
+            move_log.apply(seat, action, 0, covered=False)
+    assert len(move_log.round.view(0).hand) == CARDS
     config = Config(title="Crowded", rules=RULES)
     room = SavedRoom(game="0" * 12, config=config, phase="playing", founder=1, members_made=PLAYERS)
     members = [
@@ -53,7 +53,7 @@ def save_crowded_game(home: Path) -> None:
     (home / "games").mkdir()
     with closing(Store(home / "games" / f"{room.game}.sqlite")) as store:
         store.save([Put(document) for document in (room, table, *members)])
-        store.save([AppendMove(1, n, move) for n, move in enumerate(play.moves, start=1)])
+        store.save([AppendMove(1, n, move) for n, move in enumerate(move_log.moves, start=1)])
 
 
 def press_keys(terminal: Terminal) -> str:

@@ -16,18 +16,18 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from unoflip_client.plan import Guest
-from unoflip_client.screens.game import Game
-from unoflip_client.screens.shell import Shell
-from unoflip_client.screens.stage import Stage
-from unoflip_client.session import Session
-from unoflip_client.target import Target
+from unoflip_client.connection.session import Session
+from unoflip_client.connection.target import Target
+from unoflip_client.model.plan import Guest
+from unoflip_client.screens.pages.game import Game
+from unoflip_client.screens.pages.router import Router
+from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.bots import built_in
+from unoflip_net.config.settings import Settings
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, SIDES, Side
 from unoflip_net.engine.events import Event, visible_to
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import STANDARD
-from unoflip_net.settings import Settings
 from unoflip_protocol.updates import MemberView, Player, RoomUpdate, TableUpdate
 
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
@@ -74,11 +74,11 @@ async def screen_after(updates: list[TableUpdate]) -> pyte.Screen:
         session.room = RoomUpdate(
             "Ann's table", "table", "playing", STANDARD, 0, 1, False, [], members, 0, None, []
         )
-        stage = Stage(Game(shell, session))
+        router = Router(Game(shell, session))
         for session.table in updates:
             for listener in session.listeners:
                 listener(session.table)
-        await shell.show_first(stage)
+        await shell.show_first(router)
         written.seek(0)
         pyte.Stream(screen).feed(written.read())
         return ""

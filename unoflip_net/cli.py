@@ -8,13 +8,13 @@ from importlib import import_module
 import click
 
 from unoflip_net.errors import UnoflipError
-from unoflip_net.textfiles import redirect
+from unoflip_net.storage.textfiles import redirect
 
-HOME_SCREEN = "unoflip_client.commands.play:home"
+HOME_SCREEN = "unoflip_client.commands.player:home"
 COMMANDS = {
-    "host": "unoflip_client.commands.play:host",
-    "join": "unoflip_client.commands.play:join",
-    "solo": "unoflip_client.commands.play:solo",
+    "host": "unoflip_client.commands.player:host",
+    "join": "unoflip_client.commands.player:join",
+    "solo": "unoflip_client.commands.player:solo",
     "list": "unoflip_client.commands.nearby:list_games",
     "serve": "unoflip_host.commands.serve:serve",
     "tournament": "unoflip_host.commands.tournament:tournament",

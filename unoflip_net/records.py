@@ -9,16 +9,16 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct, structs
 
+from unoflip_net.config.options import canonical
+from unoflip_net.config.rule_files import parse_rule_options
 from unoflip_net.engine.actions import Action, IllegalAction
 from unoflip_net.engine.cards import SIDES, Card, side_faces
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.round import Round, Shuffle
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, make_rules
 from unoflip_net.errors import UnoflipError
-from unoflip_net.options import canonical
-from unoflip_net.rule_files import parse_rule_options
+from unoflip_net.storage.textfiles import read_text, write_text
 from unoflip_net.text import clean
-from unoflip_net.textfiles import read_text, write_text
 
 RECORD_VERSION = 1
 

@@ -6,10 +6,10 @@ from collections import deque
 from functools import lru_cache, partial
 from random import Random
 
+from unoflip_client.connection.nearby import find_target
+from unoflip_client.connection.session import News, Session, StatusChanged
 from unoflip_client.history import keep_rounds
-from unoflip_client.nearby import find_target
-from unoflip_client.plan import Plan
-from unoflip_client.session import News, Session, StatusChanged
+from unoflip_client.model.plan import Plan
 from unoflip_net.bots import Bot
 from unoflip_net.bots.loading import bot_name, open_bot
 from unoflip_net.engine.actions import Action

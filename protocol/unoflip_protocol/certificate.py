@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from unoflip_net.errors import UnoflipError
-from unoflip_net.textfiles import read_text, write_text
+from unoflip_net.storage.textfiles import read_text, write_text
 from unoflip_protocol.dialing import fingerprint_of
 
 

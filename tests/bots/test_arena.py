@@ -15,8 +15,8 @@ from filelock import FileLock
 
 from unoflip_net.arena import referee
 from unoflip_net.arena.contest import Contest, Entrant, play_deals
-from unoflip_net.arena.standings import Standing
-from unoflip_net.arena.tables import balanced_tables
+from unoflip_net.arena.lineups import balanced_tables
+from unoflip_net.arena.tally import BotTally
 from unoflip_net.bots import Bot
 from unoflip_net.cli import run
 from unoflip_net.engine.rules import STANDARD
@@ -75,7 +75,7 @@ def test_tables_are_balanced(bots, seats):
 def test_intervals_cover_the_truth_however_alike_the_rotations_are(alike):
     rng, covered = Random(1), 0
     for _ in range(1000):
-        standing = Standing("bot")
+        standing = BotTally("bot")
         for _ in range(100):
             first = rng.random() < 0.3
             second = first if rng.random() < alike else rng.random() < 0.3

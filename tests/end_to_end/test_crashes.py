@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.processes import UNOFLIP, wait_until
 from tests.support.wire import BareClient
-from unoflip_host.library import GameFile
+from unoflip_host.storage.game_files import GameFile
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or limits")
 ENDLESS = ("--pace", 0, "--rounds", 100_000)

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 import pytest
 
 from tests.support.wire import BareClient, frame, raw_frame
-from unoflip_host.hosting import raise_file_limit
+from unoflip_host.runtime.hosting import raise_file_limit
 from unoflip_protocol import limits
 
 

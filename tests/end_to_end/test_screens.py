@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.hosts import LOOPBACK, running_host
 from tests.support.terminal import terminal
-from unoflip_client.plan import Guest, Plan
+from unoflip_client.model.plan import Guest, Plan
 from unoflip_client.screens.app import follow
 
 NAMES = ("Ann", "Bo", "Cy")

@@ -15,7 +15,7 @@ from unoflip_net.records import (
     read_record,
     replay,
 )
-from unoflip_net.textfiles import decode_text
+from unoflip_net.storage.textfiles import decode_text
 
 ROUNDS = Path(__file__).parents[1] / "fixtures" / "rounds"
 EXPECTED = json.loads((ROUNDS / "expected.json").read_text(encoding="utf-8"))

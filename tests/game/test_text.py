@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unoflip_net.spreadsheets import write_csv
+from unoflip_net.storage.spreadsheets import write_csv
 from unoflip_net.text import MAX_NAME, checked_name, clean, unique_name
 
 

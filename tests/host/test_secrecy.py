@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tests.support.random_play import random_move, random_rules
-from unoflip_host.table_updates import publish
+from unoflip_host.table.updates import publish
 from unoflip_net.engine import events as ev
 from unoflip_protocol.framing import encode
 
@@ -47,7 +47,7 @@ def redealt(game, seat, rng, keep=None):
 
 
 def bytes_to(world, member, game, events=()):
-    world.table.play.round = game
+    world.table.move_log.round = game
     publish(world.table, [member], list(events))
     ((_, update),) = world.room.outbox.take().messages
     return encode(update)
@@ -71,7 +71,7 @@ def test_a_seat_gets_the_same_bytes_whatever_is_hidden(new_world, seed):
     world = new_world(seed=seed, rules=rules, start_at=players)
     visitors = [world.join(f"P{n}") for n in range(players)] + [world.join("Eye", watch=True)]
     members = [world.room.members[visitor.id] for visitor in visitors]
-    game = world.table.play.round
+    game = world.table.move_log.round
     game.shuffle = list  # so that copies share no generator
     compared = others_differ = 0
     while not game.over and len(game.history) < 50:

@@ -8,8 +8,8 @@ from pathlib import Path
 import msgpack
 
 from tests.support.world import World
-from unoflip_host.saved import Schedule
-from unoflip_host.store import MIGRATIONS
+from unoflip_host.model.schema import Schedule
+from unoflip_host.storage.store import MIGRATIONS
 from unoflip_net.engine.actions import CHALLENGE
 from unoflip_net.records import RECORD_VERSION, write_record
 from unoflip_protocol import requests as rq
@@ -58,7 +58,7 @@ def capture_table(folder):
     with closing(Wiretap(folder, seed=29, rules=rules, pin="1234", matches=1)) as world:
         ann, bo = players = [world.found("Ann"), world.join("Zoë", pin="1234")]
         ann.ask(rq.Start())
-        world.play_until(lambda: len(world.table.play.moves) >= 4, players)
+        world.play_until(lambda: len(world.table.move_log.moves) >= 4, players)
         keep_game(world, "table")
         world.conversation.clear()
         ann.connect().send(rq.Probe())

@@ -5,11 +5,11 @@ import secrets
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
-from unoflip_client.plan import Guest
-from unoflip_client.session import Session
-from unoflip_client.target import Target
-from unoflip_host.hosting import Launch, host_game, new_game
-from unoflip_host.saved import Config
+from unoflip_client.connection.session import Session
+from unoflip_client.connection.target import Target
+from unoflip_client.model.plan import Guest
+from unoflip_host.model.schema import Config
+from unoflip_host.runtime.hosting import Launch, host_game, new_game
 from unoflip_net.engine.rules import make_rules
 from unoflip_net.errors import UnoflipError
 

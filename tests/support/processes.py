@@ -9,10 +9,10 @@ import time
 PATIENCE = 90  # only ever used up by a failing test
 UNOFLIP = [sys.executable, "-m", "unoflip_net"]
 PREPARED = """
-import random, unoflip_host.hosting, unoflip_net.cli, unoflip_protocol.limits
+import random, unoflip_host.runtime.hosting, unoflip_net.cli, unoflip_protocol.limits
 vars(unoflip_protocol.limits).update({limits})
 if (seed := {seed}) is not None:
-    unoflip_host.hosting.SystemRandom = lambda: random.Random(seed)
+    unoflip_host.runtime.hosting.SystemRandom = lambda: random.Random(seed)
 unoflip_net.cli.main()
 """
 

@@ -12,8 +12,8 @@ from random import Random
 
 from tests.support.random_play import random_choice, random_rules
 from tests.support.world import Visitor, World
-from unoflip_host.outbox import AppendMove
-from unoflip_host.saved import Schedule
+from unoflip_host.model.outbox import AppendMove
+from unoflip_host.model.schema import Schedule
 from unoflip_protocol import requests as rq
 from unoflip_protocol.updates import Reply
 
@@ -162,8 +162,8 @@ class Simulation(World):
         if self.in_flight and self.in_flight[-1][0].peer:
             self.deliver(self.in_flight[-1][0].peer, self.in_flight[-1][1])
         else:
-            self.now = max(self.now, self.reception.deadline)
-            self.reception.tick(self.now)
+            self.now = max(self.now, self.dispatcher.deadline)
+            self.dispatcher.tick(self.now)
         if saved:
             self.visitors.clear()
             self.flush()
@@ -182,10 +182,10 @@ class Simulation(World):
         return {
             table.saved.id: (
                 table.saved.state,
-                table.play.prompt,
+                table.move_log.prompt,
                 list(table.saved.match.scores),
                 [member.id for member in table.seats],
-                [table.play.round.view(seat) for seat in range(len(table.seats))],
+                [table.move_log.round.view(seat) for seat in range(len(table.seats))],
             )
             for table in self.room.tables
         }

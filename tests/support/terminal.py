@@ -12,9 +12,9 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from unoflip_client.screens import shell
+from unoflip_client.screens.toolkit import shell
+from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError
-from unoflip_net.settings import Settings
 
 PATIENCE = 60  # only ever used up by a failing test
 KEYS = {

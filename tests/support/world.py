@@ -4,12 +4,12 @@ import logging
 from itertools import count
 from random import Random
 
-from unoflip_host.members import Peer
-from unoflip_host.party import Party
-from unoflip_host.reception import Reception
-from unoflip_host.saved import Config, SavedGame, SavedRoom
-from unoflip_host.store import Store
-from unoflip_host.tournament.event import Tournament
+from unoflip_host.model.members import Peer
+from unoflip_host.model.schema import Config, SavedGame, SavedRoom
+from unoflip_host.rooms.dispatch import Dispatcher
+from unoflip_host.rooms.single_table import SingleTable
+from unoflip_host.rooms.tournament.event import Tournament
+from unoflip_host.storage.store import Store
 from unoflip_net.engine.rules import Rules, make_rules
 from unoflip_net.engine.view import default_action
 from unoflip_protocol.framing import encode, request_reader, update_reader
@@ -39,7 +39,7 @@ class Visitor:
     def drop(self):
         peer, self.peer = self.peer, None
         del self.world.visitors[peer]
-        self.world.reception.disconnect(peer, self.world.now)
+        self.world.dispatcher.disconnect(peer, self.world.now)
         self.world.flush()
 
     def send(self, message):
@@ -115,8 +115,10 @@ class World:
 
     def _open(self, game):
         self.visitors = {}
-        self.room = (Tournament if game.room.config.schedule else Party)(game, self.rng, self.now)
-        self.reception = Reception(self.room)
+        self.room = (Tournament if game.room.config.schedule else SingleTable)(
+            game, self.rng, self.now
+        )
+        self.dispatcher = Dispatcher(self.room)
 
     @property
     def table(self):
@@ -130,12 +132,12 @@ class World:
 
     def admin(self, command, argument=""):
         organiser = Visitor(self, "", "127.0.0.1").connect()
-        organiser.send(Admin(self.reception.admin_key, command, argument))
+        organiser.send(Admin(self.dispatcher.admin_key, command, argument))
         return organiser.heard(AdminReply)[0]
 
     def deliver(self, peer, message):
         (decoded,) = request_reader().feed(encode(message))
-        self.reception.receive(peer, decoded, self.now)
+        self.dispatcher.receive(peer, decoded, self.now)
 
     def flush(self):
         batch = self.room.outbox.take()
@@ -151,13 +153,13 @@ class World:
                 self.visitors[peer].hear(decoded)
 
     def tick(self):
-        self.now = max(self.now, self.reception.deadline)
-        self.reception.tick(self.now)
+        self.now = max(self.now, self.dispatcher.deadline)
+        self.dispatcher.tick(self.now)
         self.flush()
 
     def wait(self, seconds):
         end = self.now + seconds
-        while self.reception.deadline <= end and not self.room.farewell:
+        while self.dispatcher.deadline <= end and not self.room.farewell:
             self.tick()
         self.now = end
 
@@ -180,6 +182,6 @@ class World:
 
     def stack(self, game):
         """Put a written position on the table."""
-        self.table.play.round = game
+        self.table.move_log.round = game
         self.room.tables.run(self.table, lambda: self.table._publish([]))
         self.flush()

@@ -8,8 +8,8 @@ from random import Random
 
 from msgspec import Struct
 
+from unoflip_net.arena.lineups import balanced_tables
 from unoflip_net.arena.referee import play_round
-from unoflip_net.arena.tables import balanced_tables
 from unoflip_net.bots import Bot, View, built_in
 from unoflip_net.bots.external import ExternalBot, Limits
 from unoflip_net.engine.cards import new_deck, shuffled

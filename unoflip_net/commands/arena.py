@@ -14,10 +14,9 @@ from msgspec import structs
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from unoflip_net import paths
 from unoflip_net.arena import report
 from unoflip_net.arena.contest import Contest, Entrant, Incident
-from unoflip_net.arena.standings import Standings
+from unoflip_net.arena.tally import Tally
 from unoflip_net.arena.workers import results
 from unoflip_net.bots.external import Limits
 from unoflip_net.bots.loading import bot_name, command_for
@@ -25,7 +24,8 @@ from unoflip_net.commands.flags import SECONDS, rule_flags
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import write_record
-from unoflip_net.spreadsheets import write_csv
+from unoflip_net.storage import paths
+from unoflip_net.storage.spreadsheets import write_csv
 from unoflip_net.text import clean
 
 DEFAULT_ROUNDS = 1_000
@@ -97,16 +97,16 @@ def arena(
         strict=strict,
         limits=Limits(start_time, move_time),
     )
-    standings = Standings(contest)
+    tally = Tally(contest)
     started = time.perf_counter()
-    incident = _run(contest, jobs or _cores(), standings)
-    _show(contest, standings, time.perf_counter() - started, as_json)
+    incident = _run(contest, jobs or _cores(), tally)
+    _show(contest, tally, time.perf_counter() - started, as_json)
     if csv:
-        write_csv(csv, report.as_rows(standings))
+        write_csv(csv, report.as_rows(tally))
     if incident:
         raise _stopped_by(incident, contest)
-    if standings.rounds < contest.rounds:
-        raise UnoflipError(f"Stopped after {standings.rounds:,} of {contest.rounds:,} rounds.")
+    if tally.rounds < contest.rounds:
+        raise UnoflipError(f"Stopped after {tally.rounds:,} of {contest.rounds:,} rounds.")
 
 
 def _entrants(specs: Sequence[str]) -> list[Entrant]:
@@ -136,30 +136,30 @@ def _until_interrupted() -> Iterator[None]:
         signal.signal(signal.SIGTERM, before)
 
 
-def _run(contest: Contest, jobs: int, standings: Standings) -> Incident | None:
-    """Add results to the standings until the end, Ctrl-C, or a strict contest's first fault."""
+def _run(contest: Contest, jobs: int, tally: Tally) -> Incident | None:
+    """Add results to the tally until the end, Ctrl-C, or a strict contest's first fault."""
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     with _until_interrupted(), progress, closing(results(contest, jobs)) as deals:
         task = progress.add_task("Rounds", total=contest.rounds)
         for result in deals:
-            standings.add(result)
-            progress.update(task, completed=standings.rounds)
+            tally.add(result)
+            progress.update(task, completed=tally.rounds)
             if result.incident:
                 return result.incident
     return None
 
 
-def _show(contest: Contest, standings: Standings, seconds: float, as_json: bool) -> None:
+def _show(contest: Contest, tally: Tally, seconds: float, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps(report.as_json(standings, contest.seed, seconds)))
+        click.echo(json.dumps(report.as_json(tally, contest.seed, seconds)))
     else:
-        Console().print(report.as_table(standings))
-        rounds = report.counted(standings.rounds, "round")
-        decisions = report.counted(standings.decisions, "decision")
+        Console().print(report.as_table(tally))
+        rounds = report.counted(tally.rounds, "round")
+        decisions = report.counted(tally.decisions, "decision")
         click.echo(f"\n{rounds} and {decisions} in {seconds:.1f} s, with --seed {contest.seed}.")
-    for note in report.notes(standings):
+    for note in report.notes(tally):
         click.echo(note, err=as_json)
 
 

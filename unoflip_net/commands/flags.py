@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
+from unoflip_net.config.options import OptionError
+from unoflip_net.config.rule_files import has_saved_rules, options_from, parse_rule_options
 from unoflip_net.engine.rules import MAX_PLAYERS, make_rules
-from unoflip_net.options import OptionError
-from unoflip_net.rule_files import has_saved_rules, options_from, parse_rule_options
 from unoflip_net.text import MAX_TITLE, checked, checked_name
 
 Command = Callable[..., Any]

@@ -5,7 +5,7 @@ import logging
 
 import click
 
-from unoflip_client.target import Target, parse_address
+from unoflip_client.connection.target import Target, parse_address
 from unoflip_net.commands.flags import bind_flag
 
 _COLORS = {"ok": "green", "note": "yellow", "problem": "red"}
@@ -24,7 +24,7 @@ def doctor(address: str | None, bind: str | None) -> int:
 
 
 async def _report(bind: str | None, target: Target | None) -> int:
-    from unoflip_client.diagnosis import diagnose  # zeroconf is slow to import
+    from unoflip_client.connection.diagnosis import diagnose  # zeroconf is slow to import
 
     healthy = True
     async for finding in diagnose(bind, target):

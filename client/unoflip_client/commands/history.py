@@ -8,13 +8,13 @@ from typing import Any
 import click
 from msgspec import structs
 
-from unoflip_client.history.store import History, PastMatch, Statistics, open_history
-from unoflip_client.narration import counted
+from unoflip_client.history.database import History, PastMatch, Statistics, open_history
+from unoflip_client.model.narration import counted
 from unoflip_net.commands.flags import NAME
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, read_record, write_record
+from unoflip_net.storage.textfiles import is_there, make_folder
 from unoflip_net.text import name_key
-from unoflip_net.textfiles import is_there, make_folder
 from unoflip_protocol.standings import rows
 
 NEWEST_MATCHES = 20
@@ -93,7 +93,7 @@ def _as_object(match: PastMatch) -> dict[str, Any]:
 
 
 def _print(matches: list[PastMatch], players: list[Statistics], most: int | None) -> None:
-    from unoflip_client.listing import print_table
+    from unoflip_client.commands.listing import print_table
 
     headings = ("Match", "Played", "Table", "Rounds", "Winner", "Scores")
     print_table(headings, map(_match_row, matches[:most]))

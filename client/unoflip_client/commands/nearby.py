@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from unoflip_client.nearby import NearbyGame, list_nearby
+from unoflip_client.connection.nearby import NearbyGame, list_nearby
 from unoflip_net.commands.flags import bind_flag
 
 _PHASES = {"lobby": "not started", "playing": "under way", "break": "in a break", "over": "over"}
@@ -21,7 +21,7 @@ def list_games(bind: str | None, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps([_as_object(game) for game in games]))
     elif games:
-        from unoflip_client.listing import print_table
+        from unoflip_client.commands.listing import print_table
 
         print_table(("Title", "Address", "Kind", "Players", "State"), map(_as_row, games))
     else:

@@ -74,7 +74,7 @@ def _load(
 ) -> tuple[records.Record, int | None]:
     """A legal record that is safe to show, and the seat that played it here."""
     if file is None:
-        from unoflip_client.history.store import open_history
+        from unoflip_client.history.database import open_history
 
         with open_history() as history:
             record, seat = history.find_round(match, number)
@@ -95,15 +95,15 @@ def _find_seat(record: records.Record, text: str) -> int:
 
 
 def _show(record: records.Record, seat: int | None, plain: bool, only_ascii: bool) -> int:
-    from unoflip_client.commands.play import has_terminal
+    from unoflip_client.commands.player import has_terminal
     from unoflip_client.plain.retelling import retell
-    from unoflip_net.settings import load_settings
+    from unoflip_net.config.settings import load_settings
 
     settings = load_settings()
     settings.ascii |= only_ascii
     if has_terminal() and not (plain or settings.plain):
         from unoflip_client.screens.app import NoScreen
-        from unoflip_client.screens.replay import run_replay
+        from unoflip_client.screens.pages.replay import run_replay
 
         try:
             return run_replay(record, seat, settings)

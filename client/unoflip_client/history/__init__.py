@@ -3,7 +3,7 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-from unoflip_client.session import News, Session
+from unoflip_client.connection.session import News, Session
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol.updates import RoundRecord, Said, TableUpdate
 
@@ -34,7 +34,7 @@ class _Keeper:
         assert game is not None and member is not None
 
         def save() -> None:
-            from unoflip_client.history.store import open_history
+            from unoflip_client.history.database import open_history
 
             with open_history() as history:
                 if finished:

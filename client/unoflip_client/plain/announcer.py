@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Hashable
 
-from unoflip_client.moves import forced_action
-from unoflip_client.narration import listed, narrate, pause_text, prompt_text
+from unoflip_client.connection.session import News, Session, StatusChanged
+from unoflip_client.model.moves import forced_action
+from unoflip_client.model.narration import listed, narrate, pause_text, prompt_text
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
-from unoflip_client.session import News, Session, StatusChanged
 from unoflip_protocol.updates import PauseCause, RoomUpdate, Said, TableUpdate
 
 LEADERS = 10  # rows of a tournament's standings that are said unasked

@@ -2,12 +2,12 @@
 
 import asyncio
 
-from unoflip_client.nearby import find_target
+from unoflip_client.connection.nearby import find_target
+from unoflip_client.connection.target import parse_address
+from unoflip_client.model.plan import Plan
 from unoflip_client.plain.console import Console, open_console
-from unoflip_client.plain.game import visit
 from unoflip_client.plain.home import HELP, Choice, Home, start_host
-from unoflip_client.plan import Plan
-from unoflip_client.target import parse_address
+from unoflip_client.plain.visiting import visit
 from unoflip_net.errors import UnoflipError
 from unoflip_net.signals import on_signals
 

@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from unoflip_client.leaving import has_company
+from unoflip_client.connection.session import News, Session
+from unoflip_client.model.leaving import has_company
 from unoflip_client.plain import describe
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.console import Console
-from unoflip_client.plain.turns import Incomplete, play_action
+from unoflip_client.plain.plays import Incomplete, play_action
 from unoflip_client.plain.typed import (
     TypedPlay,
     changed_rules,
@@ -20,12 +21,11 @@ from unoflip_client.plain.typed import (
     parse_level,
     parse_play,
 )
-from unoflip_client.session import News, Session
 from unoflip_net.bots import DEFAULT_LEVEL
+from unoflip_net.config.rule_files import save_rules
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO, Action
 from unoflip_net.engine.refusals import why_not
 from unoflip_net.errors import UnoflipError
-from unoflip_net.rule_files import save_rules
 from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.updates import Reply, RoomUpdate, TableUpdate

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import BinaryIO
 
+from unoflip_net.storage.textfiles import redirect
 from unoflip_net.text import clean
-from unoflip_net.textfiles import redirect
 
 MAX_LINE = 1000
 MAX_WAITING_LINES = 100  # so that an endless pipe can't fill the memory

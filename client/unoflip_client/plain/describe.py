@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from unoflip_client.narration import (
+from unoflip_client.model.narration import (
     answer_risks,
     counted,
     direction_text,

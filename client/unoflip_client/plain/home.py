@@ -4,18 +4,18 @@ import asyncio
 import time
 from dataclasses import replace
 
-from unoflip_client.launcher import SavedGame, launch, saved_games
-from unoflip_client.narration import counted
-from unoflip_client.nearby import LIST_SECONDS, SEARCH_SECONDS, Nearby, NearbyGame
+from unoflip_client.connection.launcher import SavedGame, launch, saved_games
+from unoflip_client.connection.nearby import LIST_SECONDS, SEARCH_SECONDS, Nearby, NearbyGame
+from unoflip_client.connection.target import Target, parse_address
+from unoflip_client.model.narration import counted
+from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, Guest, Hosting, Plan
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.typed import changed_rules, not_understood, parse_level
-from unoflip_client.plan import FIREWALL, SOLO_BOTS, Guest, Hosting, Plan
-from unoflip_client.target import Target, parse_address
+from unoflip_net.config.rule_files import save_rules, usual_rules
+from unoflip_net.config.settings import save_setting
 from unoflip_net.engine.rules import MAX_PLAYERS, Rules
 from unoflip_net.errors import UnoflipError
-from unoflip_net.rule_files import save_rules, usual_rules
-from unoflip_net.settings import save_setting
 from unoflip_net.text import checked_name
 from unoflip_protocol.interfaces import LOOPBACK
 

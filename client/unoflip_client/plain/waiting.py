@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from unoflip_client.session import News, Session
+from unoflip_client.connection.session import News, Session
 
 FOLLOW_SECONDS = 3  # for an update that should follow at once
 

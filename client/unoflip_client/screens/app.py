@@ -10,12 +10,12 @@ from typing import Any
 from prompt_toolkit.input import create_input
 from prompt_toolkit.output import create_output
 
-from unoflip_client.plan import FIREWALL, Guest, Hosting, Plan
-from unoflip_client.screens.home import Home
-from unoflip_client.screens.page import Waiting
-from unoflip_client.screens.shell import Shell
+from unoflip_client.model.plan import FIREWALL, Guest, Hosting, Plan
+from unoflip_client.screens.pages.home import Home
+from unoflip_client.screens.toolkit.page import Waiting
+from unoflip_client.screens.toolkit.shell import Shell
+from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError
-from unoflip_net.settings import Settings
 from unoflip_net.signals import on_signals
 
 
@@ -65,7 +65,7 @@ async def follow(plan: Plan, shell: Shell) -> str:
                 closing = await _host(shell, guest, where)
             else:
                 await shell.show_first(Waiting("Joining the game…", shell.exit))
-                from unoflip_client.screens.visit import visit
+                from unoflip_client.screens.visiting import visit
 
                 closing = await visit(shell, guest, where)
         except UnoflipError as error:
@@ -81,12 +81,12 @@ async def _host(shell: Shell, guest: Guest, hosting: Hosting) -> str:
     await shell.show_first(
         Waiting("Setting the table…", shell.exit, "" if hosting.solo else FIREWALL)
     )
-    from unoflip_client.launcher import launch
+    from unoflip_client.connection.launcher import launch
 
     if hosting.solo:
         guest = replace(guest, bind="127.0.0.1")
     launching = asyncio.create_task(launch(hosting, guest))
     await asyncio.sleep(0)  # the host starts while the game's screens are imported
-    from unoflip_client.screens.visit import visit
+    from unoflip_client.screens.visiting import visit
 
     return await visit(shell, guest, await launching)

@@ -9,14 +9,14 @@ from typing import Any
 import click
 import msgspec
 
-from unoflip_host.export import results_of, standings_sheet, tables_sheet
-from unoflip_host.library import GameFile, find_game, game_files, no_such_game
+from unoflip_host.storage.export import results_of, standings_sheet, tables_sheet
+from unoflip_host.storage.game_files import GameFile, find_game, game_files, no_such_game
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
 from unoflip_net.commands.flags import NEWEST, Command, combine
 from unoflip_net.errors import UnoflipError
-from unoflip_net.spreadsheets import write_csv
+from unoflip_net.storage.spreadsheets import write_csv
+from unoflip_net.storage.textfiles import make_folder, write_text
 from unoflip_net.text import checked, clean, name_key
-from unoflip_net.textfiles import make_folder, write_text
 from unoflip_protocol.dialing import ask, dial
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.requests import Admin

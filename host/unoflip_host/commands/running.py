@@ -10,10 +10,10 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from unoflip_host.hosting import Launch, Report, new_game
-from unoflip_host.library import GameFile, find_game, no_such_game, saved_games
-from unoflip_host.saved import Config, SavedGame, SavedRoom
-from unoflip_host.spool import Spool
+from unoflip_host.model.schema import Config, SavedGame, SavedRoom
+from unoflip_host.runtime.hosting import Launch, Report, new_game
+from unoflip_host.runtime.output import BackgroundWriter
+from unoflip_host.storage.game_files import GameFile, find_game, no_such_game, saved_games
 from unoflip_net.commands.flags import combine
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol.standings import in_columns
@@ -32,7 +32,7 @@ headless_flags = combine(
 @contextmanager
 def reporting(as_json: bool) -> Iterator[Report]:
     """Send the log to stderr, and give a function that prints a host's reports."""
-    with Spool(sys.stdout) as out, Spool(sys.stderr) as err:
+    with BackgroundWriter(sys.stdout) as out, BackgroundWriter(sys.stderr) as err:
 
         def report(event: dict[str, Any]) -> None:
             if as_json:

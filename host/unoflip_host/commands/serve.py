@@ -10,13 +10,13 @@ import click
 
 from unoflip_host.commands.admin import call_host
 from unoflip_host.commands.running import headless_flags, list_saved, plan_launch, reporting
-from unoflip_host.hosting import listening, run_host
-from unoflip_host.library import AlreadyRunning, GameFile
-from unoflip_host.saved import Config
+from unoflip_host.model.schema import Config
+from unoflip_host.runtime.hosting import listening, run_host
+from unoflip_host.storage.game_files import AlreadyRunning, GameFile
 from unoflip_net.commands.flags import NEWEST, hosting_flags, rule_flags
-from unoflip_net.database import explained
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from unoflip_net.textfiles import redirect
+from unoflip_net.storage.database import explained
+from unoflip_net.storage.textfiles import redirect
 from unoflip_protocol.interfaces import LOOPBACK
 
 TURN_SECONDS = 60

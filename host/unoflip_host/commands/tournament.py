@@ -7,9 +7,9 @@ import click
 from click.core import ParameterSource
 
 from unoflip_host.commands.running import headless_flags, list_saved, plan_launch, reporting
-from unoflip_host.hosting import run_host
-from unoflip_host.saved import Config, Schedule
-from unoflip_host.tournament.event import longest_time
+from unoflip_host.model.schema import Config, Schedule
+from unoflip_host.rooms.tournament.event import longest_time
+from unoflip_host.runtime.hosting import run_host
 from unoflip_net.commands.flags import Checked, hosting_flags, rule_flags
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_protocol.limits import MAX_ENTRANTS

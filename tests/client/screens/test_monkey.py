@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from tests.client.screens.staged import staged
+from tests.support.staged import staged
 from tests.support.terminal import KEYS
+from unoflip_net.config.settings import Settings
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import PRESETS
-from unoflip_net.settings import Settings
 
 ANY_KEY = [*(set(KEYS) - {"ctrl-c"}), *"123789srf+wdpucjxatbl?m 你"]
 STEPS = 120

@@ -1,0 +1,1 @@
+"""Finding a host, starting one, and staying connected to it."""

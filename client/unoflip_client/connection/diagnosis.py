@@ -1,0 +1,206 @@
+"""The checks behind `unoflip doctor`. They talk only to this machine and to games."""
+
+import asyncio
+import os
+import platform
+import secrets
+import socket
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from typing import Literal
+
+from unoflip_client.connection.target import Target
+from unoflip_net.config.settings import load_settings
+from unoflip_net.errors import UnoflipError
+from unoflip_net.storage import paths
+from unoflip_net.text import clean
+from unoflip_protocol import limits
+from unoflip_protocol.dialing import Call, Unreachable, dial
+from unoflip_protocol.discovery import MAX_ADVERTS, Advert, NoDiscovery, advertise, browse
+from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, own_addresses
+
+MDNS_PORT = 5353
+LISTEN_SECONDS = 2.5
+TEST_GAME = "doctor-"  # begins the id in a test advert, which no real game's does
+
+BY_ADDRESS = "Joining by the address on the host's screen needs no discovery."
+ISOLATION = (
+    "Guest and hotel Wi-Fi often keeps laptops apart (client isolation): try a phone's hotspot."
+)
+VPN = "A VPN can hide the local network: switch it off, or pick the Wi-Fi address with --bind."
+SYSTEM_ADVICE = {
+    "macos": "Allow your terminal under System Settings, Privacy & Security, Local Network,"
+    " and then restart it.",
+    "windows": "Set this network to Private, and allow Python under Windows Security, Firewall,"
+    " Allow an app. A firewall prompt that was once cancelled goes on blocking.",
+    "wsl": "WSL2 has a network of its own, which other laptops can't see: run unoflip in Windows"
+    " itself, or turn on WSL's mirrored networking.",
+    "linux": f"If there is a firewall, allow UDP port {MDNS_PORT}, and on the host TCP port"
+    f" {limits.DEFAULT_PORT}.",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Literal["ok", "note", "problem"]
+    text: str
+    advice: tuple[str, ...] = ()
+
+
+def system() -> str:
+    if "microsoft" in platform.release().lower():
+        return "wsl"
+    return {"darwin": "macos", "win32": "windows"}.get(sys.platform, "linux")
+
+
+def lonely_advice() -> str:
+    return f"Can nobody join? {SYSTEM_ADVICE[system()]} {ISOLATION} Or run `unoflip doctor`."
+
+
+async def diagnose(bind: str | None, target: Target | None) -> AsyncIterator[Finding]:
+    yield check_folder()
+    if bind and (error := _bind_error(socket.SOCK_STREAM, bind, 0)):
+        advice = "Leave out --bind, or give one of this machine's addresses."
+        yield Finding("problem", f"Can't use the address {bind} ({error}).", (advice,))
+        return
+    yield check_addresses(own_addresses(bind), chosen=bind not in (None, EVERYWHERE))
+    if system() == "wsl":
+        yield Finding("note", "This is WSL.", (SYSTEM_ADVICE["wsl"],))
+    yield check_game_port(bind, limits.DEFAULT_PORT)
+    yield check_mdns_port(bind, MDNS_PORT)
+    for finding in await check_discovery(bind):
+        yield finding
+    if target:
+        yield await check_address(target, bind)
+
+
+def check_folder() -> Finding:
+    try:
+        with tempfile.TemporaryFile(dir=paths.folder(), buffering=0) as file:
+            file.write(b"unoflip")
+        load_settings()
+    except UnoflipError as error:
+        return Finding("problem", str(error))
+    except OSError as error:
+        advice = "Free some space, or set UNOFLIP_HOME to a folder that you can write."
+        return Finding("problem", f"Can't write in {paths.home()} ({error.strerror}).", (advice,))
+    return Finding("ok", f"Settings and games are kept in {paths.home()}.")
+
+
+def check_addresses(addresses: list[str], *, chosen: bool) -> Finding:
+    first, *others = addresses
+    if first.startswith("127.") and chosen:
+        return Finding("note", f"With --bind {first}, only this machine is checked.")
+    if first == LOOPBACK:
+        advice = "Connect to the same Wi-Fi as the others. `unoflip solo` needs no network."
+        return Finding("problem", "This machine is on no network.", (advice,))
+    if first.startswith("169.254."):
+        advice = "Unless the laptops are cabled to each other, connect to the Wi-Fi again."
+        return Finding("note", f"No router gave this machine its address, {first}.", (advice,))
+    if others:
+        return Finding("note", f"This machine has the addresses {', '.join(addresses)}.", (VPN,))
+    return Finding("ok", f"This machine's address is {first}.")
+
+
+def check_game_port(bind: str | None, port: int) -> Finding:
+    if error := _bind_error(socket.SOCK_STREAM, bind, port):
+        advice = "A new host takes another port, so whoever joins by address must type that too."
+        return Finding("note", f"Port {port} is taken, perhaps by a game ({error}).", (advice,))
+    return Finding("ok", f"Port {port} is free for hosting.")
+
+
+def check_mdns_port(bind: str | None, port: int) -> Finding:
+    if error := _bind_error(socket.SOCK_DGRAM, bind, port):
+        advice = ("Close the program that keeps that port to itself.", BY_ADDRESS)
+        return Finding("problem", f"Discovery can't use UDP port {port} ({error}).", advice)
+    return Finding("ok", f"Discovery can use UDP port {port}.")
+
+
+def _bind_error(kind: socket.SocketKind, address: str | None, port: int) -> str | None:
+    """Why a socket can't be bound the way that the game binds it."""
+    try:
+        with socket.socket(socket.AF_INET, kind) as probe:
+            if kind == socket.SOCK_DGRAM or os.name == "posix":
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            if kind == socket.SOCK_DGRAM and hasattr(socket, "SO_REUSEPORT"):
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+            probe.bind((address or EVERYWHERE, port))
+    except OSError as error:
+        return error.strerror or str(error)
+    return None
+
+
+async def check_discovery(bind: str | None) -> list[Finding]:
+    """Advertise a test game, listen for it, and call every real game that is heard."""
+    own = TEST_GAME + secrets.token_hex(6)
+    local = SYSTEM_ADVICE[system()]
+    try:
+        adverts = await _listen_while_advertising(own, bind)
+    except NoDiscovery as error:
+        text = f"Discovery can't start ({clean(str(error.__cause__))})."
+        return [Finding("problem", text, (local, BY_ADDRESS))]
+    if any(advert.game == own for advert in adverts):
+        echo = Finding("ok", "This machine hears its own advert.")
+    else:
+        text = "This machine doesn't hear its own advert, so multicast is blocked here."
+        echo = Finding("problem", text, (local, VPN, BY_ADDRESS))
+    games = [advert for advert in adverts if not advert.game.startswith(TEST_GAME)]
+    if not games:
+        advice = ("If somebody is hosting, check that you are on the same Wi-Fi.", local, ISOLATION)
+        return [echo, Finding("note", "No game is advertised nearby.", (*advice, BY_ADDRESS))]
+    return [echo, *await asyncio.gather(*(check_advert(game, bind) for game in games))]
+
+
+async def _listen_while_advertising(game: str, bind: str | None) -> list[Advert]:
+    heard: dict[str, Advert] = {}
+
+    def on_advert(advert: Advert) -> None:
+        if len(heard) < MAX_ADVERTS:
+            heard[advert.game] = advert
+
+    with socket.socket() as placeholder:  # so that the advert points at nobody else's port
+        placeholder.bind((bind or EVERYWHERE, 0))
+        port = placeholder.getsockname()[1]
+        browsing = asyncio.create_task(browse(bind, on_advert))
+        advertising = asyncio.create_task(advertise(game, "unoflip doctor", "none", port, bind))
+        await asyncio.wait([browsing], timeout=LISTEN_SECONDS)
+        browsing.cancel()
+        advertising.cancel()
+        await asyncio.wait([browsing, advertising])
+    if not browsing.cancelled():
+        browsing.result()
+    return list(heard.values())
+
+
+async def check_advert(advert: Advert, bind: str | None) -> Finding:
+    try:
+        return _answered(await dial(advert.addresses, bind, advert.game, advert.fingerprint))
+    except Unreachable:
+        places = ", ".join(f"{host}:{port}" for host, port in advert.addresses)
+        advice = ("Unless it has just stopped, run `unoflip doctor` on its host.", ISOLATION)
+        firewall = (
+            "The usual cause is the host's firewall, which must let Python accept connections."
+        )
+        text = f"A game is advertised at {places}, but can't be reached."
+        return Finding("problem", text, (firewall, *advice))
+
+
+async def check_address(target: Target, bind: str | None) -> Finding:
+    try:
+        return _answered(await dial(target.addresses, bind), "at the address that you gave,")
+    except Unreachable as error:
+        text = str(error).replace(", or run `unoflip doctor`", "")
+        firewall = "The host's firewall must let Python accept connections."
+        return Finding("problem", text, (firewall, SYSTEM_ADVICE[system()], ISOLATION, VPN))
+
+
+def _answered(call: Call, where: str = "at") -> Finding:
+    call.link.abort()
+    text = f'"{call.info.title}" answers {where} {call.address[0]}:{call.address[1]}.'
+    if call.info.version < limits.OLDEST_VERSION:
+        return Finding("problem", text, ("Its unoflip is too old: the host must upgrade.",))
+    if call.info.version > limits.VERSION:
+        return Finding("note", text, ("Its unoflip is newer: upgrade if it turns you away.",))
+    return Finding("ok", text)

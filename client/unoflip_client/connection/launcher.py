@@ -1,0 +1,96 @@
+"""Starts the host as a process of its own, which outlives this one."""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from unoflip_client.connection.target import Target
+from unoflip_client.model.plan import Guest, Hosting
+from unoflip_net.config.rule_files import rules_as_flags
+from unoflip_net.errors import UnoflipError
+from unoflip_net.text import MAX_TITLE, clean
+
+# -P: a stray file in the current folder must not shadow a module.
+_SERVE = [sys.executable, "-P", "-m", "unoflip_net", "serve", "--json"]
+_hosts: list[subprocess.Popen[bytes]] = []  # Popen warns when it is dropped while running
+
+
+class SavedGame(Struct):
+    id: str
+    title: str
+    solo: bool
+    players: list[str]
+    round: int  # 0 in the lobby
+    saved_at: float  # seconds since 1970
+    running: bool  # resuming it then only takes the owner's seat again
+
+
+async def launch(hosting: Hosting, guest: Guest) -> Target:
+    """Start or resume a table, with the guest as its owner. Raises UnoflipError."""
+    environment = dict(os.environ, PYTHONUTF8="1")
+    if guest.pin:
+        environment["UNOFLIP_PIN"] = guest.pin  # other users can read a command line
+    listening = await asyncio.to_thread(_first_line, _flags(hosting, guest), environment)
+    return Target(
+        [(listening["address"], listening["port"])],
+        listening["game"],
+        listening["fingerprint"],
+        listening["owner_code"],
+        "The game is resumed, with its saved rules and bots." if hosting.resume else "",
+        advertised=False,  # it is on this machine
+    )
+
+
+async def saved_games() -> list[SavedGame]:
+    """The tables that can be resumed, newest first."""
+    games = await asyncio.to_thread(_first_line, ["--saved"], dict(os.environ, PYTHONUTF8="1"))
+    return msgspec.convert(games, list[SavedGame])
+
+
+def _flags(hosting: Hosting, guest: Guest) -> list[str]:
+    title = hosting.title or (None if hosting.resume else f"{guest.name}'s table"[:MAX_TITLE])
+    values = {
+        "resume": hosting.resume,
+        "title": title,
+        "bind": guest.bind,
+        "port": hosting.port,
+        "bots": hosting.bots,
+        "bot-level": hosting.bot_level,
+        "pace": hosting.pace,
+        "turn-time": hosting.turn_time,
+    }
+    flags = ["--owned", "solo" if hosting.solo else "host"]
+    flags += [f"--{flag}={value}" for flag, value in values.items() if value is not None]
+    return flags + (rules_as_flags(hosting.rules) if hosting.rules and not hosting.resume else [])
+
+
+def _first_line(flags: list[str], environment: dict[str, str]) -> Any:
+    detached: dict[str, Any] = {"start_new_session": True}
+    if sys.platform == "win32":
+        detached = {
+            "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        }
+    process = subprocess.Popen(
+        _SERVE + flags,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=environment,
+        **detached,
+    )
+    _hosts[:] = [host for host in _hosts if host.poll() is None] + [process]
+    complaint = "The host stopped as it started: run `unoflip serve` to see why."
+    assert process.stdout is not None
+    with process.stdout as lines:
+        for line in lines:
+            if line.startswith((b"{", b"[")):
+                return json.loads(line)
+            complaint = clean(line.decode(errors="replace")) or complaint
+    process.wait()
+    raise UnoflipError(complaint)

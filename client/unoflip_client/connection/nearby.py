@@ -1,0 +1,160 @@
+"""Games on this network: heard over mDNS, then confirmed over TCP."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from unoflip_client.connection.target import Target, parse_address
+from unoflip_net.errors import UnoflipError
+from unoflip_net.text import clean, name_key
+from unoflip_protocol.dialing import Address, Unreachable, dial
+from unoflip_protocol.updates import Info
+
+if TYPE_CHECKING:
+    from unoflip_protocol.discovery import Advert
+
+SETTLE_SECONDS = 0.5  # after the first answer, for a second game to speak up
+LIST_SECONDS = 2.0
+SEARCH_SECONDS = 10.0  # with no screen to wait on
+STALE_SECONDS = 5.0
+
+
+@dataclass
+class NearbyGame:
+    info: Info
+    address: Address  # the one that answered
+    target: Target
+
+
+class SeveralGames(UnoflipError):
+    def __init__(self, games: list[NearbyGame]) -> None:
+        choices = ", ".join(f'"{g.info.title}" at {g.address[0]}:{g.address[1]}' for g in games)
+        super().__init__(f"Several games are nearby, so join one by title or address: {choices}.")
+        self.games = games
+
+
+class Nearby:
+    """A live list, as an async context manager. `on_change` is called when it changes."""
+
+    def __init__(self, bind: str | None, on_change: Callable[[], None] = lambda: None) -> None:
+        self.problem: UnoflipError | None = None  # why there can be no list
+        self.unreachable: set[Advert] = set()  # heard of, but not answering
+        self._bind, self._on_change = bind, on_change
+        self._games: dict[Advert, NearbyGame] = {}
+        self._checks: dict[Advert, asyncio.Task[None]] = {}
+        self._expiries: dict[Advert, asyncio.TimerHandle] = {}
+        self._changed = asyncio.Event()
+
+    async def __aenter__(self) -> Self:
+        self._browsing = asyncio.create_task(self._browse())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        tasks = [self._browsing, *self._checks.values()]
+        for task in tasks:
+            task.cancel()
+        for expiry in self._expiries.values():
+            expiry.cancel()
+        await asyncio.wait(tasks)
+
+    @property
+    def games(self) -> list[NearbyGame]:
+        unique = {(g.info.game, g.target.fingerprint): g for g in self._games.values()}
+        return sorted(unique.values(), key=lambda game: (name_key(game.info.title), game.info.game))
+
+    def titled(self, title: str | None) -> list[NearbyGame]:
+        """The games with this title, or else with titles that contain it. None matches all."""
+        key = name_key(title or "")
+        exact = [game for game in self.games if name_key(game.info.title) == key]
+        return exact or [game for game in self.games if key in name_key(game.info.title)]
+
+    async def wait_for(self, found: Callable[[], list[NearbyGame]]) -> list[NearbyGame]:
+        while not found():
+            if self.problem:
+                raise self.problem
+            self._changed.clear()
+            await self._changed.wait()
+        return found()
+
+    async def pick(
+        self, title: str | None, meanwhile: Callable[[], object] = lambda: None
+    ) -> list[NearbyGame]:
+        """Wait for a match, and then a moment for any other. One result needs no choosing."""
+        while True:
+            await self.wait_for(lambda: self.titled(title))
+            settled = time.monotonic() + SETTLE_SECONDS
+            meanwhile()
+            await asyncio.sleep(settled - time.monotonic())
+            if games := self.titled(title):
+                return games
+
+    async def _browse(self) -> None:
+        await asyncio.sleep(0)  # let the first screen be drawn before the slow import
+        from unoflip_protocol.discovery import NoDiscovery, browse
+
+        try:
+            await browse(self._bind, self._heard)
+        except NoDiscovery as problem:
+            self.problem = problem
+            self._notify()
+
+    def _heard(self, advert: "Advert") -> None:
+        if advert not in self._checks:
+            self._checks[advert] = asyncio.create_task(self._check(advert))
+
+    async def _check(self, advert: "Advert") -> None:
+        try:
+            call = await dial(advert.addresses, self._bind, advert.game, advert.fingerprint)
+        except Unreachable:
+            self.unreachable.add(advert)
+            self._forget(advert)
+            return
+        finally:
+            del self._checks[advert]
+        call.link.abort()
+        target = Target(list(advert.addresses), advert.game, advert.fingerprint)
+        self._games[advert] = NearbyGame(call.info, call.address, target)
+        self.unreachable.discard(advert)
+        if advert in self._expiries:
+            self._expiries[advert].cancel()
+        loop = asyncio.get_running_loop()
+        self._expiries[advert] = loop.call_later(STALE_SECONDS, self._forget, advert)
+        self._notify()
+
+    def _forget(self, advert: "Advert") -> None:
+        if self._games.pop(advert, None):
+            self._notify()
+
+    def _notify(self) -> None:
+        self._changed.set()
+        self._on_change()
+
+
+async def list_nearby(bind: str | None) -> list[NearbyGame]:
+    async with Nearby(bind) as nearby:
+        await asyncio.sleep(LIST_SECONDS)
+        if nearby.problem:
+            raise nearby.problem
+        return nearby.games
+
+
+async def find_target(query: str | None, bind: str | None) -> Target:
+    """The game meant by a title, an address or nothing, for callers that have no screen."""
+    if query and (target := parse_address(query)):
+        return target
+    games: list[NearbyGame] = []
+    async with Nearby(bind) as nearby:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SEARCH_SECONDS):
+                games = await nearby.pick(query)
+    if len(games) > 1:
+        raise SeveralGames(games)
+    if not games:
+        which = f'No game called "{clean(query)}"' if query else "No game"
+        raise UnoflipError(
+            f"{which} was found: join by the address on the host's screen, or run `unoflip doctor`."
+        )
+    return games[0].target

@@ -1,0 +1,304 @@
+"""A client's place in one game. Reconnecting is a normal state of it."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from typing import Literal
+
+from unoflip_client.connection.nearby import Nearby
+from unoflip_client.connection.target import Target
+from unoflip_client.connection.tickets import Ticket, TicketFile, claim_ticket
+from unoflip_client.model.plan import Guest
+from unoflip_net.engine.actions import Action
+from unoflip_net.errors import UnoflipError
+from unoflip_protocol import limits
+from unoflip_protocol.dialing import Call, Unreachable, WrongCertificate, dial
+from unoflip_protocol.framing import ProtocolError
+from unoflip_protocol.link import Link
+from unoflip_protocol.requests import Close, Hello, Leave, Move, Ping, Request, Watch
+from unoflip_protocol.updates import (
+    Bye,
+    HostMessage,
+    MemberView,
+    Reply,
+    RoomUpdate,
+    Said,
+    TableUpdate,
+    Welcome,
+)
+from unoflip_protocol.vetting import vet
+
+RETRY_SECONDS = 0.5
+FAREWELL_SECONDS = 2
+HAPPY_ENDINGS = ("finished", "left")
+SEAT_IS_GONE = ("finished", "kicked")
+
+Status = Literal["connecting", "connected", "reconnecting", "ended"]
+
+
+@dataclass(frozen=True)
+class StatusChanged:
+    status: Status
+    message: str  # a sentence for the player
+
+
+News = HostMessage | StatusChanged
+
+
+class TurnedAway(UnoflipError):
+    """The host said Bye. With the reason "pin", ask for a PIN and start a new session."""
+
+    def __init__(self, bye: Bye) -> None:
+        super().__init__(bye.message)
+        self.reason = bye.reason
+
+
+class Session:
+    """All text in its messages is clean, and every table update is consistent."""
+
+    def __init__(self, guest: Guest, target: Target, patience: float | None = None) -> None:
+        self.guest, self.target = guest, target
+        self.listeners: list[Callable[[News], None]] = []
+        self.status: Status = "connecting"
+        self.member: int | None = None
+        self.room: RoomUpdate | None = None
+        self.table: TableUpdate | None = None
+        # The loop's time when each arrived; their countdowns run from there.
+        self.room_at = self.table_at = 0.0
+        self._patience = patience  # how long to wait for a lost host; None is for ever
+        self._link: Link[HostMessage] | None = None
+        self._ticket_file: TicketFile | None = None
+        self._code = target.owner_code or guest.code
+        self._bye: Bye | None = None
+        self._leaving = False
+        self._ids = count(1)
+        self._replies: dict[int, asyncio.Future[Reply]] = {}
+
+    @property
+    def me(self) -> MemberView | None:
+        members = self.room.members if self.room else []
+        return next((member for member in members if member.id == self.member), None)
+
+    @property
+    def is_owner(self) -> bool:
+        return self.room is not None and self.room.owner == self.member
+
+    @property
+    def is_solo(self) -> bool:
+        return self.room is not None and not self.room.addresses
+
+    @property
+    def started_host(self) -> bool:
+        return self.target.owner_code is not None
+
+    @property
+    def resume_command(self) -> str:
+        """What continues this table, on the machine that hosts it."""
+        return f"unoflip {'solo' if self.is_solo else 'host'} --resume {self.target.game}"
+
+    async def run(self) -> str:
+        """Stay in the game until it ends. Returns a closing sentence, or raises UnoflipError."""
+        try:
+            bye = await self._converse(await self._dial())
+            if bye and bye.reason == "kicked" and self.member is None and self._ticket_file:
+                self._ticket_file.forget()  # an old token: try another, or come in as a newcomer
+                self._ticket_file = None
+                bye = await self._converse(await self._dial())
+            while True:
+                if self._leaving:
+                    return bye.message if bye else "You left the game."
+                if bye and bye.reason != "suspended":
+                    return self._end(bye)
+                if self.member is None:
+                    raise UnoflipError("The host hung up before you were seated: try again.")
+                lost = bye.message if bye else "The connection to the host is lost."
+                if self.started_host and not bye:
+                    lost = (
+                        f"Your host is gone. If it stays so, quit and run `{self.resume_command}`."
+                    )
+                self._set_status("reconnecting", f"{lost} Trying again...")
+                bye = await self._converse(await self._reconnect())
+        finally:
+            if self._link:
+                self._link.abort()
+            if self._ticket_file:
+                self._ticket_file.release()
+            self.status = "ended"
+
+    def send(self, request: Request) -> asyncio.Future[Reply]:
+        """Ask the host. The reply always comes, and needn't be awaited: listeners get it too."""
+        request.id = next(self._ids)
+        reply = self._replies[request.id] = asyncio.get_running_loop().create_future()
+        if self.status == "connected" and self._link:
+            self._link.send(request)
+        else:
+            asyncio.get_running_loop().call_soon(self._fail_requests)
+        if isinstance(request, Watch) and request.table is None:
+            reply.add_done_callback(self._stop_watching)
+        return reply
+
+    def move(self, action: Action) -> asyncio.Future[Reply]:
+        """Answer the newest prompt."""
+        assert self.table is not None
+        return self.send(Move(self.table.table, self.table.prompt, action))
+
+    async def leave(self, *, close_host: bool = False) -> None:
+        """Say goodbye. Cancel `run` afterwards: it may be waiting for a lost host."""
+        self._leaving = True
+        if self.status == "connected" and self._link:
+            self.send(Close() if close_host else Leave())
+            await asyncio.wait([self._link.closed], timeout=FAREWELL_SECONDS)
+
+    async def _dial(self) -> Call:
+        target = self.target
+        return await dial(target.addresses, self.guest.bind, target.game, target.fingerprint)
+
+    async def _converse(self, call: Call) -> Bye | None:
+        link, guest = call.link, self.guest
+        self._link, self._bye = link, None
+        if self._ticket_file is None:
+            fresh = guest.watch or self._code is not None
+            self._ticket_file = claim_ticket(call.info.game, guest, fresh=fresh)
+        ticket = self._ticket_file.ticket
+        if ticket and ticket.fingerprint != call.fingerprint:
+            raise WrongCertificate
+        self.target.game, self.target.fingerprint = call.info.game, call.fingerprint
+        if call.address not in self.target.addresses:
+            self.target.addresses = [call.address]
+        link.on_message = self._receive
+        token = ticket.token if ticket else None
+        link.send(
+            Hello(
+                limits.VERSION,
+                guest.name,
+                call.info.game,
+                token,
+                self._code,
+                guest.pin,
+                guest.watch,
+            )
+        )
+        await asyncio.wait([link.closed], timeout=limits.HANDSHAKE_SECONDS)
+        if self.status != "connected":
+            link.abort()
+        problem = await asyncio.shield(link.closed)
+        self._fail_requests()
+        if link.broke_protocol:
+            raise UnoflipError(f"You left the game because the host sent nonsense: {problem}.")
+        return self._bye
+
+    async def _reconnect(self) -> Call:
+        """Try the known addresses, and look for the game's id in case they have changed."""
+        attempts = [asyncio.create_task(self._redial())]
+        if self.target.advertised:
+            attempts.append(asyncio.create_task(self._rediscover()))
+        try:
+            done, _ = await asyncio.wait(
+                attempts, timeout=self._patience, return_when=asyncio.FIRST_COMPLETED
+            )
+        finally:
+            for attempt in attempts:
+                attempt.cancel()
+        if not done:
+            raise UnoflipError("The host didn't come back: join again once it has been resumed.")
+        call, *spare = [attempt.result() for attempt in done]
+        for extra in spare:
+            extra.link.abort()
+        return call
+
+    async def _redial(self) -> Call:
+        warned = False
+        while True:
+            await asyncio.sleep(RETRY_SECONDS)
+            try:
+                return await self._dial()
+            except Unreachable as error:
+                # Keep trying even so: an impostor must not be able to end the game.
+                if isinstance(error, WrongCertificate) and not warned:
+                    warned = True
+                    self._set_status("reconnecting", str(error))
+
+    async def _rediscover(self) -> Call:
+        identity = (self.target.game, self.target.fingerprint)
+        while True:
+            await asyncio.sleep(2 * RETRY_SECONDS)
+            with suppress(UnoflipError):
+                async with Nearby(self.guest.bind) as nearby:
+                    game, *_ = await nearby.wait_for(
+                        lambda: [
+                            g
+                            for g in nearby.games
+                            if (g.info.game, g.target.fingerprint) == identity
+                        ]
+                    )
+                return await dial(game.target.addresses, self.guest.bind, *identity)
+
+    def _receive(self, message: HostMessage) -> None:
+        vet(message)
+        match message:
+            case Ping():
+                return
+            case Bye():
+                self._bye = message
+                assert self._link is not None
+                self._link.abort()
+            case Welcome():
+                self._welcome(message)
+            case _ if self.status != "connected":
+                raise ProtocolError("it skipped the welcome")
+            case TableUpdate():
+                self.table, self.table_at = message, asyncio.get_running_loop().time()
+            case RoomUpdate():
+                self.room, self.room_at = message, asyncio.get_running_loop().time()
+            case Reply():
+                reply = self._replies.pop(message.id, None)
+                if reply and not reply.done():
+                    reply.set_result(message)
+        self._tell(message)
+
+    def _welcome(self, welcome: Welcome) -> None:
+        if welcome.version < limits.OLDEST_VERSION:
+            self._receive(Bye("version", "The host's unoflip is too old: the host must upgrade."))
+            return
+        again = self.member is not None
+        self.member, self.table, self._code = welcome.member, None, None
+        assert self._ticket_file is not None and self.target.fingerprint is not None
+        ticket = Ticket(self.guest.name, self.target.fingerprint, welcome.token)
+        self._set_status("connected", "Connected again." if again else self.target.greeting)
+        if self.guest.watch:
+            self._ticket_file.ticket = ticket
+        elif ticket != self._ticket_file.ticket:
+            try:
+                self._ticket_file.save(ticket)
+            except UnoflipError as error:
+                self._tell(Said(None, f"{error} If you quit, you can't get this seat back."))
+
+    def _end(self, bye: Bye) -> str:
+        if self._ticket_file and bye.reason in SEAT_IS_GONE:
+            self._ticket_file.forget()
+        if bye.reason not in HAPPY_ENDINGS:
+            raise TurnedAway(bye)
+        return bye.message
+
+    def _stop_watching(self, _: object) -> None:
+        if self.table and self.table.view.seat is None:
+            self.table = None
+
+    def _fail_requests(self) -> None:
+        replies, self._replies = self._replies, {}
+        for request_id, future in replies.items():
+            reply = Reply(request_id, "offline", "There is no connection to the host just now.")
+            if not future.done():
+                future.set_result(reply)
+            if not self._leaving and not self._bye:
+                self._tell(reply)
+
+    def _set_status(self, status: Status, message: str) -> None:
+        self.status = status
+        self._tell(StatusChanged(status, message))
+
+    def _tell(self, news: News) -> None:
+        for listener in self.listeners:
+            listener(news)

@@ -1,0 +1,173 @@
+"""The history file: matches, their rounds, and who sat at them from this machine."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import msgspec
+from msgspec import Struct
+
+from unoflip_net.errors import UnoflipError
+from unoflip_net.records import Record, parse_record, replay
+from unoflip_net.storage import paths
+from unoflip_net.storage.database import explained, failure, open_database
+from unoflip_net.text import name_key
+from unoflip_protocol.updates import RoundRecord, TableUpdate
+
+HISTORY_FILE = "history.sqlite"
+MIGRATIONS = [
+    [
+        """CREATE TABLE matches (
+            id INTEGER PRIMARY KEY,
+            game TEXT NOT NULL,
+            table_id INTEGER NOT NULL,
+            title TEXT NOT NULL,
+            scores TEXT NOT NULL DEFAULT '[]',
+            scored_round INTEGER NOT NULL DEFAULT 0,
+            finished INTEGER NOT NULL DEFAULT 0,
+            UNIQUE (game, table_id))""",
+        """CREATE TABLE rounds (
+            id INTEGER PRIMARY KEY,
+            match_id INTEGER NOT NULL REFERENCES matches,
+            number INTEGER NOT NULL,
+            ended_at REAL NOT NULL,
+            record TEXT NOT NULL,
+            UNIQUE (match_id, number))""",
+        """CREATE TABLE sittings (
+            round_id INTEGER NOT NULL REFERENCES rounds,
+            seat INTEGER NOT NULL,
+            member INTEGER NOT NULL,
+            name TEXT NOT NULL,
+            won INTEGER NOT NULL,
+            held INTEGER NOT NULL,
+            PRIMARY KEY (round_id, seat))""",
+    ]
+]
+
+
+class Score(Struct):
+    member: int
+    name: str
+    score: int
+    place: int | None = None  # once the match is finished
+    absent: bool = False
+
+
+class PastMatch(Struct):
+    id: int
+    title: str
+    ended_at: float  # of its last kept round, in seconds since 1970
+    finished: bool
+    rounds: list[int]  # the numbers of those that are kept
+    scores: list[Score]
+    played_as: dict[int, str]  # this machine's players, by member
+
+
+class Statistics(Struct):
+    name: str
+    matches: int  # finished ones
+    matches_won: int
+    rounds: int
+    rounds_won: int
+    points_left: int  # in the hand, summed over all rounds
+
+
+@contextmanager
+def open_history() -> Iterator["History"]:
+    """Any failure of the file, inside the block too, is an UnoflipError."""
+    path = paths.folder() / HISTORY_FILE
+    with explained(path), closing(open_database(path, MIGRATIONS)) as database:
+        try:
+            yield History(database)
+        except msgspec.DecodeError as error:
+            raise failure(path, error) from error
+
+
+class History:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database, self._run = database, database.execute
+
+    def add_round(self, game: str, title: str, member: int, finished: RoundRecord) -> None:
+        """Keep a round once, however often it arrives and however many seats here played it."""
+        record, seat = finished.record, finished.seat
+        state = replay(record).state
+        with self._database:
+            self._run("BEGIN IMMEDIATE")
+            self._run(
+                "INSERT OR IGNORE INTO matches (game, table_id, title) VALUES (?, ?, ?)",
+                (game, finished.table, title),
+            )
+            (match,) = self._run(
+                "SELECT id FROM matches WHERE game = ? AND table_id = ?", (game, finished.table)
+            ).fetchone()
+            self._run(
+                "INSERT OR IGNORE INTO rounds (match_id, number, ended_at, record)"
+                " VALUES (?, ?, ?, ?)",
+                (match, finished.round, time.time(), msgspec.json.encode(record).decode()),
+            )
+            sitting = (seat, member, record.players[seat], state.winner == seat)
+            self._run(
+                "INSERT OR IGNORE INTO sittings"
+                " SELECT id, ?, ?, ?, ?, ? FROM rounds WHERE match_id = ? AND number = ?",
+                (*sitting, state.held_points()[seat], match, finished.round),
+            )
+
+    def note_scores(self, game: str, update: TableUpdate) -> None:
+        """Bring a kept match up to date. A slower client's older scores change nothing."""
+        scores = [Score(s.member, s.name, s.score, s.place, s.absent) for s in update.standings]
+        scores = scores or [Score(p.member, p.name, p.score) for p in update.players]
+        values = (msgspec.json.encode(scores).decode(), update.round, bool(update.standings))
+        self._run(
+            "UPDATE matches SET scores = ?, scored_round = ?, finished = ?"
+            " WHERE game = ? AND table_id = ? AND NOT finished AND scored_round <= ?",
+            (*values, game, update.table, update.round),
+        )
+
+    def matches(self) -> list[PastMatch]:
+        """The one that was played last comes first."""
+        found: dict[int, PastMatch] = {}
+        for match_id, title, finished, scores, number, ended_at, member, name in self._run(
+            "SELECT matches.id, title, finished, scores, number, ended_at, member, name"
+            " FROM matches JOIN rounds ON match_id = matches.id"
+            " JOIN sittings ON round_id = rounds.id ORDER BY rounds.id DESC"
+        ):
+            if match_id not in found:
+                rows = msgspec.json.decode(scores, type=list[Score])
+                found[match_id] = PastMatch(match_id, title, ended_at, bool(finished), [], rows, {})
+            match = found[match_id]
+            match.played_as[member] = name
+            match.rounds = sorted({*match.rounds, number})
+        return list(found.values())
+
+    def statistics(self) -> list[Statistics]:
+        """For each name that has played here, the one with most rounds first."""
+        players: dict[str, Statistics] = {}
+
+        def player(name: str) -> Statistics:
+            return players.setdefault(name_key(name), Statistics(name, 0, 0, 0, 0, 0))
+
+        for name, won, held in self._run("SELECT name, won, held FROM sittings").fetchall():
+            player(name).rounds += 1
+            player(name).rounds_won += won
+            player(name).points_left += held
+        for match in self.matches():
+            winners = {row.member for row in match.scores if row.place == 1}
+            for member, name in match.played_as.items():
+                player(name).matches += match.finished
+                player(name).matches_won += member in winners
+        return sorted(players.values(), key=lambda each: -each.rounds)
+
+    def find_round(self, match: int | None, number: int | None) -> tuple[Record, int]:
+        """A record and the seat that played it here. None means the newest."""
+        row = self._run(
+            "SELECT record, seat FROM rounds JOIN sittings ON round_id = rounds.id"
+            " WHERE match_id = coalesce(?, (SELECT match_id FROM rounds ORDER BY id DESC))"
+            " AND number = coalesce(?, number) ORDER BY number DESC, seat",
+            (match, number),
+        ).fetchone()
+        if row is None and (match or number):
+            raise UnoflipError("Your history has no such match or round: see `unoflip history`.")
+        if row is None:
+            raise UnoflipError("Your history is empty: finish a round first, or name a file.")
+        return parse_record(row[0]), row[1]

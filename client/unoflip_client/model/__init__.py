@@ -1,0 +1,1 @@
+"""Every decision that the front ends share. No I/O."""

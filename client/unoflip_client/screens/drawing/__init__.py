@@ -1,0 +1,1 @@
+"""Pictures of the game, as functions of an update and a canvas."""

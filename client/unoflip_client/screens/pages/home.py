@@ -1,0 +1,218 @@
+"""The first screen: nearby games, and every other way in. Its slow imports wait until it is up."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from unoflip_client.model.plan import Guest, Hosting, Plan
+from unoflip_client.screens.drawing.cards import LARGE, SMALL, draw_card
+from unoflip_client.screens.toolkit.canvas import Canvas
+from unoflip_client.screens.toolkit.dialogs import DIALOG_WIDTH, Choices, Item, Question
+from unoflip_client.screens.toolkit.page import Field, Key, Page
+from unoflip_client.screens.toolkit.shell import Shell
+from unoflip_net.config.settings import save_setting
+from unoflip_net.errors import UnoflipError
+from unoflip_net.text import MAX_NAME, checked_name, clean
+
+if TYPE_CHECKING:
+    from unoflip_client.connection.launcher import SavedGame
+    from unoflip_client.connection.nearby import Nearby, NearbyGame
+    from unoflip_client.connection.target import Target
+
+    Way = tuple[Guest, Hosting | Target]
+
+PATIENCE_SECONDS = 4  # before an empty list gives advice
+MOST_SAVED = 5
+_LOGO = ("red 7", "yellow skip", "blue flip", "pink flip", "teal reverse", "orange draw_five")
+
+
+class Home(Page):
+    """For `unoflip join` it is only the list, and takes a lone game by itself."""
+
+    def __init__(self, shell: Shell, plan: Plan, message: str = "") -> None:
+        self._shell, self._plan, self._message = shell, plan, message
+        self._joining = plan.start == "join"
+        self._opened = shell.clock.time()
+        self._nearby: Nearby | None = None
+        self._saved: list[SavedGame] = []
+        self._choices = Choices(self._items, None if self._joining else "Play against bots")
+        self._way: asyncio.Future[Way | None] = asyncio.get_running_loop().create_future()
+
+    async def choose(self) -> Way | None:
+        """Who goes where, or None to quit."""
+        await self._shell.show_first(self)
+        from unoflip_client.connection.nearby import Nearby
+        from unoflip_client.connection.target import parse_address
+
+        if self._plan.query and (target := parse_address(self._plan.query)):
+            return self._plan.guest, target
+        async with Nearby(self._plan.guest.bind, self._shell.redraw) as self._nearby:
+            chore = self._take_lone_game(self._nearby) if self._joining else self._find_saved()
+            task = self._shell.spawn(chore)
+            try:
+                return await self._way
+            finally:
+                task.cancel()
+
+    async def _take_lone_game(self, nearby: Nearby) -> None:
+        try:
+            load_game_screens = partial(import_module, "unoflip_client.screens.visiting")
+            games = await nearby.pick(self._plan.query, meanwhile=load_game_screens)
+        except UnoflipError:
+            return  # the list shows the problem, and an address can still be typed
+        if len(games) == 1 and self._shell.pages == [self]:
+            self._go(self._plan.guest, games[0].target)
+
+    async def _find_saved(self) -> None:
+        from unoflip_client.connection.launcher import saved_games
+
+        try:
+            self._saved = await saved_games()
+        except UnoflipError as error:
+            self._message = self._message or str(error)
+        self._shell.redraw()
+
+    def _go(self, guest: Guest, where: Hosting | Target) -> None:
+        if not self._way.done():
+            self._way.set_result((guest, where))
+
+    def _quit(self) -> None:
+        if not self._way.done():
+            self._way.set_result(None)
+
+    def _games(self) -> list[NearbyGame]:
+        if self._nearby is None:
+            return []
+        return self._nearby.titled(self._plan.query) or self._nearby.games
+
+    def _items(self) -> list[Item]:
+        guest = self._plan.guest
+        nearby = [
+            Item(
+                game.info.title,
+                partial(self._go, guest, game.target),
+                str(number) * (number < 10),
+                _describe(game),
+                note=f"At {game.address[0]}:{game.address[1]}.",
+                id=(game.info.game, game.target.fingerprint),
+            )
+            for number, game in enumerate(self._games(), 1)
+        ]
+        items = [Item("Nearby games"), *(nearby or [Item("   Looking…")]), Item("")]
+        address = Item("Join by address", self._ask_address, "a")
+        name = Item("Your name", self._ask_name, "n", guest.name)
+        if self._joining:
+            return [*items, address, name]
+        items += [
+            Item("Play against bots", partial(self._set_up, True), "p"),
+            Item("Host a table", partial(self._set_up, False), "h"),
+            address,
+            name,
+        ]
+        if self._saved:
+            items += [
+                Item(""),
+                Item("Saved games"),
+                *map(self._saved_item, self._saved[:MOST_SAVED]),
+            ]
+        return items
+
+    def _saved_item(self, game: SavedGame) -> Item:
+        when = time.strftime("%d %b %H:%M", time.localtime(game.saved_at))
+        where = f"round {game.round}" if game.round else "lobby"
+        return Item(
+            clean(game.title),
+            partial(self._go, self._plan.guest, Hosting(solo=game.solo, resume=game.id)),
+            value=f"{where} · {'still running' if game.running else when}",
+            note=f"Resume with {clean(', '.join(game.players))}.",
+            id=game.id,
+        )
+
+    def keys(self) -> list[Key]:
+        keys, current = self._choices.keys(), self._choices.current
+        for game in self._games():
+            if current and current.id == (game.info.game, game.target.fingerprint):
+                watcher = replace(self._plan.guest, watch=True, code=None)
+                keys.append(Key("w", "watch", partial(self._go, watcher, game.target)))
+        return [*keys, Key("? f1", "how to play", self._open_help), Key("q", "quit", self._quit)]
+
+    def _open_help(self) -> None:
+        from unoflip_client.screens.pages.readers import open_help
+        from unoflip_net.engine.rules import STANDARD
+
+        open_help(self._shell, STANDARD)
+
+    def _set_up(self, solo: bool) -> None:
+        from unoflip_client.screens.pages.setup import Setup
+
+        try:
+            self._shell.open(Setup(self._shell, self._plan.guest, solo, self._go))
+        except UnoflipError as error:  # the saved house rules are broken
+            self._message = str(error)
+
+    def _ask_address(self) -> None:
+        from unoflip_client.connection.target import parse_address
+
+        def answer(text: str) -> None:
+            if not (target := parse_address(text.strip().removeprefix("unoflip join"))):
+                raise ValueError("That is not an address: type it like 192.168.1.20:47112.")
+            self._go(self._plan.guest, target)
+
+        text = "Type the address that the host's screen shows."
+        self._shell.open(Question(self._shell, "Join by address", text, Field(100), answer))
+
+    def _ask_name(self) -> None:
+        guest = self._plan.guest
+
+        def answer(text: str) -> None:
+            guest.name = checked_name(text)
+            save_setting("name", guest.name)
+
+        field = Field(MAX_NAME, guest.name)
+        self._shell.open(Question(self._shell, "Your name", "It is remembered.", field, answer))
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, current = canvas.theme, self._choices.current
+        size = LARGE if canvas.height >= 30 else SMALL
+        sheet = canvas.middle(canvas.width, size[1] + 23)
+        left = (sheet.width - len(_LOGO) * (size[0] + 1) + 1) // 2
+        for place, face in enumerate(_LOGO):
+            draw_card(sheet.area(left + place * (size[0] + 1), 1, *size), face)
+        sheet.centre(size[1] + 2, "U N O   F L I P", theme.key)
+        below = sheet.area(
+            (sheet.width - DIALOG_WIDTH) // 2, size[1] + 4, DIALOG_WIDTH, sheet.height
+        )
+        self._choices.draw(below.area(0, 0, below.width, below.height - 3))
+        notes = below.area(1, below.height - 3, below.width, 3)
+        if current and current.note:
+            notes.paragraph(1, current.note, theme.dim)
+        elif self._message:
+            notes.paragraph(0, self._message, theme.key)
+        else:
+            notes.paragraph(0, self._advice(canvas), theme.dim)
+
+    def _advice(self, canvas: Canvas) -> str:
+        nearby, query = self._nearby, self._plan.query
+        if nearby and nearby.problem:
+            return str(nearby.problem)
+        if (wait := self._opened + PATIENCE_SECONDS - canvas.frame.now) > 0:
+            canvas.frame.expire_in(wait)
+            return ""
+        if nearby and nearby.titled(query):
+            return ""
+        missing = f'No game called "{clean(query)}" yet.' if query else "No game is nearby yet."
+        return f"{missing} If there should be one, join by address, or run `unoflip doctor`."
+
+
+def _describe(game: NearbyGame) -> str:
+    info = game.info
+    players = f"{info.players} of {info.capacity}"
+    if info.kind == "tournament":
+        players = f"tournament of {info.players}"
+    phase = {"lobby": "open", "over": "over"}.get(info.phase, "playing")
+    return " · ".join([players, phase, *["PIN"] * info.private])

@@ -1,0 +1,162 @@
+"""Before a match: who is here, the rules, and how others join."""
+
+from unoflip_client.model.narration import counted, listed
+from unoflip_client.model.plan import FIREWALL, LONELY_SECONDS
+from unoflip_client.screens.drawing.table import draw_prompt
+from unoflip_client.screens.pages.game import Game, GamePage
+from unoflip_client.screens.pages.rule_form import RuleChoice, worded
+from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
+from unoflip_client.screens.toolkit.dialogs import Item, Menu
+from unoflip_client.screens.toolkit.page import Key
+from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
+from unoflip_net.engine.cards import spoken
+from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, differences
+from unoflip_net.rulebook import describe_differences
+from unoflip_protocol.requests import AddBot, SetRules, Start
+from unoflip_protocol.updates import MemberView
+
+WIDEST = 116
+
+
+class Lobby(GamePage):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._opened = game.shell.clock.time()
+        self._rules = RuleChoice(
+            game.shell, lambda: game.room.rules, lambda rules: game.session.send(SetRules(rules))
+        )
+        self.reached = False  # somebody else has come
+
+    def keys(self) -> list[Key]:
+        game = self.game
+        if not game.session.is_owner:
+            return game.ready_key("ready", "not ready") + game.common_keys()
+        return [
+            Key("enter s", "start", game.settled(game.asks(Start()))),
+            *game.ready_key("ready", "wait", "r"),
+            Key("b", "add bot", self._choose_bot),
+            Key("k", "kick", game.choose_to_remove),
+            Key("o", "rules", self._rules.open),
+            *game.common_keys(),
+        ]
+
+    def _choose_bot(self) -> None:
+        levels = sorted(LEVELS, key=lambda level: level != DEFAULT_LEVEL)
+        items = [
+            Item(level.capitalize(), self.game.asks(AddBot(level)), level[0]) for level in levels
+        ]
+        self.game.shell.open(Menu(self.game.shell, "Add a bot", items))
+
+    def _players(self) -> list[MemberView]:
+        return [member for member in self.game.room.members if member.role != "spectator"]
+
+    def draw(self, canvas: Canvas) -> None:
+        self.draw_header(canvas, right="LOBBY")
+        width = min(canvas.width, WIDEST)
+        sheet = canvas.area((canvas.width - width) // 2, 1, width, canvas.height - 3)
+        height = max(MAX_PLAYERS + 6, sheet.height * 3 // 5)
+        left = sheet.area(0, 0, width * 9 // 20, height)
+        self._draw_players(left.panel(f"Players: {len(self._players())} of {MAX_PLAYERS}"))
+        right = sheet.area(left.width, 0, width - left.width, height)
+        if self.game.room.addresses:
+            self._draw_invitation(right.area(0, 0, right.width, 6).panel("To join, run"))
+            right = right.area(0, 6, right.width, height)
+        self._draw_rules(right.panel("Rules"))
+        talk = sheet.area(2, height, width - 4, sheet.height)
+        if advice := self._advice(canvas):
+            used = talk.paragraph(0, advice, canvas.theme.warning)
+            talk = talk.area(0, used, talk.width, talk.height)
+        self.game.log.draw(talk, moves=False)
+        draw_prompt(
+            canvas.area(0, canvas.height - 2, canvas.width, 1), self._prompt(), canvas.theme.accent
+        )
+        if self._hosting:
+            self.draw_hint(canvas, FIREWALL)
+
+    @property
+    def _hosting(self) -> bool:
+        session = self.game.session
+        return session.started_host and not (session.is_solo or self.reached)
+
+    def _advice(self, canvas: Canvas) -> str:
+        if not self._hosting:
+            return ""
+        if (wait := self._opened + LONELY_SECONDS - canvas.frame.now) > 0:
+            canvas.frame.expire_in(wait)
+            return ""
+        from unoflip_client.connection.diagnosis import lonely_advice  # slow to import
+
+        return lonely_advice()
+
+    def _draw_players(self, panel: Canvas) -> None:
+        room, theme, players = self.game.room, panel.theme, self._players()
+        for y, member in enumerate(players[:MAX_PLAYERS]):
+            if member.bot:
+                state, style = f"{member.bot} bot", theme.dim
+            elif not member.connected:
+                state, style = "away", theme.warning
+            else:
+                state, style = (
+                    (" ready ", theme.card["green"]) if member.ready else ("not ready", theme.dim)
+                )
+            end = panel.right(y, fit(state, 12), style)
+            roles = {"you": self.game.session.member, "host": room.owner}
+            notes = ", ".join(role for role, who in roles.items() if who == member.id)
+            x = panel.put(0, y, fit(member.name, end - len(notes) - 2), "bold")
+            panel.put(x + 1, y, notes, theme.key)
+        for y in range(len(players), MAX_PLAYERS):
+            panel.put(0, y, "·", theme.dim)
+        notes_below = []
+        if winners := [standing.name for standing in room.standings if standing.place == 1]:
+            notes_below.append(f"{listed(winners)} won the last match.")
+        if watching := len(room.members) - len(players):
+            notes_below.append(f"{counted(watching, 'spectator')}.")
+        panel.paragraph(MAX_PLAYERS + 1, " ".join(notes_below), theme.dim)
+
+    def _draw_invitation(self, panel: Canvas) -> None:
+        room, theme = self.game.room, panel.theme
+        panel.put(0, 0, "unoflip join", theme.key)
+        panel.put(0, 1, "or, if that finds nothing:", theme.dim)
+        panel.put(0, 2, f"unoflip join {room.addresses[0]}", theme.key)
+        if room.private:
+            pin = self.game.session.guest.pin
+            panel.put(
+                0,
+                3,
+                f"The PIN is {pin}." if pin and self.game.session.is_owner else "It needs a PIN.",
+            )
+        elif room.addresses[1:]:
+            panel.put(0, 3, fit(f"or {', '.join(room.addresses[1:])}", panel.width), theme.dim)
+
+    def _draw_rules(self, panel: Canvas) -> None:
+        room, text = self.game.room, panel.area(2, 0, panel.width, panel.height)
+        clock = [f"You have {room.turn_time:g} seconds for a move."] * bool(room.turn_time)
+        points = describe_differences(room.rules) or [f"Standard, to {room.rules.target} points."]
+        if sum(len(wrap(point, text.width)) for point in points + clock) > panel.height:
+            points = [_in_brief(room.rules), "Press ? to read what that means."]
+        y = 0
+        for point in points + clock:
+            panel.put(0, y, "•", panel.theme.dim)
+            y = text.paragraph(y, point)
+
+    def _prompt(self) -> str:
+        session, players = self.game.session, self._players()
+        if len(players) < MIN_PLAYERS:
+            return "Waiting for players." + " Press b to add a bot." * session.is_owner
+        if session.is_owner:
+            return "Press Enter to start when everybody is here."
+        if session.me and session.me.role != "spectator" and not session.me.ready:
+            return "Press Enter when you are ready."
+        awaited = [member.name for member in players if not member.ready and not member.bot]
+        return f"Waiting for {listed(awaited or ['the deal'])}."
+
+
+def _in_brief(rules: Rules) -> str:
+    """The nearest preset, and what differs from it."""
+    name = min(PRESETS, key=lambda preset: len(differences(rules, PRESETS[preset])))
+    changes = differences(rules, PRESETS[name]).items()
+    brief = ", ".join(f"{spoken(option)}: {worded(value)}" for option, value in changes)
+    if name != "standard":
+        known = ", ".join(spoken(option) for option in differences(PRESETS[name]))
+        name = f"{name} (it changes {known})"
+    return f"{name.capitalize()}, but {brief}." if brief else f"{name.capitalize()}."

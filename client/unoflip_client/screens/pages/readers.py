@@ -1,0 +1,74 @@
+"""The pages that a player opens to read: help, the whole log, and every hand's backs."""
+
+from collections.abc import Callable
+from functools import partial
+
+from unoflip_client.model.narration import counted
+from unoflip_client.screens.drawing.cards import COLOR_LABELS, KINDS, chip
+from unoflip_client.screens.drawing.log import Log
+from unoflip_client.screens.toolkit.canvas import Canvas, Span, wrap
+from unoflip_client.screens.toolkit.dialogs import Lines, Reader, flow
+from unoflip_client.screens.toolkit.shell import Shell
+from unoflip_net.engine.cards import NUMBERS, spoken
+from unoflip_net.engine.rules import Rules
+from unoflip_net.rulebook import explain_rules
+from unoflip_protocol.updates import TableUpdate
+
+KEYS = (
+    ("←→↑↓ Enter", "choose a card and play it; a click does both"),
+    ("Tab", "choose the next card that fits"),
+    ("1 to 9", "play that number"),
+    ("s r f + w", "play a skip, reverse, flip, draw card or wild"),
+    ("d Space", "draw a card, or keep the one that you drew"),
+    ("u", "call UNO, before you play your last card but one"),
+    ("c", "catch somebody who forgot to call UNO"),
+    ("j", "jump in, if the table allows it"),
+    ("b l", "see all the backs, or the whole log"),
+    ("t m q", "chat, open the menu, or quit"),
+)
+
+
+def open_help(shell: Shell, rules: Rules) -> None:
+    shell.open(Reader(shell, "How to play", partial(_help, rules)))
+
+
+def _help(rules: Rules, canvas: Canvas) -> Lines:
+    theme = canvas.theme
+    lines: list[list[Span]] = []
+    for heading, paragraphs in explain_rules(rules):
+        lines.append([(heading, theme.key)])
+        for paragraph in paragraphs:
+            first, *rest = wrap(paragraph, canvas.width - 2)
+            lines += [[(f"• {first}", "")], *([(f"  {line}", "")] for line in rest)]
+        lines.append([])
+    lines.append([("Short names", theme.key)])
+    colors = [
+        (f" {short} {long} {color} ", theme.card[color])
+        for color, (short, long) in COLOR_LABELS.items()
+        if color
+    ]
+    kinds = [
+        (f"{k.short} = {spoken(name)} ", "") for name, k in KINDS.items() if name not in NUMBERS
+    ]
+    lines += [*flow(colors, canvas.width), *flow(kinds, canvas.width), [], [("Keys", theme.key)]]
+    return lines + [[(f"{keys:12}", "bold"), (meaning, "")] for keys, meaning in KEYS]
+
+
+def open_log(shell: Shell, log: Log) -> None:
+    shell.open(Reader(shell, "What has happened", log.lines, at_end=True))
+
+
+def open_backs(shell: Shell, latest: Callable[[], TableUpdate | None]) -> None:
+    shell.open(Reader(shell, "The other hands", lambda canvas: _backs(latest(), canvas)))
+
+
+def _backs(update: TableUpdate | None, canvas: Canvas) -> Lines:
+    if update is None:
+        return []
+    lines: list[list[Span]] = []
+    for player, held in zip(update.players, update.view.seats, strict=True):
+        if faces := held.faces or held.backs:
+            what = counted(held.count, "card") if held.faces else "backs, not in play"
+            lines.append([(player.name, "bold"), (f"  {what}", canvas.theme.dim)])
+            lines += flow([chip(face, canvas.theme) for face in faces], canvas.width)
+    return lines or [[("No backs can be seen from here.", "")]]

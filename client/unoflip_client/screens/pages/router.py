@@ -1,0 +1,167 @@
+"""Follows a session: it shows the screen that fits its state, and tells the player the news."""
+
+from unoflip_client.connection.session import News, StatusChanged
+from unoflip_client.model.narration import narrate
+from unoflip_client.screens.drawing.table import draw_prompt
+from unoflip_client.screens.pages.game import Game
+from unoflip_client.screens.pages.lobby import Lobby
+from unoflip_client.screens.pages.playing import Playing
+from unoflip_client.screens.pages.scores import Scores
+from unoflip_client.screens.pages.tournament import TournamentPage
+from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
+from unoflip_client.screens.toolkit.page import Field, Key, Page, Waiting
+from unoflip_client.screens.toolkit.shell import Timer
+from unoflip_net.engine.cards import Side
+from unoflip_protocol.requests import Watch
+from unoflip_protocol.updates import Reply, RoomUpdate, Said, TableUpdate
+
+ANNOUNCEMENT_SECONDS = 15
+RESULT_SECONDS = 8  # in a tournament, before the standings take over
+
+
+class Router(Page):
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._joining = Waiting("Joining the game…", game.ask_to_quit)
+        self._lobby, self._tournament = Lobby(game), TournamentPage(game)
+        self._playing, self._scores = Playing(game), Scores(game, self._dismiss)
+        self._last: TableUpdate | None = None
+        self._shown: Page = self._joining
+        self._dismissed: int | None = None  # the match whose result has been seen
+        self._dismissal: Timer | None = None
+        self._announcement = ("", 0.0)  # and until when it is shown
+        game.session.listeners.append(self._hear)
+
+    @property
+    def page(self) -> Page:
+        room, table = self._game.session.room, self._game.session.table
+        if room is None:
+            return self._joining
+        if table and table.state == "match_over":
+            if table.table != self._dismissed:
+                return self._scores
+        elif table and room.phase == "playing":
+            return self._playing if table.state == "playing" else self._scores
+        if room.kind == "tournament":
+            return self._tournament
+        return self._lobby if room.phase == "lobby" else self._joining
+
+    @property
+    def _is_seated(self) -> bool:
+        table = self._game.session.table
+        return table is not None and table.view.seat is not None
+
+    def stop(self) -> None:
+        self._playing.selection.stop()
+        if self._dismissal:
+            self._dismissal.cancel()
+
+    def _dismiss(self) -> None:
+        game, table = self._game, self._game.session.table
+        if table and table.state == "match_over" and table.table != self._dismissed:
+            self._dismissed = table.table
+            watching = table.view.seat is None and game.room.kind == "tournament"
+            if watching and game.session.status == "connected":
+                game.session.send(Watch(None))
+            self._settle()
+
+    def _hear(self, news: News) -> None:
+        game = self._game
+        with game.shell.guarded():
+            match news:
+                case TableUpdate():
+                    self._on_table(news)
+                case RoomUpdate():
+                    game.room_at = game.shell.clock.time()
+                    self._lobby.reached |= sum(not member.bot for member in news.members) > 1
+                case Said(None, text, announcement=True):
+                    self._announcement = text, game.shell.clock.time() + ANNOUNCEMENT_SECONDS
+                    game.log.add("chat", text)
+                case Said(None, text):
+                    game.log.add("notice", text)
+                case Said(name, text):
+                    # In brackets, so that no name can pass for the organiser or the game.
+                    game.last_chat = f"<{name}> {text}", game.shell.clock.time()
+                    game.log.add("chat", game.last_chat[0])
+                case Reply(error=str()):
+                    game.shell.notify(news.message)
+                case StatusChanged(status, message):
+                    game.trouble = message if status == "reconnecting" else ""
+                    game.log.add("notice", message)
+            self._settle()
+
+    def _settle(self) -> None:
+        shell = self._game.shell
+        if self.page is not self._shown:
+            if self._shown is self._lobby or (self._shown is self._tournament and self._is_seated):
+                del shell.pages[1:]  # dialogs would hide the deal
+            self._shown, self._game.prompt_at = self.page, shell.clock.time()
+        shell.redraw()
+
+    def _on_table(self, table: TableUpdate) -> None:
+        game, before, self._last = self._game, self._last, table
+        game.table_at = game.shell.clock.time()
+        game.log.add("move", " ".join(narrate(table)))
+        if before is None or _asking(before) != _asking(table):
+            game.prompt_at = game.table_at
+        if _awaits_me(table) and not (
+            before and before.table == table.table and _awaits_me(before)
+        ):
+            game.shell.ring()
+        self._playing.update(before)
+        room = game.session.room
+        if table.state == "match_over" and room and room.kind == "tournament":
+            self.stop()
+            delay = RESULT_SECONDS if room.pace else 0
+            self._dismissal = game.shell.clock.call_later(delay, self._dismiss)
+
+    def draw(self, canvas: Canvas) -> None:
+        game, theme = self._game, canvas.theme
+        self.page.draw(canvas)
+        announcement, until = self._announcement
+        if game.trouble:
+            canvas.banner(0, wrap(game.trouble, canvas.width - 2), theme.alert)
+        elif canvas.frame.now < until:
+            canvas.frame.expire_in(until - canvas.frame.now)
+            if self.page is self._playing:  # more than a row would hide a seat
+                announcement = fit(announcement, canvas.width - 2)
+            canvas.banner(0, wrap(announcement, canvas.width - 2), theme.accent)
+        if game.chatting:
+            row = canvas.area(0, canvas.height - 1, canvas.width, 1, theme.felt)
+            x = row.put(0, 0, " Say: ", theme.key)
+            end = row.right(0, " no more fits " * game.draft.full, theme.alert)
+            game.draft.draw(row.area(x, 0, end - x, 1))
+
+    def draw_reminder(self, bar: Canvas) -> None:
+        table = self._game.session.table
+        if table and _awaits_me(table):
+            text = "It is your turn. Press Esc to go back to the table."
+            draw_prompt(bar, text, bar.theme.accent, self._game.deadline)
+
+    def keys(self) -> list[Key]:
+        return self._game.chat_keys() if self._game.chatting else self.page.keys()
+
+    def field(self) -> Field | None:
+        return self._game.draft if self._game.chatting else None
+
+    def side(self) -> Side:
+        return self.page.side()
+
+    def title(self) -> str:
+        table = self._game.session.table
+        return "YOUR TURN - UNO Flip" if table and _awaits_me(table) else "UNO Flip"
+
+    def intercept(self) -> bool:
+        return self.page.intercept()
+
+    def interrupt(self) -> bool:
+        self._game.ask_to_quit()
+        return True
+
+
+def _asking(table: TableUpdate) -> object:
+    return table.table, table.prompt, table.state, table.paused
+
+
+def _awaits_me(table: TableUpdate) -> bool:
+    return table.view.my_turn and not (table.paused or table.stood_in)

@@ -1,0 +1,202 @@
+"""A player's side of a turn: the cursor, the UNO call, and what a key sends. It draws nothing."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Collection
+from functools import partial
+
+from msgspec import structs
+
+from unoflip_client.model.moves import SHOW_SECONDS, forced_action
+from unoflip_client.model.narration import answer_risks, counted
+from unoflip_client.screens.drawing.tiles import Tile
+from unoflip_client.screens.pages.game import Game
+from unoflip_client.screens.toolkit.shell import Timer
+from unoflip_net.engine.actions import ACCEPT, CHALLENGE, DRAW, PASS, UNO, Action
+from unoflip_net.engine.cards import COLOR_OF, KIND_OF, spoken
+from unoflip_net.engine.refusals import why_not
+from unoflip_net.engine.view import View
+from unoflip_protocol.updates import Reply, TableUpdate
+
+PILE = -1  # the cursor is on the draw pile
+# Pink and purple share an initial, so neither has one.
+_INITIALS = {"red": "r", "yellow": "y", "green": "g", "blue": "b", "teal": "t", "orange": "o"}
+
+
+class Selection:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self.armed = False  # the UNO call goes with the next card
+        self.pending: int | None = None  # a card that waits for its colour or target
+        self._tile: int | None = None  # where the player put the cursor among the tiles
+        self._chosen: int | None = None  # where the player put the cursor
+        self._sent: asyncio.Future[Reply] | None = None
+        self._forcing: Timer | None = None
+
+    @property
+    def view(self) -> View:
+        return self._game.table.view
+
+    @property
+    def waiting(self) -> bool:
+        return self._sent is not None and not self._sent.done()
+
+    @property
+    def playable(self) -> list[int]:
+        cards = {play.card for play in self.view.plays}
+        return [card.id for card in self.view.hand if card.id in cards]
+
+    @property
+    def cursor(self) -> int | None:
+        """The player's own choice, or else the obvious one."""
+        view = self.view
+        if self.pending is not None:
+            return self.pending
+        if view.my_turn and view.phase in ("answer", "color"):
+            return None  # the cursor is among the tiles
+        if view.drawn is not None:
+            return PILE if self._chosen == PILE else view.drawn
+        if self._chosen is None and (self.playable or view.my_turn):
+            return next(iter(self.playable), PILE)
+        return self._chosen
+
+    def update(self, before: TableUpdate | None) -> None:
+        table, view = self._game.table, self.view
+        if before is None or (before.table, before.round) != (table.table, table.round):
+            self._chosen, self.armed = None, False
+        if self._chosen not in [PILE, *(card.id for card in view.hand)]:
+            self._chosen = None
+        if before is None or (before.table, before.prompt) != (table.table, table.prompt):
+            self.pending = self._tile = self._sent = None
+            self._chosen = None if self._chosen == PILE else self._chosen
+            self.stop()
+        if self.armed and UNO in view.actions:
+            self._game.session.move(UNO)  # it was pressed while the card was on its way
+        self.armed &= len(view.hand) == 2
+        if forced_action(view) and not self._forcing:
+            room = self._game.session.room
+            delay = SHOW_SECONDS if room is None or room.pace else 0
+            self._forcing = self._game.shell.clock.call_later(delay, self._force)
+
+    def stop(self) -> None:
+        if self._forcing:
+            self._forcing.cancel()
+        self._forcing = None
+
+    def _force(self) -> None:
+        self._forcing, session = None, self._game.session
+        live = session.status == "connected" and session.table and not session.table.paused
+        if live and not self._game.table.stood_in and (action := forced_action(self.view)):
+            self.send(action)
+
+    def send(self, action: Action) -> None:
+        if action not in self.view.actions:
+            self._game.shell.notify(str(why_not(self.view, action)))
+        elif not self.waiting:
+            self.pending = None
+            action = structs.replace(action, uno=action.uno and self.armed)
+            self._sent = self._game.session.move(action)
+
+    def move_cursor(self, step: int) -> None:
+        view = self.view
+        stops = [PILE, *(card.id for card in view.hand if view.drawn in (None, card.id))]
+        place = stops.index(self.cursor) if self.cursor in stops else 0
+        if abs(step) > 1:  # by rows, which don't wrap round
+            place = min(max(place + step, 0), len(stops) - 1) if place else int(step > 0)
+        else:
+            place = (place + step) % len(stops)
+        self._chosen = stops[place]
+
+    def cycle(self, cards: list[int], step: int = 1) -> None:
+        if cards:
+            place = cards.index(self.cursor) + step if self.cursor in cards else 0
+            self._chosen = cards[place % len(cards)]
+
+    def confirm(self) -> None:
+        if self.cursor == PILE:
+            self.draw_or_pass()
+        elif self.cursor is not None:
+            self.play(self.cursor)
+
+    def draw_or_pass(self) -> None:
+        drew = self.view.drawn is not None
+        self.send(PASS if drew or PASS in self.view.actions else DRAW)
+
+    def play(self, card: int) -> None:
+        self._chosen = card
+        ways = [play for play in self.view.plays if play.card == card]
+        if ways and (ways[0].color or len(ways) > 1):
+            self.pending, self._tile = card, None
+        else:
+            self.send(ways[0] if ways else Action("play", card))
+
+    def play_kind(self, kinds: Collection[str]) -> None:
+        """Play the card of such a kind. If different ones fit, only go to the next of them."""
+        view = self.view
+        held = [card.id for card in view.hand if KIND_OF[card.face] in kinds]
+        fitting = [card for card in held if card in self.playable]
+        if not held:
+            self._game.shell.notify("You have no such card.")
+        elif not view.my_turn or len({view.face(card) for card in fitting}) > 1:
+            self.cycle(fitting or held)
+        else:
+            self.play((fitting or held)[0])
+
+    def call_uno(self) -> None:
+        if UNO in self.view.actions:
+            self._game.session.move(UNO)
+        elif len(self.view.hand) == 2:
+            self.armed = True
+        else:
+            self._game.shell.notify("Call UNO when you hold two cards, before you play one.")
+
+    def cancel(self) -> None:
+        self.pending = self._tile = None
+
+    @property
+    def tile(self) -> int:
+        merits = [tile.merit for tile in self.tiles()]
+        return merits.index(max(merits)) if self._tile is None else self._tile % len(merits)
+
+    def move_tile(self, step: int) -> None:
+        self._tile = self.tile + step
+
+    def tiles(self) -> list[Tile]:
+        """The answers to the question that is open, if there is one."""
+        view = self.view
+        if self.pending is not None:
+            ways = [play for play in view.plays if play.card == self.pending]
+        elif view.my_turn and view.phase == "answer" and not forced_action(view):
+            return self._answers()
+        else:
+            ways = [action for action in view.actions if action.do == "color"]
+        held = Counter(COLOR_OF[card.face] for card in view.hand)
+        tiles = []
+        for number, way in enumerate(ways, 1):
+            send = partial(self.send, way)
+            if way.color:
+                keys = f"{number} {_INITIALS.get(way.color, '')}"
+                detail = f"you hold {held[way.color]}"
+                tiles.append(
+                    Tile(keys, way.color.upper(), detail, send, way.color, held[way.color])
+                )
+            elif way.target is not None:
+                name = self._game.table.players[way.target].name
+                count = view.seats[way.target].count
+                tiles.append(Tile(str(number), name, counted(count, "card"), send, merit=-count))
+        return tiles
+
+    def _answers(self) -> list[Tile]:
+        view, risks = self.view, answer_risks(self._game.table)
+        tiles = [
+            Tile(key, action.do.capitalize(), risks[action.do], partial(self.send, action))
+            for key, action in (("a", ACCEPT), ("x", CHALLENGE))
+            if action in view.actions
+        ]
+        cards = {view.face(card): card for card in self.playable}
+        for number, (face, card) in enumerate(cards.items(), 1):
+            label, color = f"Stack {COLOR_OF[face] or spoken(face)}", COLOR_OF[face]
+            tiles.append(
+                Tile(str(number), label, risks["play"], partial(self.play, card), color, 1)
+            )
+        return tiles

@@ -1,0 +1,82 @@
+"""The form that starts a table, for friends or against bots."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, Guest, Hosting
+from unoflip_client.screens.pages.rule_form import RuleChoice, stepped
+from unoflip_client.screens.toolkit.dialogs import Form, Item, Question
+from unoflip_client.screens.toolkit.page import Field
+from unoflip_client.screens.toolkit.shell import Shell
+from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
+from unoflip_net.commands.flags import MAX_PIN
+from unoflip_net.config.rule_files import usual_rules
+from unoflip_net.engine.rules import MAX_PLAYERS
+from unoflip_net.text import MAX_TITLE, checked, clean
+
+TURN_TIMES = (0, 15, 30, 60, 120)
+
+
+class Setup(Form):
+    def __init__(
+        self, shell: Shell, guest: Guest, solo: bool, start: Callable[[Guest, Hosting], object]
+    ) -> None:
+        super().__init__(shell, "Play against bots" if solo else "Host a table", self._items)
+        self._guest = replace(guest)
+        self._hosting = Hosting(
+            solo=solo,
+            title=f"{guest.name}'s table"[:MAX_TITLE],
+            bots=SOLO_BOTS if solo else 0,
+            bot_level=DEFAULT_LEVEL,
+            turn_time=0,
+        )
+        self._rules = usual_rules()
+        self._rule_choice = RuleChoice(shell, lambda: self._rules, partial(setattr, self, "_rules"))
+        self._start = lambda: start(self._guest, replace(self._hosting, rules=self._rules))
+
+    def _items(self) -> list[Item]:
+        hosting, step = self._hosting, self._step
+        bots = range(hosting.solo, MAX_PLAYERS)
+        length = [] if self._rules.scoring == "single" else ["target", "rounds"]
+        items = [
+            Item("Start", self._start, "s"),
+            Item("Bots", value=str(hosting.bots), adjust=partial(step, "bots", bots)),
+            Item(
+                "Their level",
+                value=str(hosting.bot_level),
+                adjust=partial(step, "bot_level", LEVELS),
+            ),
+            *self._rule_choice.items(["preset", "scoring", *length]),
+            Item("All the rules…", self._rule_choice.open, "o"),
+        ]
+        if hosting.solo:
+            return items
+        items[0].note = FIREWALL
+        clock = f"{hosting.turn_time} seconds" if hosting.turn_time else "none"
+        return [
+            *items,
+            Item("Turn clock", value=clock, adjust=partial(step, "turn_time", TURN_TIMES)),
+            Item("Title", self._ask_title, value=hosting.title or ""),
+            Item("PIN", self._ask_pin, value=self._guest.pin or "none"),
+        ]
+
+    def _step(self, setting: str, values: range | tuple[object, ...], step: int) -> None:
+        setattr(self._hosting, setting, stepped(values, getattr(self._hosting, setting), step))
+
+    def _ask_title(self) -> None:
+        def answer(text: str) -> None:
+            self._hosting.title = checked(text, "title", MAX_TITLE)
+
+        field = Field(MAX_TITLE, self._hosting.title or "")
+        self.shell.open(
+            Question(self.shell, "Title", "Others see it in their list.", field, answer)
+        )
+
+    def _ask_pin(self) -> None:
+        def answer(text: str) -> None:
+            self._guest.pin = clean(text) or None
+
+        text = "Only those who know it can join or watch. Leave it empty for none."
+        field = Field(MAX_PIN, self._guest.pin or "")
+        self.shell.open(Question(self.shell, "PIN", text, field, answer))

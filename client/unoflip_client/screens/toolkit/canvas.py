@@ -1,0 +1,219 @@
+"""A grid of cells to draw on. Text is never markup here, and is measured in columns."""
+
+from collections.abc import Callable, Iterable
+from copy import copy
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from prompt_toolkit.layout.screen import Char
+from prompt_toolkit.utils import get_cwidth
+
+from unoflip_client.screens.toolkit.theme import Theme
+
+# Every glyph that the screens use, all in WGL4, which the usual fonts have; and its stand-in.
+GLYPHS = "─│┌┐└┘═║╔╗╚╝▀▄█░►◄▲▼←→↑↓·•…"
+_TO_ASCII = str.maketrans(GLYPHS, '-|++++=#####"_#:><^v<>^v-*~')
+SINGLE, DOUBLE = "┌─┐│└┘", "╔═╗║╚╝"
+
+Span = tuple[str, str]  # text, style
+Click = Callable[[], object]
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def centre(self) -> tuple[int, int]:
+        return self.x + self.width // 2, self.y + self.height // 2
+
+
+@dataclass
+class Frame:
+    """One drawing: its cells, where it can be clicked, and when it goes out of date."""
+
+    rows: list[list[Char]]
+    now: float
+    ascii: bool
+    encoding: str
+    clicks: list[tuple[Box, Click]] = field(default_factory=list)
+    cursor: tuple[int, int] | None = None
+    expires: float | None = None
+
+    def expire_in(self, seconds: float) -> None:
+        if self.expires is None or self.now + seconds < self.expires:
+            self.expires = self.now + seconds
+
+    def click_at(self, x: int, y: int) -> Click | None:
+        for box, click in reversed(self.clicks):
+            if 0 <= x - box.x < box.width and 0 <= y - box.y < box.height:
+                return click
+        return None
+
+
+class Canvas:
+    """A rectangle of a frame. Whatever is drawn outside it is cut off."""
+
+    def __init__(self, frame: Frame, theme: Theme) -> None:
+        self.frame, self.theme, self.paper = frame, theme, theme.paper
+        self.x = self.y = 0
+        self.width, self.height = len(frame.rows[0]), len(frame.rows)
+
+    def area(self, x: int, y: int, width: int, height: int, paper: str | None = None) -> "Canvas":
+        """A part of this canvas. With `paper`, it is wiped to that style."""
+        part = copy(self)
+        x, y = max(x, 0), max(y, 0)
+        part.x, part.y = self.x + x, self.y + y
+        part.width = max(min(width, self.width - x), 0)
+        part.height = max(min(height, self.height - y), 0)
+        if paper is not None:
+            part.paper = paper
+            part.fill(" ")
+        return part
+
+    def middle(self, width: int, height: int, paper: str | None = None) -> "Canvas":
+        return self.area(
+            (self.width - width) // 2, (self.height - height) // 2, width, height, paper
+        )
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x, self.y, self.width, self.height)
+
+    def put(self, x: int, y: int, text: str, style: str = "") -> int:
+        """Write from a column onwards, and return the column after."""
+        frame = self.frame
+        cells = _cells(text, f"{self.paper} {style}", frame.ascii, frame.encoding)
+        start, end = max(x, 0), min(x + len(cells), self.width)
+        if 0 <= y < self.height and start < end:
+            splice(frame.rows[self.y + y], self.x + start, cells[start - x : end - x])
+        return x + len(cells)
+
+    def spans(self, x: int, y: int, spans: Iterable[Span]) -> int:
+        for text, style in spans:
+            x = self.put(x, y, text, style)
+        return x
+
+    def centre(self, y: int, text: str, style: str = "") -> None:
+        text = fit(text, self.width)
+        self.put((self.width - columns(text)) // 2, y, text, style)
+
+    def right(self, y: int, text: str, style: str = "") -> int:
+        """Write up to the right edge, and return the column where the text starts."""
+        start = self.width - columns(text)
+        self.put(start, y, text, style)
+        return start
+
+    def paragraph(self, y: int, text: str, style: str = "") -> int:
+        """Write wrapped text, and return the row after."""
+        for line in wrap(text, self.width):
+            self.put(0, y, line, style)
+            y += 1
+        return y
+
+    def banner(self, y: int, lines: Iterable[str], paper: str, style: str = "") -> int:
+        """Write lines on bars of the full width, and return the row after."""
+        for line in lines:
+            self.area(0, y, self.width, 1, paper).put(1, 0, line, style)
+            y += 1
+        return y
+
+    def fill(self, glyph: str, style: str = "") -> None:
+        for y in range(self.height):
+            self.put(0, y, glyph * self.width, style)
+
+    def outline(self, lines: str = SINGLE, style: str = "") -> None:
+        top_left, across, top_right, down, bottom_left, bottom_right = tuple(lines)
+        self.put(0, 0, top_left + across * (self.width - 2) + top_right, style)
+        for y in range(1, self.height - 1):
+            self.put(0, y, down, style)
+            self.put(self.width - 1, y, down, style)
+        self.put(0, self.height - 1, bottom_left + across * (self.width - 2) + bottom_right, style)
+
+    def panel(self, title: str, lines: str = SINGLE) -> "Canvas":
+        """Draw an outline with a title, and return its inside."""
+        self.outline(lines, self.theme.dim)
+        self.put(2, 0, f" {fit(title, self.width - 6)} ", "bold")
+        return self.area(2, 1, self.width - 4, self.height - 2)
+
+    def on_click(self, click: Click) -> None:
+        self.frame.clicks.append((self.box, click))
+
+    def countdown(self, deadline: float) -> str:
+        """The time left as a clock shows it. The frame expires when that changes."""
+        left = max(deadline - self.frame.now, 0)
+        if left:
+            self.frame.expire_in(left % 1 or 1)
+        minutes, seconds = divmod(-int(-left // 1), 60)
+        return f"{minutes}:{seconds:02}"
+
+
+def splice(row: list[Char], start: int, cells: list[Char]) -> None:
+    """Replace cells, and blank any wide character that is cut in half at either end."""
+    end = start + len(cells)
+    row[start:end] = cells
+    for edge in (start, end):
+        if edge and row[edge - 1].width > 1:
+            row[edge - 1] = Char(" ", row[edge - 1].style)
+        if edge < len(row) and not row[edge].char:
+            row[edge] = Char(" ", row[edge].style)
+
+
+_cell = lru_cache(maxsize=16_384)(Char)
+
+
+@lru_cache(maxsize=8192)
+def _cells(text: str, style: str, ascii: bool, encoding: str) -> list[Char]:
+    """One cell a column: the second of a wide character is empty."""
+    cells: list[Char] = []
+    for char in text.translate(_TO_ASCII) if ascii else text:
+        width = get_cwidth(char)
+        if not can_encode(char, encoding):
+            cells += [_cell("?", style)] * width
+        elif width:
+            cells += [_cell(char, style), _cell("", style)][:width]
+        elif cells and char.isprintable():
+            base = -1 if cells[-1].char else -2
+            marked = Char(cells[base].char + char, style)
+            marked.width = cells[base].width
+            cells[base] = marked
+    return cells
+
+
+def can_encode(text: str, encoding: str) -> bool:
+    try:
+        text.encode(encoding)
+    except (UnicodeError, LookupError):
+        return text.isascii()
+    return True
+
+
+def columns(text: str) -> int:
+    return len(text) if text.isascii() else sum(map(get_cwidth, text))
+
+
+def _head(text: str, width: int) -> str:
+    for length, char in enumerate(text):
+        width -= get_cwidth(char)
+        if width < 0:
+            return text[:length]
+    return text
+
+
+def fit(text: str, width: int) -> str:
+    return text if columns(text) <= width else _head(text, width - 1) + "…" * (width > 0)
+
+
+@lru_cache(maxsize=4096)
+def wrap(text: str, width: int) -> tuple[str, ...]:
+    """Like textwrap, which can't measure wide characters."""
+    lines = []
+    while columns(text) > width > 1:
+        head = _head(text, width)
+        line = head if text[len(head)] == " " else head.rpartition(" ")[0] or head
+        lines.append(line)
+        text = text[len(line) :].lstrip()
+    return (*lines, text)

@@ -1,0 +1,311 @@
+"""The terminal: it draws the top page, hands it keys and clicks, and is always restored."""
+
+import asyncio
+import sys
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+from prompt_toolkit import Application
+from prompt_toolkit.data_structures import Point
+from prompt_toolkit.input import Input
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding.bindings.mouse import load_mouse_bindings
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import Layout, Window
+from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.screen import Char, Screen, WritePosition
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+from prompt_toolkit.output import ColorDepth, Output
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from unoflip_client.screens.toolkit.canvas import GLYPHS, Canvas, Frame, can_encode, columns, wrap
+from unoflip_client.screens.toolkit.page import Key, Page, footer_keys
+from unoflip_client.screens.toolkit.theme import Theme, color_depth, theme_for
+from unoflip_net.config.settings import Settings
+from unoflip_net.engine.cards import Side
+
+MIN_WIDTH, MIN_HEIGHT = 80, 24
+UNUSED_COLUMNS = int(sys.platform == "win32")  # prompt_toolkit keeps off the last one there
+SAVE_TITLE, RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
+NOTICE_SECONDS = 5
+_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
+_WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
+
+
+class Timer(Protocol):
+    def cancel(self) -> None: ...
+
+
+class Clock(Protocol):
+    """An event loop is one."""
+
+    def time(self) -> float: ...
+    def call_later(self, delay: float, callback: Callable[[], object], /) -> Timer: ...
+
+
+class Shell:
+    def __init__(
+        self,
+        settings: Settings,
+        input: Input,
+        output: Output,
+        clock: Clock | None = None,
+        depth: ColorDepth | None = None,
+    ) -> None:
+        self.settings = settings
+        self.clock: Clock = clock or asyncio.get_running_loop()
+        self.pages: list[Page] = []  # a screen, then the dialogs on top of it
+        self._output, self._depth = output, depth or color_depth(output)
+        self._frame: Frame | None = None
+        self._expiry: Timer | None = None
+        self._notice, self._notice_until = "", 0.0
+        self._title = ""
+        self._too_small = False
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._drawn = asyncio.Event()
+        self.application: Application[str] = Application(
+            Layout(_Surface(self)),
+            key_bindings=self._bindings(),
+            full_screen=True,
+            mouse_support=True,
+            color_depth=self._depth,
+            include_default_pygments_style=False,
+            max_render_postpone_time=None,
+            erase_when_done=True,
+            input=input,
+            output=output,
+        )
+        self.application.ttimeoutlen = 0.05
+
+    async def run(self, story: Callable[["Shell"], Coroutine[Any, Any, str]]) -> str:
+        """Keep the terminal until `story` gives a closing sentence, or anything fails."""
+
+        async def tell() -> None:
+            self.exit(await story(self))
+
+        def begin() -> None:
+            self.spawn(tell())
+
+        self._write_escape(SAVE_TITLE)
+        try:
+            return await self.application.run_async(begin, set_exception_handler=False)
+        except EOFError:
+            return ""
+        finally:
+            self._output.clear_title()
+            self._write_escape(RESTORE_TITLE)
+            self._output.flush()
+            if self._expiry:
+                self._expiry.cancel()
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def exit(self, outcome: str | BaseException = "") -> None:
+        if self.application.future and not self.application.future.done():
+            if isinstance(outcome, str):
+                self.application.exit(result=outcome)
+            else:
+                self.application.exit(exception=outcome)
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """For callbacks: a failure ends `run`, instead of being printed over the screen."""
+        try:
+            yield
+        except Exception as error:
+            self.exit(error)
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        def finished(task: asyncio.Task[Any]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                self.exit(error)
+
+        task = asyncio.create_task(work)
+        task.add_done_callback(finished)
+        self._tasks.add(task)
+        return task
+
+    def show(self, page: Page) -> None:
+        self.pages = [page]
+        self.redraw()
+
+    async def show_first(self, page: Page) -> None:
+        """Show a page, and wait until it is on the screen: slow imports come after."""
+        self._drawn.clear()
+        self.show(page)
+        await self._drawn.wait()
+
+    def open(self, dialog: Page) -> None:
+        self.pages.append(dialog)
+        self.redraw()
+
+    def close(self, dialog: Page) -> None:
+        if dialog in self.pages:
+            self.pages.remove(dialog)
+            self.redraw()
+
+    def redraw(self) -> None:
+        if self._frame:
+            self._frame.clicks.clear()  # what they point at may be gone
+        self.application.invalidate()
+
+    def notify(self, sentence: str) -> None:
+        """Show a sentence above the footer, until the next key or for a few seconds."""
+        self._notice, self._notice_until = sentence, self.clock.time() + NOTICE_SECONDS
+        self.redraw()
+
+    def ring(self) -> None:
+        if self.settings.bell:
+            self._output.bell()
+
+    def theme(self, side: Side) -> Theme:
+        return theme_for(side, self._depth)
+
+    def _write_escape(self, sequence: str) -> None:
+        """A classic Windows console would print it."""
+        if isinstance(getattr(self._output, "vt100_output", self._output), Vt100_Output):
+            self._output.write_raw(sequence)
+
+    def _bindings(self) -> KeyBindings:
+        bindings = KeyBindings()
+        # Eager bindings hide all of prompt_toolkit's own, so those of the mouse are added again.
+        bindings.add(Keys.Any, eager=True)(self._on_key)
+        for binding in load_mouse_bindings().bindings:
+            bindings.add(*binding.keys, eager=True)(binding.handler)
+        return bindings
+
+    def _on_key(self, event: KeyPressEvent) -> None:
+        key = event.key_sequence[0].key
+        with self.guarded():
+            if key in (Keys.ControlC, Keys.SIGINT):
+                if not (self.pages and self.pages[0].interrupt()):
+                    self.exit()
+            elif key == Keys.ControlL:
+                self.application.renderer.clear()
+            elif key == Keys.ControlZ:
+                self.application.suspend_to_background()
+            elif key not in (Keys.CPRResponse, Keys.Ignore) and self._hears_input():
+                field = self.pages[-1].field()
+                if field and (key == Keys.BracketedPaste or not isinstance(key, Keys)):
+                    field.type(event.data)
+                else:
+                    name = key.value if isinstance(key, Keys) else key.lower()
+                    self._press(_NAMES.get(name, name))
+
+    def on_mouse(self, event: MouseEvent) -> Any:
+        clicked = (event.event_type, event.button) == (MouseEventType.MOUSE_DOWN, MouseButton.LEFT)
+        if not clicked and event.event_type not in _WHEEL:
+            return NotImplemented  # so that moving the mouse redraws nothing
+        with self.guarded():
+            if not self._hears_input():
+                return None
+            if not clicked:
+                self._press(_WHEEL[event.event_type])
+            elif self._frame and (click := self._frame.click_at(*event.position)):
+                self.redraw()
+                click()
+        return None
+
+    def _hears_input(self) -> bool:
+        self._notice = ""
+        return bool(self.pages) and not self.pages[0].intercept()
+
+    def _press(self, name: str) -> None:
+        page = self.pages[-1]
+        if self._too_small and len(self.pages) == 1 and name != "q":
+            return  # no move is made blind
+        field = page.field()
+        for key in page.keys() + (field.keys() if field else []):
+            if name in key.names.split():
+                key.press()
+                return
+
+    def paint(self, width: int, height: int) -> Frame:
+        encoding = self._output.encoding() or "ascii"
+        ascii = self.settings.ascii or not can_encode(GLYPHS, encoding)
+        theme = self.theme(self.pages[0].side() if self.pages else "dark")
+        blank = Char(" ", f"{theme.paper} " if self.pages else "")
+        rows = [[blank] * max(width, 1) for _ in range(max(height, 1))]
+        frame = self._frame = Frame(rows, self.clock.time(), ascii, encoding)
+        if self.pages:
+            with self.guarded():
+                self._draw(Canvas(frame, theme))
+            self._drawn.set()
+        if self._expiry:
+            self._expiry.cancel()
+        if frame.expires is not None:
+            delay = frame.expires - frame.now
+            self._expiry = self.clock.call_later(delay, self.application.invalidate)
+        return frame
+
+    def _draw(self, canvas: Canvas) -> None:
+        if (title := self.pages[0].title()) != self._title:
+            self._title = title
+            self._output.set_title(title)
+        width = canvas.width + UNUSED_COLUMNS
+        self._too_small = width < MIN_WIDTH or canvas.height < MIN_HEIGHT
+        if self._too_small:
+            sizes = f"it is {width}x{canvas.height}, and needs {MIN_WIDTH}x{MIN_HEIGHT}"
+            canvas.paragraph(0, f"This window is too small: {sizes}. Make it larger.", "bold")
+            for dialog in self.pages[1:]:  # such as the question before quitting
+                dialog.draw(canvas)
+            return
+        body = canvas.area(0, 0, canvas.width, canvas.height - 1)
+        for page in self.pages:
+            canvas.frame.clicks.clear()  # only the top page takes clicks and has the cursor
+            canvas.frame.cursor = None
+            page.draw(body)
+        if self.pages[1:]:
+            self.pages[0].draw_reminder(body.area(0, body.height - 1, body.width, 1))
+        if self._notice and canvas.frame.now < self._notice_until:
+            canvas.frame.expire_in(self._notice_until - canvas.frame.now)
+            lines = wrap(self._notice, body.width - 2)
+            body.banner(body.height - len(lines), lines, canvas.theme.alert)
+        footer = canvas.area(0, body.height, canvas.width, 1, canvas.theme.panel)
+        _draw_footer(footer, self.pages[-1].keys())
+
+
+def _draw_footer(bar: Canvas, keys: list[Key]) -> None:
+    keys = footer_keys(keys)
+    for extra in reversed([key for key in keys if key.extra]):
+        if sum(columns(f"{key.cap} {key.label}") + 2 for key in keys) > bar.width:
+            keys.remove(extra)
+    widths = [columns(f"{key.cap} {key.label}") for key in keys]
+    spare = bar.width - sum(widths) - 2 * (len(keys) - 1)
+    x, gap = int(spare > 0), 2 if spare >= 0 else 1
+    for key, width in zip(keys, widths, strict=True):
+        button = bar.area(x, 0, width, 1, bar.theme.alert if key.urgent else None)
+        button.spans(0, 0, [(key.cap, "" if key.urgent else bar.theme.key), (f" {key.label}", "")])
+        button.on_click(key.press)
+        x += width + gap
+
+
+class _Surface(Window):
+    """The whole screen as one window, which skips prompt_toolkit's slower text layout."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+
+    def write_to_screen(
+        self,
+        screen: Screen,
+        mouse_handlers: MouseHandlers,
+        write_position: WritePosition,
+        parent_style: str,
+        erase_bg: bool,
+        z_index: int | None,
+    ) -> None:
+        width, height = write_position.width, write_position.height
+        frame = self._shell.paint(width, height)
+        handlers = dict.fromkeys(range(width), self._shell.on_mouse)
+        for y, row in enumerate(frame.rows):
+            screen.data_buffer[y].update(enumerate(row))
+            mouse_handlers.mouse_handlers[y].update(handlers)
+        screen.height = height
+        if frame.cursor:
+            screen.show_cursor = True
+            screen.set_cursor_position(self, Point(*frame.cursor))

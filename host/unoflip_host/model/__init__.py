@@ -1,0 +1,1 @@
+"""What rooms and tables are made of. No I/O."""

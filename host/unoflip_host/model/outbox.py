@@ -1,0 +1,61 @@
+"""What a room wants done. The server saves first, and only then tells anybody."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from unoflip_host.model.members import Peer
+from unoflip_host.model.schema import Result, SavedMember, SavedMove, SavedRoom, SavedTable
+from unoflip_protocol.requests import Message
+
+Document = SavedRoom | SavedMember | SavedTable | Result
+
+
+@dataclass(slots=True)
+class Put:
+    document: Document
+
+
+@dataclass(slots=True)
+class Delete:
+    document: Document
+
+
+@dataclass(slots=True)
+class AppendMove:
+    table: int
+    position: int
+    move: SavedMove
+
+
+@dataclass(slots=True)
+class ClearMoves:
+    table: int
+
+
+Write = Put | Delete | AppendMove | ClearMoves
+
+
+@dataclass(slots=True)
+class Batch:
+    writes: list[Write] = field(default_factory=list)
+    messages: list[tuple[Peer, Message]] = field(default_factory=list)  # a Bye ends a connection
+    reports: list[dict[str, Any]] = field(default_factory=list)  # the lines of --json
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self._batch = Batch()
+
+    def write(self, *writes: Write) -> None:
+        self._batch.writes += writes
+
+    def send(self, peer: Peer | None, message: Message) -> None:
+        if peer:
+            self._batch.messages.append((peer, message))
+
+    def report(self, event: str, **fields: Any) -> None:
+        self._batch.reports.append({"event": event, **fields})
+
+    def take(self) -> Batch:
+        batch, self._batch = self._batch, Batch()
+        return batch

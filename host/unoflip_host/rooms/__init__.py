@@ -1,0 +1,1 @@
+"""A game's people and its course. No I/O."""

@@ -1,0 +1,67 @@
+"""The organiser's commands, as a running host carries them out."""
+
+import logging
+
+import msgspec
+
+from unoflip_host.model.members import Member, Refusal
+from unoflip_host.rooms.room import Room
+from unoflip_host.rooms.single_table import SingleTable
+from unoflip_net.text import checked, clean, name_key
+from unoflip_protocol.limits import MAX_CHAT
+from unoflip_protocol.updates import AdminReply, Said
+
+log = logging.getLogger(__name__)
+
+
+def run_admin(room: Room, command: str, argument: str) -> AdminReply:
+    """Raises Refusal."""
+    match command:
+        case "status":
+            return AdminReply(True, "", msgspec.to_builtins(room.update()))
+        case "start":
+            room.start()
+            return AdminReply(True, "Started.")
+        case "pause" | "resume":
+            if room.saved.phase == "lobby":
+                raise Refusal("not_now", f"Play has not started, so there is nothing to {command}.")
+            room.pausing.order(paused=command == "pause")
+            return AdminReply(True, "Paused." if command == "pause" else "Play goes on.")
+        case "drop":
+            member = _named(room, argument)
+            room.kick(member)
+            return AdminReply(True, f"{member.name} is out.")
+        case "reseat":
+            member = _named(room, argument)
+            if member.saved.token_hash is None or member.saved.role == "spectator":
+                raise Refusal("no_seat", f"{member.name} has no seat that a person can take over.")
+            code = room.admission.new_code(member)
+            hint = f"{member.name} goes on by running: unoflip join --code {code}"
+            return AdminReply(True, hint, {"code": code})
+        case "add-bot":
+            bot = room.add_bot(argument)
+            room.announce(f"{bot.name} joined.")
+            return AdminReply(True, f"{bot.name} joined.", {"name": bot.name})
+        case "say":
+            try:
+                text = checked(argument, "message", MAX_CHAT)
+            except ValueError as error:
+                raise Refusal("bad_text", str(error)) from None
+            log.info("Organiser: %s", text)
+            room.say(Said(None, f"Organiser: {text}", announcement=True), room.members.values())
+            return AdminReply(True, "Said.")
+        case "stop":
+            room.stop()
+            return AdminReply(True, "Stopped." if room.saved.finished else "Saved and stopped.")
+        case "owner" if isinstance(room, SingleTable):
+            return AdminReply(True, "", {"code": room.founder_code()})
+    raise Refusal("unknown_request", "The running host doesn't know that command.")
+
+
+def _named(room: Room, name: str) -> Member:
+    for member in room.members.values():
+        if name_key(member.name) == name_key(name):
+            return member
+    raise Refusal(
+        "no_such_member", f'Nobody is called "{clean(name)}": see `unoflip admin status`.'
+    )

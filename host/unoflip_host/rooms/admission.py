@@ -1,0 +1,104 @@
+"""Who may come in: seat tokens, one-time codes and the PIN."""
+
+import hashlib
+import hmac
+import secrets
+
+from unoflip_host.model.members import Allowance, Member, Refusal
+from unoflip_host.model.schema import SavedRoom
+from unoflip_net.text import clean
+from unoflip_protocol import limits
+from unoflip_protocol.requests import Hello
+
+MAX_BARRED = 256
+CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
+CODE_LENGTH = 8
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def same_secret(given: str, right: str) -> bool:
+    return hmac.compare_digest(digest(given), digest(right))
+
+
+class Admission:
+    def __init__(self, room: SavedRoom, members: dict[int, Member]) -> None:
+        self._room, self._members = room, members
+        self._codes: dict[int, str] = {}  # hashes, by member
+        self._guesses = Allowance(limits.GUESS_RATE)
+        self._guesses_from: dict[str, Allowance] = {}
+
+    def identify(self, hello: Hello, address: str, now: float) -> Member | None:
+        """The member who is back, or None for a welcome newcomer. Raises Refusal."""
+        _check_version(hello.version)
+        if hello.game not in (None, self._room.game):
+            raise Refusal("wrong_game", "Another game is at this address now.")
+        if hello.token is not None:
+            token_hash = digest(hello.token)
+            if token_hash in self._room.barred:
+                raise Refusal("kicked", "Your seat in this game was taken away.")
+            for member in self._members.values():
+                if member.saved.token_hash == token_hash:
+                    return member
+        if hello.code is not None:
+            return self._redeem(hello.code, address, now)
+        if pin := self._room.config.pin:
+            if hello.pin is None:
+                raise Refusal("pin", "This game is private: ask its host for the PIN (--pin).")
+            self._check_guesses(address, now)
+            if not same_secret(clean(hello.pin), pin):
+                raise self._wrong_guess(address, now, "pin", "That PIN is wrong: ask the host.")
+        return None
+
+    def token_for(self, member: Member, hello: Hello) -> str:
+        """Keep a good token, so that a lost Welcome doesn't lock its owner out."""
+        if hello.token is not None and digest(hello.token) == member.saved.token_hash:
+            return hello.token
+        self.bar(member)
+        token = secrets.token_urlsafe(24)
+        member.saved.token_hash = digest(token)
+        return token
+
+    def bar(self, member: Member) -> None:
+        self._codes.pop(member.id, None)
+        if member.saved.token_hash:
+            self._room.barred = [*self._room.barred[1 - MAX_BARRED :], member.saved.token_hash]
+            member.saved.token_hash = None
+
+    def new_code(self, member: Member) -> str:
+        code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+        self._codes[member.id] = digest(code)
+        return code
+
+    def _redeem(self, code: str, address: str, now: float) -> Member:
+        self._check_guesses(address, now)
+        code_hash = digest("".join(filter(str.isalnum, code.upper())))
+        for member_id, right in self._codes.items():
+            if code_hash == right and member_id in self._members:
+                del self._codes[member_id]
+                return self._members[member_id]
+        raise self._wrong_guess(
+            address, now, "code", "That code is wrong or used: ask for another."
+        )
+
+    def _check_guesses(self, address: str, now: float) -> None:
+        own = self._guesses_from.get(address)
+        if self._guesses.left(now) < 1 or (own and own.left(now) < 1):
+            raise Refusal("too_many_guesses", "Too many wrong tries: wait a minute.")
+
+    def _wrong_guess(self, address: str, now: float, reason: str, message: str) -> Refusal:
+        burst = limits.GUESS_RATE_PER_ADDRESS[0]
+        recent = {a: own for a, own in self._guesses_from.items() if own.left(now) < burst}
+        recent.setdefault(address, Allowance(limits.GUESS_RATE_PER_ADDRESS)).spend(now)
+        self._guesses_from = recent
+        self._guesses.spend(now)
+        return Refusal(reason, message)
+
+
+def _check_version(version: int) -> None:
+    if version > limits.VERSION:
+        raise Refusal("version", "The host's unoflip is older than yours: the host must upgrade.")
+    if version < limits.OLDEST_VERSION:
+        raise Refusal("version", "Your unoflip is older than the host's: you must upgrade.")

@@ -1,0 +1,218 @@
+"""A room's front desk: messages, lost connections and the time come in here."""
+
+import secrets
+from functools import partial
+
+from unoflip_host.model.members import Member, Peer, Refusal
+from unoflip_host.rooms.admin import run_admin
+from unoflip_host.rooms.admission import same_secret
+from unoflip_host.rooms.room import Room
+from unoflip_net.text import checked, checked_name, unique_name
+from unoflip_protocol import limits
+from unoflip_protocol import requests as rq
+from unoflip_protocol.updates import AdminReply, Bye, Info, Reply, Said, Welcome
+
+EARLY_SECONDS = 1e-6  # rounding must not leave a deadline for ever a hair away
+
+
+class Dispatcher:
+    """After each call, take the room's outbox, and call `tick` again at `deadline`."""
+
+    def __init__(self, room: Room) -> None:
+        self.room = room
+        self.admin_key = secrets.token_urlsafe(24)
+        self._next_second = room.clock.real + 1
+        room.settle()
+
+    @property
+    def deadline(self) -> float:
+        room, clock = self.room, self.room.clock
+        deadline = self._next_second
+        if (news := room.broadcast.deadline) is not None:
+            deadline = min(deadline, news)
+        if (step := room.tables.deadline) is not None and not clock.paused:
+            deadline = min(deadline, clock.real + step - clock.now)
+        return deadline
+
+    def tick(self, now: float) -> None:
+        room, clock = self.room, self.room.clock
+        clock.advance(now)
+        step = room.tables.deadline
+        if now >= self._next_second:
+            self._next_second = now + 1
+            room.every_second()
+        elif step is not None and not clock.paused and step <= clock.now + EARLY_SECONDS:
+            room.tables.step()
+        room.settle()
+
+    def receive(self, peer: Peer, message: rq.ClientMessage, now: float) -> None:
+        room = self.room
+        if peer.dismissed or room.farewell:
+            return
+        room.clock.advance(now)
+        if not peer.allowance.spend(now):
+            self._turn_away(peer, Bye("too_fast", "You sent too many messages too quickly."))
+        elif isinstance(message, rq.Ping):
+            return
+        elif peer.member and isinstance(message, rq.Request):
+            self._answer(peer, peer.member, message)
+        elif isinstance(message, rq.Probe):
+            room.outbox.send(peer, self._info())
+        elif isinstance(message, rq.Hello) and not peer.member:
+            try:
+                self._admit(peer, message)
+            except Refusal as refusal:
+                self._turn_away(peer, Bye(refusal.reason, str(refusal)))
+        elif isinstance(message, rq.Admin) and not peer.member:
+            self._administer(peer, message)
+        else:
+            self._turn_away(peer, Bye("protocol", "A connection starts with exactly one hello."))
+        room.settle()
+
+    def disconnect(self, peer: Peer, now: float) -> None:
+        self.room.clock.advance(now)
+        self._detach(peer)
+        self.room.settle()
+
+    def _turn_away(self, peer: Peer, bye: Bye) -> None:
+        self.room.outbox.send(peer, bye)
+        self._detach(peer)
+
+    def _detach(self, peer: Peer) -> None:
+        room, member = self.room, peer.member
+        peer.dismissed, peer.member = True, None
+        if member is None:
+            return
+        member.peer, member.seconds_gone = None, 0
+        if member.saved.role == "spectator":
+            room.remove(member)
+        else:
+            room.announce(f"{member.name} lost the connection.")
+            room.refresh(member)
+
+    def _info(self) -> Info:
+        room = self.room
+        return Info(
+            limits.VERSION,
+            room.saved.game,
+            room.config.title,
+            room.kind,
+            room.saved.phase,
+            len(room.players),
+            room.capacity,
+            room.config.pin is not None,
+        )
+
+    def _admit(self, peer: Peer, hello: rq.Hello) -> None:
+        room = self.room
+        member = room.admission.identify(hello, peer.address, room.clock.real)
+        is_new = member is None or member.saved.token_hash is None
+        if member is None:
+            member = self._newcomer(hello)
+        elif is_new:  # the founder, whose seat was kept for them
+            others = [other.name for other in room.members.values() if other is not member]
+            member.saved.name = unique_name(_name(hello), others)
+        room.dismiss(member, Bye("replaced", "Your seat is being played from somewhere else now."))
+        watching = member.saved.role == "spectator"
+        arrival = "is watching" if watching else "joined" if is_new else "is back"
+        room.announce(f"{member.name} {arrival}.")
+        token = room.admission.token_for(member, hello)
+        member.saved.left, member.saved.remote = False, not peer.local
+        self._take_back(member)
+        room.save(member)
+        member.peer, peer.member = peer, member
+        room.outbox.send(
+            peer, Welcome(limits.VERSION, room.saved.game, member.id, member.name, token)
+        )
+        room.pausing.decide()  # or the last one back would hear that the game waits for them
+        room.broadcast.inform_now([member])
+        if table := member.table:
+            room.refresh(member)
+            table.greet(member)
+
+    def _newcomer(self, hello: rq.Hello) -> Member:
+        room, name = self.room, _name(hello)
+        if not hello.watch:
+            return room.add_member(name, room.role_for_newcomer())
+        if sum(m.saved.role == "spectator" for m in room.members.values()) >= limits.MAX_SPECTATORS:
+            raise Refusal("full", "There is no room for more spectators: try again later.")
+        return room.add_member(name, "spectator")
+
+    def _administer(self, peer: Peer, message: rq.Admin) -> None:
+        if not (peer.local and same_secret(message.key, self.admin_key)):
+            self._turn_away(peer, Bye("not_admin", "Only the user who started the host may."))
+            return
+        try:
+            reply = run_admin(self.room, message.command, message.argument)
+        except Refusal as refusal:
+            reply = AdminReply(False, str(refusal))
+        self.room.outbox.send(peer, reply)
+
+    def _answer(self, peer: Peer, member: Member, request: rq.Request) -> None:
+        room = self.room
+        try:
+            if isinstance(request, rq.Move):
+                if member.table is None:
+                    raise Refusal("no_seat", "You are not at a table.")
+                room.tables.run(member.table, partial(member.table.move, member, request, peer))
+                return  # the table replies, perhaps after a hold
+            self._handle(member, request)
+            reply = Reply(request.id)
+        except Refusal as refusal:
+            reply = Reply(request.id, refusal.reason, str(refusal))
+        room.settle()  # so that the reply follows the updates that show its effect
+        room.outbox.send(peer, reply)
+
+    def _handle(self, member: Member, request: rq.Request) -> None:
+        room = self.room
+        match request:
+            case rq.Ready():
+                if member.saved.role == "spectator":
+                    raise Refusal("no_seat", "Spectators have no seat: join without --watch.")
+                if member.ready != request.ready:
+                    member.ready = request.ready
+                    if member.saved.role == "waiting":
+                        member.saved.wants_seat = request.ready
+                        room.save(member)
+                    room.refresh(member)
+            case rq.Back():
+                if member.stand_in or member.timeouts:
+                    self._take_back(member)
+                    room.refresh(member)
+            case rq.Chat():
+                try:
+                    text = checked(request.text, "message", limits.MAX_CHAT)
+                except ValueError as error:
+                    raise Refusal("bad_text", str(error)) from None
+                if not member.chat.spend(room.clock.real):
+                    raise Refusal("too_fast", "You are chatting too fast: wait a moment.")
+                room.say(Said(member.name, text), room.chat_circle(member))
+            case rq.Leave():
+                self._leave(member)
+            case rq.Unknown():
+                raise Refusal("unknown_request", "This host doesn't know that: it must upgrade.")
+            case _:
+                room.handle(member, request)
+
+    def _take_back(self, member: Member) -> None:
+        if member.table and member.is_playing:
+            member.table.take_back(member)
+        member.stand_in, member.timeouts = False, 0
+
+    def _leave(self, member: Member) -> None:
+        room = self.room
+        room.dismiss(member, Bye("left", "You left the game."))
+        room.announce(f"{member.name} left.")
+        if room.saved.phase == "lobby" or member.saved.role in ("spectator", "waiting"):
+            room.remove(member)
+        else:
+            member.saved.left = True
+            room.save(member)
+            room.hand_to_stand_in(member)
+
+
+def _name(hello: rq.Hello) -> str:
+    try:
+        return checked_name(hello.name)
+    except ValueError as error:
+        raise Refusal("name", str(error)) from None

@@ -1,0 +1,1 @@
+"""Sockets, clocks and signals: what runs a room for real."""

@@ -1,0 +1,221 @@
+"""Running a host from start to finish: the file, the port, the advert and the signals."""
+
+import asyncio
+import errno
+import logging
+import secrets
+import socket
+import sys
+from asyncio import sslproto
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field
+from random import SystemRandom
+from typing import Any
+
+from unoflip_host.model.members import Refusal
+from unoflip_host.model.schema import Config, SavedGame, SavedRoom
+from unoflip_host.rooms.dispatch import Dispatcher
+from unoflip_host.rooms.room import Room
+from unoflip_host.rooms.single_table import SingleTable
+from unoflip_host.rooms.tournament.event import Tournament
+from unoflip_host.runtime.server import Server
+from unoflip_host.storage.game_files import Contact, GameFile
+from unoflip_host.storage.store import Store
+from unoflip_net.bots import DEFAULT_LEVEL
+from unoflip_net.engine.actions import IllegalAction
+from unoflip_net.errors import UnoflipError
+from unoflip_net.signals import on_signals
+from unoflip_net.storage import paths
+from unoflip_net.storage.database import failure
+from unoflip_protocol import limits
+from unoflip_protocol.certificate import server_context
+from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, own_addresses
+
+FIRST_MEMBER = 1
+KNOCK_SECONDS = 0.1
+TLS_READ_BYTES = 16 * 1024
+SPARE_FILES = 256
+ADDRESS_POLL_SECONDS = 2
+
+Report = Callable[[dict[str, Any]], None]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Launch:
+    file: GameFile
+    game: SavedGame | None  # None: load it from the file
+    changes: dict[str, Any]  # to a loaded game's Config
+    bots: int = 0
+    bot_level: str = DEFAULT_LEVEL
+    owned: bool = False  # started by a player's client, which gets the owner's seat
+    hints: list[str] = field(default_factory=list)  # for the log, once a new game is open
+
+
+def new_game(config: Config) -> tuple[GameFile, SavedGame]:
+    game = secrets.token_hex(6)
+    return GameFile.of(game), SavedGame(SavedRoom(game=game, config=config))
+
+
+def run_host(launch: Launch, report: Report) -> None:
+    raise_file_limit()
+    # asyncio keeps 256 KiB for reading each TLS connection, and has no setting for it.
+    sslproto.SSLProtocol.max_size = TLS_READ_BYTES
+
+    async def main() -> None:
+        stop = asyncio.Event()
+        with on_signals(stop.set, "SIGINT", "SIGTERM", "SIGBREAK"):
+            await host_game(launch, report, stop)
+
+    asyncio.run(main())
+
+
+async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None:
+    file = launch.file
+    with file.locked(), ExitStack() as resources:
+        game = launch.game or file.load()
+        config = game.room.config
+        port_is_required = (config.port if launch.game else launch.changes.get("port")) is not None
+        for key, value in launch.changes.items():
+            setattr(config, key, value)
+        context, fingerprint = server_context(paths.folder() / "host.pem")
+        listener = resources.enter_context(_listen(config, port_is_required))
+        config.port = port = listener.getsockname()[1]
+        room, owner_code = _open_room(game, launch)
+        _show_addresses(room)
+        resuming = f"Resuming game {file.id}, with its saved rules and bots"
+        for line in launch.hints if launch.game else [resuming]:
+            log.info("%s", line)
+        dispatcher = Dispatcher(room)
+        room.save()
+        opening = room.outbox.take()
+        try:
+            store = resources.enter_context(closing(Store(file.path)))
+            store.save(opening.writes)
+        except UnoflipError:
+            if launch.game:  # half a new file would look like a damaged game
+                resources.close()
+                file.delete()
+            raise
+        contact = Contact(_own_address(config), port, fingerprint, dispatcher.admin_key)
+        file.write_contact(contact)
+        for event in (listening(file, contact, owner_code), *opening.reports):
+            report(event)
+        server = Server(dispatcher, store, context, report)
+        await _serve(server, listener, stop, [] if config.solo else _be_found(room, contact))
+        resources.close()
+        if not room.saved.finished:
+            log.info("Saved: continue with --resume %s", file.id)
+        elif room.saved.founder == FIRST_MEMBER or not room.saved.matches_played:
+            file.delete()  # only a game that began headless is kept, for `admin export`
+
+
+async def _serve(
+    server: Server, listener: socket.socket, stop: asyncio.Event, chores: list[asyncio.Task[None]]
+) -> None:
+    chores.append(asyncio.create_task(_stop_when(stop, server)))
+    try:
+        await server.serve(listener)
+    finally:
+        for chore in chores:
+            chore.cancel()
+        await asyncio.wait(chores)
+
+
+def listening(file: GameFile, contact: Contact, owner_code: str | None) -> dict[str, Any]:
+    event = {"event": "listening", "port": contact.port, "address": contact.address}
+    event |= {"game": file.id, "fingerprint": contact.fingerprint}
+    return event | {"owner_code": owner_code} if owner_code else event
+
+
+def raise_file_limit() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = limits.MAX_CONNECTIONS + SPARE_FILES
+        wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _open_room(game: SavedGame, launch: Launch) -> tuple[Room, str | None]:
+    kind = Tournament if game.room.config.schedule else SingleTable
+    try:
+        room = kind(game, SystemRandom(), 0)
+    except (IllegalAction, LookupError, StopIteration) as error:
+        raise failure(launch.file.path, ValueError("its moves don't fit its cards")) from error
+    owner_code = None
+    try:
+        if launch.owned and isinstance(room, SingleTable):
+            room.exits_when_empty = True
+            owner_code = room.founder_code()
+        for _ in range(launch.bots):
+            room.add_bot(launch.bot_level)
+    except Refusal as refusal:
+        raise UnoflipError(str(refusal)) from None
+    return room, owner_code
+
+
+def _listen(config: Config, port_is_required: bool) -> socket.socket:
+    address = config.bind or EVERYWHERE
+    usual = config.port if config.port is not None else 0 if config.solo else limits.DEFAULT_PORT
+    for port in (usual,) if port_is_required else (usual, 0):
+        if port and sys.platform != "linux" and _answers(_own_address(config), port):
+            continue  # elsewhere, a port can be bound once for loopback and once for everywhere
+        try:
+            listener = socket.create_server((address, port), backlog=limits.MAX_ENTRANTS)
+        except OSError as error:
+            if error.errno == errno.EADDRNOTAVAIL:
+                raise UnoflipError(
+                    f"{address} is not an address of this machine: give another with --bind."
+                ) from None
+        else:
+            listener.setblocking(False)
+            return listener
+    raise UnoflipError(f"Port {usual} is in use or not allowed: choose another with --port.")
+
+
+def _own_address(config: Config) -> str:
+    """Where programs on this machine reach the host."""
+    return config.bind if config.bind and config.bind != EVERYWHERE else LOOPBACK
+
+
+def _answers(address: str, port: int) -> bool:
+    with socket.socket() as knock:
+        knock.settimeout(KNOCK_SECONDS)
+        return knock.connect_ex((address, port)) == 0
+
+
+def _show_addresses(room: Room) -> None:
+    config = room.config
+    addresses = [f"{address}:{config.port}" for address in own_addresses(config.bind)]
+    if config.solo or addresses == room.addresses:
+        return
+    room.addresses, room.changed = addresses, True
+    log.info('"%s" is open. To play: unoflip join, or unoflip join %s', config.title, addresses[0])
+    if addresses[0].startswith(LOOPBACK) and not config.bind:
+        log.warning("This machine is on no network, so nobody else can join until it is")
+
+
+def _be_found(room: Room, contact: Contact) -> list[asyncio.Task[None]]:
+    async def keep_addresses_current() -> None:
+        while True:
+            await asyncio.sleep(ADDRESS_POLL_SECONDS)
+            _show_addresses(room)
+
+    from unoflip_protocol.discovery import advertise  # slow, and a solo game never needs it
+
+    config = room.config
+    advert = advertise(
+        room.saved.game, config.title, contact.fingerprint, contact.port, config.bind
+    )
+    return [asyncio.create_task(advert), asyncio.create_task(keep_addresses_current())]
+
+
+async def _stop_when(stop: asyncio.Event, server: Server) -> None:
+    await stop.wait()
+    server.stop()

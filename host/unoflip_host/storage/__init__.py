@@ -1,0 +1,1 @@
+"""A game's file, and what is read from it."""

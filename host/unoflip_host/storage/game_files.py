@@ -1,0 +1,137 @@
+"""The folder of saved games: finding one, and locking it while a host runs it."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from unoflip_host.model.schema import SavedGame, SavedRoom
+from unoflip_host.storage.store import NeverSaved, Store
+from unoflip_net.commands.flags import NEWEST
+from unoflip_net.errors import UnoflipError
+from unoflip_net.storage import paths
+from unoflip_net.storage.database import explained
+from unoflip_net.storage.textfiles import read_text, write_text
+from unoflip_net.text import clean, name_key
+
+LOCK_SECONDS = 0.5  # outlasts another process's glance at the lock
+
+
+class AlreadyRunning(UnoflipError):
+    def __init__(self, game: str) -> None:
+        super().__init__(f"Game {game} is already running: `unoflip join` it, or stop it first.")
+
+
+class Contact(Struct):
+    """How to reach a running host. Only its user can read it."""
+
+    address: str
+    port: int
+    fingerprint: str
+    key: str
+
+
+@dataclass(frozen=True)
+class GameFile:
+    path: Path
+
+    @classmethod
+    def of(cls, game: str) -> "GameFile":
+        return cls(paths.folder("games") / f"{game}.sqlite")
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
+
+    @property
+    def running(self) -> bool:
+        if not self.path.with_suffix(".contact").exists():
+            return False
+        try:
+            with FileLock(self.path.with_suffix(".lock"), blocking=False, mode=0o600):
+                return False
+        except Timeout:
+            return True
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Held by the operating system, so it goes with the process however that ends."""
+        lock = FileLock(self.path.with_suffix(".lock"), timeout=LOCK_SECONDS, mode=0o600)
+        with explained(self.path):
+            try:
+                lock.acquire()
+            except Timeout:
+                raise AlreadyRunning(self.id) from None
+        try:
+            yield
+        finally:
+            self._unlink(".contact")
+            lock.release()
+            if not self.path.exists():
+                self._unlink(".lock", ".log")
+
+    def load(self) -> SavedGame:
+        with closing(Store(self.path)) as store:
+            return store.load()
+
+    def delete(self) -> None:
+        self._unlink(".sqlite", ".sqlite-wal", ".sqlite-shm")
+
+    def write_contact(self, contact: Contact) -> None:
+        text = msgspec.json.encode(contact).decode()
+        write_text(self.path.with_suffix(".contact"), text, private=True)
+
+    def read_contact(self) -> Contact:
+        try:
+            return msgspec.json.decode(read_text(self.path.with_suffix(".contact")), type=Contact)
+        except msgspec.DecodeError:
+            raise UnoflipError(f"Can't reach game {self.id}: restart its host.") from None
+
+    def _unlink(self, *suffixes: str) -> None:
+        for suffix in suffixes:
+            with suppress(OSError):
+                self.path.with_suffix(suffix).unlink()
+
+
+def game_files() -> list[GameFile]:
+    found = (paths.home() / "games").glob("*.sqlite")
+    return [GameFile(path) for path in found if re.fullmatch(r"[0-9a-f]{12}", path.stem)]
+
+
+def saved_games(wanted: str = NEWEST) -> list[tuple[GameFile, SavedGame | UnoflipError]]:
+    """Newest first: all games, or those with this id or title. A damaged one gives its error."""
+    files = game_files()
+    by_id = [file for file in files if file.id == wanted.lower()]
+    found: list[tuple[float, GameFile, SavedGame | UnoflipError]] = []
+    for file in by_id or files:
+        try:
+            game = file.load()
+        except NeverSaved:
+            continue
+        except UnoflipError as error:
+            with suppress(OSError):
+                found.append((file.path.stat().st_mtime, file, error))
+            continue
+        if by_id or wanted == NEWEST or name_key(game.room.config.title) == name_key(wanted):
+            found.append((game.room.saved_at, file, game))
+    return [(file, game) for _, file, game in sorted(found, key=lambda entry: -entry[0])]
+
+
+def find_game(wanted: str, fits: Callable[[GameFile, SavedRoom], bool]) -> GameFile | None:
+    """The newest game that fits. A damaged file on the way is reported: it may be the one meant."""
+    for file, game in saved_games(wanted):
+        if isinstance(game, UnoflipError):
+            raise game
+        if fits(file, game.room):
+            return file
+    return None
+
+
+def no_such_game(wanted: str, what: str, hint: str) -> UnoflipError:
+    which = "" if wanted == NEWEST else f' "{clean(wanted)}"'
+    return UnoflipError(f"There is no {what}{which}: {hint}.")

@@ -1,0 +1,109 @@
+"""A game's SQLite file."""
+
+import sqlite3
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from unoflip_host.model.outbox import AppendMove, ClearMoves, Delete, Document, Put, Write
+from unoflip_host.model.schema import (
+    Result,
+    SavedGame,
+    SavedMember,
+    SavedMove,
+    SavedRoom,
+    SavedTable,
+)
+from unoflip_net.errors import UnoflipError
+from unoflip_net.storage.database import explained, failure, open_database
+
+D = TypeVar("D")
+
+MIGRATIONS = (
+    (
+        "CREATE TABLE documents (kind TEXT, id INTEGER, json BLOB NOT NULL,"
+        " PRIMARY KEY (kind, id))",
+        "CREATE TABLE moves (table_id INTEGER, position INTEGER, json BLOB NOT NULL,"
+        " PRIMARY KEY (table_id, position)) WITHOUT ROWID",
+    ),
+)
+KINDS: dict[type, str] = {
+    SavedRoom: "room",
+    SavedMember: "member",
+    SavedTable: "table",
+    Result: "result",
+}
+
+_encode = msgspec.json.Encoder().encode
+
+
+class NeverSaved(UnoflipError):
+    """Its host stopped between making the file and saving the game."""
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._database = open_database(path, MIGRATIONS)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def save(self, writes: Sequence[Write]) -> None:
+        """All of the writes, or none. Raises UnoflipError."""
+        try:
+            if len(writes) == 1:
+                self._write(writes[0])
+            elif writes:
+                with self._database:
+                    self._database.execute("BEGIN")
+                    for write in writes:
+                        self._write(write)
+        except sqlite3.Error as error:
+            raise failure(self.path, error) from error
+
+    def load(self) -> SavedGame:
+        with explained(self.path), self._database:
+            self._database.execute("BEGIN")  # one moment's state, though a host may be writing
+            try:
+                if not self._database.execute("SELECT 1 FROM documents").fetchone():
+                    raise NeverSaved(f"{self.path} holds no game: start a new one.")
+                (room,) = self._documents(SavedRoom)
+                game = SavedGame(room, self._documents(SavedMember), self._documents(SavedTable))
+                game.results = self._documents(Result)
+                query = "SELECT table_id, json FROM moves ORDER BY table_id, position"
+                for table, data in self._database.execute(query):
+                    game.moves.setdefault(table, []).append(
+                        msgspec.json.decode(data, type=SavedMove)
+                    )
+            except (ValueError, TypeError, msgspec.DecodeError) as error:
+                raise failure(self.path, ValueError("it doesn't hold a whole game")) from error
+        return game
+
+    def _documents(self, kind: type[D]) -> list[D]:
+        query = "SELECT json FROM documents WHERE kind = ? ORDER BY id"
+        found = self._database.execute(query, (KINDS[kind],))
+        return [msgspec.json.decode(data, type=kind) for (data,) in found]
+
+    def _write(self, write: Write) -> None:
+        execute = self._database.execute
+        match write:
+            case AppendMove():
+                row = (write.table, write.position, _encode(write.move))
+                execute("INSERT INTO moves VALUES (?, ?, ?)", row)
+            case ClearMoves():
+                execute("DELETE FROM moves WHERE table_id = ?", (write.table,))
+            case Put(document):
+                if isinstance(document, SavedRoom):
+                    document.saved_at = time.time()
+                query = "INSERT OR REPLACE INTO documents VALUES (?, ?, ?)"
+                execute(query, (*_key(document), _encode(document)))
+            case Delete(document):
+                execute("DELETE FROM documents WHERE kind = ? AND id = ?", _key(document))
+
+
+def _key(document: Document) -> tuple[str, int]:
+    return KINDS[type(document)], 0 if isinstance(document, SavedRoom) else document.id

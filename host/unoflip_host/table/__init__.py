@@ -1,0 +1,1 @@
+"""One match, from the deal to its standings. No I/O."""

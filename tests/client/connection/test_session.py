@@ -1,0 +1,146 @@
+import asyncio
+
+import pytest
+
+from tests.support.hosts import LOOPBACK, joined, running_host, until
+from unoflip_client.connection.nearby import Nearby, SeveralGames, find_target
+from unoflip_client.connection.session import StatusChanged, TurnedAway
+from unoflip_client.connection.target import Target, parse_address
+from unoflip_host.commands.admin import call_host
+from unoflip_host.storage.game_files import GameFile
+from unoflip_net.errors import UnoflipError
+from unoflip_protocol.dialing import Unreachable, dial
+from unoflip_protocol.requests import Chat, Kick
+from unoflip_protocol.updates import Said
+
+
+async def test_two_clients_on_one_laptop_hold_separate_seats_and_get_them_back():
+    async with running_host(start_at=2) as host:
+        async with joined(host.target(), "Ann") as first, joined(host.target(), "Ann") as second:
+            await until(lambda: first.table and second.table)
+            hands = {session.member: session.table.view.hand for session in (first, second)}
+            assert len(hands) == 2
+        async with joined(host.target(), "Bo") as other:
+            assert other.member not in hands
+        async with joined(host.target(), "Ann") as first, joined(host.target(), "Ann") as second:
+            await until(lambda: first.table and second.table)
+            assert {session.member: session.table.view.hand for session in (first, second)} == hands
+
+
+async def test_a_cut_connection_comes_back_by_itself():
+    async with running_host() as host, joined(host.target(), "Ann") as ann:
+        member = ann.member
+        ann._link.abort()
+        assert (await ann.send(Chat("lost"))).error == "offline"
+        await until(lambda: StatusChanged("connected", "Connected again.") in ann.news)
+        assert ann.member == member
+        assert not (await ann.send(Chat("hello"))).error
+
+
+async def test_a_replaced_connection_is_told_and_doesnt_retry():
+    async with running_host() as host, joined(host.target(), "Ann") as old:
+        old._ticket_file.release()
+        async with joined(host.target(), "Ann") as new:
+            with pytest.raises(TurnedAway, match="somewhere else"):
+                await old.task
+            assert new.member == old.member
+
+
+async def test_a_kicked_player_forgets_the_seat(home):
+    async with (
+        running_host(owned=True) as host,
+        joined(host.target(owner=True), "Ann") as ann,
+        joined(host.target(), "Bo") as bo,
+    ):
+        await ann.send(Kick(bo.member))
+        with pytest.raises(TurnedAway, match="taken out"):
+            await bo.task
+        assert len(list((home / "seats").glob("*.json"))) == 1
+
+
+async def test_a_token_that_was_superseded_gives_way_to_the_new_one(home):
+    async with running_host(owned=True) as host:
+        async with joined(host.target(owner=True), "Ann") as first:
+            (old,) = (home / "seats").glob("*.json")
+            code = (
+                await asyncio.to_thread(call_host, GameFile.of(first.target.game), "owner")
+            ).data
+        async with joined(host.target(), "Ann", **code):
+            old.rename(old.with_stem(f"{first.target.game}-0"))  # so that it is tried first
+        async with joined(host.target(), "Ann") as again:
+            assert again.member == first.member
+
+
+async def test_a_host_that_sends_nonsense_is_left_with_one_sentence():
+    async with running_host() as host, joined(host.target(), "Ann") as ann:
+        ann._link.data_received(b"\0\0\0\1\xc1")
+        with pytest.raises(UnoflipError, match="nonsense"):
+            await ann.task
+
+
+async def test_a_seat_that_cant_be_saved_is_a_warning(home):
+    async with running_host() as host:
+        (home / "seats").write_text("in the way", encoding="utf-8")
+        async with joined(host.target(), "Ann") as ann:
+            assert any(isinstance(news, Said) and "seat back" in news.text for news in ann.news)
+
+
+async def test_the_address_with_the_right_game_wins_the_race():
+    async with running_host() as wanted, running_host() as other:
+        addresses = [(LOOPBACK, other.port), (LOOPBACK, wanted.port)]
+        call = await dial(addresses, LOOPBACK, wanted.reports[0]["game"])
+        call.link.abort()
+        assert call.info.title == wanted.title
+        with pytest.raises(Unreachable, match="Another game"):
+            await dial(addresses[:1], LOOPBACK, wanted.reports[0]["game"])
+
+
+async def test_something_that_is_no_game_gets_one_sentence():
+    async def speak_http(_, writer):
+        writer.write(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+        writer.close()
+
+    async with await asyncio.start_server(speak_http, LOOPBACK, 0) as server:
+        with pytest.raises(Unreachable, match="no game"):
+            async with joined(Target([server.sockets[0].getsockname()]), "Ann"):
+                pass
+
+
+async def test_games_are_found_by_title_and_leave_the_list_when_they_die():
+    async with running_host() as first, running_host(title=f"{first.title} too") as second:
+        async with Nearby(LOOPBACK) as nearby:
+            await until(lambda: len(nearby.titled(first.title[1:])) == 2)
+            second.stop.set()
+            await until(lambda: len(nearby.titled(first.title[1:])) == 1)
+            assert first.title in str(SeveralGames(nearby.titled(first.title)))
+        target = await find_target(first.title.upper(), LOOPBACK)
+        assert target.addresses == [(LOOPBACK, first.port)]
+
+
+async def test_no_game_found_is_one_sentence(monkeypatch):
+    monkeypatch.setattr("unoflip_client.connection.nearby.SEARCH_SECONDS", 0.1)
+    with pytest.raises(UnoflipError, match="unoflip doctor"):
+        await find_target("No such title anywhere", LOOPBACK)
+
+
+@pytest.mark.parametrize(
+    ("text", "address"),
+    [
+        ("10.0.0.2", ("10.0.0.2", 47112)),
+        (" localhost:9 ", ("127.0.0.1", 9)),
+        ("anns-mac.local", ("anns-mac.local", 47112)),
+        ("Ann's table", None),
+        ("12:30", None),
+    ],
+)
+def test_addresses_and_titles_are_told_apart(text, address):
+    target = parse_address(text)
+    assert (target and target.addresses[0]) == address
+
+
+@pytest.mark.parametrize(
+    "text", ["10.0.0.256", "10.0.2", "10.0.0.2:0", "10.0.0.2:70000", "10.0.0.2:x"]
+)
+def test_a_wrong_address_is_refused(text):
+    with pytest.raises(UnoflipError, match="not an address"):
+        parse_address(text)

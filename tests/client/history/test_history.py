@@ -1,0 +1,147 @@
+import asyncio
+import json
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tests.support.hosts import LOOPBACK, running_host, until
+from tests.support.told import told
+from unoflip_client.bot_player import BotPlayer
+from unoflip_client.connection.session import Session
+from unoflip_client.history import keep_rounds
+from unoflip_client.history.database import HISTORY_FILE, open_history
+from unoflip_client.model.plan import Guest
+from unoflip_net.bots import built_in
+from unoflip_net.cli import run
+from unoflip_net.records import read_record, replay
+from unoflip_net.storage import paths
+from unoflip_protocol.updates import RoundRecord, Said, Standing
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+RECORD = read_record(FIXTURES / "rounds" / "round-001.json")  # seat 0 wins it
+GAME = "0123456789ab"
+
+
+def keep(seat=0, table=1, number=1, title="Kitchen"):
+    with open_history() as history:
+        history.add_round(GAME, title, seat, RoundRecord(table, number, seat, RECORD))
+
+
+def report(capsys, *flags):
+    assert run(["history", "--json", *flags]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+async def play_a_match(host, names):
+    sessions = [Session(Guest(name, named=True, bind=LOOPBACK), host.target()) for name in names]
+    news = []
+    for session in sessions:
+        keep_rounds(session)
+        session.listeners.append(news.append)
+    players = [BotPlayer(session, built_in("random", Random(1))) for session in sessions]
+    await asyncio.gather(*(player.run() for player in players))
+    return news
+
+
+async def test_two_players_on_one_machine_share_one_match(capsys):
+    rules = {"rounds": 2, "hand_size": 2}
+    async with running_host(rules=rules, pace=0, start_at=2, matches=1) as host:
+        await play_a_match(host, ["Ann", "Bo"])
+    (over,) = [line for line in host.reports if line["event"] == "match_over"]
+    played = sum(line["event"] == "round_over" for line in host.reports)
+    await until(lambda: [p["rounds"] for p in report(capsys)["players"]] == [played] * 2)
+    await until(lambda: report(capsys)["matches"][0]["finished"])
+    (match,) = report(capsys)["matches"]
+    assert (match["title"], match["played_as"]) == (host.title, ["Ann", "Bo"])
+    assert match["standings"] == over["standings"]
+    wins = {player["name"]: player["matches_won"] for player in report(capsys)["players"]}
+    assert wins == {row["name"]: int(row["place"] == 1) for row in over["standings"]}
+
+
+async def test_a_damaged_file_warns_once_stops_nothing_and_is_kept(capsys):
+    path = paths.folder() / HISTORY_FILE
+    path.write_bytes(junk := b"not a database " * 100)
+    rules = {"rounds": 3, "hand_size": 1}
+    async with running_host(rules=rules, pace=0, bots=1, start_at=2, matches=1) as host:
+        news = await play_a_match(host, ["Ann"])
+
+    def warnings():
+        return [item for item in news if isinstance(item, Said) and "history" in item.text]
+
+    assert len(await until(warnings)) == 1
+    assert host.reports[-1]["event"] == "match_over"
+    assert run(["history"]) == run(["replay"]) == 1
+    assert capsys.readouterr().err.count("is damaged") == 2
+    assert path.read_bytes() == junk
+
+
+def test_a_record_that_arrives_twice_counts_once(capsys):
+    keep(seat=1)
+    keep(seat=1)
+    (player,) = report(capsys)["players"]
+    held = replay(RECORD).state.held_points()[1]
+    assert (player["rounds"], player["rounds_won"], player["points_left"]) == (1, 0, held)
+
+
+def test_a_match_that_is_ended_early_gets_its_standings(capsys):
+    keep()
+    assert not report(capsys)["matches"][0]["finished"]
+    game, standings = replay(RECORD), [Standing(0, "P1", 9, 1), Standing(1, "P2", 0, 2)]
+    with open_history() as history:
+        history.note_scores(GAME, told(game, 0, round=2, standings=standings))
+        history.note_scores(GAME, told(game, 0, round=1))  # from a slower client
+        history.note_scores(GAME, told(game, 0, table=2, standings=standings))  # no round kept
+    (match,) = report(capsys)["matches"]
+    assert (match["finished"], match["rounds"], match["standings"][0]["score"]) == (True, [1], 9)
+
+
+def test_titles_stay_text(capsys):
+    keep(title="[/bold]'); DROP TABLE rounds; :smile:")
+    assert run(["history"]) == 0
+    assert "[/bold]'); DROP TABLE rounds; :smile:" in capsys.readouterr().out
+
+
+def test_export_writes_records_and_overwrites_nothing_else(tmp_path, capsys):
+    keep(), keep(number=2), keep(table=2)
+    flags = ("--export", str(tmp_path / "out"), "--match", "1")
+    first, second = map(Path, report(capsys, *flags)["exported"])
+    assert read_record(first) == RECORD and second.name == "match-001-round-02.json"
+    assert run(["history", *flags]) == 0
+    first.write_bytes(b"mine")
+    assert run(["history", *flags]) == 1
+    assert first.read_bytes() == b"mine"
+
+
+@pytest.mark.parametrize("flags", [("--match", "2"), ("--name", "Nobody")])
+def test_asking_for_what_is_not_there_fails(flags, capsys):
+    keep()
+    assert run(["history", *flags]) == 1
+    assert "no such" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes")
+def test_only_its_user_can_read_it():
+    keep()
+    assert (paths.home() / HISTORY_FILE).stat().st_mode & 0o077 == 0
+
+
+def test_a_newer_file_asks_for_an_upgrade(capsys):
+    with closing(sqlite3.connect(paths.folder() / HISTORY_FILE)) as database:
+        database.execute("PRAGMA user_version = 999")
+    assert run(["history"]) == 1
+    assert "upgrade" in capsys.readouterr().err
+
+
+def test_a_version_1_file_still_opens(capsys):
+    shutil.copyfile(FIXTURES / "formats" / "history-v1.sqlite", paths.folder() / HISTORY_FILE)
+    (match,) = report(capsys)["matches"]
+    assert (match["title"], match["finished"], match["rounds"]) == ("Kitchen", True, [1, 2])
+    assert run(["replay", "--round", "1"]) == 0
+    assert "the round" in capsys.readouterr().out
+    keep()
+    assert len(report(capsys)["matches"]) == 2

@@ -1,0 +1,120 @@
+"""The ways into a game, with real hosts on loopback."""
+
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+
+from tests.support.hosts import LOOPBACK, running_host, unique_title
+from tests.support.terminal import terminal
+from unoflip_client.connection import launcher
+from unoflip_client.model.plan import Guest, Hosting, Plan
+from unoflip_client.screens.app import follow
+from unoflip_net.config.settings import load_settings
+from unoflip_net.engine.rules import PRESETS
+from unoflip_net.errors import UnoflipError
+
+
+def client(start="home", query=None, **options):
+    plan = Plan(start, Guest("Ann", bind=LOOPBACK), query=query)
+    return terminal(partial(follow, plan), **options)
+
+
+@pytest.fixture
+def launches(monkeypatch):
+    """Records what would be launched, and offers one saved game."""
+    launched = []
+
+    async def launch(hosting, guest):
+        launched.append((hosting, guest))
+        raise UnoflipError("The host would start here.")
+
+    async def saved_games():
+        return [launcher.SavedGame("abc", "Sunday", False, ["Ann", "Bo"], 3, 1e9, False)]
+
+    monkeypatch.setattr(launcher, "launch", launch)
+    monkeypatch.setattr(launcher, "saved_games", saved_games)
+    return launched
+
+
+async def test_a_nearby_game_is_listed_and_joined_and_left(launches):
+    async with running_host() as host, client(size=(80, 60)) as screen:
+        await screen.shows(host.title)
+        await screen.click(host.title)
+        await screen.shows("Ann you")
+        await screen.press("q", "y")
+        await screen.shows("You left the game.")
+        await screen.press("q")
+        assert await screen.closed() == ""
+
+
+async def test_the_name_is_checked_and_remembered(launches):
+    async with client() as screen:
+        await screen.press("n", "ctrl-u", "enter")
+        assert "at least one visible character" in screen.text
+        await screen.type("Zoë 山")
+        await screen.press("enter")
+        assert load_settings().name == "Zoë 山" and "Zoë 山" in screen.text
+
+
+async def test_a_typed_address_and_a_pin(launches):
+    async with running_host(pin="1234") as host, client() as screen:
+        await screen.press("a", "x", "enter")
+        assert "not an address" in screen.text
+        await screen.press("backspace", f"\x1b[200~{LOOPBACK}:{host.port}\x1b[201~", "enter")
+        await screen.shows("Type its PIN.")
+        await screen.press("9", "enter")
+        await screen.shows("That PIN was wrong.")
+        await screen.press(*"1234", "enter")
+        await screen.shows("Ann you")
+
+
+async def test_a_failure_ends_a_game_that_a_command_asked_for():
+    async with running_host(pin="1") as host, client("join", f"{LOOPBACK}:{host.port}") as screen:
+        await screen.shows("Type its PIN.")
+        await screen.press("escape")
+        with pytest.raises(UnoflipError, match="private"):
+            await screen.closed()
+
+
+async def test_join_waits_for_its_game_to_appear():
+    title = unique_title()
+    async with client("join", title) as screen:
+        await screen.until(lambda: screen.clock.pending)
+        await screen.wait(5)
+        assert "unoflip doctor" in screen.text and "Host a table" not in screen.text
+        async with running_host(title=title):
+            await screen.shows("Ann you")
+
+
+async def test_hosting_with_a_choice_of_bots_rules_and_pin(launches):
+    async with client() as screen:
+        await screen.press("h")
+        assert "accept connections" in screen.text
+        await screen.press("down", "right", "right", "down", "right", "down", "left")
+        await screen.click("PIN")
+        await screen.press("7", "enter", "s")
+        await screen.shows("The host would start here.")
+    [(hosting, guest)] = launches
+    assert (hosting.bots, hosting.bot_level, hosting.rules) == (2, "hard", PRESETS["party"])
+    assert guest.pin == "7" and not hosting.solo
+
+
+async def test_two_enters_start_a_solo_game_and_a_saved_game_resumes(launches):
+    async with client(size=(80, 60)) as screen:
+        await screen.press("enter", "enter")
+        await screen.shows("The host would start here.")
+        await screen.shows("Sunday")
+        await screen.click("Sunday")
+        await screen.until(lambda: len(launches) == 2)
+    assert (launches[0][0].solo, launches[0][0].bots) == (True, 3)
+    assert launches[1][0] == Hosting(resume="abc")
+
+
+def test_the_first_screen_needs_no_slow_import():
+    code = "import sys, unoflip_client.screens.app; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "unoflip_client.screens.pages.home" in modules
+    slow = {"unoflip_protocol", "unoflip_client.connection.session", "filelock", "rich", "zeroconf"}
+    assert not slow & set(modules)

@@ -1,0 +1,1 @@
+"""What people choose: options as they type them, rule files and settings."""

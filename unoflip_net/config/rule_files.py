@@ -1,0 +1,67 @@
+"""Rules from presets, files and flags, and the house rules that a player saved."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from msgspec import inspect, structs
+
+from unoflip_net.config.options import canonical, parse_options, read_options, schema_of, to_toml
+from unoflip_net.engine.rules import PRESETS, Rules, make_rules
+from unoflip_net.errors import UnoflipError
+from unoflip_net.storage import paths
+from unoflip_net.storage.textfiles import is_there, write_text
+
+RULE_SCHEMA = schema_of(Rules) | {"preset": inspect.LiteralType(tuple(PRESETS))}
+SAVED_RULES = "house-rules.toml"
+
+
+def parse_rule_options(typed: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    return parse_options(typed, RULE_SCHEMA)
+
+
+def options_from(source: str) -> dict[str, Any]:
+    """The options of a preset, of "saved" or of a file."""
+    name = canonical(source)
+    if name == "saved":
+        if not has_saved_rules():
+            raise UnoflipError("You have saved no rules yet: choose and save them in a lobby.")
+        return read_options(paths.home() / SAVED_RULES, RULE_SCHEMA)
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's raises for "~nobody-here"
+    if name not in PRESETS and (is_there(path) or path.suffix or len(path.parts) > 1):
+        return read_options(path, RULE_SCHEMA)
+    return parse_rule_options([("preset", source)])
+
+
+def has_saved_rules() -> bool:
+    return is_there(paths.home() / SAVED_RULES)
+
+
+def usual_rules() -> Rules:
+    """The saved house rules, or else the standard ones."""
+    return make_rules(options_from("saved") if has_saved_rules() else {})
+
+
+def save_rules(rules: Rules) -> Path:
+    path = paths.folder() / SAVED_RULES
+    options = structs.asdict(rules)
+    if rules.rounds is None:
+        del options["rounds"]
+        if rules.scoring == "points":
+            del options["scoring"]  # so that a later --rounds still implies "lowest"
+    write_text(path, "".join(f"{key} = {to_toml(value)}\n" for key, value in options.items()))
+    return path
+
+
+def with_option(rules: Rules, key: str, value: Any) -> Rules:
+    """The rules with one option changed as a person typed it, or with a preset's way to play."""
+    change = parse_rule_options([(key, value)])
+    if "preset" in change:
+        return make_rules(change | {k: getattr(rules, k) for k in ("scoring", "target", "rounds")})
+    return structs.replace(rules, **change)
+
+
+def rules_as_flags(rules: Rules) -> list[str]:
+    """The command-line flags that give exactly these rules."""
+    return [f"--rule={key}={value}" for key, value in structs.asdict(rules).items()]

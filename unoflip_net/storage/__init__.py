@@ -1,0 +1,1 @@
+"""Files: where they live, and reading and writing them safely."""
