@@ -13,8 +13,9 @@ from unoflip_net.config.options import canonical
 from unoflip_net.config.rule_files import parse_rule_options
 from unoflip_net.engine.actions import Action, IllegalAction
 from unoflip_net.engine.cards import SIDES, Card, side_faces
+from unoflip_net.engine.effects import Shuffle
 from unoflip_net.engine.events import Event
-from unoflip_net.engine.round import Round, Shuffle
+from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, make_rules
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import read_text, write_text
@@ -159,7 +160,7 @@ def _dealt(record: Record, shuffle: Shuffle) -> Round:
     for index, side in enumerate(SIDES):
         if Counter(card[index] for card in deck) != Counter(side_faces(side)):
             raise RecordError(f"The record's deck doesn't hold the 112 {side} faces.")
-    return Round(rules, len(record.players), record.dealer, deck, shuffle)
+    return Round.from_deck(rules, len(record.players), record.dealer, deck, shuffle)
 
 
 def _card(text: str) -> Card:

@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from unoflip_net.engine.bluffs import guilt
 from unoflip_net.engine.cards import KIND_POINTS, spoken
 from unoflip_net.engine.rules import Rules, differences
 
@@ -94,7 +95,7 @@ def _describe(rules: Rules, option: str) -> str:
         case "wild_draw_two" | "wild_draw_color":
             return f"A {spoken(option)} {_BLUFF_MODES[value]}."
         case "draw_color_guilt":
-            return f"A wild draw color is a bluff if you hold {_GUILT[value]}."
+            return _bluff(rules, "wild_draw_color")
         case "scoring":
             return _SCORINGS[value]
         case "target":
@@ -103,6 +104,10 @@ def _describe(rules: Rules, option: str) -> str:
         case "rounds":
             return f"The match lasts {value} round{'s' * (value != 1)}." if scored and value else ""
     return _SWITCHES[option][value]
+
+
+def _bluff(rules: Rules, wild: str) -> str:
+    return f"A {spoken(wild)} is a bluff if you hold {_GUILT[guilt(rules, wild)]}."
 
 
 def _goal(rules: Rules) -> list[str]:
@@ -146,5 +151,5 @@ def _table_rules(rules: Rules) -> list[str]:
         if option not in ("scoring", "target", "rounds"):
             lines.append(_describe(rules, option))
         if option == "wild_draw_two":
-            lines.append(f"A wild draw two is a bluff if you hold {_GUILT['color']}.")
+            lines.append(_bluff(rules, option))
     return lines

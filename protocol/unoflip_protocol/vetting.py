@@ -1,7 +1,7 @@
 """A client trusts no host: text is cleaned, and a table must hang together."""
 
 from unoflip_net.engine.actions import Action
-from unoflip_net.engine.cards import COLORS, side_faces
+from unoflip_net.engine.cards import COLORS, DECK_SIZE
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_net.engine.view import View
 from unoflip_net.text import MAX_TITLE, clean, shown_name
@@ -9,7 +9,6 @@ from unoflip_protocol import updates as up
 from unoflip_protocol.framing import ProtocolError
 from unoflip_protocol.limits import MAX_SENTENCE
 
-DECK_SIZE = len(side_faces("light"))
 MAX_EVENTS = 256
 MAX_ADDRESSES = 8
 

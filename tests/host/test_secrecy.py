@@ -1,6 +1,5 @@
 """Redeal everything that a seat may not see: the host must send that seat the same bytes."""
 
-from copy import deepcopy
 from random import Random
 
 import pytest
@@ -13,7 +12,7 @@ from unoflip_protocol.framing import encode
 
 def redealt(game, seat, rng, keep=None):
     """A twin with the hidden faces shuffled among their places. `keep` is about to be played."""
-    twin = deepcopy(game)
+    twin = game.copy(list)
     state, front = twin.state, twin.state.side
     sees_backs = seat is not None and state.rules.show_backs
     places = {0: [], 1: []}  # by side
@@ -42,7 +41,6 @@ def redealt(game, seat, rng, keep=None):
         if owner != seat:
             state.hands[owner] = dict(rng.sample(list(hand.items()), len(hand)))
     state.bluffed, state.accused_hand = not state.bluffed, ("wild",)
-    twin._legal.clear()
     return twin
 
 
@@ -71,8 +69,7 @@ def test_a_seat_gets_the_same_bytes_whatever_is_hidden(new_world, seed):
     world = new_world(seed=seed, rules=rules, start_at=players)
     visitors = [world.join(f"P{n}") for n in range(players)] + [world.join("Eye", watch=True)]
     members = [world.room.members[visitor.id] for visitor in visitors]
-    game = world.table.move_log.round
-    game.shuffle = list  # so that copies share no generator
+    game = world.table.move_log.round.copy(list)
     compared = others_differ = 0
     while not game.over and len(game.history) < 50:
         viewer = rng.randrange(players + 1)

@@ -1,13 +1,13 @@
 """Rounds written as text. A card is "red 3", or "red 3/teal 5" where its back matters."""
 
+from functools import partial
 from random import Random
 
-from msgspec import structs
-
 from unoflip_net.engine.actions import Action
-from unoflip_net.engine.cards import COLOR_OF, COLORS
+from unoflip_net.engine.cards import COLOR_OF, COLORS, shuffled
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import make_rules
+from unoflip_net.engine.state import State
 
 PLAIN_BACKS = ("blue 9", "purple 9")
 
@@ -24,9 +24,7 @@ def position(top, hands, draw="", under="", color=None, turn=0, **options):
         pairs = [(*card.strip().split("/"), PLAIN_BACKS[1 - side]) for card in text.split(",")]
         return [(pair[side], pair[1 - side]) for pair in pairs if pair[0]]
 
-    rules = make_rules(options)
-    game = Round.deal(structs.replace(rules, hand_size=1), len(hands), 0, Random(0))
-    state = game.state = type(game.state)(rules, 0, [{} for _ in hands], [])
+    state = State(make_rules(options), 0, [{} for _ in hands], [])
     for seat, hand in enumerate(hands):
         for card in cards(hand):
             state.hands[seat][state.cards_drawn] = card
@@ -35,7 +33,7 @@ def position(top, hands, draw="", under="", color=None, turn=0, **options):
         state.draw_pile = (cards(draw) + [PLAIN_BACKS] * 20)[::-1]
     state.discards = (cards(top) + cards(under))[::-1]
     state.side, state.color, state.turn = side, color, turn
-    return game
+    return Round(state, partial(shuffled, rng=Random(0)))
 
 
 def play(game, face, color=None, *, target=None, uno=False, seat=None):

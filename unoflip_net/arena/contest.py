@@ -91,7 +91,7 @@ class _Room:
             seated = table[number % seats :] + table[: number % seats]
             # One generator a round, as seeding one takes as long as a move.
             rng = Random(f"{contest.seed} round {number}")
-            game = Round(contest.rules, seats, 0, deck, partial(shuffled, rng=rng))
+            game = Round.from_deck(contest.rules, seats, 0, deck, partial(shuffled, rng=rng))
             try:
                 bots = [self._fresh_bot(entrant, rng) for entrant in seated]
                 result.decisions += play_round(game, bots)

@@ -10,8 +10,9 @@ import msgspec
 from unoflip_net.bots.base import Bot
 from unoflip_net.bots.features import Features, Position
 from unoflip_net.bots.memory import Memory, bits
-from unoflip_net.bots.tactics import incriminating, reflex
+from unoflip_net.bots.tactics import reflex
 from unoflip_net.engine.actions import ACCEPT, CHALLENGE, Action
+from unoflip_net.engine.bluffs import incriminating
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.view import View
 
@@ -44,7 +45,7 @@ def _could_be_bluff(memory: Memory) -> float:
     """The chance that whoever played the wild holds a card that forbade it."""
     view, penalty = memory.view, memory.view.penalty
     assert penalty is not None
-    guilty = incriminating(view, penalty.kind, penalty.top_before, penalty.color_before)
+    guilty = incriminating(view.rules, penalty.kind, penalty.top_before, penalty.color_before)
     return memory.hands[penalty.seat].holds(bits(guilty), memory.unseen())
 
 

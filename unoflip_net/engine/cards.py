@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 Side = Literal["light", "dark"]
 Color = Literal["red", "yellow", "green", "blue", "pink", "teal", "orange", "purple"]
 
+DECK_SIZE = 112
 SIDES: tuple[Side, Side] = ("light", "dark")
 COLORS: dict[Side, tuple[Color, ...]] = {
     "light": ("red", "yellow", "green", "blue"),

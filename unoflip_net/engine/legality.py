@@ -1,11 +1,11 @@
 """The one place that decides what is legal: an action is, if it is listed here."""
 
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO, Action
+from unoflip_net.engine.bluffs import DRAW_WILDS, is_bluff
 from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, SIDES, Face, matching
 from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.state import State
 
-DRAW_WILDS = frozenset({"wild_draw_two", "wild_draw_color"})
 # The faces that never take a colour or a target.
 ONE_WAY = frozenset(face for face, color in COLOR_OF.items() if color and KIND_OF[face] != "7")
 
@@ -33,20 +33,14 @@ def as_offered(action: Action, cards: int, rules: Rules) -> Action:
     return Action("play", action.card, action.color, target, uno=cards == 2)
 
 
-def is_bluff(state: State, seat: int, face: Face) -> bool:
-    if face not in DRAW_WILDS or state.phase == "answer":
-        return False
-    held = state.faces(seat)
-    if face == "wild_draw_color" and state.rules.draw_color_guilt == "playable":
-        fits = matching(state.top, state.color)
-        return any(other in fits and other != face for other in held)
-    return state.color in map(COLOR_OF.__getitem__, held)
+def would_bluff(state: State, seat: int, face: Face) -> bool:
+    return is_bluff(state.rules, state.phase, face, state.top, state.color, state.faces(seat))
 
 
 def is_allowed(state: State, seat: int, face: Face) -> bool:
     """Whether the player on turn may put this face on the pile."""
     if face in DRAW_WILDS:
-        return state.rules.bluff_mode(face) != "enforced" or not is_bluff(state, seat, face)
+        return state.rules.bluff_mode(face) != "enforced" or not would_bluff(state, seat, face)
     return face in matching(state.top, state.color)
 
 
@@ -76,7 +70,7 @@ def _answers(state: State, seat: int) -> list[Action]:
         face = hand[state.drawn][side]
         if is_allowed(state, seat, face):
             _offer(actions, state, seat, state.drawn)
-        if not (actions and state.rules.force_play and not is_bluff(state, seat, face)):
+        if not (actions and state.rules.force_play and not would_bluff(state, seat, face)):
             actions.append(PASS)
         return actions
     if state.phase == "color":

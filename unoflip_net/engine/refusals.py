@@ -1,6 +1,7 @@
 """Why an action is not among the legal ones. It reads only the view, so it can't leak."""
 
 from unoflip_net.engine.actions import Action, IllegalAction
+from unoflip_net.engine.bluffs import evidence
 from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, matching, spoken
 from unoflip_net.engine.view import View
 
@@ -54,8 +55,7 @@ def _bad_card(view: View, action: Action) -> IllegalAction:
         return _not_now(view)
     name = spoken(face).capitalize()
     if face in matching(view.top, view.color):
-        any_card = face == "wild_draw_color" and view.rules.draw_color_guilt == "playable"
-        held = "another card that fits" if any_card else f"a card in {view.color}"
+        held = evidence(view.rules, face, view.top, view.color)
         return IllegalAction("bluff", f"{name} is not allowed while you hold {held}.")
     kind = spoken(KIND_OF[view.top])
     other = f"{'an' if kind == '8' else 'a'} {kind}" if COLOR_OF[view.top] else "a wild"

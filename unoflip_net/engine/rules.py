@@ -5,11 +5,13 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, structs
 
+from unoflip_net.engine.cards import DECK_SIZE
+
 MIN_PLAYERS = 2
 MAX_PLAYERS = 10
 
 Seat = Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)]
-CardCount = Annotated[int, Meta(ge=0, le=112)]
+CardCount = Annotated[int, Meta(ge=0, le=DECK_SIZE)]
 BluffMode = Literal["enforced", "free", "challenge"]
 
 

@@ -1,9 +1,8 @@
 """Everything that is true of a round, secrets included."""
 
-from dataclasses import dataclass, field
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from unoflip_net.engine.cards import POINTS, Card, Color, Face
 from unoflip_net.engine.rules import Rules, Seat
@@ -24,14 +23,13 @@ class Penalty(Struct, frozen=True, gc=False):
     challengeable: bool
 
 
-@dataclass(slots=True)
-class State:
+class State(Struct):
     rules: Rules
     dealer: int
     # A card's id counts the cards drawn before it, so it says nothing about a face.
     hands: list[dict[int, Card]]
     draw_pile: list[Card]  # top last
-    discards: list[Card] = field(default_factory=list)  # top last
+    discards: list[Card] = []  # top last
     cards_drawn: int = 0
     side: int = 0  # which face of a card is in play
     color: Color | None = None
@@ -43,9 +41,19 @@ class State:
     penalty: Penalty | None = None
     bluffed: bool = False
     accused_hand: tuple[Face, ...] = ()
-    called_uno: set[int] = field(default_factory=set)
+    called_uno: set[int] = set()
     exposed: int | None = None  # the seat that is open to a catch
     winner: int | None = None
+
+    def copy(self) -> "State":
+        """The other fields hold values that never change, so the two can share them."""
+        return structs.replace(
+            self,
+            hands=[hand.copy() for hand in self.hands],
+            draw_pile=self.draw_pile.copy(),
+            discards=self.discards.copy(),
+            called_uno=self.called_uno.copy(),
+        )
 
     @property
     def top(self) -> Face:

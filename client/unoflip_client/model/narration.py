@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from unoflip_net.engine import events as ev
-from unoflip_net.engine.cards import COLOR_OF, Color, Face, spoken
-from unoflip_net.engine.round import FAILED_CHALLENGE_CARDS
-from unoflip_net.engine.view import View
+from unoflip_net.engine.bluffs import evidence
+from unoflip_net.engine.cards import COLOR_OF, Face, spoken
+from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
 from unoflip_protocol.updates import PauseCause, TableUpdate
 
 _DRAW_REASONS = {
@@ -98,7 +98,7 @@ def _sentence(event: ev.Event, update: TableUpdate, voice: _Voice) -> str | None
         case ev.Swapped(seat, other):
             return f"{does(seat, 'swap')} hands with {whom(other)}."
         case ev.Challenged(seat, other, bluff, top, color):
-            held = _telltale(update.view, top, color, held=bluff)
+            held = evidence(update.view.rules, update.view.top, top, color, held=bluff)
             verdict = f"It was {'a' if bluff else 'no'} bluff: {whom(other)} held {held}."
             return f"{does(seat, 'challenge')} {whom(other)}. {verdict}"
         case ev.Shown(_, other, faces):
@@ -114,14 +114,6 @@ def _sentence(event: ev.Event, update: TableUpdate, voice: _Voice) -> str | None
             prize = f", for {counted(points, 'point')}" if scored else ""
             return f"{does(seat, 'win')} the round{prize}."
     return None
-
-
-def _telltale(view: View, top: Face, color: Color | None, *, held: bool) -> str:
-    """The card that makes the wild on top a bluff, given what that was played on."""
-    if view.top == "wild_draw_color" and view.rules.draw_color_guilt == "playable":
-        under = spoken(top) if COLOR_OF[top] else color
-        return f"{'another' if held else 'no other'} card that fitted on {under}"
-    return f"{'a' if held else 'no'} card in {color}"
 
 
 def prompt_text(update: TableUpdate) -> str:
@@ -168,7 +160,7 @@ def answer_risks(update: TableUpdate) -> dict[str, str]:
         return {}
     attacker, victim = update.players[penalty.seat].name, update.players[view.next_seat].name
     mine = theirs = str(penalty.count)
-    held = _telltale(view, penalty.top_before, penalty.color_before, held=True)
+    held = evidence(view.rules, penalty.kind, penalty.top_before, penalty.color_before)
     if penalty.kind == "wild_draw_color":
         theirs = f"until {view.color}"
         mine = f"{theirs} or a wild" if view.rules.wild_stops_draw_color else theirs

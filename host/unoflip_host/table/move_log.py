@@ -18,7 +18,7 @@ class MoveLog:
     def __init__(self, table: SavedTable, moves: list[SavedMove], rng: Random, now: float) -> None:
         piles = iter([pile for move in moves for pile in move.shuffles])
         match = table.match
-        self.round = Round(
+        self.round = Round.from_deck(
             match.rules, len(table.seats), match.dealer, table.deck, lambda _: next(piles)
         )
         self.moves: list[SavedMove] = []
@@ -27,7 +27,7 @@ class MoveLog:
         for move in moves:
             self.round.apply(move.seat, move.action)
             self._note(move, now)
-        self.round.shuffle = partial(shuffled, rng=rng)
+        self.round = self.round.copy(partial(shuffled, rng=rng))
 
     def apply(self, seat: int, action: Action, now: float, *, covered: bool) -> list[Event]:
         shuffles = len(self.round.shuffles)

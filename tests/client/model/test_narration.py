@@ -54,9 +54,9 @@ def test_each_answer_says_what_it_risks():
 def test_a_challenge_and_its_verdict_name_what_the_wild_was_played_on(top, under):
     game = position(top, ["wild_draw_color, pink 4, pink 5", "teal 1"], color="teal")
     game.apply(0, play(game, "wild_draw_color", "pink"))
-    assert f"held another card that fitted on {under}," in answer_risks(told(game, 1))["challenge"]
+    assert f"held another card playable on {under}," in answer_risks(told(game, 1))["challenge"]
     events = game.apply(1, CHALLENGE)
-    assert f"held no other card that fitted on {under}." in narrate(told(game, 1, events))[0]
+    assert f"held no other card playable on {under}." in narrate(told(game, 1, events))[0]
 
 
 def test_every_event_and_prompt_has_words():

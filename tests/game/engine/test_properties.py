@@ -1,8 +1,8 @@
 """One random-play checker for every number of players and every combination of options."""
 
 from collections import Counter
-from copy import copy
-from dataclasses import fields, replace
+from copy import deepcopy
+from functools import partial
 from random import Random
 from typing import get_args
 
@@ -11,24 +11,13 @@ import pytest
 
 from tests.support.random_play import random_move, random_rules
 from unoflip_net.engine.actions import Action, IllegalAction, Verb
-from unoflip_net.engine.cards import Color
+from unoflip_net.engine.cards import Color, new_deck, shuffled
 from unoflip_net.engine.round import Round
+from unoflip_net.engine.rules import PRESETS
 from unoflip_net.engine.view import default_action
 from unoflip_net.records import outcome, parse_record, record_of, replay
 
 MOST_MOVES = 50_000
-
-
-def snapshot(state):
-    copied = replace(state, **{f.name: copy(getattr(state, f.name)) for f in fields(state)})
-    copied.hands = [dict(hand) for hand in state.hands]
-    return copied
-
-
-def twin(game):
-    other = copy(game)
-    other.state, other.history, other.shuffles, other._legal = snapshot(game.state), [], [], {}
-    return other
 
 
 def any_action(game, seat, rng):
@@ -46,8 +35,8 @@ def check_step(game, rng):
 
     seat = rng.choice([game.turn, rng.randrange(len(state.hands))])
     for offered in game.legal_actions(seat):
-        assert twin(game).apply(seat, offered)
-    action, before, moves = any_action(game, seat, rng), snapshot(state), len(game.history)
+        assert game.copy(list).apply(seat, offered)
+    action, before, moves = any_action(game, seat, rng), state.copy(), len(game.history)
     offered = {(a.do, a.card, a.color, a.target) for a in game.legal_actions(seat)}
     spare_target = len(state.hands[seat]) == 1 and action.target is not None
     if (action.do, action.card, action.color, action.target) not in offered and not spare_target:
@@ -74,3 +63,30 @@ def test_random_rounds(players):
         assert outcome(again) == outcome(game)
         assert again.state.draw_pile == game.state.draw_pile
         assert again.state.discards == game.state.discards
+
+
+@pytest.mark.parametrize("players", [2, 5, 10])
+def test_a_copy_plays_on_without_touching_its_original_and_has_the_whole_record(players):
+    for seed in range(10):
+        rng = Random(f"{players} {seed}")
+        game = Round.deal(random_rules(rng), players, 0, rng)
+        while not game.over and rng.random() < 0.98:
+            game.apply(*random_move(game, rng))
+        names = ["P"] * players
+        before = deepcopy(game.state), record_of(game, names), rng.getstate()
+        luck = Random(seed)
+        twin = game.copy(partial(shuffled, rng=luck))
+        while not twin.over:
+            twin.apply(*random_move(twin, luck))
+        assert (game.state, record_of(game, names), rng.getstate()) == before
+        assert replay(record_of(twin, names)).state == twin.state
+
+
+def test_a_round_built_from_a_state_shows_and_does_the_same():
+    rng = Random(1)
+    game = Round.from_deck(PRESETS["party"], 4, 0, new_deck("shuffled", rng), list)
+    while not game.over:
+        built = Round(game.state.copy(), list)
+        assert list(map(built.view, range(4))) == list(map(game.view, range(4)))
+        move = random_move(game, rng)
+        assert (built.apply(*move), built.state) == (game.apply(*move), game.state)

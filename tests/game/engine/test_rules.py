@@ -33,7 +33,7 @@ def opened_with(*cards):
     """Three players, seat 0 dealing, and these cards turned up."""
     deck = new_deck("shuffled", Random(1))
     deck[21 : 21 + len(cards)] = [tuple(card.split("/")) for card in cards]
-    return Round(STANDARD, 3, 0, deck, list)
+    return Round.from_deck(STANDARD, 3, 0, deck, list)
 
 
 @pytest.mark.parametrize(

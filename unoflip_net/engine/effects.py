@@ -1,0 +1,255 @@
+"""What the deal and each action do to a state. It keeps no record and no cache."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from unoflip_net.engine import events as ev
+from unoflip_net.engine.actions import Action
+from unoflip_net.engine.bluffs import DRAW_WILDS
+from unoflip_net.engine.cards import COLOR_OF, DECK_SIZE, KIND_OF, SIDES, Card, Face, sorted_faces
+from unoflip_net.engine.legality import is_allowed, would_bluff
+from unoflip_net.engine.state import Penalty, State
+
+# Turns the spent discards into a new draw pile, top card first.
+Shuffle = Callable[[list[Card]], list[Card]]
+
+PENALTY_CARDS = {"draw_one": 1, "draw_five": 5, "wild_draw_two": 2, "wild_draw_color": 0}
+CATCH_CARDS = 2
+FAILED_CHALLENGE_CARDS = 2
+
+
+class Effects:
+    def __init__(self, state: State, shuffle: Shuffle) -> None:
+        self.state, self._shuffle = state, shuffle
+        self._events: list[ev.Event] = []
+
+    def deal(self) -> list[ev.Event]:
+        """From a state in which every card is still in the draw pile."""
+        state = self.state
+        self._events = [ev.Dealt(state.dealer)]
+        players = len(state.hands)
+        first = state.turn = state.after(state.dealer)
+        state.cards_drawn = state.rules.hand_size * players
+        for card_id in range(state.cards_drawn):
+            state.hands[(first + card_id) % players][card_id] = state.draw_pile.pop()
+        while True:
+            card = state.draw_pile.pop()
+            self._events.append(ev.TurnedUp(card[0]))
+            if card[0] != "wild_draw_two":
+                break
+            state.draw_pile.insert(0, card)
+        state.discards.append(card)
+        state.color = COLOR_OF[state.top]
+        match KIND_OF[state.top]:
+            case "draw_one":
+                self._draw(first, "penalty", 1)
+                self._skip(first)
+            case "skip":
+                self._skip(first)
+            case "reverse":
+                self._reverse()
+                state.turn = state.dealer
+            case "flip":
+                self._flip()
+        if state.color is None:
+            state.phase, state.namer_starts = "color", True
+        return self._events
+
+    def apply(self, seat: int, action: Action) -> list[ev.Event]:
+        """The action must be legal."""
+        state, self._events = self.state, []
+        exposed = state.exposed
+        if action.do != "color":
+            state.exposed = None
+        match action.do:
+            case "play":
+                self._play(seat, action)
+            case "draw":
+                self._draw_for_turn(seat)
+            case "pass":
+                self._events.append(ev.Passed(seat))
+                self._give_turn(state.after(seat))
+            case "color":
+                assert action.color is not None
+                state.color = action.color
+                self._events.append(ev.NamedColor(seat, action.color))
+                self._give_turn(seat if state.namer_starts else state.after(seat))
+                state.namer_starts = False
+            case "accept":
+                self._suffer(seat)
+            case "challenge":
+                self._challenge(seat)
+            case "uno":
+                self._call_uno(seat)
+            case "catch":
+                assert exposed is not None
+                self._events.append(ev.Caught(seat, exposed))
+                self._draw(exposed, "caught", CATCH_CARDS)
+        return self._events
+
+    def stop(self) -> None:
+        """End the round as it stands, with no winner."""
+        state = self.state
+        state.phase, state.penalty, state.exposed, state.drawn = "over", None, None, None
+
+    def _play(self, seat: int, action: Action) -> None:
+        state = self.state
+        assert action.card is not None
+        hand = state.hands[seat]
+        face = hand[action.card][state.side]
+        kind = KIND_OF[face]
+        if kind in PENALTY_CARDS:
+            self._threaten(seat, face)
+        state.discards.append(hand.pop(action.card))
+        color = state.color = action.color or COLOR_OF[face]
+        assert color is not None
+        self._events.append(ev.Played(seat, face, color, seat != state.turn))
+        if action.target is not None and hand:
+            self._swap(seat, action.target)
+        elif len(hand) == 1:
+            if action.uno:
+                self._call_uno(seat)
+            else:
+                state.exposed = seat
+        self._give_turn(state.after(seat))
+        if not kind.isdigit():
+            self._take_effect(seat, kind)
+        if not hand:
+            self.stop()
+            state.winner = seat
+            self._events.append(ev.Won(seat, sum(state.held_points())))
+
+    def _take_effect(self, seat: int, kind: str) -> None:
+        state = self.state
+        if state.penalty:
+            stackable = state.rules.stacking and kind != "wild_draw_color"
+            if state.hands[seat] and (state.penalty.challengeable or stackable):
+                state.phase = "answer"
+                state.accused_hand = sorted_faces(state.faces(seat))
+            else:
+                self._suffer(state.turn)
+        elif kind == "skip":
+            self._skip(state.turn)
+        elif kind == "skip_everyone":
+            self._go_again(seat)
+        elif kind == "reverse":
+            self._reverse()
+            state.turn = state.after(seat)
+            if len(state.hands) == 2 and state.rules.two_player_reverse_skips:
+                self._go_again(seat)
+        elif kind == "flip":
+            self._flip()
+            if state.color is None:
+                state.turn, state.phase = seat, "color"
+
+    def _threaten(self, seat: int, face: Face) -> None:
+        """Judge a draw card while it is still in the hand, and add it to any stack."""
+        state = self.state
+        kind: Any = KIND_OF[face]
+        stack = state.penalty
+        challengeable = (
+            not stack and face in DRAW_WILDS and state.rules.bluff_mode(face) == "challenge"
+        )
+        state.bluffed = challengeable and would_bluff(state, seat, face)
+        count = PENALTY_CARDS[kind] + (stack.count if stack else 0)
+        state.penalty = Penalty(seat, kind, count, state.top, state.color, challengeable)
+
+    def _suffer(self, seat: int, extra: int = 0) -> None:
+        self._draw_penalty(seat, bluffer=False)
+        if extra:
+            self._draw(seat, "challenge", extra)
+        self._skip(seat)
+
+    def _challenge(self, seat: int) -> None:
+        state = self.state
+        penalty = state.penalty
+        assert penalty is not None
+        accused, top, color = penalty.seat, penalty.top_before, penalty.color_before
+        self._events.append(ev.Challenged(seat, accused, state.bluffed, top, color))
+        self._events.append(ev.Shown(seat, accused, state.accused_hand))
+        if state.bluffed:
+            self._draw_penalty(accused, bluffer=True)
+            self._give_turn(seat)
+        else:
+            self._suffer(seat, FAILED_CHALLENGE_CARDS)
+
+    def _draw_penalty(self, seat: int, *, bluffer: bool) -> None:
+        state = self.state
+        penalty, state.penalty = state.penalty, None
+        assert penalty is not None
+        if penalty.kind != "wild_draw_color":
+            self._draw(seat, "bluff" if bluffer else "penalty", penalty.count)
+            return
+        wild_stops = state.rules.wild_stops_draw_color and not bluffer
+        stops = (state.color, None) if wild_stops else (state.color,)
+        cause: ev.Cause = "bluff" if bluffer else "draw_color"
+        self._draw(seat, cause, DECK_SIZE, until=lambda face: COLOR_OF[face] in stops)
+
+    def _draw_for_turn(self, seat: int) -> None:
+        state = self.state
+        if state.rules.draw_until_playable:
+            self._draw(seat, "turn", DECK_SIZE, until=partial(is_allowed, state, seat))
+        else:
+            self._draw(seat, "turn", 1)
+        state.phase, state.drawn = "drawn", state.cards_drawn - 1
+
+    def _draw(
+        self, seat: int, cause: ev.Cause, most: int, until: Callable[[Face], bool] | None = None
+    ) -> None:
+        state = self.state
+        faces: list[Face] = []
+        while len(faces) < most and (state.draw_pile or self._reshuffle()):
+            card = state.hands[seat][state.cards_drawn] = state.draw_pile.pop()
+            state.cards_drawn += 1
+            faces.append(card[state.side])
+            if until and until(faces[-1]):
+                break
+        self._events.append(ev.Drew(seat, len(faces), cause))
+        if faces:
+            state.called_uno.discard(seat)
+            self._events.append(ev.Received(seat, tuple(faces)))
+
+    def _reshuffle(self) -> bool:
+        state = self.state
+        if not state.can_draw:
+            return False
+        pile = self._shuffle(state.discards[:-1])
+        del state.discards[:-1]
+        state.draw_pile = pile[::-1]
+        self._events.append(ev.Reshuffled(len(pile)))
+        return True
+
+    def _give_turn(self, seat: int) -> None:
+        state = self.state
+        state.turn, state.phase, state.drawn = seat, "turn", None
+
+    def _skip(self, seat: int) -> None:
+        self._events.append(ev.Skipped(seat))
+        self._give_turn(self.state.after(seat))
+
+    def _go_again(self, seat: int) -> None:
+        self._events.append(ev.WentAgain(seat))
+        self._give_turn(seat)
+
+    def _reverse(self) -> None:
+        self.state.step *= -1
+        self._events.append(ev.Reversed(self.state.step == 1))
+
+    def _flip(self) -> None:
+        state = self.state
+        state.side = 1 - state.side
+        state.discards.reverse()
+        state.draw_pile.reverse()
+        state.color = COLOR_OF[state.top]
+        self._events.append(ev.Flipped(SIDES[state.side], state.top))
+
+    def _swap(self, seat: int, other: int) -> None:
+        hands = self.state.hands
+        hands[seat], hands[other] = hands[other], hands[seat]
+        self.state.called_uno -= {seat, other}
+        self._events.append(ev.Swapped(seat, other))
+
+    def _call_uno(self, seat: int) -> None:
+        self.state.called_uno.add(seat)
+        self._events.append(ev.CalledUno(seat))
