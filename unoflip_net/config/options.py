@@ -6,6 +6,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable, Mapping
+from datetime import date, time
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ _LOOSE_VALUE = re.compile(
     ) [^\S\n]*$""",
     re.MULTILINE | re.VERBOSE,
 )
+_NUMBER = re.compile(r"\+?\d(?:_?\d){0,8}(?!\.\d{3}$)(?:\.\d+)?(?:[eE][+-]?\d+)?")
 _SPACED_KEY = re.compile(r"^([\w-]+(?: [\w-]+)+)(?= *=)", re.MULTILINE)
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # from a page or a chat
 
@@ -69,11 +71,18 @@ def parse_options(typed: Iterable[tuple[str, Any]], schema: Schema) -> dict[str,
 
 
 def read_options(path: Path, schema: Schema) -> dict[str, Any]:
-    text = _CODE_FENCE.sub("", read_text(path).replace("\xa0", " "))
-    text = _LOOSE_VALUE.sub(lambda m: f"{m[1]} {to_toml(m[2] or m[3])}", text)
-    text = _SPACED_KEY.sub(r'"\1"', text)
+    text = read_text(path)
+    if not _is_toml(text):
+        text = "\n".join(line if _is_toml(line) else _mended(line) for line in text.split("\n"))
     try:
-        return parse_options(tomllib.loads(text + "\n").items(), schema)
+        # Fractions stay as they are spelt, to tell 1.000 from 1.0.
+        typed = tomllib.loads(text + "\n", parse_float=str)
+        for loose in _LOOSE_VALUE.finditer(text):
+            key = loose[1].strip(" \t\"'=")
+            is_text = isinstance(schema.get(canonical(key)), inspect.StrType)
+            if is_text and isinstance(typed.get(key), int | date | time):
+                typed[key] = loose[2]  # 0xCAFE is a name as well as a number
+        return parse_options(typed.items(), schema)
     except (ValueError, RecursionError) as error:
         found = re.search(r"at line (\d+)", str(error))
         line = found[1] if found else text.rstrip().count("\n") + 1
@@ -83,6 +92,21 @@ def read_options(path: Path, schema: Schema) -> dict[str, Any]:
         found = re.search(rf"^[ \t\[\"']*{re.escape(error.key)}(?![\w-])", text, re.MULTILINE)
         line = text.count("\n", 0, found.start() if found else 0) + 1
         raise UnoflipError(f"{path}, line {line}: {error}") from None
+
+
+def _is_toml(text: str) -> bool:
+    try:
+        tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _mended(line: str) -> str:
+    line = _SPACED_KEY.sub(r'"\1"', _CODE_FENCE.sub("", line.replace("\xa0", " ")))
+    if _is_toml(line):
+        return line
+    return _LOOSE_VALUE.sub(lambda m: f"{m[1]} {to_toml(m[2] or m[3])}", line)
 
 
 def to_toml(value: object) -> str:
@@ -105,9 +129,9 @@ def _parse_value(value: Any, kind: inspect.Type) -> Any:
             raise ValueError(_choose(word, [str(choice) for choice in choices]))
         case inspect.IntType(ge=int(lowest), le=int(highest)):
             # Three digits after a point may be thousands, so "1.000" is not guessed at.
-            whole = re.fullmatch(r"\+?(\d(?:_?\d){0,8})(\.00?)?", str(value).strip())
-            if whole and lowest <= int(whole[1]) <= highest:
-                return int(whole[1])
+            spelt = _NUMBER.fullmatch(str(value).strip())
+            if spelt and (number := float(spelt[0])).is_integer() and lowest <= number <= highest:
+                return int(number)
             raise ValueError(f"use a whole number from {lowest} to {highest}.")
     if isinstance(value, str):
         return value

@@ -1,31 +1,41 @@
 """Text files as people and their editors save them."""
 
-import codecs
+import math
 import os
+from codecs import BOM_UTF8
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from unoflip_net.errors import UnoflipError
 
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
+# Likeliest first. Latin-1 takes any bytes, so a comment in some other code page does no harm.
+ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 def decode_text(data: bytes) -> str:
-    """Text with plain newlines, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    encoding = next((name for marks, name in _MARKS if data.startswith(marks)), "utf-8")
-    if encoding == "utf-8" and b"\0" in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    """Text with plain newlines."""
+    from charset_normalizer import from_bytes  # slow, and many runs read no file
+
+    matches = from_bytes(
+        data.removeprefix(BOM_UTF8),
+        cp_isolation=ENCODINGS,
+        threshold=math.inf,  # these two keep every reading in the running
+        preemptive_behaviour=False,
+    )
+    readings = [reading for match in matches for reading in (match, *match.submatch)]
+    text = str(min(readings, key=_oddness))
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _oddness(reading: "CharsetMatch") -> tuple[bool, int, int]:
+    """The library's own ranking is made for prose, and takes `name = "éééé"` for UTF-16."""
+    text = str(reading)
+    return "\0" in text, -len(text.encode("ascii", "ignore")), ENCODINGS.index(reading.encoding)
 
 
 def is_there(path: Path) -> bool:

@@ -1,7 +1,6 @@
 """Lines in and lines out."""
 
 import asyncio
-import codecs
 import io
 import os
 import sys
@@ -9,7 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from unoflip_net.storage.textfiles import redirect
 from unoflip_net.text import clean
@@ -64,13 +63,13 @@ class Console:
         self._room.release()
         return self._lines.popleft()
 
-    def listen(self, source: BinaryIO | io.RawIOBase, encoding: str) -> None:
+    def listen(self, source: BinaryIO, encoding: str) -> None:
         """Feed the lines of a stream from a thread, because Windows can't poll a console."""
         loop = asyncio.get_running_loop()
 
         def pump() -> None:
             with suppress(RuntimeError):  # the loop has closed
-                for line in split_lines(source, encoding):
+                for line in read_lines(source, encoding):
                     self._room.acquire()
                     loop.call_soon_threadsafe(self.feed, line)
                 loop.call_soon_threadsafe(self.feed, None)
@@ -78,15 +77,13 @@ class Console:
         threading.Thread(target=pump, daemon=True).start()
 
 
-def split_lines(source: BinaryIO | io.RawIOBase, encoding: str) -> Iterator[str]:
-    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
-    rest = ""
+def read_lines(source: BinaryIO, encoding: str) -> Iterator[str]:
+    text = io.TextIOWrapper(source, encoding, errors="replace")
     with suppress(OSError, ValueError):  # a terminal that has gone is the end of input
-        while chunk := source.read(4096):
-            *lines, rest = [line[:MAX_LINE] for line in (rest + decoder.decode(chunk)).split("\n")]
-            yield from lines
-    if rest:
-        yield rest
+        while line := (part := text.readline(MAX_LINE)):
+            while part and not part.endswith("\n"):  # the rest of a long line is no command
+                part = text.readline(MAX_LINE)
+            yield line.removesuffix("\n")
 
 
 def open_console() -> Console:
@@ -94,7 +91,7 @@ def open_console() -> Console:
     console = Console(_print, interactive=bool(sys.stdin and sys.stdin.isatty()))
     if isinstance(sys.stdin, io.TextIOWrapper) and isinstance(sys.stdin.buffer, io.BufferedReader):
         # Unbuffered: Python aborts at exit if a daemon thread holds the buffer's lock.
-        console.listen(sys.stdin.buffer.raw, sys.stdin.encoding)
+        console.listen(cast(BinaryIO, sys.stdin.buffer.raw), sys.stdin.encoding)
     else:
         console.feed(None)
     return console

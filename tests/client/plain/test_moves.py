@@ -14,7 +14,7 @@ from unoflip_client.connection.target import Target
 from unoflip_client.model.plan import Guest
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.commands import Commands
-from unoflip_client.plain.console import MAX_LINE, Console, split_lines
+from unoflip_client.plain.console import MAX_LINE, Console, read_lines
 from unoflip_client.plain.plays import ForcedMoves
 from unoflip_client.plain.typed import card_spellings, parse_play
 from unoflip_net.engine.actions import DRAW, Action
@@ -238,5 +238,5 @@ async def test_a_repeated_update_says_nothing_again():
 
 def test_any_bytes_become_lines_of_bounded_length():
     data = b"caf\xc3\xa9\n\xff\xfe\n" + b"x" * 100_000 + b"\nlast"
-    lines = list(split_lines(io.BytesIO(data), "utf-8"))
+    lines = list(read_lines(io.BytesIO(data), "utf-8"))
     assert lines == ["café", "\ufffd\ufffd", "x" * MAX_LINE, "last"]

@@ -44,7 +44,22 @@ def test_a_mistake_is_never_ignored(line, complaint):
         load_settings()
 
 
-@pytest.mark.parametrize("name", ["O'Neil", "007", "Dr. No", "Mary Ann", "C#", "😀 Ann"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "O'Neil",
+        "007",
+        "Dr. No",
+        "Mary Ann",
+        "C#",
+        "😀 Ann",
+        "42",
+        "0xCAFE",
+        "true",
+        "nan",
+        "2001-02-03",
+    ],
+)
 def test_a_name_needs_no_quotes(name):
     write(f"name = {name}  # me".encode())
     assert load_settings().name == name
