@@ -3,7 +3,7 @@ from msgspec import structs
 
 from unoflip_net.cli import run
 from unoflip_net.engine.cards import KIND_POINTS, NUMBERS, spoken
-from unoflip_net.engine.rules import PRESETS, STANDARD, Rules
+from unoflip_net.engine.rules import STANDARD, Rules
 from unoflip_net.rulebook import describe_differences, explain_rules
 
 OTHER_VALUES = {
@@ -45,4 +45,13 @@ def test_every_card_is_listed_with_its_points():
 
 def test_the_command_prints_the_rulebook(capsys):
     assert run(["rules", "--rules", "party"]) == 0
-    assert capsys.readouterr().out.split() == text_of(PRESETS["party"]).split()
+    printed = " ".join(capsys.readouterr().out.split())
+    for words in (
+        "The goal Be the first to play all your cards.",
+        "The match ends when somebody reaches 500.",
+        "Wild draw color (60 points)",
+        "A wild draw two can be played as a bluff, and challenged.",
+        "a 7 swaps your hand with another",
+    ):
+        assert words in printed
+    assert "can't be stacked" not in printed

@@ -19,7 +19,7 @@ def pass_seconds(link, seconds):
         link._tick()
 
 
-async def test_an_idle_link_pings_and_a_silent_one_is_dropped_within_ten_seconds():
+async def test_an_idle_link_pings_and_only_whole_frames_keep_it_alive():
     link, transport = linked()
     pass_seconds(link, limits.SILENCE_SECONDS - 1)
     link.data_received(encode(Ping()))
@@ -29,4 +29,9 @@ async def test_an_idle_link_pings_and_a_silent_one_is_dropped_within_ten_seconds
     link.data_received(b"\0\0")  # half a frame keeps nothing alive
     pass_seconds(link, 1)
     transport.abort.assert_called_once()
-    assert limits.SILENCE_SECONDS < 10
+
+
+async def test_a_silent_link_is_dropped_within_ten_seconds():
+    link, transport = linked()
+    pass_seconds(link, 9)
+    transport.abort.assert_called()

@@ -52,10 +52,13 @@ def test_a_record_survives_a_windows_editor(tmp_path, capsys, encoding):
 
 def test_checking_records_loads_no_screen_network_or_database():
     script = (
-        "import sys; from unoflip_net.cli import run; run(['replay', '--json', sys.argv[1]]);"
-        "sys.exit(sorted({'asyncio', 'prompt_toolkit', 'rich', 'sqlite3'} & set(sys.modules)) or 0)"
+        "import sys; from unoflip_net.cli import run; "
+        "code = run(['replay', '--json', sys.argv[1]]); print(*sys.modules); sys.exit(code)"
     )
-    subprocess.run([sys.executable, "-c", script, FIRST], check=True, stdout=subprocess.DEVNULL)
+    output = subprocess.check_output([sys.executable, "-c", script, FIRST], encoding="utf-8")
+    line, modules = output.splitlines()
+    assert json.loads(line)["hands"] == EXPECTED[FIRST.name]["hands"]
+    assert not {"asyncio", "prompt_toolkit", "rich", "sqlite3"} & set(modules.split())
 
 
 def test_every_legal_round_can_be_told_in_lines(capsys):
