@@ -6,8 +6,8 @@ from typing import Any, Generic, TypeVar, get_args
 import msgpack
 import msgspec
 
-from unoflip_net.engine.events import Event
 from unoflip_protocol import limits
+from unoflip_protocol.newer_hosts import make_known
 from unoflip_protocol.requests import ClientMessage, Message
 from unoflip_protocol.updates import HostMessage
 
@@ -25,7 +25,6 @@ def _tags(union: Any) -> dict[str, Any]:
 
 CLIENT_TYPES = _tags(ClientMessage)
 HOST_TYPES = _tags(HostMessage)
-EVENT_KINDS = _tags(Event)
 _pack = msgspec.msgpack.Encoder().encode
 
 
@@ -75,15 +74,12 @@ def _parse_update(body: bytes) -> HostMessage | None:
     fields = _unpack(body, limits.MAX_UPDATE_ITEMS)
     if fields["type"] not in HOST_TYPES:
         return None
-    if isinstance(events := fields.get("events"), list):
-        fields["events"] = [event for event in events if not _is_unknown_event(event)]
-    message: HostMessage = _convert(fields, HOST_TYPES[fields["type"]])
+    try:
+        message: HostMessage = _convert(fields, HOST_TYPES[fields["type"]])
+    except ProtocolError:
+        make_known(fields)
+        message = _convert(fields, HOST_TYPES[fields["type"]])
     return message
-
-
-def _is_unknown_event(event: object) -> bool:
-    kind = event.get("kind") if isinstance(event, dict) else None
-    return isinstance(kind, str) and kind not in EVENT_KINDS
 
 
 def _unpack(body: bytes, most_items: int) -> dict[str, Any]:

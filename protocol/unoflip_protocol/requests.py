@@ -2,12 +2,18 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.rules import Rules
 
 Id = Annotated[int, Meta(ge=0, lt=2**53)]
+# A client that names no options knows only these, so this list never grows.
+VERSION_1_OPTIONS = (
+    "deck", "hand_size", "show_backs", "wild_draw_two", "wild_draw_color", "draw_color_guilt",
+    "wild_stops_draw_color", "two_player_reverse_skips", "stacking", "seven_swap", "jump_in",
+    "draw_until_playable", "force_play", "scoring", "target", "rounds",
+)  # fmt: skip
 
 
 class Message(Struct, tag_field="type"):
@@ -30,6 +36,7 @@ class Hello(Message, tag="hello", omit_defaults=True):
     code: str | None = None  # a one-time code for a seat
     pin: str | None = None
     watch: bool = False
+    features: tuple[str, ...] = ()
 
 
 class Admin(Message, tag="admin"):
@@ -94,6 +101,11 @@ class Kick(OwnerRequest, tag="kick"):
 
 class SetRules(OwnerRequest, tag="set_rules"):
     rules: Rules
+    options: tuple[str, ...] = VERSION_1_OPTIONS  # the ones to set
+
+    def applied_to(self, rules: Rules) -> Rules:
+        named = set(self.options).intersection(self.rules.__struct_fields__)
+        return structs.replace(rules, **{name: getattr(self.rules, name) for name in named})
 
 
 class Pause(OwnerRequest, tag="pause"):

@@ -42,6 +42,7 @@ class Welcome(Message, tag="welcome"):
     member: Id
     name: str  # numbered, if it was taken
     token: Annotated[str, Meta(max_length=128)]
+    features: tuple[str, ...] = ()
 
 
 class Bye(Message, tag="bye"):

@@ -1,17 +1,18 @@
 """protocol/README.md must agree with the code, and be enough to write a client from."""
 
 import re
+from typing import get_args
 
 import msgpack
 import msgspec
 import pytest
 
 from tests.support.wire import EXAMPLES, README, BareClient, frame, is_part_of
+from unoflip_net.engine.events import Event
 from unoflip_net.engine.view import View
 from unoflip_protocol import limits
 from unoflip_protocol.framing import (
     CLIENT_TYPES,
-    EVENT_KINDS,
     HOST_TYPES,
     encode,
     request_reader,
@@ -59,7 +60,8 @@ def test_the_request_and_event_tables_are_complete():
     requests = {
         t: s for t, s in CLIENT_TYPES.items() if issubclass(s, Request) and s is not Unknown
     }
-    for heading, structs in (("type", requests), ("event `kind`", EVENT_KINDS)):
+    events = {event.__struct_config__.tag: event for event in get_args(Event)}
+    for heading, structs in (("type", requests), ("event `kind`", events)):
         listed = {row[0][0]: row[1] for row in table_rows(heading)}
         assert listed == {tag: fields(struct) for tag, struct in structs.items()}
 
