@@ -1,13 +1,20 @@
 """Redeal everything that a seat may not see: the host must send that seat the same bytes."""
 
+from functools import partial
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support.random_play import random_move, random_rules
-from unoflip_host.table.updates import publish
+from tests.support.world import World
+from unoflip_host.model.schema import Schedule
+from unoflip_host.table.move_log import HOLD_SECONDS
 from unoflip_net.engine import events as ev
-from unoflip_protocol.framing import encode
+from unoflip_net.engine.actions import Action
+from unoflip_protocol import requests as rq
+from unoflip_protocol.framing import HOST_TYPES, encode
+from unoflip_protocol.updates import Welcome
 
 
 def redealt(game, seat, rng, keep=None):
@@ -44,13 +51,6 @@ def redealt(game, seat, rng, keep=None):
     return twin
 
 
-def bytes_to(world, member, game, events=()):
-    world.table.move_log.round = game
-    publish(world.table, [member], list(events))
-    ((_, update),) = world.room.outbox.take().messages
-    return encode(update)
-
-
 def reveals_by_the_rules(events, seat, rules):
     open_kinds = ev.Flipped | ev.Challenged | ev.Reshuffled | ev.Won | ev.Swapped
     return any(
@@ -62,30 +62,97 @@ def reveals_by_the_rules(events, seat, rules):
     )
 
 
-@pytest.mark.parametrize("seed", range(18))
-def test_a_seat_gets_the_same_bytes_whatever_is_hidden(new_world, seed):
-    rng, players = Random(seed), 2 + seed % 9
-    rules = random_rules(rng, hand_size=5)
-    world = new_world(seed=seed, rules=rules, start_at=players)
-    visitors = [world.join(f"P{n}") for n in range(players)] + [world.join("Eye", watch=True)]
-    members = [world.room.members[visitor.id] for visitor in visitors]
-    game = world.table.move_log.round.copy(list)
-    compared = others_differ = 0
-    while not game.over and len(game.history) < 50:
-        viewer = rng.randrange(players + 1)
-        seat, member = viewer if viewer < players else None, members[viewer]
-        mover, action = random_move(game, rng)
-        twin = redealt(game, seat, rng, keep=action.card)
-        assert bytes_to(world, member, twin) == bytes_to(world, member, game)
-        other = members[(viewer + 1) % players]
-        others_differ += bytes_to(world, other, twin) != bytes_to(world, other, game)
+class Twins:
+    """Two hosts that differ only in what one visitor may not see, and get the same input."""
 
-        allowed_in_both = action in twin.legal_actions(mover)
-        events = game.apply(mover, action)
-        if allowed_in_both and not reveals_by_the_rules(events, seat, rules):
-            twin_events = twin.apply(mover, action)
-            assert bytes_to(world, member, twin, twin_events) == bytes_to(
-                world, member, game, events
+    def __init__(self, folder, seed):
+        self.rng, self.players = Random(seed), 2 + seed % 9
+        self.rules = random_rules(self.rng, hand_size=5)
+        schedule = Schedule(table_size=self.players) if seed % 2 else None
+        self.worlds, self.visitors, self.compared = [], {}, set()
+        for name in ("real", "twin"):
+            (folder / name).mkdir()
+            world = World(
+                folder / name, seed=seed, rules=self.rules, start_at=self.players, schedule=schedule
             )
-            compared += 1
-    assert compared and others_differ
+            people = [world.join(f"P{n}") for n in range(self.players)]
+            people.sort(key=lambda person: person.table.view.seat)
+            people.append(world.join("Eye", watch=True))
+            people[-1].ask(rq.Watch(1))
+            world.table.move_log.round = world.table.move_log.round.copy(list)
+            self.worlds.append(world)
+            self.visitors[world] = people
+
+    @property
+    def game(self):
+        return self.worlds[0].table.move_log.round
+
+    def deal_twin(self, game):
+        table = self.worlds[1].table
+        table.move_log.round = game
+        game.deck = table.saved.deck = self.rng.sample(game.deck, len(game.deck))
+
+    def frames(self, place, happen):
+        """For each host, all that it sends to one visitor."""
+        sent = []
+        for world, people in self.visitors.items():
+            people[place].inbox.clear()
+            happen(world, people, people[place])
+            inbox = people[place].inbox
+            self.compared.update(message.__struct_config__.tag for message in inbox)
+            # A token is random, and so differs.
+            sent.append([encode(replace(m, token="") if type(m) is Welcome else m) for m in inbox])
+        return sent
+
+
+def everything_but_a_move(cards, world, people, viewer):
+    world.wait(HOLD_SECONDS + 0.1)
+    look_again(world, people, viewer)
+    for request in (rq.Probe(), rq.Chat("Hi"), rq.Ready(), rq.Back(), rq.Watch(1), rq.Start()):
+        viewer.send(request)
+    for card in cards:
+        assert viewer.move(Action("play", card)).error
+    for command in ("pause", "resume", "status"):
+        viewer.hear(world.admin(command))
+    viewer.send(rq.Admin("no key", "status"))
+    viewer.hello(watch=viewer.name == "Eye").ask(rq.Watch(1))
+
+
+def look_again(world, people, viewer):
+    viewer.drop()
+    viewer.hello(watch=viewer.name == "Eye").ask(rq.Watch(1))
+
+
+def make_move(mover, action, world, people, viewer):
+    assert not people[mover].move(action).error
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_a_seat_gets_the_same_bytes_whatever_is_hidden(tmp_path, request, seed):
+    twins = Twins(tmp_path, seed)
+    for world in twins.worlds:
+        request.addfinalizer(world.close)
+    rng, players, game = twins.rng, twins.players, twins.game
+    moves_compared = others_differ = 0
+    while not game.over and len(game.history) < 30:
+        place = rng.randrange(players + 1)
+        seat = place if place < players else None
+        mover, action = random_move(game, rng)
+        twins.deal_twin(twin := redealt(game, seat, rng, keep=action.card))
+        theirs = [card for n, hand in enumerate(game.state.hands) if n != seat for card in hand]
+        real, other = twins.frames(place, partial(everything_but_a_move, theirs[:3]))
+        assert real == other
+        real, other = twins.frames((place + 1) % players, look_again)
+        others_differ += real != other
+
+        events = game.copy(list).apply(mover, action)
+        allowed_in_both = action in twin.legal_actions(mover)
+        if allowed_in_both and not reveals_by_the_rules(events, seat, twins.rules):
+            moves_compared += 1
+        else:
+            twins.worlds[1].table.move_log.round = game.copy(list)
+        real, other = twins.frames(place, partial(make_move, mover, action))
+        assert real == other
+    assert moves_compared and others_differ
+    # A ping is empty. A record holds the deck, so one that came too early would have differed.
+    assert twins.compared >= HOST_TYPES.keys() - {"ping", "record"}

@@ -52,7 +52,7 @@ class Simulation(World):
         )
         self.people = [Visitor(self, f"P{n}") for n in range(people)]
         if not self.is_tournament and dice.random() < 0.5:
-            self.people[0].hello(code=self.room.founder_code())
+            self.people[0].hello(code=self.founder_code())
 
     def run(self):
         mishaps = [

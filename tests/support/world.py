@@ -4,7 +4,7 @@ import logging
 from itertools import count
 from random import Random
 
-from unoflip_host.model.members import Peer
+from unoflip_host.model.peers import Peer
 from unoflip_host.model.schema import Config, SavedGame, SavedRoom
 from unoflip_host.rooms.dispatch import Dispatcher
 from unoflip_host.rooms.single_table import SingleTable
@@ -92,9 +92,9 @@ class World:
         self.faults = Faults()
         logging.getLogger("unoflip_host").addHandler(self.faults)
         self._open(SavedGame(saved))
-        self.room.save()
+        self.room.context.save()
         for _ in range(bots):
-            self.room.add_bot("random")
+            self.room.membership.add_bot("random", "player")
         self.room.settle()
         self.flush()
 
@@ -105,18 +105,18 @@ class World:
         self.tolerate_faults()
         self.store.close()
 
-    def restart(self):
+    def restart(self, **options):
         """As after kill -9: only what was saved is left."""
         for visitor in self.visitors.values():
             visitor.peer = None
         self.store.close()
         self.store = Store(self.store.path)
-        self._open(self.store.load())
+        self._open(self.store.load(), **options)
 
-    def _open(self, game):
+    def _open(self, game, **options):
         self.visitors = {}
         self.room = (Tournament if game.room.config.schedule else SingleTable)(
-            game, self.rng, self.now
+            game, self.rng, self.now, **options
         )
         self.dispatcher = Dispatcher(self.room)
 
@@ -128,7 +128,12 @@ class World:
         return Visitor(self, name).hello(**fields)
 
     def found(self, name):
-        return self.join(name, code=self.room.founder_code())
+        return self.join(name, code=self.founder_code())
+
+    def founder_code(self):
+        """Start the host again as a player's client would. Nobody may have joined yet."""
+        self.restart(owned=True)
+        return self.room.founder_code()
 
     def admin(self, command, argument=""):
         organiser = Visitor(self, "", "127.0.0.1").connect()
@@ -183,5 +188,5 @@ class World:
     def stack(self, game):
         """Put a written position on the table."""
         self.table.move_log.round = game
-        self.room.tables.run(self.table, lambda: self.table._publish([]))
+        self.room.tables.run(self.table, self.table.show_deal)
         self.flush()

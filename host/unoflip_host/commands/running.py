@@ -49,23 +49,25 @@ def reporting(as_json: bool) -> Iterator[Report]:
         yield report
 
 
-def plan_launch(config: Config, flags: dict[str, Any], fits: Callable[[Config], bool]) -> Launch:
-    wanted = flags["resume"]
+def plan_launch(
+    config: Config, flags: dict[str, Any], fits: Callable[[Config], bool], hints: list[str]
+) -> Launch:
+    wanted, owned = flags["resume"], bool(flags.get("owned"))
     if wanted is None:
-        return Launch(*new_game(config), {}, flags["bots"], flags["bot_level"])
+        return Launch(*new_game(config), {}, flags["bots"], flags["bot_level"], owned, hints)
 
     def resumable(_: GameFile, room: SavedRoom) -> bool:
         return fits(room.config) and not room.finished
 
     def preferred(file: GameFile, room: SavedRoom) -> bool:
         # A player goes back to their own table, even if it still runs.
-        own = room.founder is not None if flags.get("owned") else not file.running
+        own = room.hosted if owned else not file.running
         return own and resumable(file, room)
 
     file = find_game(wanted, preferred) or find_game(wanted, resumable)
     if file is None:
         over = find_game(wanted, lambda _, room: fits(room.config))
-        if over and not flags.get("owned"):
+        if over and not owned:
             raise UnoflipError(
                 f"Game {over.id} is over, so there is nothing to resume:"
                 f" `unoflip admin export --game {over.id}` gives its results."
@@ -73,7 +75,7 @@ def plan_launch(config: Config, flags: dict[str, Any], fits: Callable[[Config], 
         raise no_such_game(wanted, "saved game to resume", "start a new one without --resume")
     source = click.get_current_context().get_parameter_source
     typed = [key for key in CHANGEABLE if source(key) not in (None, ParameterSource.DEFAULT)]
-    return Launch(file, None, {key: flags[key] for key in typed})
+    return Launch(file, None, {key: flags[key] for key in typed}, owned=owned)
 
 
 def list_saved(fits: Callable[[Config], bool], as_json: bool) -> None:
@@ -94,7 +96,7 @@ def list_saved(fits: Callable[[Config], bool], as_json: bool) -> None:
         for file, game in found
         if isinstance(game, SavedGame) and fits(game.room.config) and not game.room.finished
         # A headless table that is running is no player's to resume.
-        if game.room.founder is not None or not file.running
+        if game.room.hosted or not file.running
     ]
     if as_json:
         print(json.dumps(games))

@@ -60,19 +60,17 @@ def serve(**flags: Any) -> None:
         start_at=flags["bots"] + 1 if solo else flags["seats"],
         matches=flags["matches"],
     )
-    launch = plan_launch(config, flags, fits)
+    hint = "A match starts when everybody is ready, or with: unoflip admin start"
+    launch = plan_launch(config, flags, fits, [] if owned or config.start_at else [hint])
     if not owned:
-        if not config.start_at:
-            launch.hints = ["A match starts when everybody is ready, or with: unoflip admin start"]
         with reporting(flags["as_json"]) as report:
             run_host(launch, report)
     elif launch.game is None and launch.file.running:
-        if launch.file.load().room.founder is None:
+        if not launch.file.load().room.hosted:
             raise AlreadyRunning(launch.file.id)
         code = call_host(launch.file, "owner").data["code"]
         print(json.dumps(listening(launch.file, launch.file.read_contact(), code)))
     else:
-        launch.owned = True
         with reporting(as_json=True):
             run_host(launch, partial(_tell_launcher, launch.file))
 

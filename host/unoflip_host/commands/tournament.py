@@ -60,11 +60,12 @@ def tournament(**flags: Any) -> None:
         schedule=schedule,
         **{key: flags[key] for key in ("rules", "pace", "turn_time", "pin", "bind", "port")},
     )
-    launch = plan_launch(config, flags, fits)
+    hints = []
     if config.start_at or schedule.format == "swiss":
-        launch.hints.append(f"The plan: {longest_time(config.start_at or MIN_PLAYERS, schedule)}")
+        hints.append(f"The plan: {longest_time(config.start_at or MIN_PLAYERS, schedule)}")
     if not config.start_at:
-        launch.hints.append("When everybody has checked in, run: unoflip admin start")
+        hints.append("When everybody has checked in, run: unoflip admin start")
+    launch = plan_launch(config, flags, fits, hints)
     with reporting(flags["as_json"]) as report:
         run_host(launch, report)
 

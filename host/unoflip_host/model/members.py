@@ -1,96 +1,136 @@
-"""The people and bots in a room, and their connections."""
+"""A person or bot in a room. Only its transitions change it: docs/architecture.md draws them."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Any
 
+from unoflip_host.model.context import Context
+from unoflip_host.model.peers import Allowance, Peer
 from unoflip_host.model.schema import SavedMember
 from unoflip_protocol import limits
-from unoflip_protocol.updates import MemberView, Presence
+from unoflip_protocol.updates import Bye, MemberView, Presence, Role
 
-if TYPE_CHECKING:
-    from unoflip_host.table.table import Table
-
-
-class Refusal(Exception):
-    """A request or a hello that is turned down, with no effect."""
-
-    def __init__(self, reason: str, message: str) -> None:
-        super().__init__(message)
-        self.reason = reason
-
-
-class Allowance:
-    """A token bucket."""
-
-    def __init__(self, rate: tuple[int, float]) -> None:
-        self._burst, self._per_second = rate
-        self._tokens = float(self._burst)
-        self._at = 0.0
-
-    def left(self, now: float) -> float:
-        self._tokens = min(self._burst, self._tokens + (now - self._at) * self._per_second)
-        self._at = now
-        return self._tokens
-
-    def spend(self, now: float) -> bool:
-        if self.left(now) < 1:
-            return False
-        self._tokens -= 1
-        return True
-
-    def grant(self, tokens: int) -> None:
-        self._tokens += tokens
-
-
-@dataclass(eq=False)
-class Peer:
-    """A connection, as far as a room knows it."""
-
-    address: str
-    local: bool = False  # from the host's own machine
-    member: "Member | None" = None
-    dismissed: bool = False
-    allowance: Allowance = field(default_factory=lambda: Allowance(limits.MESSAGE_RATE))
+STAND_IN_SECONDS = 10  # after a connection is lost
+TIMEOUTS_FOR_STAND_IN = 2
 
 
 class Member:
-    def __init__(self, saved: SavedMember) -> None:
-        self.saved = saved
-        self.id = saved.id
-        self.peer: Peer | None = None
-        self.table: Table | None = None  # where they sit or look on
-        self.ready = saved.role == "waiting" and saved.wants_seat
-        self.stand_in = saved.left or saved.role == "out"
-        self.timeouts = 0  # in a row
-        self.seconds_gone = 0
+    def __init__(self, context: Context, saved: SavedMember) -> None:
+        self.id, self.bot, self.saved = saved.id, saved.bot, saved
         self.chat = Allowance(limits.CHAT_RATE)
+        self._context = context
+        self._peer: Peer | None = None
+        self._ready = saved.role == "waiting" and saved.wants_seat
+        self._timeouts = 0  # in a row
+        self._seconds_gone = 0
 
     @property
     def name(self) -> str:
         return self.saved.name
 
     @property
-    def presence(self) -> Presence:
-        if self.saved.bot:
-            return "bot"
-        if self.stand_in:
-            return "stand_in"
-        return "here" if self.peer else "away"
+    def role(self) -> Role:
+        return self.saved.role
 
     @property
-    def automatic(self) -> bool:
-        return self.stand_in or self.saved.bot is not None
+    def peer(self) -> Peer | None:
+        return self._peer
+
+    @property
+    def ready(self) -> bool:
+        return self._ready or self.bot is not None
+
+    @property
+    def seconds_gone(self) -> int:
+        return self._seconds_gone
 
     @property
     def available(self) -> bool:
-        return self.peer is not None or self.saved.bot is not None
+        return self._peer is not None or self.bot is not None
 
     @property
-    def is_playing(self) -> bool:
-        return self.table is not None and not self.table.over and self in self.table.seats
+    def stand_in(self) -> bool:
+        saved = self.saved
+        return saved.stand_in is not None or saved.left or saved.role == "out"
+
+    @property
+    def automatic(self) -> bool:
+        return self.bot is not None or self.stand_in
+
+    @property
+    def presence(self) -> Presence:
+        if self.bot:
+            return "bot"
+        if self.stand_in:
+            return "stand_in"
+        return "here" if self._peer else "away"
 
     def view(self) -> MemberView:
-        ready = self.ready or self.saved.bot is not None
-        return MemberView(
-            self.id, self.name, self.saved.role, self.available, ready, self.saved.bot
-        )
+        return MemberView(self.id, self.name, self.role, self.available, self.ready, self.bot)
+
+    def connect(self, peer: Peer) -> None:
+        """A client reconnects by itself, so this ends an absence but says nothing of idling."""
+        self.drop(Bye("replaced", "Your seat is being played from somewhere else now."))
+        self._peer, peer.member, self._timeouts = peer, self.id, 0
+        idle = self.saved.stand_in == "idle"
+        self._change(left=False, remote=not peer.local, stand_in="idle" if idle else None)
+        self._context.changed = True
+
+    def drop(self, bye: Bye | None = None) -> None:
+        """The connection is lost, or with a Bye, is ended here."""
+        if peer := self._peer:
+            if bye:
+                self._context.outbox.send(peer, bye)
+            peer.member, peer.dismissed = None, True
+            self._peer, self._seconds_gone, self._context.changed = None, 0, True
+
+    def stay_away(self) -> None:
+        """For one more second."""
+        self._seconds_gone += 1
+
+    def time_out(self) -> None:
+        self._timeouts += 1
+        if self._timeouts >= TIMEOUTS_FOR_STAND_IN:
+            self.hand_to_stand_in()
+
+    def hand_to_stand_in(self) -> None:
+        if not self.automatic:
+            self._change(stand_in="idle" if self._peer else "absent")
+
+    def take_back(self) -> None:
+        """Somebody is at the keys."""
+        self._timeouts = 0
+        if self.saved.stand_in:
+            self._change(stand_in=None)
+
+    def leave(self) -> None:
+        self.drop(Bye("left", "You left the game."))
+        self._change(left=True, stand_in=None)
+
+    def expel(self) -> None:
+        """Kicked or knocked out, for good."""
+        self._change(role="out")
+
+    def sit_down(self) -> None:
+        """As a player with a clean slate, for a new match or as a latecomer."""
+        self.take_back()
+        self._change(role="player", wants_seat=False)
+
+    def set_ready(self, ready: bool) -> None:
+        if ready != self._ready:
+            self._ready, self._context.changed = ready, True
+            self._change(wants_seat=ready and self.role == "waiting")
+
+    def rename(self, name: str) -> None:
+        self._change(name=name)
+
+    def set_token_hash(self, token_hash: str | None) -> None:
+        self._change(token_hash=token_hash)
+
+    def save(self) -> None:
+        """A spectator has nothing to come back to, and is not kept."""
+        self._context.save(*([] if self.role == "spectator" else [self.saved]))
+
+    def _change(self, **fields: Any) -> None:
+        if any(getattr(self.saved, field) != value for field, value in fields.items()):
+            for field, value in fields.items():
+                setattr(self.saved, field, value)
+            self.save()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from unoflip_host.model.members import Peer
+from unoflip_host.model.peers import Peer
 from unoflip_host.model.schema import Result, SavedMember, SavedMove, SavedRoom, SavedTable
 from unoflip_protocol.requests import Message
 

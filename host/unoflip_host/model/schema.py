@@ -52,6 +52,15 @@ class SavedRoom(Struct, kw_only=True):
     barred: list[str] = []  # hashes of the latest tokens that were taken away
     standings: list[Standing] = []  # of a single table's last match
 
+    @property
+    def hosted(self) -> bool:
+        """By a player, rather than headless."""
+        return self.founder is not None
+
+    @property
+    def began_hosted(self) -> bool:
+        return self.founder == 1
+
 
 class SavedMember(Struct, kw_only=True):
     id: int
@@ -60,6 +69,8 @@ class SavedMember(Struct, kw_only=True):
     bot: str | None = None
     token_hash: str | None = None
     left: bool = False  # on purpose
+    # Why the stand-in has the seat, unless they left or are out.
+    stand_in: Literal["idle", "absent"] | None = None
     wants_seat: bool = False  # a latecomer who asked to be dealt in
     remote: bool = False  # last connected from another machine
     lot: float = 0  # the last tie-break

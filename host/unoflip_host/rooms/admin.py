@@ -4,7 +4,8 @@ import logging
 
 import msgspec
 
-from unoflip_host.model.members import Member, Refusal
+from unoflip_host.model.members import Member
+from unoflip_host.model.refusal import Refusal
 from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.single_table import SingleTable
 from unoflip_net.text import checked, clean, name_key
@@ -29,18 +30,18 @@ def run_admin(room: Room, command: str, argument: str) -> AdminReply:
             return AdminReply(True, "Paused." if command == "pause" else "Play goes on.")
         case "drop":
             member = _named(room, argument)
-            room.kick(member)
+            room.membership.kick(member)
             return AdminReply(True, f"{member.name} is out.")
         case "reseat":
             member = _named(room, argument)
-            if member.saved.token_hash is None or member.saved.role == "spectator":
+            if member.saved.token_hash is None or member.role == "spectator":
                 raise Refusal("no_seat", f"{member.name} has no seat that a person can take over.")
             code = room.admission.new_code(member)
             hint = f"{member.name} goes on by running: unoflip join --code {code}"
             return AdminReply(True, hint, {"code": code})
         case "add-bot":
-            bot = room.add_bot(argument)
-            room.announce(f"{bot.name} joined.")
+            bot = room.membership.add_bot(argument, room.role_for_newcomer())
+            room.membership.announce(f"{bot.name} joined.")
             return AdminReply(True, f"{bot.name} joined.", {"name": bot.name})
         case "say":
             try:
@@ -48,7 +49,9 @@ def run_admin(room: Room, command: str, argument: str) -> AdminReply:
             except ValueError as error:
                 raise Refusal("bad_text", str(error)) from None
             log.info("Organiser: %s", text)
-            room.say(Said(None, f"Organiser: {text}", announcement=True), room.members.values())
+            room.membership.say(
+                Said(None, f"Organiser: {text}", announcement=True), room.members.values()
+            )
             return AdminReply(True, "Said.")
         case "stop":
             room.stop()

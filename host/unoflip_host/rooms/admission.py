@@ -4,8 +4,10 @@ import hashlib
 import hmac
 import secrets
 
-from unoflip_host.model.members import Allowance, Member, Refusal
-from unoflip_host.model.schema import SavedRoom
+from unoflip_host.model.context import Context
+from unoflip_host.model.members import Member
+from unoflip_host.model.peers import Allowance
+from unoflip_host.model.refusal import Refusal
 from unoflip_net.text import clean
 from unoflip_protocol import limits
 from unoflip_protocol.requests import Hello
@@ -24,8 +26,8 @@ def same_secret(given: str, right: str) -> bool:
 
 
 class Admission:
-    def __init__(self, room: SavedRoom, members: dict[int, Member]) -> None:
-        self._room, self._members = room, members
+    def __init__(self, context: Context, members: dict[int, Member]) -> None:
+        self._room, self._members = context.saved, members
         self._codes: dict[int, str] = {}  # hashes, by member
         self._guesses = Allowance(limits.GUESS_RATE)
         self._guesses_from: dict[str, Allowance] = {}
@@ -58,14 +60,14 @@ class Admission:
             return hello.token
         self.bar(member)
         token = secrets.token_urlsafe(24)
-        member.saved.token_hash = digest(token)
+        member.set_token_hash(digest(token))
         return token
 
     def bar(self, member: Member) -> None:
         self._codes.pop(member.id, None)
         if member.saved.token_hash:
             self._room.barred = [*self._room.barred[1 - MAX_BARRED :], member.saved.token_hash]
-            member.saved.token_hash = None
+            member.set_token_hash(None)  # which saves the room too
 
     def new_code(self, member: Member) -> str:
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))

@@ -1,15 +1,18 @@
-"""A room's front desk: messages, lost connections and the time come in here."""
+"""A room's one way in, for messages, lost connections and the time."""
 
 import secrets
 from functools import partial
 
-from unoflip_host.model.members import Member, Peer, Refusal
+from unoflip_host.model.members import Member
+from unoflip_host.model.peers import Peer
+from unoflip_host.model.refusal import Refusal
 from unoflip_host.rooms.admin import run_admin
 from unoflip_host.rooms.admission import same_secret
 from unoflip_host.rooms.room import Room
 from unoflip_net.text import checked, checked_name, unique_name
 from unoflip_protocol import limits
 from unoflip_protocol import requests as rq
+from unoflip_protocol.features import HOST_FEATURES
 from unoflip_protocol.updates import AdminReply, Bye, Info, Reply, Said, Welcome
 
 EARLY_SECONDS = 1e-6  # rounding must not leave a deadline for ever a hair away
@@ -55,7 +58,7 @@ class Dispatcher:
         elif isinstance(message, rq.Ping):
             return
         elif peer.member and isinstance(message, rq.Request):
-            self._answer(peer, peer.member, message)
+            self._answer(peer, room.members[peer.member], message)
         elif isinstance(message, rq.Probe):
             room.outbox.send(peer, self._info())
         elif isinstance(message, rq.Hello) and not peer.member:
@@ -79,16 +82,9 @@ class Dispatcher:
         self._detach(peer)
 
     def _detach(self, peer: Peer) -> None:
-        room, member = self.room, peer.member
-        peer.dismissed, peer.member = True, None
-        if member is None:
-            return
-        member.peer, member.seconds_gone = None, 0
-        if member.saved.role == "spectator":
-            room.remove(member)
-        else:
-            room.announce(f"{member.name} lost the connection.")
-            room.refresh(member)
+        peer.dismissed = True
+        if peer.member is not None:
+            self.room.membership.lose(self.room.members[peer.member])
 
     def _info(self) -> Info:
         room = self.room
@@ -98,7 +94,7 @@ class Dispatcher:
             room.config.title,
             room.kind,
             room.saved.phase,
-            len(room.players),
+            len(room.membership.with_role("player")),
             room.capacity,
             room.config.pin is not None,
         )
@@ -111,32 +107,30 @@ class Dispatcher:
             member = self._newcomer(hello)
         elif is_new:  # the founder, whose seat was kept for them
             others = [other.name for other in room.members.values() if other is not member]
-            member.saved.name = unique_name(_name(hello), others)
-        room.dismiss(member, Bye("replaced", "Your seat is being played from somewhere else now."))
-        watching = member.saved.role == "spectator"
+            member.rename(unique_name(_name(hello), others))
+        watching = member.role == "spectator"
         arrival = "is watching" if watching else "joined" if is_new else "is back"
-        room.announce(f"{member.name} {arrival}.")
+        room.membership.announce(f"{member.name} {arrival}.")
         token = room.admission.token_for(member, hello)
-        member.saved.left, member.saved.remote = False, not peer.local
-        self._take_back(member)
-        room.save(member)
-        member.peer, peer.member = peer, member
-        room.outbox.send(
-            peer, Welcome(limits.VERSION, room.saved.game, member.id, member.name, token)
+        welcome = Welcome(
+            limits.VERSION, room.saved.game, member.id, member.name, token, HOST_FEATURES
         )
-        room.pausing.decide()  # or the last one back would hear that the game waits for them
-        room.broadcast.inform_now([member])
-        if table := member.table:
-            room.refresh(member)
+        peer.features = frozenset(hello.features)
+        with room.seating.showing(member):
+            member.connect(peer)
+            room.outbox.send(peer, welcome)
+            room.pausing.decide()  # or the last one back would hear that the game waits for them
+            room.broadcast.inform_now([member])
+        if table := room.seating.table_of(member):
             table.greet(member)
 
     def _newcomer(self, hello: rq.Hello) -> Member:
         room, name = self.room, _name(hello)
         if not hello.watch:
-            return room.add_member(name, room.role_for_newcomer())
-        if sum(m.saved.role == "spectator" for m in room.members.values()) >= limits.MAX_SPECTATORS:
+            return room.membership.add(name, room.role_for_newcomer())
+        if len(room.membership.with_role("spectator")) >= limits.MAX_SPECTATORS:
             raise Refusal("full", "There is no room for more spectators: try again later.")
-        return room.add_member(name, "spectator")
+        return room.membership.add(name, "spectator")
 
     def _administer(self, peer: Peer, message: rq.Admin) -> None:
         if not (peer.local and same_secret(message.key, self.admin_key)):
@@ -152,9 +146,9 @@ class Dispatcher:
         room = self.room
         try:
             if isinstance(request, rq.Move):
-                if member.table is None:
+                if (table := room.seating.table_of(member)) is None:
                     raise Refusal("no_seat", "You are not at a table.")
-                room.tables.run(member.table, partial(member.table.move, member, request, peer))
+                room.tables.run(table, partial(table.turns.move, member, request, peer))
                 return  # the table replies, perhaps after a hold
             self._handle(member, request)
             reply = Reply(request.id)
@@ -167,18 +161,13 @@ class Dispatcher:
         room = self.room
         match request:
             case rq.Ready():
-                if member.saved.role == "spectator":
+                if member.role == "spectator":
                     raise Refusal("no_seat", "Spectators have no seat: join without --watch.")
-                if member.ready != request.ready:
-                    member.ready = request.ready
-                    if member.saved.role == "waiting":
-                        member.saved.wants_seat = request.ready
-                        room.save(member)
-                    room.refresh(member)
+                with room.seating.showing(member):
+                    member.set_ready(request.ready)
             case rq.Back():
-                if member.stand_in or member.timeouts:
-                    self._take_back(member)
-                    room.refresh(member)
+                with room.seating.showing(member):
+                    member.take_back()
             case rq.Chat():
                 try:
                     text = checked(request.text, "message", limits.MAX_CHAT)
@@ -186,29 +175,13 @@ class Dispatcher:
                     raise Refusal("bad_text", str(error)) from None
                 if not member.chat.spend(room.clock.real):
                     raise Refusal("too_fast", "You are chatting too fast: wait a moment.")
-                room.say(Said(member.name, text), room.chat_circle(member))
+                room.membership.say(Said(member.name, text), room.chat_circle(member))
             case rq.Leave():
-                self._leave(member)
+                room.membership.leave(member)
             case rq.Unknown():
                 raise Refusal("unknown_request", "This host doesn't know that: it must upgrade.")
             case _:
                 room.handle(member, request)
-
-    def _take_back(self, member: Member) -> None:
-        if member.table and member.is_playing:
-            member.table.take_back(member)
-        member.stand_in, member.timeouts = False, 0
-
-    def _leave(self, member: Member) -> None:
-        room = self.room
-        room.dismiss(member, Bye("left", "You left the game."))
-        room.announce(f"{member.name} left.")
-        if room.saved.phase == "lobby" or member.saved.role in ("spectator", "waiting"):
-            room.remove(member)
-        else:
-            member.saved.left = True
-            room.save(member)
-            room.hand_to_stand_in(member)
 
 
 def _name(hello: rq.Hello) -> str:

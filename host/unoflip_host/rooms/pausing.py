@@ -1,12 +1,13 @@
 """When a room's clock stands still: on somebody's word, or for players who were cut off."""
 
 import logging
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
+from unoflip_host.model.context import Context
+from unoflip_host.model.members import Member
+from unoflip_host.rooms.policy import Policy
+from unoflip_host.rooms.seating import Seating
 from unoflip_protocol.updates import PauseCause
-
-if TYPE_CHECKING:
-    from unoflip_host.rooms.room import Room
 
 RETURN_SECONDS = 30  # for the rest, once one is back, where no owner can say "go on"
 WORDS = {"owner": "Paused", "waiting": "Paused until the players are back", None: "Play goes on"}
@@ -15,41 +16,45 @@ log = logging.getLogger(__name__)
 
 
 class Pausing:
-    def __init__(self, room: "Room") -> None:
-        self._room = room
+    def __init__(
+        self,
+        context: Context,
+        policy: Policy,
+        seating: Seating,
+        cut_off: Callable[[], tuple[list[Member], list[Member]]],
+    ) -> None:
+        self._context, self._clock = context, context.clock
+        self._policy, self._seating, self._cut_off = policy, seating, cut_off
         self._announced: PauseCause | None = None
         self._told_to_go_on = False
         self._seconds_since_return = 0
 
     def order(self, *, paused: bool) -> None:
         """Pause; or go on, without whoever is still missing."""
-        room = self._room
-        room.saved.paused = paused
-        room.save()
-        if not paused and room.clock.paused:
+        self._context.saved.paused = paused
+        self._context.save()
+        if not paused and self._clock.paused:
             self._told_to_go_on = True
-            for member in room.cut_off()[0]:
+            for member in self._cut_off()[0]:
                 if member.presence == "away":
-                    room.hand_to_stand_in(member)
+                    self._seating.hand_to_stand_in(member)
 
     def decide(self) -> None:
         waiting: PauseCause | None = "waiting" if self._must_wait() else None
-        self._room.clock.paused = "owner" if self._room.saved.paused else waiting
+        self._clock.paused = "owner" if self._context.saved.paused else waiting
 
-    def announce(self) -> None:
-        room = self._room
-        if room.clock.paused != self._announced:
-            self._announced = room.clock.paused
-            log.info(WORDS[self._announced])
-            if self._announced == "waiting" and room.saved.founder is None:
-                log.info("To go on without them, run: unoflip admin resume")
-            room.broadcast.inform(room.members.values())
-            for table in room.tables:
-                room.tables.try_run(table, table.refresh)
+    def take_news(self) -> bool:
+        """Whether the pause has changed since this was last asked. A change is logged."""
+        if self._clock.paused == self._announced:
+            return False
+        self._announced = self._clock.paused
+        log.info(WORDS[self._announced])
+        if self._announced == "waiting":
+            log.info(self._policy.how_to_go_on)
+        return True
 
     def every_second(self) -> None:
-        room = self._room
-        if room.clock.paused == "waiting" and not room.owner and self._network_works():
+        if self._clock.paused == "waiting" and not self._policy.owner and self._network_works():
             self._seconds_since_return += 1
             if self._seconds_since_return >= RETURN_SECONDS:
                 self.order(paused=False)
@@ -58,18 +63,18 @@ class Pausing:
 
     def _must_wait(self) -> bool:
         """Stand-ins never play out a game that everybody was cut off from."""
-        people, connected = self._room.cut_off()
+        people, connected = self._cut_off()
         if not connected:
             return bool(people) and not self._told_to_go_on
         self._told_to_go_on = False
         missing = any(member.presence == "away" for member in people)
-        return missing and (self._room.clock.paused == "waiting" or not self._network_works())
+        return missing and (self._clock.paused == "waiting" or not self._network_works())
 
     def _network_works(self) -> bool:
         """Somebody on the host's own machine says nothing about the Wi-Fi."""
-        people, connected = self._room.cut_off()
+        people, connected = self._cut_off()
         remote_lost = any(member.saved.remote for member in people if member.presence == "away")
         return any(
-            member.id != self._room.saved.founder and (member.saved.remote or not remote_lost)
+            not self._policy.is_founder(member) and (member.saved.remote or not remote_lost)
             for member in connected
         )

@@ -7,13 +7,13 @@ import secrets
 import socket
 import sys
 from asyncio import sslproto
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import SystemRandom
 from typing import Any
 
-from unoflip_host.model.members import Refusal
+from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Config, SavedGame, SavedRoom
 from unoflip_host.rooms.dispatch import Dispatcher
 from unoflip_host.rooms.room import Room
@@ -32,7 +32,6 @@ from unoflip_protocol import limits
 from unoflip_protocol.certificate import server_context
 from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, own_addresses
 
-FIRST_MEMBER = 1
 KNOCK_SECONDS = 0.1
 TLS_READ_BYTES = 16 * 1024
 SPARE_FILES = 256
@@ -43,7 +42,7 @@ Report = Callable[[dict[str, Any]], None]
 log = logging.getLogger(__name__)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Launch:
     file: GameFile
     game: SavedGame | None  # None: load it from the file
@@ -51,7 +50,7 @@ class Launch:
     bots: int = 0
     bot_level: str = DEFAULT_LEVEL
     owned: bool = False  # started by a player's client, which gets the owner's seat
-    hints: list[str] = field(default_factory=list)  # for the log, once a new game is open
+    hints: Sequence[str] = ()  # for the log, once a new game is open
 
 
 def new_game(config: Config) -> tuple[GameFile, SavedGame]:
@@ -89,7 +88,7 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
         for line in launch.hints if launch.game else [resuming]:
             log.info("%s", line)
         dispatcher = Dispatcher(room)
-        room.save()
+        room.context.save()
         opening = room.outbox.take()
         try:
             store = resources.enter_context(closing(Store(file.path)))
@@ -108,7 +107,7 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
         resources.close()
         if not room.saved.finished:
             log.info("Saved: continue with --resume %s", file.id)
-        elif room.saved.founder == FIRST_MEMBER or not room.saved.matches_played:
+        elif room.saved.began_hosted or not room.saved.matches_played:
             file.delete()  # only a game that began headless is kept, for `admin export`
 
 
@@ -143,18 +142,17 @@ def raise_file_limit() -> None:
 
 
 def _open_room(game: SavedGame, launch: Launch) -> tuple[Room, str | None]:
-    kind = Tournament if game.room.config.schedule else SingleTable
+    rng, owner_code = SystemRandom(), None
     try:
-        room = kind(game, SystemRandom(), 0)
+        if game.room.config.schedule:
+            room: Room = Tournament(game, rng, 0)
+        else:
+            room = table = SingleTable(game, rng, 0, owned=launch.owned)
+            owner_code = table.founder_code() if launch.owned else None
+        for _ in range(launch.bots):
+            room.membership.add_bot(launch.bot_level, room.role_for_newcomer())
     except (IllegalAction, LookupError, StopIteration) as error:
         raise failure(launch.file.path, ValueError("its moves don't fit its cards")) from error
-    owner_code = None
-    try:
-        if launch.owned and isinstance(room, SingleTable):
-            room.exits_when_empty = True
-            owner_code = room.founder_code()
-        for _ in range(launch.bots):
-            room.add_bot(launch.bot_level)
     except Refusal as refusal:
         raise UnoflipError(str(refusal)) from None
     return room, owner_code
@@ -195,7 +193,7 @@ def _show_addresses(room: Room) -> None:
     addresses = [f"{address}:{config.port}" for address in own_addresses(config.bind)]
     if config.solo or addresses == room.addresses:
         return
-    room.addresses, room.changed = addresses, True
+    room.addresses, room.context.changed = addresses, True
     log.info('"%s" is open. To play: unoflip join, or unoflip join %s', config.title, addresses[0])
     if addresses[0].startswith(LOOPBACK) and not config.bind:
         log.warning("This machine is on no network, so nobody else can join until it is")

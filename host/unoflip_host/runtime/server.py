@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from unoflip_host.model.members import Peer
+from unoflip_host.model.peers import Peer
 from unoflip_host.rooms.dispatch import Dispatcher
 from unoflip_host.storage.store import Store
 from unoflip_net.errors import UnoflipError
@@ -129,7 +129,7 @@ class Server:
                 link.abort()
             problem = await asyncio.shield(link.closed)
             if problem and peer.member:
-                log.info("%s was dropped: %s", peer.member.name, problem)
+                log.info("%s was dropped: %s", self._room.members[peer.member].name, problem)
         finally:
             link.abort()
             self._links.pop(peer, None)

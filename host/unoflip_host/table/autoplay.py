@@ -1,4 +1,4 @@
-"""The bots and stand-ins of one table. They see views and events, like anybody."""
+"""The bots and stand-ins of one round. They see views and events, like anybody."""
 
 import logging
 from random import Random
@@ -51,5 +51,5 @@ class Autoplay:
 
     def _bot(self, member: Member) -> Bot:
         if member.id not in self._bots:
-            self._bots[member.id] = built_in(member.saved.bot or DEFAULT_LEVEL, self._rng)
+            self._bots[member.id] = built_in(member.bot or DEFAULT_LEVEL, self._rng)
         return self._bots[member.id]

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from itertools import count
 
 from unoflip_host.model.clock import GameClock
-from unoflip_host.model.members import Refusal
+from unoflip_host.model.refusal import Refusal
 from unoflip_host.table.table import Table
-from unoflip_protocol.updates import Said
 
 MAX_FAILURES = 3
 
@@ -36,6 +35,7 @@ class Scheduler:
 
     def add(self, table: Table) -> None:
         self._running[table.saved.id] = table
+        self._enqueue(table)
 
     def remove(self, table: Table) -> None:
         for index in (self._running, self._due, self._failures):
@@ -96,7 +96,7 @@ class Scheduler:
             return
         failures = self._failures[table.saved.id] = self._failures.get(table.saved.id, 0) + 1
         if failures < MAX_FAILURES:
-            self.try_run(table, lambda: table.restore(table.move_log.moves))
+            self.try_run(table, table.turns.rebuild)
         else:
-            table.say(Said(None, "This table keeps failing, so it ends on the scores so far."))
+            table.audience.say("This table keeps failing, so it ends on the scores so far.")
             table.abandon()

@@ -1,75 +1,95 @@
 """What a table tells each member: their own view, and nothing more."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable
 
+from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
+from unoflip_host.model.schema import SavedTable
+from unoflip_host.table.move_log import MoveLog
 from unoflip_net.engine.events import Event, visible_to
+from unoflip_net.engine.round import Round
 from unoflip_net.records import record_of
 from unoflip_protocol.framing import encode
 from unoflip_protocol.limits import MAX_UPDATE_BYTES, MAX_UPDATE_ITEMS
-from unoflip_protocol.updates import Player, RoundRecord, TableUpdate
-
-if TYPE_CHECKING:
-    from unoflip_host.table.table import Table
+from unoflip_protocol.updates import Player, RoundRecord, Said, Standing, TableUpdate
 
 # A bot at wire speed answers an update with a move, or with Ready and Back.
 MESSAGES_EARNED = 2
 
 
-def publish(table: "Table", members: list[Member], events: list[Event]) -> None:
-    saved, move_log, clock = table.saved, table.move_log, table.venue.clock
-    gains = saved.match.gains if saved.state != "playing" else []
-    between_rounds = saved.state == "round_over"
-    players = [
-        Player(
-            member.id,
-            member.name,
-            saved.match.scores[seat],
-            member.presence,
-            gains[seat] if gains else 0,
-            between_rounds and (member.ready or member.automatic),
-        )
-        for seat, member in enumerate(table.seats)
-    ]
-    deadline = table.deadline()
-    seconds_left = None if deadline is None else clock.until(deadline)
-    stage_left = None if saved.ends_at is None else clock.until(saved.ends_at)
-    catch_in = clock.until(move_log.allowed_from("catch"))
-    standings = table.standings() if table.over else []
-    updates: dict[int | None, TableUpdate] = {}
-    for member in members:
-        if member.peer is None:
-            continue
-        seat = table.seats.index(member) if member in table.seats else None
-        if seat not in updates:
-            updates[seat] = TableUpdate(
-                saved.id,
-                saved.round,
-                move_log.prompt,
-                saved.state,
-                players,
-                move_log.round.view(seat),
-                visible_to(events, seat),
-                clock.paused,
-                seconds_left,
-                stage_left,
-                catch_in,
-                standings,
+class Audience:
+    def __init__(self, context: Context, saved: SavedTable, seats: list[Member]) -> None:
+        self.members: dict[Member, None] = {}  # whoever is looking at the table, seated or not
+        self._outbox, self._clock = context.outbox, context.clock
+        self._saved, self._seats = saved, seats
+
+    def say(self, text: str) -> None:
+        said = Said(None, text)
+        for member in self.members:
+            self._outbox.send(member.peer, said)
+
+    def publish(
+        self,
+        members: Iterable[Member],
+        move_log: MoveLog,
+        events: list[Event],
+        deadline: float | None,
+        standings: list[Standing],
+    ) -> None:
+        saved, seats, clock, players = self._saved, self._seats, self._clock, self._players()
+        seconds_left = None if deadline is None else clock.until(deadline)
+        stage_left = None if saved.ends_at is None else clock.until(saved.ends_at)
+        catch_in = clock.until(move_log.allowed_from("catch"))
+        updates: dict[int | None, TableUpdate] = {}
+        for member in members:
+            if (peer := member.peer) is None:
+                continue
+            seat = seats.index(member) if member in seats else None
+            if seat not in updates:
+                updates[seat] = TableUpdate(
+                    saved.id,
+                    saved.round,
+                    move_log.prompt,
+                    saved.state,
+                    players,
+                    move_log.round.view(seat),
+                    visible_to(events, seat),
+                    clock.paused,
+                    seconds_left,
+                    stage_left,
+                    catch_in,
+                    standings,
+                )
+            self._outbox.send(peer, updates[seat])
+            if events:
+                peer.allowance.grant(MESSAGES_EARNED)
+
+    def send_record(self, members: Collection[Member], finished: Round) -> None:
+        """To those of the members who played the round, if it fits a frame."""
+        assert finished.over
+        seats = [
+            seat for seat, member in enumerate(self._seats) if member in members and member.peer
+        ]
+        if not seats:
+            return
+        record = record_of(finished, [member.name for member in self._seats])
+        messages = [RoundRecord(self._saved.id, self._saved.round, seat, record) for seat in seats]
+        if len(record.actions) <= MAX_UPDATE_ITEMS and len(encode(messages[0])) <= MAX_UPDATE_BYTES:
+            for message in messages:
+                self._outbox.send(self._seats[message.seat].peer, message)
+
+    def _players(self) -> list[Player]:
+        saved = self._saved
+        gains = saved.match.gains if saved.state != "playing" else []
+        between_rounds = saved.state == "round_over"
+        return [
+            Player(
+                member.id,
+                member.name,
+                saved.match.scores[seat],
+                member.presence,
+                gains[seat] if gains else 0,
+                between_rounds and (member.ready or member.automatic),
             )
-        table.venue.outbox.send(member.peer, updates[seat])
-        if events:
-            member.peer.allowance.grant(MESSAGES_EARNED)
-
-
-def record_for(table: "Table", members: list[Member]) -> Iterator[tuple[Member, RoundRecord]]:
-    """The finished round's record, for those of the members who played it, if it fits a frame."""
-    assert table.move_log.round.over
-    seats = [seat for seat, member in enumerate(table.seats) if member in members and member.peer]
-    if not seats:
-        return
-    record = record_of(table.move_log.round, [member.name for member in table.seats])
-    messages = [RoundRecord(table.saved.id, table.saved.round, seat, record) for seat in seats]
-    if len(record.actions) <= MAX_UPDATE_ITEMS and len(encode(messages[0])) <= MAX_UPDATE_BYTES:
-        for message in messages:
-            yield table.seats[message.seat], message
+            for seat, member in enumerate(self._seats)
+        ]

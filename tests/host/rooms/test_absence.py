@@ -3,8 +3,9 @@
 import pytest
 
 from tests.support.world import Visitor
+from unoflip_host.model.members import STAND_IN_SECONDS
+from unoflip_host.rooms.membership import LOBBY_SECONDS
 from unoflip_host.rooms.pausing import RETURN_SECONDS
-from unoflip_host.rooms.room import LOBBY_SECONDS, STAND_IN_SECONDS
 from unoflip_host.rooms.single_table import DESERTED_SECONDS
 from unoflip_protocol import requests as rq
 
@@ -113,7 +114,6 @@ def test_the_role_passes_on_while_the_table_waits_for_its_owner(playing):
 
 def test_a_players_host_saves_and_exits_when_nobody_is_left(playing):
     world, *players = playing()
-    world.room.exits_when_empty = True
     for player in players:
         player.ask(rq.Leave())
     prompt = world.table.move_log.prompt

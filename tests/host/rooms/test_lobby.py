@@ -1,11 +1,11 @@
 import pytest
 
 from tests.support.world import Visitor
-from unoflip_host.rooms.room import LOBBY_SECONDS
+from unoflip_host.rooms.membership import LOBBY_SECONDS
 from unoflip_host.table.table import SCORES_SECONDS
 from unoflip_net.engine.rules import PRESETS
 from unoflip_protocol import requests as rq
-from unoflip_protocol.updates import RoundRecord, Said, TableUpdate
+from unoflip_protocol.updates import RoundRecord, Said, TableUpdate, Welcome
 
 SHORT = {"hand_size": 2, "scoring": "single"}
 
@@ -165,3 +165,10 @@ def test_chat_is_cleaned_and_limited(new_world):
 @pytest.mark.parametrize(("version", "who"), [(0, "you must"), (2, "the host must")])
 def test_a_version_mismatch_says_who_has_to_upgrade(new_world, version, who):
     assert who in Visitor(new_world(), "Ann").hello(version=version).bye.message
+
+
+def test_each_end_learns_the_others_features(new_world):
+    world = new_world()
+    ann, bo = world.join("Ann", features=("unknown_values", "telepathy")), world.join("Bo")
+    assert "unknown_values" in ann.peer.features and not bo.peer.features
+    assert "named_options" in bo.heard(Welcome)[0].features

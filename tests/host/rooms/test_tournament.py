@@ -1,7 +1,7 @@
 import pytest
 
+from unoflip_host.model.members import STAND_IN_SECONDS
 from unoflip_host.model.schema import Schedule
-from unoflip_host.rooms.room import STAND_IN_SECONDS
 from unoflip_host.storage.export import results_of, standings_sheet, tables_sheet
 from unoflip_protocol import requests as rq
 from unoflip_protocol.updates import Said, TableUpdate
@@ -182,7 +182,7 @@ def test_nothing_is_played_while_everybody_is_cut_off(event):
 def test_a_failing_table_doesnt_stop_the_others(event):
     world = event(bots=8, start_at=8, stages=2)
     world.tolerate_faults()
-    world.table._apply = lambda *_, **__: 1 / 0
+    world.table.turns._apply = lambda *_, **__: 1 / 0
     assert len(finish(world)) == 8
     assert sorted(result.rounds > 0 for result in world.room.results) == [False, True, True, True]
 

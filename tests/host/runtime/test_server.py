@@ -5,7 +5,11 @@ import pytest
 
 from tests.support.hosts import joined, running_host, until
 from unoflip_client.connection.session import StatusChanged
-from unoflip_protocol.requests import Back
+from unoflip_host.model.outbox import AppendMove
+from unoflip_host.storage.store import Store
+from unoflip_net.errors import UnoflipError
+from unoflip_protocol.requests import Back, Move
+from unoflip_protocol.updates import Bye
 
 
 @pytest.mark.parametrize("jumping", [["time"], ["time", "monotonic"]])
@@ -23,3 +27,27 @@ async def test_time_asleep_runs_no_clock(monkeypatch, jumping):
         await until(lambda: StatusChanged("connected", "Connected again.") in ann.news)
         await until(lambda: ann.table and not ann.table.paused)
         assert ann.table.prompt == before.prompt
+
+
+async def test_nobody_hears_of_a_move_that_could_not_be_saved(monkeypatch):
+    save = Store.save
+
+    def fail_on_a_move(store, writes):
+        if any(isinstance(write, AppendMove) for write in writes):
+            raise UnoflipError("The disk is full.")
+        save(store, writes)
+
+    monkeypatch.setattr(Store, "save", fail_on_a_move)
+    with pytest.raises(UnoflipError, match="disk is full"):
+        async with (
+            running_host(start_at=2) as host,
+            joined(host.target(), "Ann") as ann,
+            joined(host.target(), "Bo") as bo,
+        ):
+            await until(lambda: ann.table and bo.table)
+            mover, table = next((one, one.table) for one in (ann, bo) if one.table.view.my_turn)
+            reply = await mover.send(Move(table.table, table.prompt, table.view.actions[0]))
+            # The Bye is the last thing that the host sends, so nothing is still on its way.
+            await until(lambda: all(Bye in map(type, one.news) for one in (ann, bo)))
+    assert reply.error == "offline"
+    assert ann.table.prompt == bo.table.prompt == table.prompt

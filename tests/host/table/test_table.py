@@ -133,6 +133,18 @@ def test_repeated_time_outs_bring_in_the_stand_in_until_a_key_is_pressed(seated)
     assert bo.table.players[0].presence == "here"
 
 
+def test_a_restart_keeps_the_stand_in_of_somebody_who_timed_out(new_world):
+    world = new_world(start_at=2, turn_time=5, pace=1)
+    ann, bo = world.join("Ann"), world.join("Bo")
+    world.play_until(lambda: ann.table.stood_in, [bo])
+    world.restart()
+    assert bo.hello().table.players[0].presence == "stand_in" and not bo.table.paused
+    assert ann.hello().table.stood_in  # her client reconnected, with nobody at the keys
+    ann.ask(rq.Back())
+    world.restart()
+    assert bo.hello().table.players[0].presence == "away"
+
+
 def test_a_pause_keeps_the_clocks_time(seated):
     game = position("red 3", HANDS)
     world, ann, bo, _ = seated(game, turn_time=10)

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from math import ceil
 from random import Random
 
-from unoflip_host.model.members import Member, Refusal
+from unoflip_host.model.members import STAND_IN_SECONDS, Member
 from unoflip_host.model.outbox import Put
-from unoflip_host.model.schema import Result, SavedGame, Schedule
-from unoflip_host.rooms.room import STAND_IN_SECONDS, Room
+from unoflip_host.model.refusal import Refusal
+from unoflip_host.model.schema import Result, SavedGame, SavedTable, Schedule
+from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.tournament.pairing import advancing, pair, stages_for
 from unoflip_host.rooms.tournament.ranking import Row, rank
 from unoflip_host.table.table import Table
@@ -35,10 +36,10 @@ class Tournament(Room):
     capacity = MAX_ENTRANTS
 
     def __init__(self, game: SavedGame, rng: Random, now: float) -> None:
+        super().__init__(game, rng, now)
         assert game.room.config.schedule is not None
         self.schedule = game.room.config.schedule
         self.results = list(game.results)
-        super().__init__(game, rng, now)
         self._break_seconds = self._break_length()
         self._seconds = 0
 
@@ -50,10 +51,14 @@ class Tournament(Room):
     def entry_open(self) -> bool:
         return self.saved.stage < (1 if self.knockout else self.schedule.stages)
 
+    @property
+    def _players(self) -> list[Member]:
+        return self.membership.with_role("player")
+
     def role_for_newcomer(self) -> Role:
         if not self.entry_open:
             raise Refusal("entry_closed", "It is too late to enter: look on with `join --watch`.")
-        if sum(m.saved.role != "spectator" for m in self.members.values()) >= MAX_ENTRANTS:
+        if len(self.membership.with_role("player", "out")) >= MAX_ENTRANTS:
             raise Refusal("full", "The tournament is full: look on with `join --watch`.")
         return "player"
 
@@ -61,18 +66,18 @@ class Tournament(Room):
         if self.saved.phase == "playing":
             raise Refusal("not_now", "A stage is under way already.")
         if self.saved.phase == "lobby":
-            if len(self.players) < MIN_PLAYERS:
+            if len(self._players) < MIN_PLAYERS:
                 raise Refusal("too_few", "A tournament needs two entrants: wait, or add a bot.")
-            size = len(self.players)
+            size = len(self._players)
             text = f"The tournament begins: {size} entrants, {longest_time(size, self.schedule)}."
             log.info("%s", text)
-            self.say(Said(None, text), self.members.values())
+            self.membership.say(Said(None, text), self.members.values())
         self._next_stage()
 
     def advance(self) -> None:
         phase, wanted = self.saved.phase, self.config.start_at
         if phase == "lobby":
-            if wanted and sum(member.available for member in self.players) >= wanted:
+            if wanted and sum(member.available for member in self._players) >= wanted:
                 self.start()
         elif phase == "playing" and not self.tables:
             self._end_stage()
@@ -82,12 +87,12 @@ class Tournament(Room):
     def handle(self, member: Member, request: rq.Request) -> None:
         if not isinstance(request, rq.Watch):
             raise Refusal("not_owner", "Only the organiser can do that.")
-        if member.is_playing:
+        if self.seating.playing_at(member):
             raise Refusal("not_now", "You can watch another table when yours has finished.")
         table = None if request.table is None else self.tables.get(request.table)
         if request.table is not None and table is None:
             raise Refusal("no_such_table", "That table has finished.")
-        self.look_at(member, table)
+        self.seating.look_at(member, table)
         if table:
             table.greet(member)
 
@@ -105,15 +110,14 @@ class Tournament(Room):
         return Progress(stage, stages, self._headline(), left, summaries, self.entry_open)
 
     def cut_off(self) -> tuple[list[Member], list[Member]]:
-        entrants = [m for m in self.members.values() if m.saved.role != "spectator"]
+        entrants = self.membership.with_role("player", "out")
         more_to_come = self.saved.phase != "lobby" and self.saved.stage < self._stages()
-        people = [m for m in self.players if not m.automatic and (m.is_playing or more_to_come)]
+        people = [
+            m
+            for m in self._players
+            if not m.automatic and (more_to_come or self.seating.playing_at(m))
+        ]
         return people, [member for member in entrants if member.peer]
-
-    def expel(self, member: Member) -> None:
-        member.saved.role = "out"
-        self.save(member)
-        self.hand_to_stand_in(member)
 
     def before_deal(self, table: Table) -> None:
         """Nobody joins or leaves a tournament's table: an absentee's stand-in plays on."""
@@ -123,35 +127,31 @@ class Tournament(Room):
 
     def match_over(self, table: Table) -> None:
         super().match_over(table)
-        saved, standings = table.saved, table.standings()
+        saved, standings = table.saved, table.scoresheet.standings()
         self._add_result(saved.id, saved.number, saved.match.rounds_played, standings)
         self.outbox.report("match_over", **self.whereabouts(table), standings=rows(standings))
         log.info("Stage %d, table %d: %s", self.saved.stage, saved.number, in_a_line(standings))
 
-    def was_absent(self, member: Member, table: Table) -> bool:
+    def was_absent(self, member: Member, table: SavedTable) -> bool:
         """The stand-in had the seat at the end, or most of its moves were made for it."""
-        if member.saved.role == "out" or not table.over:
+        if member.role == "out" or table.state != "match_over":
             return super().was_absent(member, table)
-        attendance = table.saved.attendance.get(member.id, 0)
+        attendance = table.attendance.get(member.id, 0)
         return member.stand_in or attendance < 0 or (attendance == 0 and member.presence == "away")
 
-    def announce(self, text: str) -> None:
-        log.info("%s", text)
-
     def chat_circle(self, member: Member) -> Iterable[Member]:
-        if member.table and member.is_playing:
-            return member.table.audience
-        return self.update_audience()
+        table = self.seating.playing_at(member)
+        return table.audience.members if table else self.update_audience()
 
     def update_audience(self) -> Iterable[Member]:
-        return [member for member in self.members.values() if not member.is_playing]
+        return [member for member in self.members.values() if not self.seating.playing_at(member)]
 
     def every_second(self) -> None:
         super().every_second()
         self._seconds += 1
         if self.saved.phase == "break" and self._break_seconds and not self.clock.paused:
             self._break_seconds -= 1
-            self.changed |= not self._break_seconds
+            self.context.changed |= not self._break_seconds
         elif self.tables and self._seconds % BOARD_SECONDS == 0:
             self.broadcast.inform(self.update_audience())
 
@@ -166,7 +166,7 @@ class Tournament(Room):
         return [result for result in self.results if result.stage == self.saved.stage]
 
     def _stages(self) -> int:
-        stages = stages_for(len(self.players), self.schedule)
+        stages = stages_for(len(self._players), self.schedule)
         if not self.knockout:
             return stages
         return self.saved.stage + {"playing": stages - 1, "over": 0}.get(self.saved.phase, stages)
@@ -176,7 +176,7 @@ class Tournament(Room):
 
     def _set_phase(self, phase: RoomPhase) -> None:
         self.saved.phase = phase
-        self.save()
+        self.context.save()
         self.broadcast.inform(self.members.values())
 
     def _add_result(
@@ -196,19 +196,21 @@ class Tournament(Room):
             return
         saved.stage += 1
         if self.knockout:
-            self._put_out([member for member in self.players if member.saved.left])
+            self._put_out([member for member in self._players if member.saved.left])
         elif saved.stage > schedule.stages:
             contenders = contenders[: schedule.table_size]
         groups, bye = pair(contenders, self.results, schedule)
         self._set_phase("playing")
         log.info("Stage %d begins on %d table(s)", saved.stage, len(groups))
         for member in self.members.values():
-            self.look_at(member, None)
+            self.seating.look_at(member, None)
         if bye is not None:
             self._give_bye(self.members[bye])
         for number, group in enumerate(groups, start=1):
-            seats = [self.members[member_id] for member_id in self.rng.sample(group, len(group))]
-            self.deal_first(self.start_table(seats, number, self.clock.now + schedule.stage_time))
+            seats = [
+                self.members[member_id] for member_id in self.context.rng.sample(group, len(group))
+            ]
+            self.start_table(seats, number, ends_at=self.clock.now + schedule.stage_time)
 
     def _give_bye(self, member: Member) -> None:
         absent = not member.available and member.seconds_gone >= STAND_IN_SECONDS
@@ -217,13 +219,15 @@ class Tournament(Room):
             self.saved.tables_made, 0, 0, [Standing(member.id, member.name, 0, 1, absent)]
         )
         log.info("Stage %d: %s has a bye", self.saved.stage, member.name)
-        self.say(Said(None, "You have a bye in this stage, which counts as a win."), [member])
+        self.membership.say(
+            Said(None, "You have a bye in this stage, which counts as a win."), [member]
+        )
 
     def _end_stage(self) -> None:
         if self.knockout:
             self._knock_out()
         last = not self.knockout and self.saved.stage >= self._stages()
-        if last or len(self.players) < MIN_PLAYERS:
+        if last or len(self._players) < MIN_PLAYERS:
             self._finish()
         else:
             self._break_seconds = self._break_length()
@@ -238,17 +242,16 @@ class Tournament(Room):
             fit.sort(key=lambda placing: (placing.place, order.index(placing.member)))
             places = 1 if len(results) == 1 else advancing(len(result.placings), self.schedule)
             going_on.update(placing.member for placing in fit[:places])
-        self._put_out([member for member in self.players if member.id not in going_on])
+        self._put_out([member for member in self._players if member.id not in going_on])
 
     def _put_out(self, members: list[Member]) -> None:
         for member in members:
-            member.saved.role = "out"
-        self.save(*members)
-        self.say(Said(None, "You are out. Stay and watch any table."), members)
+            member.expel()
+        self.membership.say(Said(None, "You are out. Stay and watch any table."), members)
 
     def _finish(self) -> None:
         if self.knockout:
-            self._put_out([member for member in self.players if member.saved.left])
+            self._put_out([member for member in self._players if member.saved.left])
         self._set_phase("over")
         self.broadcast.inform_now(self.members.values())
         ending = self._headline()

@@ -1,0 +1,21 @@
+"""What every part of one room shares."""
+
+from random import Random
+
+from unoflip_host.model.clock import GameClock
+from unoflip_host.model.outbox import Document, Outbox, Put
+from unoflip_host.model.schema import SavedGame
+
+
+class Context:
+    def __init__(self, game: SavedGame, rng: Random, now: float) -> None:
+        self.saved, self.config, self.rng = game.room, game.room.config, rng
+        self.outbox = Outbox()
+        last_moves = [moves[-1].at for moves in game.moves.values()]
+        self.clock = GameClock(max([game.room.clock, *last_moves]), now)
+        self.changed = True  # the room has to follow something up, and tell its members
+
+    def save(self, *documents: Document) -> None:
+        """Note a change of the room, and of these documents."""
+        self.saved.clock, self.changed = self.clock.now, True
+        self.outbox.write(Put(self.saved), *map(Put, documents))

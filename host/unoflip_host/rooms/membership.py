@@ -1,0 +1,114 @@
+"""Comings and goings: who is added to a room, and what becomes of those who go."""
+
+import logging
+from collections.abc import Iterable
+
+from unoflip_host.model.context import Context
+from unoflip_host.model.members import STAND_IN_SECONDS, Member
+from unoflip_host.model.outbox import Delete
+from unoflip_host.model.refusal import Refusal
+from unoflip_host.model.schema import SavedMember
+from unoflip_host.rooms.admission import Admission
+from unoflip_host.rooms.policy import Policy
+from unoflip_host.rooms.seating import Seating
+from unoflip_net.bots import LEVELS
+from unoflip_net.text import unique_name
+from unoflip_protocol.updates import Bye, Role, Said
+
+LOBBY_SECONDS = 60  # a lost connection keeps its place in the lobby
+BOT_NAMES = ("Ada", "Bit", "Cog", "Dot", "Echo", "Fizz", "Gizmo", "Hex", "Ion", "Jolt")
+
+log = logging.getLogger(__name__)
+
+
+class Membership:
+    def __init__(
+        self,
+        context: Context,
+        members: dict[int, Member],
+        admission: Admission,
+        seating: Seating,
+        policy: Policy,
+    ) -> None:
+        self._context, self._members = context, members
+        self._admission, self._seating, self._policy = admission, seating, policy
+
+    def with_role(self, *roles: Role) -> list[Member]:
+        return [member for member in self._members.values() if member.role in roles]
+
+    def add(self, name: str, role: Role, bot: str | None = None) -> Member:
+        context = self._context
+        context.saved.members_made += 1
+        name = unique_name(name, (member.name for member in self._members.values()))
+        saved = SavedMember(
+            id=context.saved.members_made, name=name, role=role, bot=bot, lot=context.rng.random()
+        )
+        member = self._members[saved.id] = Member(context, saved)
+        member.save()
+        return member
+
+    def add_bot(self, level: str, role: Role) -> Member:
+        if level not in LEVELS:
+            raise Refusal("bad_level", f"A bot's level is one of: {', '.join(LEVELS)}.")
+        bots = sum(member.bot is not None for member in self._members.values())
+        return self.add(f"{BOT_NAMES[bots % len(BOT_NAMES)]} Bot", role, level)
+
+    def remove(self, member: Member) -> None:
+        self._seating.look_at(member, None)
+        del self._members[member.id]
+        self._context.outbox.write(Delete(member.saved))
+        self._context.changed = True
+
+    def lose(self, member: Member) -> None:
+        """Their connection has gone."""
+        with self._seating.showing(member):
+            member.drop()
+            if member.role == "spectator":
+                self.remove(member)
+            else:
+                self.announce(f"{member.name} lost the connection.")
+
+    def leave(self, member: Member) -> None:
+        with self._seating.showing(member):
+            member.leave()
+            self.announce(f"{member.name} left.")
+        if not self._has_taken_part(member):
+            self.remove(member)
+
+    def kick(self, member: Member) -> None:
+        with self._seating.showing(member):
+            member.drop(Bye("kicked", "You were taken out of this game by whoever runs it."))
+            self._admission.bar(member)
+            self.announce(f"{member.name} was taken out of the game.")
+            if self._has_taken_part(member):
+                member.expel()
+            else:
+                self.remove(member)
+
+    def has_lost_place(self, member: Member) -> bool:
+        """Gone for too long to be kept in the lobby."""
+        gone = not member.available and member.seconds_gone >= LOBBY_SECONDS
+        return gone and not self._policy.is_founder(member)
+
+    def every_second(self) -> None:
+        for member in [member for member in self._members.values() if not member.available]:
+            member.stay_away()
+            if self._context.saved.phase == "lobby":
+                if self.has_lost_place(member):
+                    self.remove(member)
+            elif member.seconds_gone >= STAND_IN_SECONDS and not self._context.clock.paused:
+                self._seating.hand_to_stand_in(member)
+
+    def announce(self, text: str) -> None:
+        """Log it, and tell the members, unless they are a tournament's crowd."""
+        log.info("%s", text)
+        if self._context.config.schedule is None:
+            self.say(Said(None, text), self._members.values())
+
+    def say(self, said: Said, members: Iterable[Member]) -> None:
+        for member in members:
+            self._context.outbox.send(member.peer, said)
+
+    def _has_taken_part(self, member: Member) -> bool:
+        """In the game under way, whose seats and results then go on naming them."""
+        return self._context.saved.phase != "lobby" and member.role in ("player", "out")

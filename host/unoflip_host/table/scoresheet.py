@@ -1,0 +1,59 @@
+"""Who sits at a table, how much of it they played, and where they stand."""
+
+from collections.abc import Callable
+
+from unoflip_host.model.members import Member
+from unoflip_host.model.schema import SavedTable
+from unoflip_host.table.move_log import MoveLog
+from unoflip_net.engine.rules import MIN_PLAYERS
+from unoflip_protocol.updates import Standing
+
+
+class Scoresheet:
+    def __init__(
+        self,
+        saved: SavedTable,
+        seats: list[Member],
+        was_absent: Callable[[Member, SavedTable], bool],
+    ) -> None:
+        self._saved, self._seats, self._was_absent = saved, seats, was_absent
+        self._result: list[Standing] = []  # fixed at the end, whoever comes or goes afterwards
+
+    @property
+    def too_few(self) -> bool:
+        return sum(member.role != "out" for member in self._seats) < MIN_PLAYERS
+
+    def add_seat(self, member: Member) -> None:
+        self._seats.append(member)
+        self._saved.seats.append(member.id)
+        self._saved.match.add_seat()
+
+    def remove_seat(self, member: Member) -> None:
+        saved, seat = self._saved, self._seats.index(member)
+        saved.departed.insert(0, Standing(member.id, member.name, saved.match.scores[seat], 0))
+        del self._seats[seat], saved.seats[seat]
+        saved.match.remove_seat(seat)
+
+    def count_attendance(self, move_log: MoveLog) -> None:
+        counts = self._saved.attendance
+        for seat, member in enumerate(self._seats):
+            counts[member.id] = counts.get(member.id, 0) + move_log.attendance(seat)
+
+    def standings(self) -> list[Standing]:
+        """Best first. Absentees come last, whatever the stand-in achieved."""
+        if self._result:
+            return self._result
+        match = self._saved.match
+        absent = [self._was_absent(member, self._saved) for member in self._seats]
+        keys = match.rank_keys()
+        present = [key for key, gone in zip(keys, absent, strict=True) if not gone]
+        rows = []
+        for member, score, key, gone in zip(self._seats, match.scores, keys, absent, strict=True):
+            place = len(self._seats) if gone else 1 + sum(other < key for other in present)
+            rows.append(Standing(member.id, member.name, score, place, gone))
+        rows.sort(key=lambda row: row.place)
+        for left in self._saved.departed:
+            rows.append(Standing(left.member, left.name, left.score, len(rows) + 1, absent=True))
+        if self._saved.state == "match_over":
+            self._result = rows
+        return rows

@@ -1,0 +1,135 @@
+"""The moves of one round, whoever makes them: a person, a bot or the turn clock."""
+
+from collections.abc import Callable
+from functools import partial
+
+from unoflip_host.model.context import Context
+from unoflip_host.model.members import Member
+from unoflip_host.model.outbox import AppendMove
+from unoflip_host.model.peers import Peer
+from unoflip_host.model.refusal import Refusal
+from unoflip_host.model.schema import SavedMove, SavedTable
+from unoflip_host.table.autoplay import Autoplay
+from unoflip_host.table.move_log import MoveLog
+from unoflip_host.table.updates import Audience
+from unoflip_net.engine.actions import Action, IllegalAction
+from unoflip_net.engine.events import Event
+from unoflip_net.engine.view import default_action
+from unoflip_protocol.requests import Move
+from unoflip_protocol.updates import Reply
+
+Step = tuple[float, Callable[[], None]]
+
+
+class Turns:
+    def __init__(
+        self,
+        context: Context,
+        saved: SavedTable,
+        seats: list[Member],
+        moves: list[SavedMove],
+        audience: Audience,
+        on_move: Callable[[list[Event]], None],
+    ) -> None:
+        self.move_log = MoveLog(saved, moves, context.rng, context.clock.now)
+        self._context, self._saved, self._seats = context, saved, seats
+        self._audience, self._on_move = audience, on_move
+        self._autoplay = Autoplay(context.rng)
+        self._held: dict[Member, tuple[Peer | None, Move]] = {}
+
+    @property
+    def deadline(self) -> float | None:
+        """When the turn clock runs out, if it is running."""
+        move_log, turn_time = self.move_log, self._context.config.turn_time
+        if not turn_time or move_log.round.over or self._seats[move_log.round.turn].automatic:
+            return None
+        return max(move_log.prompt_at, move_log.allowed_from("play")) + turn_time
+
+    def steps(self) -> list[Step]:
+        """What may happen if nobody does anything, and when."""
+        move_log, game = self.move_log, self.move_log.round
+        steps: list[Step] = [(move_log.allowed_from("play"), self.release)] if self._held else []
+        if game.over:
+            return steps
+        if self._seats[game.turn].automatic:
+            pace = self._context.config.pace * (0.5 if game.state.phase == "drawn" else 1)
+            when = max(move_log.prompt_at + pace, move_log.allowed_from("play"))
+            steps.append((when, partial(self._bot_moves, game.turn)))
+        elif (deadline := self.deadline) is not None:
+            steps.append((deadline, self._time_out))
+        for seat, when in self._autoplay.asides.items():
+            steps.append((when, partial(self._bot_moves, seat)))
+        return steps
+
+    def move(self, member: Member, request: Move, peer: Peer | None) -> None:
+        """Make a move, now or after a hold, and reply. Raises Refusal."""
+        action, move_log, clock = request.action, self.move_log, self._context.clock
+        if member not in self._seats:
+            raise Refusal("no_seat", "You have no seat in this round.")
+        if clock.paused:
+            raise Refusal("paused", "The game is paused.")
+        seat = self._seats.index(member)
+        if request.table != self._saved.id or not move_log.is_current(seat, request.prompt, action):
+            raise Refusal("stale", "Too late: the game had moved on. It cost you nothing.")
+        try:
+            move_log.round.check(seat, action)
+        except IllegalAction as refusal:
+            raise Refusal(refusal.reason, str(refusal)) from None
+        early = clock.now < move_log.allowed_from(action.do)
+        if early and action.do == "catch":
+            raise Refusal("too_early", "Too early: they have a second to call UNO.")
+        if early and member in self._held:
+            raise Refusal("stale", "Your last move is already waiting for its moment.")
+        # Clients pass and accept with nobody at the keys, and a held move may outlast its sender.
+        if member.peer and action.do not in ("pass", "accept"):
+            member.take_back()
+        if early:
+            self._held[member] = (peer, request)
+            return
+        self._apply(seat, action, covered=False)
+        self._context.outbox.send(peer, Reply(request.id))
+
+    def release(self) -> None:
+        held, self._held = self._held, {}
+        for member, (peer, request) in held.items():
+            try:
+                self.move(member, request, peer)
+            except Refusal as refusal:
+                self._context.outbox.send(peer, Reply(request.id, refusal.reason, str(refusal)))
+
+    def restart_clock(self, member: Member) -> None:
+        """Whoever takes over from the stand-in gets a whole turn's time."""
+        if self._seats[self.move_log.round.turn] is member:
+            self.move_log.prompt_at = self._context.clock.now
+
+    def show_bots(self, events: list[Event]) -> None:
+        self._autoplay.observe(self._seats, self.move_log, events, self._context.config.pace)
+
+    def rebuild(self) -> None:
+        """From the saved moves, after a fault."""
+        context = self._context
+        self.move_log = MoveLog(self._saved, self.move_log.moves, context.rng, context.clock.now)
+
+    def _apply(self, seat: int, action: Action, *, covered: bool) -> None:
+        move_log, context = self.move_log, self._context
+        events = move_log.apply(seat, action, context.clock.now, covered=covered)
+        context.outbox.write(AppendMove(self._saved.id, len(move_log.moves), move_log.moves[-1]))
+        self._on_move(events)
+
+    def _bot_moves(self, seat: int) -> None:
+        self._autoplay.asides.pop(seat, None)
+        member = self._seats[seat]
+        action = self._autoplay.choose(member, seat, self.move_log) if member.automatic else None
+        if action and self._context.clock.now >= self.move_log.allowed_from(action.do):
+            self._apply(seat, action, covered=member.stand_in)
+
+    def _time_out(self) -> None:
+        game = self.move_log.round
+        seat = game.turn
+        member = self._seats[seat]
+        member.time_out()
+        again = " again, so the stand-in plays until they press a key" if member.stand_in else ""
+        self._audience.say(f"{member.name} ran out of time{again}.")
+        self._apply(seat, default_action(game.view(seat)), covered=True)
+        if game.state.phase == "drawn":
+            self._apply(seat, default_action(game.view(seat)), covered=True)
