@@ -19,9 +19,11 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 from unoflip_client.connection.session import Session
 from unoflip_client.connection.target import Target
 from unoflip_client.model.plan import Guest
+from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.router import Router
 from unoflip_client.screens.toolkit.shell import Shell
+from unoflip_client.visit import Visit
 from unoflip_net.bots import built_in
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, SIDES, Side
@@ -69,15 +71,16 @@ async def screen_after(updates: list[TableUpdate]) -> pyte.Screen:
     screen = pyte.Screen(SIZE.columns, SIZE.rows)
 
     async def story(shell: Shell) -> str:
-        session = Session(Guest("Ann"), Target([]))
+        profile = Profile(Path(), shell.settings)  # nothing is saved
+        session = Session(Guest("Ann"), Target([]), profile.tickets())
+        router = Router(Game(shell, Visit(profile, session, "person", shell.clock)))
         members = [MemberView(p.member, p.name, "player", True, False) for p in updates[0].players]
-        session.room = RoomUpdate(
+        room = RoomUpdate(
             "Ann's table", "table", "playing", STANDARD, 0, 1, False, [], members, 0, None, []
         )
-        router = Router(Game(shell, session))
-        for session.table in updates:
+        for news in (room, *updates):
             for listener in session.listeners:
-                listener(session.table)
+                listener(news)
         await shell.show_first(router)
         written.seek(0)
         pyte.Stream(screen).feed(written.read())

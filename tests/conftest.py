@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.processes import Programs
-from unoflip_client import history
+from unoflip_client.history import keeper
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -15,7 +15,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("UNOFLIP_HOME", str(path))
     monkeypatch.delenv("UNOFLIP_PIN", raising=False)
     yield path
-    history._writer.submit(int).result()  # a save that is still queued would go to the real home
+    keeper._writer.submit(int).result()  # no save outlasts its test
 
 
 @pytest.fixture

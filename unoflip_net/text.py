@@ -8,6 +8,7 @@ from itertools import count
 
 MAX_NAME = 24
 MAX_TITLE = 40
+MAX_PIN = 32
 MAX_MARKS = 3  # combining marks on one letter; more would spill into other lines
 
 # Blank letters, and the selectors and skin tones that terminals disagree about the width of.

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.hosts import LOOPBACK, running_host
 from tests.support.terminal import terminal
+from unoflip_client.commands.player import own_profile
 from unoflip_client.model.plan import Guest, Plan
 from unoflip_client.screens.app import follow
 
@@ -33,7 +34,9 @@ async def test_three_screens_finish_a_match(preset):
         screens = []
         for name in NAMES:
             plan = Plan("join", Guest(name, named=True, bind=LOOPBACK), query=host.title)
-            screens.append(await stack.enter_async_context(terminal(partial(follow, plan))))
+            screens.append(
+                await stack.enter_async_context(terminal(partial(follow, plan, own_profile())))
+            )
         for screen in screens:
             await screen.shows("Players: 3 of 10")
         for screen in screens:

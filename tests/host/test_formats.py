@@ -8,7 +8,7 @@ import pytest
 from tests.support.capture import FORMATS
 from tests.support.wire import is_part_of
 from tests.support.world import Visitor
-from unoflip_client.connection.tickets import claim_ticket
+from unoflip_client.connection.tickets import Tickets
 from unoflip_client.model.plan import Guest
 from unoflip_net.records import read_record, replay
 from unoflip_protocol.framing import encode, request_reader, update_reader
@@ -66,6 +66,6 @@ def test_a_version_1_record_replays():
 def test_a_version_1_seat_is_claimed(home):
     (home / "seats").mkdir(parents=True)
     shutil.copy(FORMATS / "seat-v1.json", home / "seats" / "0123456789ab-1.json")
-    seat = claim_ticket("0123456789ab", Guest("Ann"))
+    seat = Tickets(home).claim("0123456789ab", Guest("Ann"))
     seat.release()
     assert seat.ticket.token == "an-example-token"

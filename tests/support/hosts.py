@@ -1,13 +1,14 @@
-"""A real host on loopback inside the test's own event loop, and sessions to go with it."""
+"""A real host on loopback inside the test's own event loop, and clients to go with it."""
 
 import asyncio
 import secrets
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
-from unoflip_client.connection.session import Session
+from unoflip_client.commands.player import own_profile
 from unoflip_client.connection.target import Target
 from unoflip_client.model.plan import Guest
+from unoflip_client.visit import Visit
 from unoflip_host.model.schema import Config
 from unoflip_host.runtime.hosting import Launch, host_game, new_game
 from unoflip_net.engine.rules import make_rules
@@ -61,19 +62,26 @@ async def running_host(*, rules=None, bots=0, bot_level="normal", owned=False, *
         await task
 
 
+def visit_to(target, name, operator="person", **guest):
+    """Its `news` lists all that it hears."""
+    guest = Guest(name, named=True, bind=LOOPBACK, **guest)
+    visit = Visit.to(target, guest, own_profile(), operator, asyncio.get_running_loop())
+    visit.news = []
+    visit.listeners.append(visit.news.append)
+    return visit
+
+
 @asynccontextmanager
 async def joined(target, name, **guest):
-    """A connected session. Its `news` lists all that it heard, and `task` is its run."""
-    session = Session(Guest(name, named=True, bind=LOOPBACK, **guest), target)
-    session.news = []
-    session.listeners.append(session.news.append)
-    session.task = asyncio.create_task(session.run())
+    """A connected visit, whose run is its `task`."""
+    visit = visit_to(target, name, **guest)
+    visit.task = asyncio.create_task(visit.run())
     try:
-        await until(lambda: session.room or session.task.done())
-        if not session.room:
-            session.task.result()
-        yield session
+        await until(lambda: visit.situation.room or visit.task.done())
+        if not visit.situation.room:
+            visit.task.result()
+        yield visit
     finally:
-        session.task.cancel()
+        visit.task.cancel()
         with suppress(asyncio.CancelledError, UnoflipError):
-            await session.task
+            await visit.task

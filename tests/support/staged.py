@@ -1,4 +1,4 @@
-"""A game's screens with no host: a test says what arrives, and reads what was asked."""
+"""A client with no host: a test says what arrives, and reads what was asked."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -7,16 +7,29 @@ from random import Random
 from msgspec import structs
 
 from tests.support.terminal import terminal
-from unoflip_client.connection.session import Session
+from unoflip_client.connection.session import Session, TurnedAway
 from unoflip_client.connection.target import Target
+from unoflip_client.model.news import StatusChanged
 from unoflip_client.model.plan import Guest
+from unoflip_client.profile import Profile
 from unoflip_client.screens.visiting import stay
+from unoflip_client.visit import Visit
 from unoflip_net.engine.actions import IllegalAction
 from unoflip_net.engine.events import visible_to
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import STANDARD, make_rules
-from unoflip_protocol.requests import Move, Watch
-from unoflip_protocol.updates import MemberView, Player, Reply, RoomUpdate, TableUpdate
+from unoflip_net.storage import paths
+from unoflip_protocol.requests import Close, Move
+from unoflip_protocol.updates import (
+    Bye,
+    MemberView,
+    Player,
+    Reply,
+    RoomUpdate,
+    TableUpdate,
+    Welcome,
+)
+from unoflip_protocol.vetting import vet
 
 NAMES = ["Ann", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo"]
 
@@ -37,35 +50,49 @@ def crowded(cards=60, side=0, **options):
 class StagedSession(Session):
     """Member N sits at seat N. Moves are applied to the round, and everything else is agreed to."""
 
-    def __init__(self, game, seat, names, watch):
-        super().__init__(Guest("Ann", watch=watch), Target([], "0123456789ab"))
-        self.game, self.seat, self.names = game, seat, names
-        self.status, self.member = "connected", seat or 0
+    def __init__(self, game, seat=0, names=None, watch=False, started_host=False):
+        target = Target([], owner_code="started here" if started_host else None)
+        super().__init__(Guest("Ann", watch=watch), target, tickets=None)
+        self.game, self.seat = game, seat
+        self.names = names or NAMES[: len(game.state.hands) if game else 3]
         self.requests, self.prompt, self.refusal = [], 0, None
-        self.closed_host = None
+        self.room = self.closed_host = self.pin = None
         self.ending = asyncio.get_running_loop().create_future()
 
     @property
     def moves(self):
         return [request.action for request in self.requests if isinstance(request, Move)]
 
-    async def run(self):
+    async def run(self, pin):
         try:
+            if pin != self.pin:
+                raise TurnedAway(Bye("pin", "This game is private."))
+            self.welcome()
             return await self.ending
         finally:
-            self.status = "ended"
+            self.hear(StatusChanged("ended"))
 
-    async def leave(self, *, close_host=False):
-        self.closed_host = close_host
+    def welcome(self):
+        self.hear(Welcome(1, "0123456789ab", self.seat or 0, "Ann", ""))
+        self.hear(StatusChanged("connected"))
 
-    def hear(self, message):
-        self._receive(message)
+    async def leave(self, goodbye):
+        self.closed_host = isinstance(goodbye, Close)
+
+    def hear(self, news):
+        if isinstance(news, StatusChanged):
+            self._status = news.status
+        elif isinstance(news, Reply):
+            self._replies.pop(news.id).set_result(news)
+        else:
+            vet(news)
+        self._tell(news)
 
     def send(self, request):
-        self.requests.append(request)
-        number, loop = len(self.requests), asyncio.get_running_loop()
-        reply = self._replies[number] = loop.create_future()
-        loop.call_soon(self._answer, request, number)
+        self.requests.append(structs.replace(request, id=0))
+        request.id, loop = len(self.requests), asyncio.get_running_loop()
+        reply = self._replies[request.id] = loop.create_future()
+        loop.call_soon(self._answer, request, request.id)
         return reply
 
     def _answer(self, request, number):
@@ -75,8 +102,6 @@ class StagedSession(Session):
                 self.apply(self.seat, request.action)
             except IllegalAction as error:
                 refusal = str(error)
-        if request == Watch(None):
-            self.table = None
         self.hear(Reply(number, "refused", refusal) if refusal else Reply(number))
 
     def apply(self, seat, action, **changes):
@@ -111,18 +136,28 @@ class StagedSession(Session):
             paused=None,
             standings=[],
         )
-        self.hear(structs.replace(room, **changes))
+        self.room = structs.replace(room, **changes)
+        self.hear(self.room)
+
+    def arrive(self, room):
+        self.show_room(**room or {})
+        if self.game:
+            self.show_table()
 
 
 @asynccontextmanager
-async def staged(game=None, seat=0, names=None, watch=False, room=None, **options):
+async def staged(game=None, seat=0, names=None, watch=False, room=None, host=None, **options):
     """A terminal, with the session as its `host`. With no round, it shows the lobby."""
-    names = names or NAMES[: len(game.state.hands) if game else 3]
-    session = StagedSession(game, seat, names, watch)
-    async with terminal(lambda shell: stay(shell, session), **options) as screen:
-        screen.host = session
-        session.show_room(**room or {})
-        if game:
-            session.show_table()
+    host = host or StagedSession(game, seat, names, watch)
+
+    def story(shell):
+        visit = Visit(Profile(paths.home(), shell.settings), host, "person", shell.clock)
+        return stay(shell, visit)
+
+    async with terminal(story, **options) as screen:
+        screen.host = host
+        if host.pin is None:
+            await screen.until(lambda: host._status == "connected", pause=0)
+            host.arrive(room)
         await screen.drawn()
         yield screen

@@ -195,7 +195,7 @@ async def terminal(
     settings=None,
     unused_columns=0,
 ):
-    """Run a story, such as `partial(follow, plan)`, until the block ends."""
+    """Run a story, such as `partial(follow, plan, own_profile())`, until the block ends."""
     with create_pipe_input() as pipe, patch.object(shell, "UNUSED_COLUMNS", unused_columns):
         opened = Terminal(pipe, size, encoding, depth, settings or Settings(animations=False))
 

@@ -12,12 +12,12 @@ from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
 from unoflip_net.config.options import OptionError
 from unoflip_net.config.rule_files import has_saved_rules, options_from, parse_rule_options
 from unoflip_net.engine.rules import MAX_PLAYERS, make_rules
-from unoflip_net.text import MAX_TITLE, checked, checked_name
+from unoflip_net.storage import paths
+from unoflip_net.text import MAX_PIN, MAX_TITLE, checked, checked_name
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
-MAX_PIN = 32
 DEFAULT_PACE = 1.0
 NEWEST = "newest"
 
@@ -126,10 +126,11 @@ def rule_flags(
                 if not equals:
                     raise click.BadParameter("Write it as OPTION=VALUE.", param_hint="--rule")
                 typed.append((key, value))
+            home = paths.home()
             if source is None:
-                source = "saved" if use_saved and has_saved_rules() else "standard"
+                source = "saved" if use_saved and has_saved_rules(home) else "standard"
             try:
-                options = options_from(source)
+                options = options_from(source, home)
                 for pair in typed:
                     options |= parse_rule_options([pair])
             except OptionError as error:

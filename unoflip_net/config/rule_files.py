@@ -10,8 +10,7 @@ from msgspec import inspect, structs
 from unoflip_net.config.options import canonical, parse_options, read_options, schema_of, to_toml
 from unoflip_net.engine.rules import PRESETS, Rules, make_rules
 from unoflip_net.errors import UnoflipError
-from unoflip_net.storage import paths
-from unoflip_net.storage.textfiles import is_there, write_text
+from unoflip_net.storage.textfiles import is_there, private_folder, write_text
 
 RULE_SCHEMA = schema_of(Rules) | {"preset": inspect.LiteralType(tuple(PRESETS))}
 SAVED_RULES = "house-rules.toml"
@@ -21,30 +20,30 @@ def parse_rule_options(typed: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return parse_options(typed, RULE_SCHEMA)
 
 
-def options_from(source: str) -> dict[str, Any]:
+def options_from(source: str, home: Path) -> dict[str, Any]:
     """The options of a preset, of "saved" or of a file."""
     name = canonical(source)
     if name == "saved":
-        if not has_saved_rules():
+        if not has_saved_rules(home):
             raise UnoflipError("You have saved no rules yet: choose and save them in a lobby.")
-        return read_options(paths.home() / SAVED_RULES, RULE_SCHEMA)
+        return read_options(home / SAVED_RULES, RULE_SCHEMA)
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's raises for "~nobody-here"
     if name not in PRESETS and (is_there(path) or path.suffix or len(path.parts) > 1):
         return read_options(path, RULE_SCHEMA)
     return parse_rule_options([("preset", source)])
 
 
-def has_saved_rules() -> bool:
-    return is_there(paths.home() / SAVED_RULES)
+def has_saved_rules(home: Path) -> bool:
+    return is_there(home / SAVED_RULES)
 
 
-def usual_rules() -> Rules:
+def usual_rules(home: Path) -> Rules:
     """The saved house rules, or else the standard ones."""
-    return make_rules(options_from("saved") if has_saved_rules() else {})
+    return make_rules(options_from("saved", home) if has_saved_rules(home) else {})
 
 
-def save_rules(rules: Rules) -> Path:
-    path = paths.folder() / SAVED_RULES
+def save_rules(home: Path, rules: Rules) -> Path:
+    path = private_folder(home) / SAVED_RULES
     options = structs.asdict(rules)
     if rules.rounds is None:
         del options["rounds"]

@@ -1,13 +1,13 @@
 """What a player wants remembered, in a TOML file that they may also edit."""
 
 import getpass
+from pathlib import Path
 
 from msgspec import Struct
 
 from unoflip_net.config.options import canonical, read_options, schema_of, to_toml
 from unoflip_net.errors import UnoflipError
-from unoflip_net.storage import paths
-from unoflip_net.storage.textfiles import is_there, read_text, write_text
+from unoflip_net.storage.textfiles import is_there, private_folder, read_text, write_text
 from unoflip_net.text import MAX_NAME, checked_name, clean
 
 SETTINGS_FILE = "settings.toml"
@@ -21,8 +21,8 @@ class Settings(Struct, kw_only=True):
     plain: bool = False
 
 
-def load_settings() -> Settings:
-    path = paths.home() / SETTINGS_FILE
+def load_settings(home: Path) -> Settings:
+    path = home / SETTINGS_FILE
     settings = Settings(**read_options(path, schema_of(Settings))) if is_there(path) else Settings()
     try:
         settings.name = checked_name(settings.name or _login_name())
@@ -31,9 +31,9 @@ def load_settings() -> Settings:
     return settings
 
 
-def save_setting(key: str, value: str | bool) -> None:
+def save_setting(home: Path, key: str, value: str | bool) -> None:
     """Change one line, so that the player's comments and other lines stay."""
-    path = paths.folder() / SETTINGS_FILE
+    path = private_folder(home) / SETTINGS_FILE
     lines = read_text(path).removesuffix("\n").split("\n") if is_there(path) else []
     keys = [canonical(line.partition("=")[0]).strip("\"'") for line in lines]
     place = keys.index(key) if key in keys else len(lines)

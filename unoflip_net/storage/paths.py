@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from unoflip_net.errors import UnoflipError
+from unoflip_net.storage.textfiles import private_folder
 
 
 def home() -> Path:
@@ -15,12 +15,4 @@ def home() -> Path:
 
 
 def folder(name: str = "") -> Path:
-    """The home, or a folder in it, made if need be so that only this user can open it."""
-    try:
-        for path in (home(), home() / name):
-            path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise UnoflipError(
-            f"Can't use {path} ({error.strerror}): set UNOFLIP_HOME to a folder that you can write."
-        ) from error
-    return path
+    return private_folder(home(), name)

@@ -81,6 +81,18 @@ def make_folder(path: Path) -> None:
         ) from error
 
 
+def private_folder(home: Path, name: str = "") -> Path:
+    """The data folder, or one in it, made if need be so that only this user can open it."""
+    try:
+        for path in (home, home / name):
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise UnoflipError(
+            f"Can't use {path} ({error.strerror}): set UNOFLIP_HOME to a folder that you can write."
+        ) from error
+    return path
+
+
 def redirect(stream: TextIO, path: str | os.PathLike[str]) -> None:
     """Send all that is written to a standard stream to a file instead."""
     opened = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)

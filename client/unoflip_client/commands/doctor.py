@@ -7,6 +7,7 @@ import click
 
 from unoflip_client.connection.target import Target, parse_address
 from unoflip_net.commands.flags import bind_flag
+from unoflip_net.storage import paths
 
 _COLORS = {"ok": "green", "note": "yellow", "problem": "red"}
 
@@ -27,7 +28,7 @@ async def _report(bind: str | None, target: Target | None) -> int:
     from unoflip_client.connection.diagnosis import diagnose  # zeroconf is slow to import
 
     healthy = True
-    async for finding in diagnose(bind, target):
+    async for finding in diagnose(paths.home(), bind, target):
         healthy &= finding.level != "problem"
         click.echo(click.style(f"{finding.level:9}", fg=_COLORS[finding.level]) + finding.text)
         for advice in finding.advice:

@@ -13,6 +13,7 @@ from unoflip_client.model.narration import counted
 from unoflip_net.commands.flags import NAME
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, read_record, write_record
+from unoflip_net.storage import paths
 from unoflip_net.storage.textfiles import is_there, make_folder
 from unoflip_net.text import name_key
 from unoflip_protocol.standings import rows
@@ -30,7 +31,7 @@ def history(
     name: str | None, match_id: int | None, show_all: bool, export: str | None, as_json: bool
 ) -> None:
     """List your matches and statistics, or export their rounds."""
-    with open_history() as kept:
+    with open_history(paths.home()) as kept:
         matches, players = kept.matches(), kept.statistics()
         if name:
             key = name_key(name)

@@ -2,12 +2,14 @@
 
 import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from unoflip_client.model.plan import SOLO_BOTS, Guest, Hosting, Plan
+from unoflip_client.model.plan import SOLO_BOTS, Guest, Hosting, Plan, Start
+from unoflip_client.profile import Profile
 from unoflip_net.commands.flags import (
     CODE,
     NAME,
@@ -17,8 +19,9 @@ from unoflip_net.commands.flags import (
     pin_flag,
     rule_flags,
 )
-from unoflip_net.config.settings import Settings, load_settings
+from unoflip_net.config.settings import load_settings
 from unoflip_net.engine.rules import MAX_PLAYERS
+from unoflip_net.storage import paths
 
 playing_flags = combine(
     click.option("--name", type=NAME, help="Your name at the table."),
@@ -32,7 +35,7 @@ playing_flags = combine(
 @bind_flag
 def home(**flags: Any) -> int:
     """The home screen: nearby games, hosting, and playing against bots."""
-    return _play(Plan("home", *_player(flags)))
+    return _play("home", flags)
 
 
 @click.command()
@@ -41,7 +44,7 @@ def home(**flags: Any) -> int:
 @rule_flags(use_saved=True)
 def host(**flags: Any) -> int:
     """Start a table for this network, and sit at it."""
-    return _play(Plan("host", *_player(flags), _hosting(flags)))
+    return _play("host", flags, _hosting(flags))
 
 
 @click.command()
@@ -53,8 +56,8 @@ def solo(**flags: Any) -> int:
     if not flags["bots"]:
         raise click.BadParameter("A solo game needs at least one bot.", param_hint="--bots")
     hosting = _hosting(flags)
-    hosting.solo, hosting.bots, flags["bind"] = True, flags["bots"], "127.0.0.1"
-    return _play(Plan("host", *_player(flags), hosting))
+    hosting.solo, hosting.bots = True, flags["bots"]
+    return _play("host", flags, hosting)
 
 
 @click.command()
@@ -69,27 +72,31 @@ def join(query: str | None, bot: str | None, **flags: Any) -> int:
     """Join a nearby game."""
     if flags["watch"] and (bot or flags["code"]):
         raise click.UsageError("--watch takes no seat, so it can't go with --bot or --code.")
-    plan = Plan("join", *_player(flags), query=query)
     if bot is None:
-        return _play(plan)
+        return _play("join", flags, query=query)
     from unoflip_client.bot_player import run_bot
 
-    return run_bot(plan, bot)
+    profile = own_profile()
+    return run_bot(Plan("join", _guest(flags, profile), query=query), profile, bot)
 
 
-def _player(flags: dict[str, Any]) -> tuple[Guest, Settings]:
-    settings = load_settings()
-    settings.plain |= flags["plain"]
-    settings.ascii |= flags["ascii"]
-    guest = Guest(
-        name=flags["name"] or settings.name,
+def own_profile(*, plain: bool = False, ascii: bool = False) -> Profile:
+    """Of whoever runs this command."""
+    settings = load_settings(paths.home())
+    settings.plain |= plain
+    settings.ascii |= ascii
+    return Profile(paths.home(), settings)
+
+
+def _guest(flags: dict[str, Any], profile: Profile) -> Guest:
+    return Guest(
+        name=flags["name"] or profile.settings.name,
         named=flags["name"] is not None,
         pin=flags.get("pin"),
         code=flags.get("code"),
         watch=flags.get("watch", False),
         bind=flags["bind"],
     )
-    return guest, settings
 
 
 def _hosting(flags: dict[str, Any]) -> Hosting:
@@ -105,14 +112,17 @@ def has_terminal() -> bool:
     return streams_are_ttys and os.environ.get("TERM") != "dumb"
 
 
-def _play(plan: Plan) -> int:
-    if has_terminal() and not plan.settings.plain:
-        from unoflip_client.screens.app import NoScreen, run_screens
+def _play(
+    start: Start, flags: dict[str, Any], hosting: Hosting | None = None, query: str | None = None
+) -> int:
+    profile = own_profile(plain=flags["plain"], ascii=flags["ascii"])
+    plan = Plan(start, _guest(flags, profile), hosting or Hosting(), query)
+    if has_terminal() and not profile.settings.plain:
+        from unoflip_client.screens.app import run_screens
+        from unoflip_client.screens.toolkit.terminal import NoScreen
 
-        try:
-            return run_screens(plan)
-        except NoScreen:
-            pass
+        with suppress(NoScreen):
+            return run_screens(plan, profile)
     from unoflip_client.plain.app import run_plain
 
-    return run_plain(plan)
+    return run_plain(plan, profile)

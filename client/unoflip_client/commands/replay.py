@@ -10,6 +10,7 @@ import click
 
 from unoflip_net import records
 from unoflip_net.errors import UnoflipError
+from unoflip_net.storage import paths
 from unoflip_net.text import name_key, shown_name
 
 
@@ -76,7 +77,7 @@ def _load(
     if file is None:
         from unoflip_client.history.database import open_history
 
-        with open_history() as history:
+        with open_history(paths.home()) as history:
             record, seat = history.find_round(match, number)
     else:
         record, seat = records.read_record(Path(file)), None
@@ -95,15 +96,13 @@ def _find_seat(record: records.Record, text: str) -> int:
 
 
 def _show(record: records.Record, seat: int | None, plain: bool, only_ascii: bool) -> int:
-    from unoflip_client.commands.player import has_terminal
+    from unoflip_client.commands.player import has_terminal, own_profile
     from unoflip_client.plain.retelling import retell
-    from unoflip_net.config.settings import load_settings
 
-    settings = load_settings()
-    settings.ascii |= only_ascii
-    if has_terminal() and not (plain or settings.plain):
-        from unoflip_client.screens.app import NoScreen
+    settings = own_profile(plain=plain, ascii=only_ascii).settings
+    if has_terminal() and not settings.plain:
         from unoflip_client.screens.pages.replay import run_replay
+        from unoflip_client.screens.toolkit.terminal import NoScreen
 
         try:
             return run_replay(record, seat, settings)

@@ -2,44 +2,27 @@
 
 import asyncio
 import os
-import platform
 import secrets
 import socket
-import sys
 import tempfile
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from unoflip_client.connection.target import Target
+from unoflip_client.model.advice import BY_ADDRESS, ISOLATION, MDNS_PORT, SYSTEM_ADVICE, VPN, system
 from unoflip_net.config.settings import load_settings
 from unoflip_net.errors import UnoflipError
-from unoflip_net.storage import paths
+from unoflip_net.storage.textfiles import private_folder
 from unoflip_net.text import clean
 from unoflip_protocol import limits
 from unoflip_protocol.dialing import Call, Unreachable, dial
 from unoflip_protocol.discovery import MAX_ADVERTS, Advert, NoDiscovery, advertise, browse
 from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, own_addresses
 
-MDNS_PORT = 5353
 LISTEN_SECONDS = 2.5
 TEST_GAME = "doctor-"  # begins the id in a test advert, which no real game's does
-
-BY_ADDRESS = "Joining by the address on the host's screen needs no discovery."
-ISOLATION = (
-    "Guest and hotel Wi-Fi often keeps laptops apart (client isolation): try a phone's hotspot."
-)
-VPN = "A VPN can hide the local network: switch it off, or pick the Wi-Fi address with --bind."
-SYSTEM_ADVICE = {
-    "macos": "Allow your terminal under System Settings, Privacy & Security, Local Network,"
-    " and then restart it.",
-    "windows": "Set this network to Private, and allow Python under Windows Security, Firewall,"
-    " Allow an app. A firewall prompt that was once cancelled goes on blocking.",
-    "wsl": "WSL2 has a network of its own, which other laptops can't see: run unoflip in Windows"
-    " itself, or turn on WSL's mirrored networking.",
-    "linux": f"If there is a firewall, allow UDP port {MDNS_PORT}, and on the host TCP port"
-    f" {limits.DEFAULT_PORT}.",
-}
 
 
 @dataclass(frozen=True)
@@ -49,18 +32,8 @@ class Finding:
     advice: tuple[str, ...] = ()
 
 
-def system() -> str:
-    if "microsoft" in platform.release().lower():
-        return "wsl"
-    return {"darwin": "macos", "win32": "windows"}.get(sys.platform, "linux")
-
-
-def lonely_advice() -> str:
-    return f"Can nobody join? {SYSTEM_ADVICE[system()]} {ISOLATION} Or run `unoflip doctor`."
-
-
-async def diagnose(bind: str | None, target: Target | None) -> AsyncIterator[Finding]:
-    yield check_folder()
+async def diagnose(home: Path, bind: str | None, target: Target | None) -> AsyncIterator[Finding]:
+    yield check_folder(home)
     if bind and (error := _bind_error(socket.SOCK_STREAM, bind, 0)):
         advice = "Leave out --bind, or give one of this machine's addresses."
         yield Finding("problem", f"Can't use the address {bind} ({error}).", (advice,))
@@ -76,17 +49,17 @@ async def diagnose(bind: str | None, target: Target | None) -> AsyncIterator[Fin
         yield await check_address(target, bind)
 
 
-def check_folder() -> Finding:
+def check_folder(home: Path) -> Finding:
     try:
-        with tempfile.TemporaryFile(dir=paths.folder(), buffering=0) as file:
+        with tempfile.TemporaryFile(dir=private_folder(home), buffering=0) as file:
             file.write(b"unoflip")
-        load_settings()
+        load_settings(home)
     except UnoflipError as error:
         return Finding("problem", str(error))
     except OSError as error:
         advice = "Free some space, or set UNOFLIP_HOME to a folder that you can write."
-        return Finding("problem", f"Can't write in {paths.home()} ({error.strerror}).", (advice,))
-    return Finding("ok", f"Settings and games are kept in {paths.home()}.")
+        return Finding("problem", f"Can't write in {home} ({error.strerror}).", (advice,))
+    return Finding("ok", f"Settings and games are kept in {home}.")
 
 
 def check_addresses(addresses: list[str], *, chosen: bool) -> Finding:

@@ -14,7 +14,7 @@ from unoflip_client.connection.target import Target
 from unoflip_client.model.plan import Guest, Hosting
 from unoflip_net.config.rule_files import rules_as_flags
 from unoflip_net.errors import UnoflipError
-from unoflip_net.text import MAX_TITLE, clean
+from unoflip_net.text import clean
 
 # -P: a stray file in the current folder must not shadow a module.
 _SERVE = [sys.executable, "-P", "-m", "unoflip_net", "serve", "--json"]
@@ -54,7 +54,7 @@ async def saved_games() -> list[SavedGame]:
 
 
 def _flags(hosting: Hosting, guest: Guest) -> list[str]:
-    title = hosting.title or (None if hosting.resume else f"{guest.name}'s table"[:MAX_TITLE])
+    title = hosting.title or (None if hosting.resume else guest.usual_title)
     values = {
         "resume": hosting.resume,
         "title": title,

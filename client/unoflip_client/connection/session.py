@@ -1,31 +1,28 @@
-"""A client's place in one game. Reconnecting is a normal state of it."""
+"""A client's connection to one game. Reconnecting is a normal state of it."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import count
-from typing import Literal
 
 from unoflip_client.connection.nearby import Nearby
 from unoflip_client.connection.target import Target
-from unoflip_client.connection.tickets import Ticket, TicketFile, claim_ticket
+from unoflip_client.connection.tickets import Ticket, TicketFile, Tickets
+from unoflip_client.model.news import CONNECTION_LOST, News, Status, StatusChanged
 from unoflip_client.model.plan import Guest
-from unoflip_net.engine.actions import Action
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
 from unoflip_protocol.dialing import Call, Unreachable, WrongCertificate, dial
+from unoflip_protocol.features import CLIENT_FEATURES
 from unoflip_protocol.framing import ProtocolError
 from unoflip_protocol.link import Link
-from unoflip_protocol.requests import Close, Hello, Leave, Move, Ping, Request, Watch
+from unoflip_protocol.requests import Close, Hello, Leave, Ping, Request
 from unoflip_protocol.updates import (
     Bye,
     HostMessage,
-    MemberView,
     Reply,
-    RoomUpdate,
     Said,
-    TableUpdate,
     Welcome,
 )
 from unoflip_protocol.vetting import vet
@@ -35,20 +32,9 @@ FAREWELL_SECONDS = 2
 HAPPY_ENDINGS = ("finished", "left")
 SEAT_IS_GONE = ("finished", "kicked")
 
-Status = Literal["connecting", "connected", "reconnecting", "ended"]
-
-
-@dataclass(frozen=True)
-class StatusChanged:
-    status: Status
-    message: str  # a sentence for the player
-
-
-News = HostMessage | StatusChanged
-
 
 class TurnedAway(UnoflipError):
-    """The host said Bye. With the reason "pin", ask for a PIN and start a new session."""
+    """The host said Bye. With the reason "pin", the session can be run again with another."""
 
     def __init__(self, bye: Bye) -> None:
         super().__init__(bye.message)
@@ -58,51 +44,29 @@ class TurnedAway(UnoflipError):
 class Session:
     """All text in its messages is clean, and every table update is consistent."""
 
-    def __init__(self, guest: Guest, target: Target, patience: float | None = None) -> None:
+    def __init__(
+        self, guest: Guest, target: Target, tickets: Tickets, patience: float | None = None
+    ) -> None:
         self.guest, self.target = guest, target
         self.listeners: list[Callable[[News], None]] = []
-        self.status: Status = "connecting"
-        self.member: int | None = None
-        self.room: RoomUpdate | None = None
-        self.table: TableUpdate | None = None
-        # The loop's time when each arrived; their countdowns run from there.
-        self.room_at = self.table_at = 0.0
+        self._tickets = tickets
         self._patience = patience  # how long to wait for a lost host; None is for ever
+        self._status: Status = "connecting"
         self._link: Link[HostMessage] | None = None
         self._ticket_file: TicketFile | None = None
         self._code = target.owner_code or guest.code
         self._bye: Bye | None = None
-        self._leaving = False
+        self._welcomed = self._leaving = False
         self._ids = count(1)
         self._replies: dict[int, asyncio.Future[Reply]] = {}
 
-    @property
-    def me(self) -> MemberView | None:
-        members = self.room.members if self.room else []
-        return next((member for member in members if member.id == self.member), None)
-
-    @property
-    def is_owner(self) -> bool:
-        return self.room is not None and self.room.owner == self.member
-
-    @property
-    def is_solo(self) -> bool:
-        return self.room is not None and not self.room.addresses
-
-    @property
-    def started_host(self) -> bool:
-        return self.target.owner_code is not None
-
-    @property
-    def resume_command(self) -> str:
-        """What continues this table, on the machine that hosts it."""
-        return f"unoflip {'solo' if self.is_solo else 'host'} --resume {self.target.game}"
-
-    async def run(self) -> str:
+    async def run(self, pin: str | None) -> str:
         """Stay in the game until it ends. Returns a closing sentence, or raises UnoflipError."""
+        self.guest, self._ticket_file, self._welcomed = replace(self.guest, pin=pin), None, False
+        self._set_status(StatusChanged("connecting"))
         try:
             bye = await self._converse(await self._dial())
-            if bye and bye.reason == "kicked" and self.member is None and self._ticket_file:
+            if bye and bye.reason == "kicked" and not self._welcomed and self._ticket_file:
                 self._ticket_file.forget()  # an old token: try another, or come in as a newcomer
                 self._ticket_file = None
                 bye = await self._converse(await self._dial())
@@ -111,44 +75,33 @@ class Session:
                     return bye.message if bye else "You left the game."
                 if bye and bye.reason != "suspended":
                     return self._end(bye)
-                if self.member is None:
+                if not self._welcomed:
                     raise UnoflipError("The host hung up before you were seated: try again.")
-                lost = bye.message if bye else "The connection to the host is lost."
-                if self.started_host and not bye:
-                    lost = (
-                        f"Your host is gone. If it stays so, quit and run `{self.resume_command}`."
-                    )
-                self._set_status("reconnecting", f"{lost} Trying again...")
+                stopped = bye and StatusChanged("reconnecting", f"{bye.message} Trying again...")
+                self._set_status(stopped or CONNECTION_LOST)
                 bye = await self._converse(await self._reconnect())
         finally:
             if self._link:
                 self._link.abort()
             if self._ticket_file:
                 self._ticket_file.release()
-            self.status = "ended"
+            self._set_status(StatusChanged("ended"))
 
     def send(self, request: Request) -> asyncio.Future[Reply]:
         """Ask the host. The reply always comes, and needn't be awaited: listeners get it too."""
         request.id = next(self._ids)
         reply = self._replies[request.id] = asyncio.get_running_loop().create_future()
-        if self.status == "connected" and self._link:
+        if self._status == "connected" and self._link:
             self._link.send(request)
         else:
             asyncio.get_running_loop().call_soon(self._fail_requests)
-        if isinstance(request, Watch) and request.table is None:
-            reply.add_done_callback(self._stop_watching)
         return reply
 
-    def move(self, action: Action) -> asyncio.Future[Reply]:
-        """Answer the newest prompt."""
-        assert self.table is not None
-        return self.send(Move(self.table.table, self.table.prompt, action))
-
-    async def leave(self, *, close_host: bool = False) -> None:
-        """Say goodbye. Cancel `run` afterwards: it may be waiting for a lost host."""
+    async def leave(self, goodbye: Close | Leave) -> None:
+        """Cancel `run` afterwards: it may be waiting for a lost host."""
         self._leaving = True
-        if self.status == "connected" and self._link:
-            self.send(Close() if close_host else Leave())
+        if self._status == "connected" and self._link:
+            self.send(goodbye)
             await asyncio.wait([self._link.closed], timeout=FAREWELL_SECONDS)
 
     async def _dial(self) -> Call:
@@ -160,7 +113,7 @@ class Session:
         self._link, self._bye = link, None
         if self._ticket_file is None:
             fresh = guest.watch or self._code is not None
-            self._ticket_file = claim_ticket(call.info.game, guest, fresh=fresh)
+            self._ticket_file = self._tickets.claim(call.info.game, guest, fresh=fresh)
         ticket = self._ticket_file.ticket
         if ticket and ticket.fingerprint != call.fingerprint:
             raise WrongCertificate
@@ -178,15 +131,19 @@ class Session:
                 self._code,
                 guest.pin,
                 guest.watch,
+                CLIENT_FEATURES,
             )
         )
         await asyncio.wait([link.closed], timeout=limits.HANDSHAKE_SECONDS)
-        if self.status != "connected":
+        if self._status != "connected":
             link.abort()
         problem = await asyncio.shield(link.closed)
         self._fail_requests()
         if link.broke_protocol:
-            raise UnoflipError(f"You left the game because the host sent nonsense: {problem}.")
+            raise UnoflipError(
+                f"You left the game because the host sent nonsense ({problem}):"
+                " if its unoflip is newer than yours, upgrade."
+            )
         return self._bye
 
     async def _reconnect(self) -> Call:
@@ -218,7 +175,7 @@ class Session:
                 # Keep trying even so: an impostor must not be able to end the game.
                 if isinstance(error, WrongCertificate) and not warned:
                     warned = True
-                    self._set_status("reconnecting", str(error))
+                    self._set_status(StatusChanged("reconnecting", str(error)))
 
     async def _rediscover(self) -> Call:
         identity = (self.target.game, self.target.fingerprint)
@@ -246,12 +203,9 @@ class Session:
                 self._link.abort()
             case Welcome():
                 self._welcome(message)
-            case _ if self.status != "connected":
+                return
+            case _ if self._status != "connected":
                 raise ProtocolError("it skipped the welcome")
-            case TableUpdate():
-                self.table, self.table_at = message, asyncio.get_running_loop().time()
-            case RoomUpdate():
-                self.room, self.room_at = message, asyncio.get_running_loop().time()
             case Reply():
                 reply = self._replies.pop(message.id, None)
                 if reply and not reply.done():
@@ -262,11 +216,12 @@ class Session:
         if welcome.version < limits.OLDEST_VERSION:
             self._receive(Bye("version", "The host's unoflip is too old: the host must upgrade."))
             return
-        again = self.member is not None
-        self.member, self.table, self._code = welcome.member, None, None
+        greeting = "Connected again." if self._welcomed else self.target.greeting
+        self._welcomed, self._code = True, None
         assert self._ticket_file is not None and self.target.fingerprint is not None
         ticket = Ticket(self.guest.name, self.target.fingerprint, welcome.token)
-        self._set_status("connected", "Connected again." if again else self.target.greeting)
+        self._tell(welcome)
+        self._set_status(StatusChanged("connected", greeting))
         if self.guest.watch:
             self._ticket_file.ticket = ticket
         elif ticket != self._ticket_file.ticket:
@@ -282,10 +237,6 @@ class Session:
             raise TurnedAway(bye)
         return bye.message
 
-    def _stop_watching(self, _: object) -> None:
-        if self.table and self.table.view.seat is None:
-            self.table = None
-
     def _fail_requests(self) -> None:
         replies, self._replies = self._replies, {}
         for request_id, future in replies.items():
@@ -295,9 +246,9 @@ class Session:
             if not self._leaving and not self._bye:
                 self._tell(reply)
 
-    def _set_status(self, status: Status, message: str) -> None:
-        self.status = status
-        self._tell(StatusChanged(status, message))
+    def _set_status(self, change: StatusChanged) -> None:
+        self._status = change.status
+        self._tell(change)
 
     def _tell(self, news: News) -> None:
         for listener in self.listeners:

@@ -14,8 +14,7 @@ from msgspec import Struct
 
 from unoflip_client.model.plan import Guest
 from unoflip_net.errors import UnoflipError
-from unoflip_net.storage import paths
-from unoflip_net.storage.textfiles import read_text, write_text
+from unoflip_net.storage.textfiles import private_folder, read_text, write_text
 from unoflip_net.text import name_key
 
 KEEP_SECONDS = 365 * 86_400
@@ -45,7 +44,7 @@ class TicketFile:
 
     def save(self, ticket: Ticket) -> None:
         self.ticket = ticket
-        paths.folder("seats")
+        private_folder(self._path.parents[1], self._path.parent.name)
         try:
             if not self._lock.is_locked:
                 self._lock.acquire()
@@ -65,23 +64,25 @@ class TicketFile:
             self._path.with_suffix(".lock").unlink(missing_ok=True)
 
 
-def claim_ticket(game: str, guest: Guest, *, fresh: bool = False) -> TicketFile:
-    """The guest's free seat at this game, or else a new file with no ticket."""
-    folder = paths.home() / "seats"
-    _forget_old_tickets(folder)
-    saved = [] if fresh else [TicketFile(path) for path in sorted(folder.glob(f"{game}-*.json"))]
-    for any_name in (False,) if guest.named else (False, True):
-        for seat in saved:
-            if seat.take():
-                assert seat.ticket is not None
-                if any_name or name_key(seat.ticket.name) == name_key(guest.name):
-                    return seat
-                seat.release()
-    return TicketFile(folder / f"{game}-{secrets.token_hex(4)}.json")
+class Tickets:
+    def __init__(self, home: Path) -> None:
+        self._folder = home / "seats"
 
+    def claim(self, game: str, guest: Guest, *, fresh: bool = False) -> TicketFile:
+        """The guest's free seat at this game, or else a new file with no ticket."""
+        self._forget_old()
+        saved = [] if fresh else list(map(TicketFile, sorted(self._folder.glob(f"{game}-*.json"))))
+        for any_name in (False,) if guest.named else (False, True):
+            for file in saved:
+                if file.take():
+                    assert file.ticket is not None
+                    if any_name or name_key(file.ticket.name) == name_key(guest.name):
+                        return file
+                    file.release()
+        return TicketFile(self._folder / f"{game}-{secrets.token_hex(4)}.json")
 
-def _forget_old_tickets(folder: Path) -> None:
-    for path in folder.glob("*.json"):
-        with suppress(OSError):
-            if path.stat().st_mtime < time.time() - KEEP_SECONDS:
-                TicketFile(path).forget()
+    def _forget_old(self) -> None:
+        for path in self._folder.glob("*.json"):
+            with suppress(OSError):
+                if path.stat().st_mtime < time.time() - KEEP_SECONDS:
+                    TicketFile(path).forget()

@@ -4,14 +4,15 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, parse_record, replay
-from unoflip_net.storage import paths
 from unoflip_net.storage.database import explained, failure, open_database
+from unoflip_net.storage.textfiles import private_folder
 from unoflip_net.text import name_key
 from unoflip_protocol.updates import RoundRecord, TableUpdate
 
@@ -74,9 +75,9 @@ class Statistics(Struct):
 
 
 @contextmanager
-def open_history() -> Iterator["History"]:
+def open_history(home: Path) -> Iterator["History"]:
     """Any failure of the file, inside the block too, is an UnoflipError."""
-    path = paths.folder() / HISTORY_FILE
+    path = private_folder(home) / HISTORY_FILE
     with explained(path), closing(open_database(path, MIGRATIONS)) as database:
         try:
             yield History(database)

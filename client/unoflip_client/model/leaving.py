@@ -1,30 +1,54 @@
-"""Leaving a game, and the sentence that says how to get back to it."""
+"""What quitting means just now, and the sentence that says how to get back."""
 
-from unoflip_client.connection.session import Session
+from typing import NamedTuple
 
-
-def has_company(session: Session) -> bool:
-    members = session.room.members if session.room else []
-    return any(m.connected and not m.bot and m.id != session.member for m in members)
+from unoflip_client.model.situation import Situation
+from unoflip_protocol.requests import Close, Leave
 
 
-def match_is_under_way(session: Session) -> bool:
-    room, table = session.room, session.table
-    dealt = table is not None and table.state != "match_over"  # it comes before the room's update
-    return room is not None and room.kind == "table" and (room.phase == "playing" or dealt)
+class WayOut(NamedTuple):
+    effect: str  # it completes "Quit, and ..."
+    closes_host: bool = False
 
 
-async def leave(session: Session, *, close_host: bool) -> str:
-    host_is_gone = close_host or (session.started_host and session.status == "reconnecting")
-    under_way, me = match_is_under_way(session), session.me
-    # A headless table ends its match when the last person goes.
-    goes_on = session.is_owner or has_company(session) or session.status == "reconnecting"
-    await session.leave(close_host=close_host)
-    if under_way and (host_is_gone or session.is_solo):
-        where = "" if session.started_host else " on the hosting laptop"
-        return f"The game is saved. Go on{where} with `{session.resume_command}`."
+def can_close_host(situation: Situation) -> bool:
+    return situation.is_owner and situation.status == "connected"
+
+
+def ways_out(situation: Situation) -> list[WayOut]:
+    """The first is taken when nobody can be asked, so it never closes another player's host."""
+    room, me, under_way = situation.room, situation.me, situation.match_is_under_way
+    if can_close_host(situation):
+        close = WayOut("save the game and stop it" if under_way else "close the table", True)
+        if situation.has_company:
+            return [WayOut("let the others play on"), close]
+        return [close] if situation.started_host else [WayOut("keep the table open"), close]
+    if situation.started_host and situation.status == "reconnecting":
+        return [WayOut("resume the saved game later")]
+    if room and me and me.role == "player":
+        if room.kind == "tournament":
+            return [WayOut("withdraw from the tournament")]
+        if under_way and situation.has_company:
+            return [WayOut("let a stand-in play until you join again")]
+    return [WayOut("leave the game")]
+
+
+def farewell(situation: Situation, *, close_host: bool) -> tuple[Close | Leave, str]:
+    """What to tell the host, and then the player."""
+    close_host = close_host and can_close_host(situation)
+    return Close() if close_host else Leave(), _closing_words(situation, close_host)
+
+
+def _closing_words(situation: Situation, close_host: bool) -> str:
+    under_way, me = situation.match_is_under_way, situation.me
+    cut_off = situation.status == "reconnecting"
+    if under_way and (close_host or situation.is_solo or (situation.started_host and cut_off)):
+        where = "" if situation.started_host else " on the hosting laptop"
+        return f"The game is saved. Go on{where} with `{situation.resume_command}`."
     if close_host:
         return "The table is closed."
+    # A headless table ends its match when the last person goes.
+    goes_on = situation.is_owner or situation.has_company or cut_off
     if under_way and goes_on and me and me.role == "player":
         return "You left the game: join it again to take your seat back."
     return "You left the game."

@@ -1,14 +1,16 @@
 """What a player asked for, on the command line or the home screen."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from unoflip_net.config.settings import Settings
 from unoflip_net.engine.rules import Rules
+from unoflip_net.text import MAX_TITLE
 
 SOLO_BOTS = 3
-LONELY_SECONDS = 30  # in a lobby that nobody has reached, before help is offered
+LOOPBACK = "127.0.0.1"
 FIREWALL = "If this computer asks whether Python may accept connections, allow it."
+
+Start = Literal["home", "host", "join"]
 
 
 @dataclass
@@ -21,6 +23,10 @@ class Guest:
     code: str | None = None  # from `unoflip admin reseat`
     watch: bool = False
     bind: str | None = None
+
+    @property
+    def usual_title(self) -> str:
+        return f"{self.name}'s table"[:MAX_TITLE]
 
 
 @dataclass
@@ -37,11 +43,14 @@ class Hosting:
     pace: float | None = None
     turn_time: float | None = None
 
+    def founder(self, guest: Guest) -> Guest:
+        """A solo game stays off the network."""
+        return replace(guest, bind=LOOPBACK) if self.solo else guest
+
 
 @dataclass
 class Plan:
-    start: Literal["home", "host", "join"]
+    start: Start
     guest: Guest
-    settings: Settings = field(default_factory=Settings)  # with the flags applied
     hosting: Hosting = field(default_factory=Hosting)  # when start is "host"
     query: str | None = None  # a title or an address, when start is "join"

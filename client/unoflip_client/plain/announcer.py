@@ -1,21 +1,22 @@
 """Says what is new. Updates repeat the whole state, so it remembers what it has said."""
 
-import asyncio
 from collections.abc import Hashable
 
-from unoflip_client.connection.session import News, Session, StatusChanged
+from unoflip_client.model import readiness
 from unoflip_client.model.moves import forced_action
 from unoflip_client.model.narration import listed, narrate, pause_text, prompt_text
+from unoflip_client.model.news import Advice, News, StatusChanged
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
+from unoflip_client.visit import Visit
 from unoflip_protocol.updates import PauseCause, RoomUpdate, Said, TableUpdate
 
 LEADERS = 10  # rows of a tournament's standings that are said unasked
 
 
 class Announcer:
-    def __init__(self, session: Session, console: Console) -> None:
-        self._session, self._say = session, console.say
+    def __init__(self, visit: Visit, console: Console) -> None:
+        self._situation, self._clock, self._say = visit.situation, visit.clock, console.say
         self._said: dict[str, Hashable] = {}
         self._room: RoomUpdate | None = None
 
@@ -25,6 +26,8 @@ class Announcer:
                 self._say(message)
                 self._said.pop("table", None)
                 self._said.pop("prompt", None)
+            case Advice(text):
+                self._say(text)
             case Said(name, text):
                 self._say(text if name is None else f"<{name}> {text}")
             case RoomUpdate():
@@ -35,13 +38,13 @@ class Announcer:
 
     def say_everything(self) -> None:
         """The answer to `table`."""
-        room, table = self._session.room, self._session.table
+        room, table = self._situation.room, self._situation.table
         assert room is not None
         if table and table.state != "match_over":
             self._say_table(table)
         elif room.progress:
             self._say(self._headline(room), *describe.tables_lines(room))
-            self._say(*describe.standings_lines(room.standings, self._session.member, LEADERS))
+            self._say(*describe.standings_lines(room.standings, self._situation.member, LEADERS))
         else:
             self._say_lobby(room)
         if cause := self._said.get("pause"):
@@ -52,13 +55,13 @@ class Announcer:
         return state != before
 
     def _on_room(self, room: RoomUpdate) -> None:
-        session, before = self._session, self._room
-        me = session.me
+        situation, before = self._situation, self._room
+        me = situation.me
         if before is None:
             self._say(
                 f"You are at {room.title}{f' as {me.name}' if me else ''}. Type help for help."
             )
-            if room.phase == "lobby" and not starts_at_once(session):
+            if room.phase == "lobby" and not situation.starts_at_once:
                 self._say_lobby(room)
             else:
                 self._say(*describe.differences_lines(room.rules))
@@ -66,7 +69,7 @@ class Announcer:
             self._say_changes(before, room)
         if room.progress:
             self._on_progress(room)
-        elif me and me.role == "waiting" and self._is_new("waiting", me.ready):
+        elif me and readiness.occasion(situation) == "seat" and self._is_new("waiting", me.ready):
             late = "A match is under way. Type ready to be dealt in at the next round."
             self._say("You will be dealt in at the next round." if me.ready else late)
         self._on_pause(room.paused)
@@ -74,7 +77,7 @@ class Announcer:
     def _say_changes(self, before: RoomUpdate, room: RoomUpdate) -> None:
         if room.rules != before.rules:
             self._say(*describe.differences_lines(room.rules))
-        if room.owner != before.owner and self._session.is_owner:
+        if room.owner != before.owner and self._situation.is_owner:
             self._say("You run the table now. Type help for what you can do.")
         if room.addresses != before.addresses:
             self._say(*describe.invitation_lines(room))
@@ -87,16 +90,18 @@ class Announcer:
                     self._say(f"{member.name} is {'ready' if member.ready else 'not ready'}.")
 
     def _say_lobby(self, room: RoomUpdate) -> None:
-        session = self._session
-        self._say(*describe.members_lines(room, session.member))
+        situation = self._situation
+        self._say(*describe.members_lines(room, situation.member))
         self._say(*describe.differences_lines(room.rules), *describe.invitation_lines(room))
-        if session.is_owner:
+        if situation.is_owner:
             self._say("Type start to begin, bot to add a bot, or set to change a rule.")
-        elif room.kind == "table" and session.me and session.me.role == "player":
-            self._say("Type ready when you are." if not session.me.ready else "You are ready.")
+        elif readiness.occasion(situation) == "match":
+            self._say(
+                "Type ready when you are." if readiness.is_due(situation) else "You are ready."
+            )
 
     def _on_progress(self, room: RoomUpdate) -> None:
-        progress, me = room.progress, self._session.member
+        progress, me = room.progress, self._situation.member
         assert progress is not None
         if self._is_new("headline", progress.headline):
             self._say(self._headline(room))
@@ -104,14 +109,14 @@ class Announcer:
             final = room.phase == "over"
             rows = describe.standings_lines(room.standings, me, None if final else LEADERS)
             self._say("Final standings:" if final else "Standings:", *rows)
-        if self._session.guest.watch:
+        if self._situation.guest.watch:
             for table, line in zip(progress.tables, describe.tables_lines(room), strict=True):
                 if self._is_new(f"board {table.number}", (table.table, table.round, table.done)):
                     self._say(line)
 
     def _headline(self, room: RoomUpdate) -> str:
         assert room.progress is not None
-        seconds = _remaining(room.progress.seconds_left, self._session.room_at)
+        seconds = self._remaining(room.progress.seconds_left, self._situation.room_at)
         return room.progress.headline + describe.time_left(seconds)
 
     def _on_pause(self, cause: PauseCause | None) -> None:
@@ -120,7 +125,7 @@ class Announcer:
             self._said.pop("prompt", None)
 
     def _pause_line(self, cause: PauseCause) -> str:
-        owner = self._session.is_owner
+        owner = self._situation.is_owner
         return pause_text(cause, owner) + (" Type resume to go on." if owner else "")
 
     def _on_table(self, update: TableUpdate) -> None:
@@ -156,11 +161,11 @@ class Announcer:
             return
         view = update.view
         self._say(*describe.table_lines(update))
-        if stage := _remaining(update.stage_left, self._session.table_at):
+        if stage := self._remaining(update.stage_left, self._situation.table_at):
             self._say(describe.time_left(stage, " in this stage").strip())
         if not view.my_turn or view.phase == "drawn" or update.stood_in:
             self._say(describe.top_line(view), describe.hand_line(view))
-        seconds = _remaining(update.seconds_left, self._session.table_at)
+        seconds = self._remaining(update.seconds_left, self._situation.table_at)
         self._say(*describe.turn_lines(update, seconds) if view.my_turn else [prompt_text(update)])
 
     def _say_prompt(self, update: TableUpdate) -> None:
@@ -175,27 +180,20 @@ class Announcer:
             self._say(prompt_text(update))  # a bot moves before that could be read out
 
     def _say_result(self, update: TableUpdate) -> None:
-        session = self._session
-        seated = update.view.seat is not None
+        situation = self._situation
+        occasion = readiness.occasion(situation)
         self._say(f"Round {update.round} is over.", *describe.held_lines(update))
         if update.view.rules.scoring != "single":
             self._say(describe.scores_line(update))
         if update.standings:
             winners = listed([row.name for row in update.standings if row.place == 1] or ["nobody"])
             self._say(f"The match is over. First place: {winners}.")
-            self._say(*describe.standings_lines(update.standings, session.member))
-            if seated and session.room and session.room.kind == "table":
+            self._say(*describe.standings_lines(update.standings, situation.member))
+            if occasion == "match":
                 self._say("Type ready for a rematch, or quit.")
-        elif seated and session.room and session.room.pace:
-            seconds = _remaining(update.seconds_left, session.table_at)
+        elif occasion == "round" and situation.room and situation.room.pace:
+            seconds = self._remaining(update.seconds_left, situation.table_at)
             self._say(f"Type ready for the next round.{describe.time_left(seconds)}")
 
-
-def starts_at_once(session: Session) -> bool:
-    """A solo game has no lobby before its first match."""
-    room = session.room
-    return room is not None and session.is_owner and session.is_solo and not room.standings
-
-
-def _remaining(seconds: float | None, since: float) -> float | None:
-    return None if seconds is None else seconds - (asyncio.get_running_loop().time() - since)
+    def _remaining(self, seconds: float | None, since: float) -> float | None:
+        return None if seconds is None else seconds - (self._clock.time() - since)

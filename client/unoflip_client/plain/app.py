@@ -4,48 +4,58 @@ import asyncio
 
 from unoflip_client.connection.nearby import find_target
 from unoflip_client.connection.target import parse_address
+from unoflip_client.model.client import Operator
 from unoflip_client.model.plan import Plan
 from unoflip_client.plain.console import Console, open_console
 from unoflip_client.plain.home import HELP, Choice, Home, start_host
-from unoflip_client.plain.visiting import visit
+from unoflip_client.plain.visiting import stay
+from unoflip_client.profile import Profile
+from unoflip_client.visit import Visit
 from unoflip_net.errors import UnoflipError
 from unoflip_net.signals import on_signals
 
 
-def run_plain(plan: Plan) -> int:
+def run_plain(plan: Plan, profile: Profile) -> int:
     async def main() -> None:
         console = open_console()
         with on_signals(console.stop, "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
-            await follow(plan, console)
+            await follow(plan, profile, console)
 
     asyncio.run(main())
     return 0
 
 
-async def follow(plan: Plan, console: Console) -> None:
+async def follow(plan: Plan, profile: Profile, console: Console) -> None:
     """Carry out a plan. Raises UnoflipError."""
     if plan.start == "home":
-        await _from_home(plan, console)
+        await _from_home(plan, profile, console)
     elif plan.start == "host":
-        await visit(console, *await start_host(console, plan.hosting, plan.guest))
-    elif choice := await _find(plan, console):
-        await visit(console, *choice)
+        await _visit(profile, console, await start_host(console, plan.hosting, plan.guest))
+    elif choice := await _find(plan, profile, console):
+        await _visit(profile, console, choice)
 
 
-async def _from_home(plan: Plan, console: Console) -> None:
+async def _visit(profile: Profile, console: Console, choice: Choice) -> None:
+    guest, target = choice
+    operator: Operator = "person" if console.interactive else "pipe"
+    visit = Visit.to(target, guest, profile, operator, asyncio.get_running_loop())
+    console.say(await stay(console, visit))
+
+
+async def _from_home(plan: Plan, profile: Profile, console: Console) -> None:
     console.say(f"UNO Flip. You are {plan.guest.name}. Type one of these:", *HELP)
-    home = Home(console, plan)
+    home = Home(console, plan, profile)
     while choice := await home.choose():
         try:
-            await visit(console, *choice)
+            await _visit(profile, console, choice)
             return
         except UnoflipError as error:
             console.say(str(error), "You are back at the start. Type help for help.")
 
 
-async def _find(plan: Plan, console: Console) -> Choice | None:
+async def _find(plan: Plan, profile: Profile, console: Console) -> Choice | None:
     if console.interactive and not parse_address(plan.query or ""):
-        return await Home(console, plan).choose(seek=True, title=plan.query)
+        return await Home(console, plan, profile).choose(seek=True, title=plan.query)
     finding = asyncio.create_task(find_target(plan.query, plan.guest.bind))
     stopped = asyncio.create_task(console.stopped.wait())
     await asyncio.wait((finding, stopped), return_when=asyncio.FIRST_COMPLETED)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from unoflip_client.connection.session import News, Session
-from unoflip_client.model.leaving import has_company
+from unoflip_client.model import readiness
+from unoflip_client.model.leaving import ways_out
 from unoflip_client.plain import describe
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.console import Console
@@ -21,10 +21,9 @@ from unoflip_client.plain.typed import (
     parse_level,
     parse_play,
 )
+from unoflip_client.visit import Visit
 from unoflip_net.bots import DEFAULT_LEVEL
-from unoflip_net.config.rule_files import save_rules
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO, Action
-from unoflip_net.engine.refusals import why_not
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_CHAT
@@ -60,11 +59,11 @@ Handler = Callable[[str], Awaitable[None]]
 
 
 class Commands:
-    def __init__(self, session: Session, console: Console, announcer: Announcer) -> None:
+    def __init__(self, visit: Visit, console: Console, announcer: Announcer) -> None:
         self.done = False  # the player has asked to go
-        self.close_host: bool | None = None  # None leaves that to the usual rule
-        self._session, self._console, self._say = session, console, console.say
-        self._uno_armed = False
+        self.close_host: bool | None = None  # None takes the first way out
+        self._visit, self._situation, self._moves = visit, visit.situation, visit.client.moves
+        self._console, self._say = console, console.say
         self._held: asyncio.Future[Reply] | None = None
         self._unfinished: TypedPlay | None = None
         self._on_yes: Callable[[], Awaitable[None]] | None = None
@@ -94,10 +93,12 @@ class Commands:
             "tables": lambda: self._say(
                 *describe.tables_lines(self._room) or ["No list of tables."]
             ),
-            "who": lambda: self._say(*describe.members_lines(self._room, session.member)),
+            "who": lambda: self._say(*describe.members_lines(self._room, self._situation.member)),
             "rules": lambda: self._say(*describe.rulebook_lines(self._room.rules)),
             "options": lambda: self._say(*describe.options_lines(self._room.rules)),
-            "save": lambda: self._say(f"These rules are saved in {save_rules(self._room.rules)}."),
+            "save": lambda: self._say(
+                f"These rules are saved in {visit.profile.save_rules(self._room.rules)}."
+            ),
             "help": self._help,
             "ready": partial(self._ready, True),
             "unready": partial(self._ready, False),
@@ -110,23 +111,15 @@ class Commands:
             "close": partial(self._go, close_host=True),
         }
 
-    def on_news(self, news: News) -> None:
-        if isinstance(news, TableUpdate) and len(news.view.hand) != 2:
-            self._uno_armed = False
-
     async def obey(self, line: str) -> None:
         """Do what the line says, and return once it is answered."""
         try:
-            await self._come_back()
+            if back := self._moves.take_back():
+                await self._visit.send(back)
             if line and not await self._answers_question(line):
                 await self._dispatch(line)
         except UnoflipError as error:
             self._say(str(error))
-
-    async def _come_back(self) -> None:
-        table = self._session.table
-        if table and table.stood_in:
-            await self._session.send(rq.Back())
 
     async def _answers_question(self, line: str) -> bool:
         """Any line that is no answer drops the question, and is a command."""
@@ -167,20 +160,14 @@ class Commands:
 
     @property
     def _room(self) -> RoomUpdate:
-        assert self._session.room is not None
-        return self._session.room
+        assert self._situation.room is not None
+        return self._situation.room
 
     @property
     def _table(self) -> TableUpdate:
-        if self._session.table is None:
+        if self._situation.table is None:
             raise UnoflipError("No round is being played just now.")
-        return self._session.table
-
-    @property
-    def _my_table(self) -> TableUpdate:
-        if self._table.view.seat is None:
-            raise UnoflipError("You are only watching this round.")
-        return self._table
+        return self._situation.table
 
     def _member(self, name: str) -> int:
         return find_named(name, {member.name: member.id for member in self._room.members})
@@ -191,24 +178,21 @@ class Commands:
         return False
 
     async def _ask(self, request: rq.Request) -> None:
-        reply = await self._session.send(request)
+        reply = await self._visit.send(request)
         if reply.error:
             raise UnoflipError(reply.message)
 
-    async def _move(self, action: Action) -> None:
-        table = self._my_table
-        if action.do != "play" and action not in table.view.actions:
-            raise UnoflipError(str(why_not(table.view, action)))
-        move = rq.Move(table.table, table.prompt, action)
-        if table.view.exposed is None or action in (UNO, CATCH) or not self._console.interactive:
+    async def _move(self, action: Action, *, uno: bool = False) -> None:
+        move, exposed = self._moves.make(action, uno=uno), self._table.view.exposed
+        if exposed is None or action in (UNO, CATCH) or not self._console.interactive:
             await self._ask(move)
         else:
-            self._held = self._session.send(move)
+            self._held = self._visit.send(move)
             self._held.add_done_callback(self._say_any_refusal)
 
     async def _wait_for_held_move(self, word: str) -> None:
         """The host holds a move while somebody is open to a catch. Only that race can't wait."""
-        table = self._session.table
+        table = self._situation.table
         racing = table and any(word == a.do and a in (UNO, CATCH) for a in table.view.actions)
         if self._held and not racing:
             await asyncio.wait([self._held])
@@ -219,7 +203,7 @@ class Commands:
             self._say(reply.result().message)
 
     async def _play(self, text: str) -> None:
-        view = self._my_table.view
+        view = self._moves.table.view
         if text.lower() in ("", "it", "uno") and view.drawn is not None:
             text = f"{view.face(view.drawn)} {text.lower().removeprefix('it')}"
         play = parse_play(text)
@@ -229,22 +213,20 @@ class Commands:
 
     async def _play_card(self, play: TypedPlay) -> None:
         try:
-            action = play_action(self._my_table, replace(play, uno=play.uno or self._uno_armed))
+            action = play_action(self._moves.table, play)
         except Incomplete:
             self._unfinished = play
             raise
-        await self._move(action)
+        await self._move(action, uno=play.uno)
 
     async def _name_color(self, text: str) -> None:
         await self._move(Action("color", color=parse_color(text)))
 
     async def _uno(self) -> None:
-        view = self._my_table.view
-        if len(view.hand) == 2 and view.phase != "over":
-            self._uno_armed = True
-            self._say("UNO will be called with your next card.")
+        if late_call := self._moves.call_uno():
+            await self._ask(late_call)
         else:
-            await self._move(UNO)
+            self._say("UNO will be called with your next card.")
 
     async def _chat(self, text: str) -> None:
         if not 0 < len(text) <= MAX_CHAT:
@@ -255,13 +237,12 @@ class Commands:
         rules = changed_rules(self._room.rules, text)
         if rules == self._room.rules:
             raise UnoflipError("The rules say that already.")
-        await self._ask(rq.SetRules(rules))
+        await self._ask(self._visit.client.set_rules(rules))
 
     async def _ready(self, ready: bool) -> None:
-        session, table = self._session, self._session.table
+        situation = self._situation
         await self._ask(rq.Ready(ready))
-        now = session.table
-        if ready and table and now and (now.state, now.round) == ("round_over", table.round):
+        if readiness.occasion(situation) == "round" and readiness.is_ready(situation):
             self._say("You are ready for the next round.")
 
     async def _watch(self, text: str) -> None:
@@ -276,17 +257,17 @@ class Commands:
             raise UnoflipError("Type watch and a number from the list that tables gives.")
 
     def _scores(self) -> None:
-        table, standings = self._session.table, self._room.standings
+        table, standings = self._situation.table, self._room.standings
         if table and table.state != "match_over":
             self._say(describe.scores_line(table))
             if self._room.kind == "table":
                 return
-        rows = describe.standings_lines(standings, self._session.member)
+        rows = describe.standings_lines(standings, self._situation.member)
         self._say(*["Standings:", *rows] if rows else ["There are no standings yet."])
 
     def _help(self) -> None:
         self._say(*HELP)
-        if self._session.is_owner:
+        if self._situation.is_owner:
             self._say(*OWNER_HELP)
         if self._room.progress:
             self._say(*TOURNAMENT_HELP)
@@ -299,15 +280,13 @@ class Commands:
             await then()
 
     async def _quit(self) -> None:
-        if self._console.interactive and self._session.is_owner and has_company(self._session):
-            self._say(
-                "Type leave to let the others play on, or close to save the game and stop it."
-            )
+        first, *others = ways_out(self._situation)
+        if others and self._console.interactive:
+            self._say(f"Type leave to {first.effect}, or close to {others[0].effect}.")
         else:
-            withdraws = self._room.progress and not self._session.guest.watch
-            await self._confirm("Withdraw and quit?" if withdraws else "Quit?", self._go)
+            await self._confirm(f"Quit, and {first.effect}?", self._go)
 
     async def _go(self, close_host: bool | None = None) -> None:
-        if close_host and not self._session.is_owner:
+        if close_host and not self._situation.is_owner:
             raise UnoflipError("Only whoever runs the table can close it. Type quit to leave.")
         self.done, self.close_host = True, close_host

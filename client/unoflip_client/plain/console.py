@@ -63,6 +63,14 @@ class Console:
         self._room.release()
         return self._lines.popleft()
 
+    async def ask(self, question: str) -> str | None:
+        """The answer, or None at the end of input. Being stopped is no answer."""
+        self.say(question)
+        answer = await self.read()
+        if self.stopped.is_set():
+            await asyncio.Future()  # whoever heeds `stopped` cancels this
+        return answer
+
     def listen(self, source: BinaryIO, encoding: str) -> None:
         """Feed the lines of a stream from a thread, because Windows can't poll a console."""
         loop = asyncio.get_running_loop()

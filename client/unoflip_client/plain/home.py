@@ -12,8 +12,7 @@ from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, Guest, Hosting, Plan
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.typed import changed_rules, not_understood, parse_level
-from unoflip_net.config.rule_files import save_rules, usual_rules
-from unoflip_net.config.settings import save_setting
+from unoflip_client.profile import Profile
 from unoflip_net.engine.rules import MAX_PLAYERS, Rules
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import checked_name
@@ -33,15 +32,17 @@ Choice = tuple[Guest, Target]
 
 
 async def start_host(console: Console, hosting: Hosting, guest: Guest) -> Choice:
-    if hosting.solo:
-        guest = replace(guest, bind=LOOPBACK)
-    elif guest.bind != LOOPBACK:
+    guest = hosting.founder(guest)
+    if guest.bind != LOOPBACK:
         console.say(FIREWALL)
     return guest, await launch(hosting, guest)
 
 
 class Home:
-    def __init__(self, console: Console, plan: Plan) -> None:
+    def __init__(self, console: Console, plan: Plan, profile: Profile) -> None:
+        self._profile = profile
+        self._nearby = Nearby(plan.guest.bind, self._on_change)
+        self._listened = 0.0  # when every game has had the time to answer
         self._console, self._say, self._guest = console, console.say, plan.guest
         self._chosen_rules: Rules | None = None
         self._numbers: dict[str, int] = {}  # by game id; a number is never given to another game
@@ -149,7 +150,7 @@ class Home:
         return numbered or self._nearby.titled(text)
 
     async def _host(self, text: str, *, solo: bool) -> Choice:
-        rules = self._chosen_rules or usual_rules()
+        rules = self._chosen_rules or self._profile.usual_rules()
         hosting = Hosting(solo=solo, rules=rules, bots=SOLO_BOTS if solo else 0)
         for word in text.split():
             if not word.isdecimal():
@@ -179,15 +180,15 @@ class Home:
             raise UnoflipError(str(error)) from None
         self._guest.name = name
         self._say(f"You are {name}.")
-        save_setting("name", name)
+        self._profile.change_setting("name", name)
 
     def _rules(self, word: str, text: str) -> None:
-        rules = self._chosen_rules or usual_rules()
+        rules = self._chosen_rules or self._profile.usual_rules()
         if word == "set":
             self._chosen_rules = changed_rules(rules, text)
             self._say(*describe.differences_lines(self._chosen_rules))
         elif word == "save":
-            self._say(f"These rules are saved in {save_rules(rules)}.")
+            self._say(f"These rules are saved in {self._profile.save_rules(rules)}.")
         else:
             lines = describe.options_lines if word == "options" else describe.rulebook_lines
             self._say(*lines(rules))

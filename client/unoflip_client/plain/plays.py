@@ -1,16 +1,11 @@
-"""Typed moves into actions, and the moves that are sent without asking."""
+"""A typed card as an action."""
 
-import asyncio
-
-from unoflip_client.connection.session import News, Session, StatusChanged
-from unoflip_client.model.moves import SHOW_SECONDS, forced_action
 from unoflip_client.model.narration import listed
 from unoflip_client.plain.typed import TypedPlay, find_named
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import spoken
 from unoflip_net.engine.refusals import why_not
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.requests import Move
 from unoflip_protocol.updates import TableUpdate
 
 
@@ -41,35 +36,4 @@ def play_action(update: TableUpdate, play: TypedPlay) -> Action:
         target = find_named(play.rest, targets)
     elif play.rest and len(view.hand) > 1:
         raise UnoflipError(f'"{play.rest[:40]}" doesn\'t go with {spoken(play.face)}.')
-    return Action("play", card, play.color, target, play.uno)
-
-
-class ForcedMoves:
-    """Sends the pass or the accept to which there is no alternative."""
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._answering: tuple[int, int] | None = None
-        self._timer: asyncio.TimerHandle | None = None
-
-    def on_news(self, news: News) -> None:
-        if isinstance(news, StatusChanged):
-            self._cancel()
-        elif isinstance(news, TableUpdate):
-            action = None if news.paused else forced_action(news.view)
-            if action is None:
-                self._cancel()
-            elif self._answering != (news.table, news.prompt):
-                self._cancel()
-                self._answering = (news.table, news.prompt)
-                room = self._session.room
-                self._timer = asyncio.get_running_loop().call_later(
-                    SHOW_SECONDS if room and room.pace else 0,
-                    self._session.send,
-                    Move(news.table, news.prompt, action),
-                )
-
-    def _cancel(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = self._answering = None
+    return Action("play", card, play.color, target)

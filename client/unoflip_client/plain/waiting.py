@@ -1,16 +1,17 @@
-"""Waiting for a session to show something."""
+"""Waiting for a visit to show something."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from unoflip_client.connection.session import News, Session
+from unoflip_client.model.news import News
+from unoflip_client.visit import Visit
 
 FOLLOW_SECONDS = 3  # for an update that should follow at once
 
 
 async def until(
-    session: Session, holds: Callable[[], object], seconds: float | None = FOLLOW_SECONDS
+    visit: Visit, holds: Callable[[], object], seconds: float | None = FOLLOW_SECONDS
 ) -> None:
     """Return when the condition holds, or the time is up."""
     heard = asyncio.Event()
@@ -18,7 +19,7 @@ async def until(
     def wake(_: News) -> None:
         heard.set()
 
-    session.listeners.append(wake)
+    visit.listeners.append(wake)
     try:
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
@@ -26,4 +27,4 @@ async def until(
                     heard.clear()
                     await heard.wait()
     finally:
-        session.listeners.remove(wake)
+        visit.listeners.remove(wake)

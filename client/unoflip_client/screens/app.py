@@ -1,73 +1,39 @@
 """From a plan to a closing sentence, in the full screen."""
 
 import asyncio
-import gc
-from collections.abc import Callable, Coroutine
-from dataclasses import replace
+from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any
-
-from prompt_toolkit.input import create_input
-from prompt_toolkit.output import create_output
+from typing import TYPE_CHECKING
 
 from unoflip_client.model.plan import FIREWALL, Guest, Hosting, Plan
+from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.home import Home
 from unoflip_client.screens.toolkit.page import Waiting
 from unoflip_client.screens.toolkit.shell import Shell
-from unoflip_net.config.settings import Settings
+from unoflip_client.screens.toolkit.terminal import run_in_terminal
 from unoflip_net.errors import UnoflipError
-from unoflip_net.signals import on_signals
+
+if TYPE_CHECKING:
+    from unoflip_client.connection.target import Target
 
 
-class NoScreen(UnoflipError):
-    def __init__(self) -> None:
-        super().__init__("This terminal can't show a full screen: try another, or use --plain.")
+def run_screens(plan: Plan, profile: Profile) -> int:
+    return run_in_terminal(profile.settings, partial(follow, plan, profile))
 
 
-def run_screens(plan: Plan) -> int:
-    return run_in_terminal(plan.settings, partial(follow, plan))
-
-
-def run_in_terminal(settings: Settings, story: Callable[[Shell], Coroutine[Any, Any, str]]) -> int:
-    """Run a story on the real terminal, restore that, and print the closing sentence."""
-    try:
-        terminal = create_input(), create_output()
-    except Exception as error:  # Git Bash's error has a class that only Windows can import
-        raise NoScreen from error
-    gc.freeze()  # scanning all the imported modules in each full collection would drop a frame
-    strays: list[dict[str, Any]] = []
-
-    async def main() -> str:
-        loop, shell = asyncio.get_running_loop(), Shell(settings, *terminal)
-        # A library's complaint would be printed over the screen, so it waits for the end.
-        loop.set_exception_handler(lambda _, context: strays.append(context))
-        try:
-            with on_signals(shell.exit, "SIGTERM", "SIGBREAK"):
-                return await shell.run(story)
-        finally:
-            for context in strays:
-                loop.default_exception_handler(context)
-
-    if closing := asyncio.run(main()):
-        print(closing)
-    return 0
-
-
-async def follow(plan: Plan, shell: Shell) -> str:
+async def follow(plan: Plan, profile: Profile, shell: Shell) -> str:
     """Returns a closing sentence. A game asked for by a command raises its UnoflipError."""
     if plan.start == "host":
-        return await _host(shell, plan.guest, plan.hosting)
+        return await _host(shell, profile, plan.guest, plan.hosting)
     closing = ""
-    while way := await Home(shell, plan, closing).choose():
+    while way := await Home(shell, plan, profile, closing).choose(meanwhile=_game_screens):
         guest, where = way
         try:
             if isinstance(where, Hosting):
-                closing = await _host(shell, guest, where)
+                closing = await _host(shell, profile, guest, where)
             else:
                 await shell.show_first(Waiting("Joining the game…", shell.exit))
-                from unoflip_client.screens.visiting import visit
-
-                closing = await visit(shell, guest, where)
+                closing = await _game_screens()(shell, profile, guest, where)
         except UnoflipError as error:
             if plan.start == "join":
                 raise
@@ -77,16 +43,20 @@ async def follow(plan: Plan, shell: Shell) -> str:
     return ""
 
 
-async def _host(shell: Shell, guest: Guest, hosting: Hosting) -> str:
+async def _host(shell: Shell, profile: Profile, guest: Guest, hosting: Hosting) -> str:
     await shell.show_first(
         Waiting("Setting the table…", shell.exit, "" if hosting.solo else FIREWALL)
     )
     from unoflip_client.connection.launcher import launch
 
-    if hosting.solo:
-        guest = replace(guest, bind="127.0.0.1")
+    guest = hosting.founder(guest)
     launching = asyncio.create_task(launch(hosting, guest))
     await asyncio.sleep(0)  # the host starts while the game's screens are imported
-    from unoflip_client.screens.visiting import visit
+    return await _game_screens()(shell, profile, guest, await launching)
 
-    return await visit(shell, guest, await launching)
+
+def _game_screens() -> Callable[[Shell, Profile, Guest, "Target"], Awaitable[str]]:
+    """Slow to import, so that is done while something else is awaited."""
+    from unoflip_client.screens.visiting import go_to
+
+    return go_to

@@ -8,6 +8,7 @@ import pytest
 from unoflip_client.history.database import open_history
 from unoflip_net.cli import run
 from unoflip_net.records import read_record
+from unoflip_net.storage import paths
 from unoflip_protocol.updates import RoundRecord
 
 ROUNDS = Path(__file__).parents[2] / "fixtures" / "rounds"
@@ -90,7 +91,7 @@ def test_names_in_a_file_cannot_move_the_cursor(tmp_path, capsys):
 def test_with_no_file_the_newest_round_is_told_from_its_seat(capsys):
     assert run(["replay"]) == 1
     assert "history is empty" in capsys.readouterr().err
-    with open_history() as history:
+    with open_history(paths.home()) as history:
         for table, seat in ((1, 1), (2, 0)):
             history.add_round("game", "", seat, RoundRecord(table, 1, seat, read_record(FIRST)))
     for flags, winner in ([], "You win"), (["--match", "1"], "P1 wins"), (["--open"], "P1 wins"):

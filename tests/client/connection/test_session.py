@@ -4,9 +4,11 @@ import pytest
 
 from tests.support.hosts import LOOPBACK, joined, running_host, until
 from unoflip_client.connection.nearby import Nearby, SeveralGames, find_target
-from unoflip_client.connection.session import StatusChanged, TurnedAway
+from unoflip_client.connection.session import TurnedAway
 from unoflip_client.connection.target import Target, parse_address
+from unoflip_client.model.news import StatusChanged
 from unoflip_host.commands.admin import call_host
+from unoflip_host.model.members import Member
 from unoflip_host.storage.game_files import GameFile
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol.dialing import Unreachable, dial
@@ -17,33 +19,39 @@ from unoflip_protocol.updates import Said
 async def test_two_clients_on_one_laptop_hold_separate_seats_and_get_them_back():
     async with running_host(start_at=2) as host:
         async with joined(host.target(), "Ann") as first, joined(host.target(), "Ann") as second:
-            await until(lambda: first.table and second.table)
-            hands = {session.member: session.table.view.hand for session in (first, second)}
+            await until(lambda: first.situation.table and second.situation.table)
+            hands = {
+                session.situation.member: session.situation.table.view.hand
+                for session in (first, second)
+            }
             assert len(hands) == 2
         async with joined(host.target(), "Bo") as other:
-            assert other.member not in hands
+            assert other.situation.member not in hands
         async with joined(host.target(), "Ann") as first, joined(host.target(), "Ann") as second:
-            await until(lambda: first.table and second.table)
-            assert {session.member: session.table.view.hand for session in (first, second)} == hands
+            await until(lambda: first.situation.table and second.situation.table)
+            assert {
+                session.situation.member: session.situation.table.view.hand
+                for session in (first, second)
+            } == hands
 
 
 async def test_a_cut_connection_comes_back_by_itself():
     async with running_host() as host, joined(host.target(), "Ann") as ann:
-        member = ann.member
-        ann._link.abort()
+        member = ann.situation.member
+        ann._session._link.abort()
         assert (await ann.send(Chat("lost"))).error == "offline"
         await until(lambda: StatusChanged("connected", "Connected again.") in ann.news)
-        assert ann.member == member
+        assert ann.situation.member == member
         assert not (await ann.send(Chat("hello"))).error
 
 
 async def test_a_replaced_connection_is_told_and_doesnt_retry():
     async with running_host() as host, joined(host.target(), "Ann") as old:
-        old._ticket_file.release()
+        old._session._ticket_file.release()
         async with joined(host.target(), "Ann") as new:
             with pytest.raises(TurnedAway, match="somewhere else"):
                 await old.task
-            assert new.member == old.member
+            assert new.situation.member == old.situation.member
 
 
 async def test_a_kicked_player_forgets_the_seat(home):
@@ -52,7 +60,7 @@ async def test_a_kicked_player_forgets_the_seat(home):
         joined(host.target(owner=True), "Ann") as ann,
         joined(host.target(), "Bo") as bo,
     ):
-        await ann.send(Kick(bo.member))
+        await ann.send(Kick(bo.situation.member))
         with pytest.raises(TurnedAway, match="taken out"):
             await bo.task
         assert len(list((home / "seats").glob("*.json"))) == 1
@@ -63,17 +71,17 @@ async def test_a_token_that_was_superseded_gives_way_to_the_new_one(home):
         async with joined(host.target(owner=True), "Ann") as first:
             (old,) = (home / "seats").glob("*.json")
             code = (
-                await asyncio.to_thread(call_host, GameFile.of(first.target.game), "owner")
+                await asyncio.to_thread(call_host, GameFile.of(first.situation.game), "owner")
             ).data
         async with joined(host.target(), "Ann", **code):
-            old.rename(old.with_stem(f"{first.target.game}-0"))  # so that it is tried first
+            old.rename(old.with_stem(f"{first.situation.game}-0"))  # so that it is tried first
         async with joined(host.target(), "Ann") as again:
-            assert again.member == first.member
+            assert again.situation.member == first.situation.member
 
 
 async def test_a_host_that_sends_nonsense_is_left_with_one_sentence():
     async with running_host() as host, joined(host.target(), "Ann") as ann:
-        ann._link.data_received(b"\0\0\0\1\xc1")
+        ann._session._link.data_received(b"\0\0\0\1\xc1")
         with pytest.raises(UnoflipError, match="nonsense"):
             await ann.task
 
@@ -144,3 +152,11 @@ def test_addresses_and_titles_are_told_apart(text, address):
 def test_a_wrong_address_is_refused(text):
     with pytest.raises(UnoflipError, match="not an address"):
         parse_address(text)
+
+
+async def test_each_end_tells_the_other_its_features(monkeypatch):
+    peers, connect = [], Member.connect
+    monkeypatch.setattr(Member, "connect", lambda m, peer: (peers.append(peer), connect(m, peer)))
+    async with running_host() as host, joined(host.target(), "Ann") as ann:
+        assert "named_options" in ann.situation.host_features
+        assert "unknown_values" in peers[0].features

@@ -4,20 +4,22 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from tests.support.hosts import LOOPBACK, running_host, until
+from tests.support.hosts import LOOPBACK, running_host, until, visit_to
 from tests.support.told import told
 from unoflip_client.bot_player import BotPlayer
-from unoflip_client.connection.session import Session
-from unoflip_client.history import keep_rounds
 from unoflip_client.history.database import HISTORY_FILE, open_history
 from unoflip_client.model.plan import Guest
+from unoflip_client.profile import Profile
+from unoflip_client.visit import Visit
 from unoflip_net.bots import built_in
 from unoflip_net.cli import run
+from unoflip_net.config.settings import Settings
 from unoflip_net.records import read_record, replay
 from unoflip_net.storage import paths
 from unoflip_protocol.updates import RoundRecord, Said, Standing
@@ -28,7 +30,7 @@ GAME = "0123456789ab"
 
 
 def keep(seat=0, table=1, number=1, title="Kitchen"):
-    with open_history() as history:
+    with open_history(paths.home()) as history:
         history.add_round(GAME, title, seat, RoundRecord(table, number, seat, RECORD))
 
 
@@ -38,14 +40,9 @@ def report(capsys, *flags):
 
 
 async def play_a_match(host, names):
-    sessions = [Session(Guest(name, named=True, bind=LOOPBACK), host.target()) for name in names]
-    news = []
-    for session in sessions:
-        keep_rounds(session)
-        session.listeners.append(news.append)
-    players = [BotPlayer(session, built_in("random", Random(1))) for session in sessions]
-    await asyncio.gather(*(player.run() for player in players))
-    return news
+    visits = [visit_to(host.target(), name, "bot") for name in names]
+    await asyncio.gather(*(BotPlayer(v, built_in("random", Random(1))).run() for v in visits))
+    return visits[0].news
 
 
 async def test_two_players_on_one_machine_share_one_match(capsys):
@@ -61,6 +58,26 @@ async def test_two_players_on_one_machine_share_one_match(capsys):
     assert match["standings"] == over["standings"]
     wins = {player["name"]: player["matches_won"] for player in report(capsys)["players"]}
     assert wins == {row["name"]: int(row["place"] == 1) for row in over["standings"]}
+
+
+async def test_players_in_one_process_keep_their_files_in_their_own_folders(tmp_path, home):
+    rules = {"scoring": "single", "hand_size": 2}
+    profiles = {name: Profile(tmp_path / name, Settings()) for name in ("Ann", "Bo")}
+    async with running_host(rules=rules, pace=0, start_at=2, matches=1) as host:
+        loop, players = asyncio.get_running_loop(), []
+        for name, profile in profiles.items():
+            visit = Visit.to(host.target(), Guest(name, bind=LOOPBACK), profile, "bot", loop)
+            players.append(BotPlayer(visit, built_in("random", Random(1))).run())
+        await asyncio.gather(*players)
+
+    def played_as(profile):
+        with profile.open_history() as history:
+            return [player.name for player in history.statistics()]
+
+    for name, profile in profiles.items():
+        assert await until(partial(played_as, profile)) == [name]
+        assert (profile.home / "seats").is_dir()
+    assert not {"seats", HISTORY_FILE} & {path.name for path in home.iterdir()}
 
 
 async def test_a_damaged_file_warns_once_stops_nothing_and_is_kept(capsys):
@@ -92,7 +109,7 @@ def test_a_match_that_is_ended_early_gets_its_standings(capsys):
     keep()
     assert not report(capsys)["matches"][0]["finished"]
     game, standings = replay(RECORD), [Standing(0, "P1", 9, 1), Standing(1, "P2", 0, 2)]
-    with open_history() as history:
+    with open_history(paths.home()) as history:
         history.note_scores(GAME, told(game, 0, round=2, standings=standings))
         history.note_scores(GAME, told(game, 0, round=1))  # from a slower client
         history.note_scores(GAME, told(game, 0, table=2, standings=standings))  # no round kept

@@ -10,17 +10,18 @@ import pytest
 
 from tests.support.hosts import LOOPBACK, joined, running_host, unique_title, until
 from tests.support.processes import wait_until
+from unoflip_client.commands.player import own_profile
 from unoflip_client.connection import nearby
 from unoflip_client.connection.launcher import saved_games
 from unoflip_client.connection.session import TurnedAway
 from unoflip_client.history.database import open_history
 from unoflip_client.model.plan import Guest, Plan
-from unoflip_client.plain import visiting
 from unoflip_client.plain.app import follow
 from unoflip_client.plain.console import Console
 from unoflip_net.config.rule_files import usual_rules
 from unoflip_net.config.settings import load_settings
 from unoflip_net.errors import UnoflipError
+from unoflip_net.storage import paths
 from unoflip_protocol.requests import Chat, Ready
 
 
@@ -67,7 +68,7 @@ async def person(query=None, *, start="join", name="Ann", interactive=True, play
     someone = Person(interactive)
     someone.plays = plays
     plan = Plan(start, Guest(name, named=True, bind=LOOPBACK, **guest), query=query)
-    someone.task = asyncio.create_task(follow(plan, someone.console))
+    someone.task = asyncio.create_task(follow(plan, own_profile(), someone.console))
     try:
         yield someone
     finally:
@@ -99,7 +100,7 @@ async def test_a_whole_round_is_played_from_the_printed_lines(options):
     assert "no command" not in ann.text and all(line.isprintable() for line in ann.lines)
 
     def kept():
-        with open_history() as history:
+        with open_history(paths.home()) as history:
             return [match for match in history.matches() if match.finished]
 
     assert list((await until(kept))[0].played_as.values()) == ["Ann"]
@@ -110,7 +111,7 @@ async def test_waiting_lines_each_build_on_the_answer_to_the_last():
         ann.type("bot random", "bot", "kick ada", "set party", "set hand size 3", "set target=90")
         ann.type("set stackin on", "save", "start", "hand", "pause", "resume", "end", "who", None)
         await ann.task
-    saved = usual_rules()
+    saved = usual_rules(paths.home())
     assert (saved.jump_in, saved.hand_size, saved.target) == (True, 3, 90)
     expected = [
         "Ada Bot, a random bot, sits down.",
@@ -137,12 +138,6 @@ async def test_the_owner_chooses_how_to_quit_when_others_are_there():
             await ann.hears("Type leave to let the others play on")
             ann.type("leave")
             await bo.hears("You run the table now.")
-
-
-async def test_a_lobby_that_nobody_reaches_offers_help(monkeypatch):
-    monkeypatch.setattr(visiting, "LONELY_SECONDS", 0)
-    async with running_host(owned=True) as host, owner(host) as ann:
-        await ann.hears("client isolation")
 
 
 async def test_a_line_takes_the_seat_back_from_the_stand_in():
@@ -176,7 +171,7 @@ async def test_a_private_table_asks_for_its_pin():
         async with person(address(host)) as ann:
             ann.type("1234", "4711")
             await ann.hears("You are at")
-            assert "That is not the PIN." in ann.text
+            assert "That PIN was wrong." in ann.text
         async with person(address(host), name="Bo", interactive=False) as piped:
             piped.type("table", "4711")
             with pytest.raises(TurnedAway):
@@ -197,7 +192,7 @@ async def test_home_lists_games_remembers_a_name_and_joins():
         await ann.hears("<Cy> hello")
     for words in ("from 0 to 9 bots", "is not an address", "no such saved game"):
         assert words in ann.text
-    assert load_settings().name == "Zoë"
+    assert load_settings(paths.home()).name == "Zoë"
 
 
 async def test_home_starts_a_solo_game_and_resumes_it():

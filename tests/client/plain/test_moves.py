@@ -8,41 +8,36 @@ from msgspec import structs
 
 from tests.support.hosts import until
 from tests.support.positions import counts, play, position
+from tests.support.staged import StagedSession
+from tests.support.terminal import FakeClock
 from tests.support.told import told
-from unoflip_client.connection.session import Session
-from unoflip_client.connection.target import Target
-from unoflip_client.model.plan import Guest
+from unoflip_client.commands.player import own_profile
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.commands import Commands
 from unoflip_client.plain.console import MAX_LINE, Console, read_lines
-from unoflip_client.plain.plays import ForcedMoves
 from unoflip_client.plain.typed import card_spellings, parse_play
-from unoflip_net.engine.actions import DRAW, Action
+from unoflip_client.visit import Visit
+from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import COLOR_OF, spoken
 from unoflip_protocol.updates import Reply
 
 
-class Seat(Session):
-    """Seat 0 of a round, with the engine in place of a host."""
+class Seat(StagedSession):
+    """Seat 0 of a round in plain mode, with the engine in place of a host."""
 
     def __init__(self, game):
-        super().__init__(Guest("Ann"), Target([]))
-        self.game, self.lines = game, []
+        super().__init__(game)
+        self.lines = []
         console = Console(self.lines.append, interactive=True)
-        announcer = Announcer(self, console)
-        self.commands = Commands(self, console, announcer)
-        self.listeners += [announcer.on_news, self.commands.on_news, ForcedMoves(self).on_news]
-        self.show()
+        self.visit = Visit(own_profile(), self, "person", FakeClock())
+        announcer = Announcer(self.visit, console)
+        self.commands = Commands(self.visit, console, announcer)
+        self.visit.listeners.append(announcer.on_news)
+        self.welcome()
+        self.show_table()
 
-    def show(self, events=(), **fields):
-        self.table = told(self.game, 0, events, **fields)
-        self._tell(self.table)
-
-    def send(self, request):
-        self.show(self.game.apply(0, request.action))
-        reply = asyncio.get_running_loop().create_future()
-        reply.set_result(Reply(0))
-        return reply
+    def show_table(self, events=(), **fields):
+        self.hear(told(self.game, 0, events, **fields))
 
     async def type(self, *lines):
         """What is said in answer."""
@@ -73,7 +68,7 @@ async def test_a_call_typed_after_a_held_play_is_made_once_the_card_is_down():
     del ann.send
     typing = asyncio.create_task(ann.type("uno"))
     await asyncio.sleep(0)
-    ann.show(game.apply(0, Action("play", play(game, "red 1").card)))
+    ann.show_table(game.apply(0, Action("play", play(game, "red 1").card)))
     held.set_result(Reply(1))
     assert "You call UNO!" in await typing
 
@@ -86,14 +81,16 @@ async def test_the_stand_ins_turn_asks_nothing_until_the_player_is_back():
         stacking=True,
     )
     ann = Seat(game)
-    away = [structs.replace(player, presence="stand_in") for player in ann.table.players]
+    away = [
+        structs.replace(player, presence="stand_in") for player in ann.visit.situation.table.players
+    ]
     ann.lines.clear()
-    ann.show(game.apply(1, play(game, "red draw_one")), players=away)
+    ann.show_table(game.apply(1, play(game, "red draw_one")), players=away)
     assert "The stand-in takes your turn." in ann.lines and "accept" not in " ".join(ann.lines)
-    ann.show(players=away, round=2)
-    ann.show(paused="owner", round=2)
+    ann.show_table(players=away, round=2)
+    ann.show_table(paused="owner", round=2)
     assert "accept" not in " ".join(ann.lines)
-    ann.show(round=2)
+    ann.show_table(round=2)
     assert "You can play: red draw one." in ann.lines and "accept" in ann.lines[-1]
 
 
@@ -179,7 +176,7 @@ async def test_uno_travels_with_the_card_only_when_asked(lines, called):
 
 async def test_a_missed_call_is_pointed_out_and_caught():
     seat = Seat(game := position("red 3", ["blue 1", "red 7, green 2"], turn=1))
-    seat.show(game.apply(1, play(game, "red 7")))
+    seat.show_table(game.apply(1, play(game, "red 7")))
     assert "Bo has one card and has not called UNO: type catch." in seat.lines
     await seat.type("catch")
     assert counts(game) == [1, 3]
@@ -203,7 +200,7 @@ async def test_jumping_in_is_offered_and_taken():
 async def test_a_draw_card_is_accepted_challenged_or_stacked(answer, after):
     hands = ["wild_draw_two, blue 1, blue 2", "wild_draw_two, red 1, red 2"]
     seat = Seat(game := position("red 3", hands, turn=1, preset="party"))
-    seat.show(game.apply(1, play(game, "wild_draw_two", "blue")))
+    seat.show_table(game.apply(1, play(game, "wild_draw_two", "blue")))
     assert seat.lines[-1] == "Bo hit you with wild draw two: accept, challenge or stack another."
     await seat.type(answer)
     assert counts(game) == after
@@ -217,22 +214,10 @@ async def test_drawing_until_a_card_fits_and_having_to_play_it():
     assert "You play red 9." in await seat.type("r9")
 
 
-async def test_the_only_move_is_sent_once_and_not_during_a_pause():
-    seat = Seat(game := position("red 3", ["blue 1", "green 2"], draw="green 9"))
-    seat.show(game.apply(0, DRAW))
-    seat.show(paused="owner")
-    await asyncio.sleep(0.01)
-    assert game.turn == 0
-    seat.show()
-    seat.show()
-    await until(lambda: game.turn == 1)
-    assert seat.lines.count("You pass.") == 1
-
-
 async def test_a_repeated_update_says_nothing_again():
     seat = Seat(position("red 3", ["red 7, blue 1", "green 2"]))
     before = list(seat.lines)
-    seat.show()
+    seat.show_table()
     assert seat.lines == before
 
 

@@ -26,7 +26,7 @@ async def mash(seed, steps):
             await screen.press(rng.choice([rng.choice(sorted(ANY_KEY)), click, "enter", "escape"]))
             if rng.random() < 0.03:
                 await screen.resize(rng.randint(78, 130), rng.randint(23, 40))
-            if screen.host.status == "ended":  # it may have quit, but a crash is raised here
+            if screen.host._status == "ended":  # it may have quit, but a crash is raised here
                 assert "game" in await screen.closed()
                 break
         return screen.host.moves

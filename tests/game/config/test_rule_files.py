@@ -8,6 +8,7 @@ from unoflip_net.cli import run
 from unoflip_net.config.rule_files import options_from, save_rules, usual_rules, with_option
 from unoflip_net.engine.rules import PRESETS, STANDARD, Rules, make_rules
 from unoflip_net.errors import UnoflipError
+from unoflip_net.storage import paths
 from unoflip_net.storage.textfiles import write_text
 
 CLEAN = """\
@@ -23,7 +24,7 @@ MEANT = structs.replace(PRESETS["party"], force_play=True, draw_color_guilt="col
 def rules_in(tmp_path, data):
     path = tmp_path / "house.toml"
     path.write_bytes(data if isinstance(data, bytes) else data.encode())
-    return make_rules(options_from(str(path)))
+    return make_rules(options_from(str(path), paths.home()))
 
 
 def printed(capsys, *flags):
@@ -99,7 +100,7 @@ def test_a_mistake_names_the_file_the_line_and_the_cure(tmp_path, line, words):
 @pytest.mark.parametrize("source", ["missing.toml", "x" * 5000 + ".toml", "~no-such-user/a", "."])
 def test_an_unreadable_file_is_one_sentence(source):
     with pytest.raises(UnoflipError, match="Can't read"):
-        options_from(source)
+        options_from(source, paths.home())
 
 
 def test_flags_override_the_file(tmp_path, capsys):
@@ -115,20 +116,20 @@ def test_a_bad_flag_is_wrong_usage(capsys):
 
 @pytest.mark.parametrize("rules", [MEANT, Rules(rounds=3), Rules(scoring="single")])
 def test_saved_rules_become_the_usual_ones(capsys, rules):
-    assert usual_rules() == STANDARD
-    save_rules(rules)
-    assert usual_rules() == printed(capsys) == rules
+    assert usual_rules(paths.home()) == STANDARD
+    save_rules(paths.home(), rules)
+    assert usual_rules(paths.home()) == printed(capsys) == rules
     assert printed(capsys, "--rules", "standard") == STANDARD
 
 
 def test_rounds_imply_lowest_scoring_with_saved_rules_too(capsys):
-    save_rules(MEANT)
+    save_rules(paths.home(), MEANT)
     assert printed(capsys, "--rounds", "2").scoring == "lowest"
 
 
 def test_asking_for_saved_rules_that_are_not_there_says_how_to_save_them():
     with pytest.raises(UnoflipError, match="save them in a lobby"):
-        options_from("saved")
+        options_from("saved", paths.home())
 
 
 def test_choosing_a_preset_keeps_the_length_of_the_match():
@@ -151,4 +152,4 @@ def test_writing_keeps_a_link_and_a_pipe(tmp_path):
 def test_spaces_in_a_key_are_understood(tmp_path):
     path = tmp_path / "rules.toml"
     path.write_text("Hand size = 5\n", encoding="utf-8")
-    assert options_from(str(path)) == {"hand_size": 5}
+    assert options_from(str(path), paths.home()) == {"hand_size": 5}

@@ -26,7 +26,7 @@ def write(data):
 )
 def test_settings_as_people_save_and_type_them(data):
     write(data)
-    assert load_settings() == Settings(name="Zoë", bell=False)
+    assert load_settings(paths.home()) == Settings(name="Zoë", bell=False)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_settings_as_people_save_and_type_them(data):
 def test_a_mistake_is_never_ignored(line, complaint):
     write(f"plain = true\n{line}\n".encode())
     with pytest.raises(UnoflipError, match=rf"settings\.toml, {complaint}"):
-        load_settings()
+        load_settings(paths.home())
 
 
 @pytest.mark.parametrize(
@@ -62,17 +62,17 @@ def test_a_mistake_is_never_ignored(line, complaint):
 )
 def test_a_name_needs_no_quotes(name):
     write(f"name = {name}  # me".encode())
-    assert load_settings().name == name
+    assert load_settings(paths.home()).name == name
 
 
 def test_without_a_file_the_name_is_the_login_name(monkeypatch):
     monkeypatch.setattr("getpass.getuser", lambda: "ann")
-    assert load_settings() == Settings(name="Ann")
+    assert load_settings(paths.home()) == Settings(name="Ann")
 
 
 def test_saving_changes_one_line_and_keeps_the_others():
     path = write("# Mine\u2028too\r\nName = Zoë\r\nbell = no\r\n".encode("utf-16"))
-    save_setting("name", 'A "B" \\ 李')
-    save_setting("plain", True)
+    save_setting(paths.home(), "name", 'A "B" \\ 李')
+    save_setting(paths.home(), "plain", True)
     assert path.read_text(encoding="utf-8").startswith("# Mine\u2028too\n")
-    assert load_settings() == Settings(name='A "B" \\ 李', bell=False, plain=True)
+    assert load_settings(paths.home()) == Settings(name='A "B" \\ 李', bell=False, plain=True)

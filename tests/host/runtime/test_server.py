@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.hosts import joined, running_host, until
-from unoflip_client.connection.session import StatusChanged
+from unoflip_client.model.news import StatusChanged
 from unoflip_host.model.outbox import AppendMove
 from unoflip_host.storage.store import Store
 from unoflip_net.errors import UnoflipError
@@ -19,14 +19,14 @@ async def test_time_asleep_runs_no_clock(monkeypatch, jumping):
         joined(host.target(), "Ann") as ann,
         joined(host.target(), "Bo"),
     ):
-        before = await until(lambda: ann.table)
+        before = await until(lambda: ann.situation.table)
         clocks = {"time": time.time, "monotonic": time.monotonic}
         clocks |= {name: lambda real=clocks[name]: real() + 3600 for name in jumping}
         monkeypatch.setattr("unoflip_host.runtime.server.time", SimpleNamespace(**clocks))
         ann.send(Back())
         await until(lambda: StatusChanged("connected", "Connected again.") in ann.news)
-        await until(lambda: ann.table and not ann.table.paused)
-        assert ann.table.prompt == before.prompt
+        await until(lambda: ann.situation.table and not ann.situation.table.paused)
+        assert ann.situation.table.prompt == before.prompt
 
 
 async def test_nobody_hears_of_a_move_that_could_not_be_saved(monkeypatch):
@@ -44,10 +44,12 @@ async def test_nobody_hears_of_a_move_that_could_not_be_saved(monkeypatch):
             joined(host.target(), "Ann") as ann,
             joined(host.target(), "Bo") as bo,
         ):
-            await until(lambda: ann.table and bo.table)
-            mover, table = next((one, one.table) for one in (ann, bo) if one.table.view.my_turn)
+            await until(lambda: ann.situation.table and bo.situation.table)
+            mover, table = next(
+                (one, one.situation.table) for one in (ann, bo) if one.situation.table.view.my_turn
+            )
             reply = await mover.send(Move(table.table, table.prompt, table.view.actions[0]))
             # The Bye is the last thing that the host sends, so nothing is still on its way.
             await until(lambda: all(Bye in map(type, one.news) for one in (ann, bo)))
     assert reply.error == "offline"
-    assert ann.table.prompt == bo.table.prompt == table.prompt
+    assert ann.situation.table.prompt == bo.situation.table.prompt == table.prompt

@@ -1,18 +1,18 @@
-"""What all the screens of one game share: the session, the log, chat, the menu and quitting."""
+"""What all the screens of one game share: the visit, the log, chat, the menu and quitting."""
 
 import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from unoflip_client.connection.session import Session
-from unoflip_client.model.leaving import has_company, match_is_under_way
+from unoflip_client.model import readiness
+from unoflip_client.model.leaving import ways_out
 from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.pages.readers import open_help, open_log
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
 from unoflip_client.screens.toolkit.dialogs import Item, Menu, confirm
 from unoflip_client.screens.toolkit.page import Field, Key, Page, draw_header
 from unoflip_client.screens.toolkit.shell import Shell
-from unoflip_net.config.settings import save_setting
+from unoflip_client.visit import Visit
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import requests
 from unoflip_protocol.limits import MAX_CHAT
@@ -22,36 +22,39 @@ SETTLE_SECONDS = 0.3  # a key this soon after a prompt was meant for what came b
 
 
 class Game:
-    def __init__(self, shell: Shell, session: Session) -> None:
-        self.shell, self.session = shell, session
+    def __init__(self, shell: Shell, visit: Visit) -> None:
+        self.shell, self.visit, self.send = shell, visit, visit.send
+        self.client, self.situation = visit.client, visit.situation
         self.log = Log()
         self.draft, self.chatting = Field(MAX_CHAT), False
         self.last_chat = ("", 0.0)  # and when it came
-        self.trouble = ""  # why there is no connection
-        # By the shell's clock, when each last arrived, and when the player was last asked anew.
-        self.room_at = self.table_at = self.prompt_at = shell.clock.time()
+        self.prompt_at = shell.clock.time()  # when the player was last asked anew
         # Its result says whether to close the host.
         self.quitting: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._quit_menu: Menu | None = None
 
     @property
     def room(self) -> RoomUpdate:
-        assert self.session.room is not None
-        return self.session.room
+        assert self.situation.room is not None
+        return self.situation.room
 
     @property
     def table(self) -> TableUpdate:
-        assert self.session.table is not None
-        return self.session.table
+        assert self.situation.table is not None
+        return self.situation.table
 
     @property
     def deadline(self) -> float | None:
         left = self.table.seconds_left
-        return None if left is None or self.table.paused or self.trouble else self.table_at + left
+        return (
+            None
+            if left is None or self.table.paused or self.situation.trouble
+            else self.situation.table_at + left
+        )
 
     @property
     def animated(self) -> bool:
-        room = self.session.room
+        room = self.situation.room
         return self.shell.settings.animations and room is not None and room.pace > 0
 
     def settled(self, action: Callable[[], object]) -> Callable[[], object]:
@@ -59,19 +62,20 @@ class Game:
         return lambda: self.shell.clock.time() >= self.prompt_at + SETTLE_SECONDS and action()
 
     def asks(self, request: requests.Request) -> Callable[[], object]:
-        return partial(self.session.send, request)
+        return partial(self.send, request)
 
     def ready_key(self, yes: str, no: str, names: str = "enter r") -> list[Key]:
-        me = self.session.me
-        if me is None or me.role not in ("player", "waiting"):
+        if readiness.occasion(self.situation) is None:
             return []
-        toggle = self.settled(self.asks(requests.Ready(not me.ready)))
-        return [Key(names, no if me.ready else yes, toggle)]
+        ready = readiness.is_ready(self.situation)
+        return [
+            Key(names, no if ready else yes, self.settled(self.asks(requests.Ready(not ready))))
+        ]
 
     def common_keys(self) -> list[Key]:
         return [
             Key("l pageup wheel-up", "log", self.open_log, extra=True),
-            Key("t /", "chat" * (self.session.status != "ended"), self._open_chat),
+            Key("t /", "chat" * (self.situation.status != "ended"), self._open_chat),
             Key("m escape", "menu", self._open_menu),
             Key("? h f1", "help", self._open_help),
             Key("q", "quit", self.ask_to_quit),
@@ -96,7 +100,7 @@ class Game:
             self.shell.spawn(self._say(text))
 
     async def _say(self, text: str) -> None:
-        if (await self.session.send(requests.Chat(text))).error:
+        if (await self.send(requests.Chat(text))).error:
             self.draft.type(text)  # so that it needn't be typed again
 
     def _open_help(self) -> None:
@@ -120,18 +124,17 @@ class Game:
         on = getattr(self.shell.settings, setting)
 
         def toggle() -> None:
-            setattr(self.shell.settings, setting, not on)
             try:
-                save_setting(setting, not on)
+                self.visit.profile.change_setting(setting, not on)
             except UnoflipError as error:
                 self.shell.notify(str(error))
 
         return Item(f"Turn the {setting} {'off' if on else 'on'}", toggle, key)
 
     def _owner_items(self) -> list[Item]:
-        if not self.session.is_owner or self.room.phase != "playing":
+        if not self.situation.is_owner or self.room.phase != "playing":
             return []
-        paused = bool((self.session.table or self.room).paused)
+        paused = bool((self.situation.table or self.room).paused)
         end = partial(
             confirm,
             self.shell,
@@ -148,7 +151,7 @@ class Game:
         ]
 
     def _others(self) -> list[MemberView]:
-        return [member for member in self.room.members if member.id != self.session.member]
+        return [member for member in self.room.members if member.id != self.situation.member]
 
     def _choose_member(
         self, heading: str, members: list[MemberView], action: Callable[[MemberView], object]
@@ -162,7 +165,7 @@ class Game:
     def _choose_stand_in(self) -> None:
         people = [m for m in self._others() if m.role == "player" and not m.bot]
         self._choose_member(
-            "Whose seat?", people, lambda member: self.session.send(requests.StandIn(member.id))
+            "Whose seat?", people, lambda member: self.send(requests.StandIn(member.id))
         )
 
     def choose_to_remove(self) -> None:
@@ -177,37 +180,16 @@ class Game:
 
     def ask_to_quit(self) -> None:
         """Asked twice, as by two Ctrl-Cs, it takes the first answer."""
-        items = self._ways_out()
-        if self._quit_menu in self.shell.pages or self.session.status in ("connecting", "ended"):
+        items = [
+            Item(f"Yes, and {way.effect}", partial(self._quit, way.closes_host), key)
+            for way, key in zip(ways_out(self.situation), "yc", strict=False)
+        ]
+        if self._quit_menu in self.shell.pages or self.situation.status in ("connecting", "ended"):
             assert items[0].choose is not None
             items[0].choose()
         else:
             self._quit_menu = Menu(self.shell, "Quit?", [*items, Item("No, stay", lambda: 0, "n")])
             self.shell.open(self._quit_menu)
-
-    def _ways_out(self) -> list[Item]:
-        session, room = self.session, self.session.room
-        leave, close = partial(self._quit, False), partial(self._quit, True)
-        if session.is_owner and session.status == "connected":
-            saving = match_is_under_way(session)
-            if not has_company(session):
-                return [
-                    Item(f"Yes, {'save the game' if saving else 'close the table'}", close, "y")
-                ]
-            who = "I" if session.started_host else "the hosting laptop"
-            later = f": {who} can resume it" * saving
-            return [
-                Item("Leave, and let the others play on", leave, "y"),
-                Item(f"Close the table for all{later}", close, "c"),
-            ]
-        if session.started_host and session.status == "reconnecting":
-            return [Item("Yes: the game is saved, and I can resume it", leave, "y")]
-        if room and session.me and session.me.role == "player":
-            if room.kind == "tournament":
-                return [Item("Yes, withdraw from the tournament", leave, "y")]
-            if room.phase == "playing" and has_company(session):
-                return [Item("Yes: a stand-in plays until I join again", leave, "y")]
-        return [Item("Yes, leave", leave, "y")]
 
     def _quit(self, close_host: bool) -> None:
         if not self.quitting.done():

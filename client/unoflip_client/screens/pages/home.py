@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import asyncio
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from unoflip_client.model.plan import Guest, Hosting, Plan
+from unoflip_client.profile import Profile
 from unoflip_client.screens.drawing.cards import LARGE, SMALL, draw_card
 from unoflip_client.screens.toolkit.canvas import Canvas
 from unoflip_client.screens.toolkit.dialogs import DIALOG_WIDTH, Choices, Item, Question
 from unoflip_client.screens.toolkit.page import Field, Key, Page
 from unoflip_client.screens.toolkit.shell import Shell
-from unoflip_net.config.settings import save_setting
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import MAX_NAME, checked_name, clean
 
@@ -34,8 +34,9 @@ _LOGO = ("red 7", "yellow skip", "blue flip", "pink flip", "teal reverse", "oran
 class Home(Page):
     """For `unoflip join` it is only the list, and takes a lone game by itself."""
 
-    def __init__(self, shell: Shell, plan: Plan, message: str = "") -> None:
-        self._shell, self._plan, self._message = shell, plan, message
+    def __init__(self, shell: Shell, plan: Plan, profile: Profile, message: str = "") -> None:
+        self._shell, self._plan, self._profile = shell, plan, profile
+        self._message = message
         self._joining = plan.start == "join"
         self._opened = shell.clock.time()
         self._nearby: Nearby | None = None
@@ -43,8 +44,8 @@ class Home(Page):
         self._choices = Choices(self._items, None if self._joining else "Play against bots")
         self._way: asyncio.Future[Way | None] = asyncio.get_running_loop().create_future()
 
-    async def choose(self) -> Way | None:
-        """Who goes where, or None to quit."""
+    async def choose(self, meanwhile: Callable[[], object]) -> Way | None:
+        """Who goes where, or None to quit. `meanwhile` fills the wait for a second game."""
         await self._shell.show_first(self)
         from unoflip_client.connection.nearby import Nearby
         from unoflip_client.connection.target import parse_address
@@ -52,17 +53,20 @@ class Home(Page):
         if self._plan.query and (target := parse_address(self._plan.query)):
             return self._plan.guest, target
         async with Nearby(self._plan.guest.bind, self._shell.redraw) as self._nearby:
-            chore = self._take_lone_game(self._nearby) if self._joining else self._find_saved()
+            chore = (
+                self._take_lone_game(self._nearby, meanwhile)
+                if self._joining
+                else self._find_saved()
+            )
             task = self._shell.spawn(chore)
             try:
                 return await self._way
             finally:
                 task.cancel()
 
-    async def _take_lone_game(self, nearby: Nearby) -> None:
+    async def _take_lone_game(self, nearby: Nearby, meanwhile: Callable[[], object]) -> None:
         try:
-            load_game_screens = partial(import_module, "unoflip_client.screens.visiting")
-            games = await nearby.pick(self._plan.query, meanwhile=load_game_screens)
+            games = await nearby.pick(self._plan.query, meanwhile)
         except UnoflipError:
             return  # the list shows the problem, and an address can still be typed
         if len(games) == 1 and self._shell.pages == [self]:
@@ -151,7 +155,7 @@ class Home(Page):
         from unoflip_client.screens.pages.setup import Setup
 
         try:
-            self._shell.open(Setup(self._shell, self._plan.guest, solo, self._go))
+            self._shell.open(Setup(self._shell, self._profile, self._plan.guest, solo, self._go))
         except UnoflipError as error:  # the saved house rules are broken
             self._message = str(error)
 
@@ -171,7 +175,7 @@ class Home(Page):
 
         def answer(text: str) -> None:
             guest.name = checked_name(text)
-            save_setting("name", guest.name)
+            self._profile.change_setting("name", guest.name)
 
         field = Field(MAX_NAME, guest.name)
         self._shell.open(Question(self._shell, "Your name", "It is remembered.", field, answer))

@@ -1,7 +1,8 @@
 """Before a match: who is here, the rules, and how others join."""
 
+from unoflip_client.model import readiness
 from unoflip_client.model.narration import counted, listed
-from unoflip_client.model.plan import FIREWALL, LONELY_SECONDS
+from unoflip_client.model.plan import FIREWALL
 from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.game import Game, GamePage
 from unoflip_client.screens.pages.rule_form import RuleChoice, worded
@@ -12,7 +13,7 @@ from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
 from unoflip_net.engine.cards import spoken
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, differences
 from unoflip_net.rulebook import describe_differences
-from unoflip_protocol.requests import AddBot, SetRules, Start
+from unoflip_protocol.requests import AddBot, Start
 from unoflip_protocol.updates import MemberView
 
 WIDEST = 116
@@ -21,15 +22,16 @@ WIDEST = 116
 class Lobby(GamePage):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._opened = game.shell.clock.time()
         self._rules = RuleChoice(
-            game.shell, lambda: game.room.rules, lambda rules: game.session.send(SetRules(rules))
+            game.shell,
+            game.visit.profile,
+            lambda: game.room.rules,
+            lambda rules: game.send(game.client.set_rules(rules)),
         )
-        self.reached = False  # somebody else has come
 
     def keys(self) -> list[Key]:
         game = self.game
-        if not game.session.is_owner:
+        if not game.situation.is_owner:
             return game.ready_key("ready", "not ready") + game.common_keys()
         return [
             Key("enter s", "start", game.settled(game.asks(Start()))),
@@ -63,30 +65,15 @@ class Lobby(GamePage):
             right = right.area(0, 6, right.width, height)
         self._draw_rules(right.panel("Rules"))
         talk = sheet.area(2, height, width - 4, sheet.height)
-        if advice := self._advice(canvas):
+        if advice := self.game.client.lobby.advice:
             used = talk.paragraph(0, advice, canvas.theme.warning)
             talk = talk.area(0, used, talk.width, talk.height)
         self.game.log.draw(talk, moves=False)
         draw_prompt(
             canvas.area(0, canvas.height - 2, canvas.width, 1), self._prompt(), canvas.theme.accent
         )
-        if self._hosting:
+        if self.game.client.lobby.unreached:
             self.draw_hint(canvas, FIREWALL)
-
-    @property
-    def _hosting(self) -> bool:
-        session = self.game.session
-        return session.started_host and not (session.is_solo or self.reached)
-
-    def _advice(self, canvas: Canvas) -> str:
-        if not self._hosting:
-            return ""
-        if (wait := self._opened + LONELY_SECONDS - canvas.frame.now) > 0:
-            canvas.frame.expire_in(wait)
-            return ""
-        from unoflip_client.connection.diagnosis import lonely_advice  # slow to import
-
-        return lonely_advice()
 
     def _draw_players(self, panel: Canvas) -> None:
         room, theme, players = self.game.room, panel.theme, self._players()
@@ -100,7 +87,7 @@ class Lobby(GamePage):
                     (" ready ", theme.card["green"]) if member.ready else ("not ready", theme.dim)
                 )
             end = panel.right(y, fit(state, 12), style)
-            roles = {"you": self.game.session.member, "host": room.owner}
+            roles = {"you": self.game.situation.member, "host": room.owner}
             notes = ", ".join(role for role, who in roles.items() if who == member.id)
             x = panel.put(0, y, fit(member.name, end - len(notes) - 2), "bold")
             panel.put(x + 1, y, notes, theme.key)
@@ -119,11 +106,11 @@ class Lobby(GamePage):
         panel.put(0, 1, "or, if that finds nothing:", theme.dim)
         panel.put(0, 2, f"unoflip join {room.addresses[0]}", theme.key)
         if room.private:
-            pin = self.game.session.guest.pin
+            pin = self.game.situation.guest.pin
             panel.put(
                 0,
                 3,
-                f"The PIN is {pin}." if pin and self.game.session.is_owner else "It needs a PIN.",
+                f"The PIN is {pin}." if pin and self.game.situation.is_owner else "It needs a PIN.",
             )
         elif room.addresses[1:]:
             panel.put(0, 3, fit(f"or {', '.join(room.addresses[1:])}", panel.width), theme.dim)
@@ -140,14 +127,14 @@ class Lobby(GamePage):
             y = text.paragraph(y, point)
 
     def _prompt(self) -> str:
-        session, players = self.game.session, self._players()
+        situation, players = self.game.situation, self._players()
         if len(players) < MIN_PLAYERS:
-            return "Waiting for players." + " Press b to add a bot." * session.is_owner
-        if session.is_owner:
+            return "Waiting for players." + " Press b to add a bot." * situation.is_owner
+        if situation.is_owner:
             return "Press Enter to start when everybody is here."
-        if session.me and session.me.role != "spectator" and not session.me.ready:
+        if readiness.is_due(situation):
             return "Press Enter when you are ready."
-        awaited = [member.name for member in players if not member.ready and not member.bot]
+        awaited = readiness.awaited(situation)
         return f"Waiting for {listed(awaited or ['the deal'])}."
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from unoflip_client.model import readiness
 from unoflip_client.model.moves import forced_action
 from unoflip_client.model.narration import narrate, pause_text, prompt_text
 from unoflip_client.screens.drawing.animations import Animation
@@ -18,7 +19,7 @@ from unoflip_client.screens.toolkit.page import Key, arrows
 from unoflip_net.engine.actions import CATCH, DRAW, PASS, UNO
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Side, spoken
 from unoflip_net.engine.events import Challenged
-from unoflip_protocol.requests import Back, Pause, Watch
+from unoflip_protocol.requests import Pause, Watch
 from unoflip_protocol.updates import TableUpdate
 
 SHORT_LOG = 8  # rows
@@ -35,7 +36,7 @@ KIND_KEYS = {number: (number,) for number in NUMBERS} | {
 class Playing(GamePage):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self.selection = Selection(game)
+        self.selection, self._moves = Selection(game), game.client.moves
         self._animation: Animation | None = None
         self._row_length = 1
         self._verdict = ("", 0.0)  # of the player's last challenge, and when it came
@@ -45,9 +46,9 @@ class Playing(GamePage):
         self.selection.update(before)
         challenges = [event for event in table.events if isinstance(event, Challenged)]
         if any(table.view.seat in (event.seat, event.other) for event in challenges):
-            self._verdict = " ".join(narrate(table)), self.game.table_at
+            self._verdict = " ".join(narrate(table)), self.game.situation.table_at
         if table.events:
-            self._animation = Animation(table, before, self.game.table_at)
+            self._animation = Animation(table, before, self.game.situation.table_at)
         elif before and (before.table, len(before.players)) != (table.table, len(table.players)):
             self._animation = None
 
@@ -56,13 +57,15 @@ class Playing(GamePage):
 
     @property
     def _catch_in(self) -> float:
-        return self.game.table_at + self.game.table.catch_in - self.game.shell.clock.time()
+        return (
+            self.game.situation.table_at + self.game.table.catch_in - self.game.shell.clock.time()
+        )
 
     def intercept(self) -> bool:
         self._verdict = ("", 0.0)
-        if stood_in := self.game.table.stood_in and self.game.session.status == "connected":
-            self.game.session.send(Back())
-        return stood_in
+        if back := self._moves.take_back():
+            self.game.send(back)
+        return back is not None
 
     def keys(self) -> list[Key]:
         game, table = self.game, self.game.table
@@ -70,7 +73,7 @@ class Playing(GamePage):
         common = [Key("b", "backs" * has_backs, self._open_backs, extra=True), *game.common_keys()]
         if table.paused:
             go_on = Key("enter", "go on", game.settled(game.asks(Pause(False))))
-            return [go_on] * game.session.is_owner + watcher_keys(game, "r") + common
+            return [go_on] * game.situation.is_owner + watcher_keys(game, "r") + common
         if table.view.seat is None:
             return watcher_keys(game) + common
         if tiles := self._tiles():
@@ -78,7 +81,7 @@ class Playing(GamePage):
         return self._hand_keys() + self._uno_keys() + common
 
     def _tiles(self) -> list[Tile]:
-        if self.game.table.paused or self.selection.waiting:
+        if self.game.table.paused or self._moves.waiting:
             return []
         return [
             replace(tile, choose=self.game.settled(tile.choose)) for tile in self.selection.tiles()
@@ -121,7 +124,7 @@ class Playing(GamePage):
 
     def _uno_keys(self) -> list[Key]:
         selection, view = self.selection, self.selection.view
-        due = UNO in view.actions or (len(view.hand) == 2 and not selection.armed)
+        due = UNO in view.actions or (len(view.hand) == 2 and not self._moves.armed)
         catchable = CATCH in view.actions and self._catch_in <= 0
         return [
             Key(
@@ -130,11 +133,11 @@ class Playing(GamePage):
                 selection.call_uno,
                 urgent=UNO in view.actions or bool(selection.playable),
             ),
-            Key("c", "catch" * catchable, partial(self.game.session.move, CATCH), urgent=True),
+            Key("c", "catch" * catchable, selection.catch, urgent=True),
         ]
 
     def _open_backs(self) -> None:
-        open_backs(self.game.shell, lambda: self.game.session.table)
+        open_backs(self.game.shell, lambda: self.game.situation.table)
 
     def draw(self, canvas: Canvas) -> None:
         game, selection = self.game, self.selection
@@ -170,7 +173,7 @@ class Playing(GamePage):
         game, selection, view = self.game, self.selection, table.view
         stage = ""
         if table.stage_left is not None and not table.paused:
-            stage = f"{canvas.countdown(game.table_at + table.stage_left)} left · "
+            stage = f"{canvas.countdown(game.situation.table_at + table.stage_left)} left · "
         side = f"{stage}{view.side.upper()} SIDE"
         self.draw_header(canvas, match_length(view.rules, table.round), right=side)
         places = draw_table(canvas, table, game.log, selection.cursor == PILE)
@@ -192,7 +195,7 @@ class Playing(GamePage):
     def _prompt(self, canvas: Canvas) -> tuple[str, str]:
         theme, table, view = canvas.theme, self.game.table, self.selection.view
         if table.paused:
-            return pause_text(table.paused, self.game.session.is_owner), theme.alert
+            return pause_text(table.paused, self.game.situation.is_owner), theme.alert
         if table.stood_in:
             return "A stand-in is playing your cards. Press any key to take over.", theme.alert
         if self.selection.pending is not None:
@@ -209,12 +212,12 @@ class Playing(GamePage):
             return watcher_hint(self.game), theme.dim
         if UNO in view.actions:
             return "You didn't call UNO! Press u before somebody catches you.", theme.warning
-        if view.exposed is not None and selection.waiting:
+        if view.exposed is not None and self._moves.waiting:
             return "Your move follows in a moment, when the chance of a catch is over.", theme.dim
         if view.exposed is not None and self._catch_in <= 0:
             name = self.game.table.players[view.exposed].name
             return f"{name} didn't call UNO! Press c to catch them.", theme.warning
-        if selection.armed:
+        if self._moves.armed:
             return "UNO! Your call goes with your next card.", theme.key
         if len(view.hand) == 2 and selection.playable:
             return "Press u to call UNO before you play, or you may be caught.", theme.warning
@@ -231,18 +234,16 @@ class Playing(GamePage):
 
 def watcher_keys(game: Game, ready: str = "enter r") -> list[Key]:
     """For somebody who is looking on."""
-    me = game.session.me
     if game.table.view.seat is not None:
         return []
     if game.room.kind == "tournament":
         return [Key("escape backspace", "standings", game.asks(Watch(None)))]
-    return game.ready_key("deal me in", "only watch", ready) if me and me.role == "waiting" else []
+    return game.ready_key("deal me in", "only watch", ready)
 
 
 def watcher_hint(game: Game) -> str:
-    me = game.session.me
-    if game.room.kind == "tournament" or me is None or me.role != "waiting":
+    if readiness.occasion(game.situation) != "seat":
         return "You are watching."
-    if me.ready:
+    if readiness.is_ready(game.situation):
         return "You will be dealt in at the next round."
     return "The match has begun. Press Enter to be dealt in at the next round."

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from msgspec import structs
 
 from unoflip_client.model.narration import narrate, prompt_text
-from unoflip_client.screens.app import run_in_terminal
 from unoflip_client.screens.drawing.animations import Animation
 from unoflip_client.screens.drawing.hand import draw_hand
 from unoflip_client.screens.drawing.log import KEPT_ENTRIES, Log
@@ -15,6 +14,7 @@ from unoflip_client.screens.pages.readers import open_backs, open_help, open_log
 from unoflip_client.screens.toolkit.canvas import Canvas
 from unoflip_client.screens.toolkit.page import Key, Page, arrows, draw_header
 from unoflip_client.screens.toolkit.shell import Shell
+from unoflip_client.screens.toolkit.terminal import run_in_terminal
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.cards import Side
 from unoflip_net.engine.events import Event, visible_to

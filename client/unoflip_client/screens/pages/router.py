@@ -1,7 +1,8 @@
-"""Follows a session: it shows the screen that fits its state, and tells the player the news."""
+"""Follows a visit: it shows the screen that fits the situation, and tells the player the news."""
 
-from unoflip_client.connection.session import News, StatusChanged
+from unoflip_client.model.clock import Timer
 from unoflip_client.model.narration import narrate
+from unoflip_client.model.news import News, StatusChanged
 from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.lobby import Lobby
@@ -10,10 +11,9 @@ from unoflip_client.screens.pages.scores import Scores
 from unoflip_client.screens.pages.tournament import TournamentPage
 from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
 from unoflip_client.screens.toolkit.page import Field, Key, Page, Waiting
-from unoflip_client.screens.toolkit.shell import Timer
 from unoflip_net.engine.cards import Side
 from unoflip_protocol.requests import Watch
-from unoflip_protocol.updates import Reply, RoomUpdate, Said, TableUpdate
+from unoflip_protocol.updates import Reply, Said, TableUpdate
 
 ANNOUNCEMENT_SECONDS = 15
 RESULT_SECONDS = 8  # in a tournament, before the standings take over
@@ -30,11 +30,11 @@ class Router(Page):
         self._dismissed: int | None = None  # the match whose result has been seen
         self._dismissal: Timer | None = None
         self._announcement = ("", 0.0)  # and until when it is shown
-        game.session.listeners.append(self._hear)
+        game.visit.listeners.append(self._hear)
 
     @property
     def page(self) -> Page:
-        room, table = self._game.session.room, self._game.session.table
+        room, table = self._game.situation.room, self._game.situation.table
         if room is None:
             return self._joining
         if table and table.state == "match_over":
@@ -48,21 +48,20 @@ class Router(Page):
 
     @property
     def _is_seated(self) -> bool:
-        table = self._game.session.table
+        table = self._game.situation.table
         return table is not None and table.view.seat is not None
 
     def stop(self) -> None:
-        self._playing.selection.stop()
         if self._dismissal:
             self._dismissal.cancel()
 
     def _dismiss(self) -> None:
-        game, table = self._game, self._game.session.table
+        game, table = self._game, self._game.situation.table
         if table and table.state == "match_over" and table.table != self._dismissed:
             self._dismissed = table.table
             watching = table.view.seat is None and game.room.kind == "tournament"
-            if watching and game.session.status == "connected":
-                game.session.send(Watch(None))
+            if watching and game.situation.status == "connected":
+                game.send(Watch(None))
             self._settle()
 
     def _hear(self, news: News) -> None:
@@ -71,9 +70,6 @@ class Router(Page):
             match news:
                 case TableUpdate():
                     self._on_table(news)
-                case RoomUpdate():
-                    game.room_at = game.shell.clock.time()
-                    self._lobby.reached |= sum(not member.bot for member in news.members) > 1
                 case Said(None, text, announcement=True):
                     self._announcement = text, game.shell.clock.time() + ANNOUNCEMENT_SECONDS
                     game.log.add("chat", text)
@@ -85,8 +81,7 @@ class Router(Page):
                     game.log.add("chat", game.last_chat[0])
                 case Reply(error=str()):
                     game.shell.notify(news.message)
-                case StatusChanged(status, message):
-                    game.trouble = message if status == "reconnecting" else ""
+                case StatusChanged(message=message):
                     game.log.add("notice", message)
             self._settle()
 
@@ -100,16 +95,15 @@ class Router(Page):
 
     def _on_table(self, table: TableUpdate) -> None:
         game, before, self._last = self._game, self._last, table
-        game.table_at = game.shell.clock.time()
         game.log.add("move", " ".join(narrate(table)))
         if before is None or _asking(before) != _asking(table):
-            game.prompt_at = game.table_at
+            game.prompt_at = game.situation.table_at
         if _awaits_me(table) and not (
             before and before.table == table.table and _awaits_me(before)
         ):
             game.shell.ring()
         self._playing.update(before)
-        room = game.session.room
+        room = game.situation.room
         if table.state == "match_over" and room and room.kind == "tournament":
             self.stop()
             delay = RESULT_SECONDS if room.pace else 0
@@ -119,8 +113,8 @@ class Router(Page):
         game, theme = self._game, canvas.theme
         self.page.draw(canvas)
         announcement, until = self._announcement
-        if game.trouble:
-            canvas.banner(0, wrap(game.trouble, canvas.width - 2), theme.alert)
+        if game.situation.trouble:
+            canvas.banner(0, wrap(game.situation.trouble, canvas.width - 2), theme.alert)
         elif canvas.frame.now < until:
             canvas.frame.expire_in(until - canvas.frame.now)
             if self.page is self._playing:  # more than a row would hide a seat
@@ -133,7 +127,7 @@ class Router(Page):
             game.draft.draw(row.area(x, 0, end - x, 1))
 
     def draw_reminder(self, bar: Canvas) -> None:
-        table = self._game.session.table
+        table = self._game.situation.table
         if table and _awaits_me(table):
             text = "It is your turn. Press Esc to go back to the table."
             draw_prompt(bar, text, bar.theme.accent, self._game.deadline)
@@ -148,7 +142,7 @@ class Router(Page):
         return self.page.side()
 
     def title(self) -> str:
-        table = self._game.session.table
+        table = self._game.situation.table
         return "YOUR TURN - UNO Flip" if table and _awaits_me(table) else "UNO Flip"
 
     def intercept(self) -> bool:

@@ -5,10 +5,11 @@ from typing import Any
 
 from msgspec import inspect, structs
 
+from unoflip_client.profile import Profile
 from unoflip_client.screens.toolkit.dialogs import Form, Item, Question
 from unoflip_client.screens.toolkit.page import Field
 from unoflip_client.screens.toolkit.shell import Shell
-from unoflip_net.config.rule_files import RULE_SCHEMA, save_rules, with_option
+from unoflip_net.config.rule_files import RULE_SCHEMA, with_option
 from unoflip_net.engine.cards import spoken
 from unoflip_net.engine.rules import PRESETS, STANDARD, Rules
 from unoflip_net.errors import UnoflipError
@@ -28,9 +29,13 @@ def stepped(values: Sequence[Any], value: Any, step: int) -> Any:
 
 class RuleChoice:
     def __init__(
-        self, shell: Shell, rules: Callable[[], Rules], change: Callable[[Rules], object]
+        self,
+        shell: Shell,
+        profile: Profile,
+        rules: Callable[[], Rules],
+        change: Callable[[Rules], object],
     ) -> None:
-        self._shell, self._rules, self._change = shell, rules, change
+        self._shell, self._profile, self._rules, self._change = shell, profile, rules, change
 
     def open(self) -> None:
         def items() -> list[Item]:
@@ -71,7 +76,7 @@ class RuleChoice:
 
     def _save(self) -> None:
         try:
-            save_rules(self._rules())
+            self._profile.save_rules(self._rules())
             self._shell.notify("Saved: the tables that you start will have these rules.")
         except UnoflipError as error:
             self._shell.notify(str(error))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from unoflip_client.model import readiness
 from unoflip_client.model.narration import listed, pause_text
 from unoflip_client.screens.drawing.animations import draw_confetti
 from unoflip_client.screens.drawing.cards import LARGE, SMALL, chip, draw_card
@@ -34,22 +35,22 @@ class Scores(GamePage):
         self._top = min(max(self._top + step, 0), self._hidden)
 
     def _rematch(self) -> None:
-        self.game.session.send(Ready())
+        self.game.send(Ready())
         self._dismiss()
 
     def keys(self) -> list[Key]:
-        game, table, me = self.game, self.game.table, self.game.session.me
+        game, table = self.game, self.game.table
         keys = []
         if table.state == "match_over":
             back = "standings" if game.room.kind == "tournament" else "lobby"
-            if back == "lobby" and me and me.role != "spectator":
+            if readiness.occasion(game.situation):
                 keys.append(Key("r", "rematch", game.settled(self._rematch)))
             keys.insert(0, Key("enter escape", back, game.settled(self._dismiss)))
-        elif table.paused and game.session.is_owner:
+        elif table.paused and game.situation.is_owner:
             keys.append(Key("enter", "go on", game.settled(game.asks(Pause(False)))))
         elif table.view.seat is None:
             keys += watcher_keys(game)
-        elif not table.players[table.view.seat].ready:
+        elif readiness.is_due(game.situation):
             keys.append(Key("enter space r", "next round", game.settled(game.asks(Ready()))))
         if self._hidden:
             keys += arrows("up down", "scroll", self._scroll)
@@ -95,10 +96,10 @@ class Scores(GamePage):
                 return "You were away or out of time for too long, so you rank last.", theme.alert
             return "The match is over.", theme.accent
         if table.paused:
-            return pause_text(table.paused, self.game.session.is_owner), theme.alert
-        if seat is not None and not table.players[seat].ready:
+            return pause_text(table.paused, self.game.situation.is_owner), theme.alert
+        if seat is not None and readiness.is_due(self.game.situation):
             return "Press Enter when you are ready for the next round.", theme.accent
-        awaited = [p.name for p in table.players if p.presence == "here" and not p.ready]
+        awaited = readiness.awaited(self.game.situation)
         return f"Waiting for {listed(awaited or ['the deal'])}.", theme.panel
 
 

@@ -1,22 +1,19 @@
-"""A player's side of a turn: the cursor, the UNO call, and what a key sends. It draws nothing."""
+"""The cursor in the hand and among the tiles, and which action a key means. It draws nothing."""
 
-import asyncio
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 
-from msgspec import structs
-
-from unoflip_client.model.moves import SHOW_SECONDS, forced_action
+from unoflip_client.model.moves import forced_action
 from unoflip_client.model.narration import answer_risks, counted
 from unoflip_client.screens.drawing.tiles import Tile
 from unoflip_client.screens.pages.game import Game
-from unoflip_client.screens.toolkit.shell import Timer
-from unoflip_net.engine.actions import ACCEPT, CHALLENGE, DRAW, PASS, UNO, Action
+from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, Action
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, spoken
-from unoflip_net.engine.refusals import why_not
 from unoflip_net.engine.view import View
-from unoflip_protocol.updates import Reply, TableUpdate
+from unoflip_net.errors import UnoflipError
+from unoflip_protocol.requests import Move
+from unoflip_protocol.updates import TableUpdate
 
 PILE = -1  # the cursor is on the draw pile
 # Pink and purple share an initial, so neither has one.
@@ -25,21 +22,14 @@ _INITIALS = {"red": "r", "yellow": "y", "green": "g", "blue": "b", "teal": "t", 
 
 class Selection:
     def __init__(self, game: Game) -> None:
-        self._game = game
-        self.armed = False  # the UNO call goes with the next card
+        self._game, self._moves = game, game.client.moves
         self.pending: int | None = None  # a card that waits for its colour or target
         self._tile: int | None = None  # where the player put the cursor among the tiles
         self._chosen: int | None = None  # where the player put the cursor
-        self._sent: asyncio.Future[Reply] | None = None
-        self._forcing: Timer | None = None
 
     @property
     def view(self) -> View:
         return self._game.table.view
-
-    @property
-    def waiting(self) -> bool:
-        return self._sent is not None and not self._sent.done()
 
     @property
     def playable(self) -> list[int]:
@@ -63,39 +53,30 @@ class Selection:
     def update(self, before: TableUpdate | None) -> None:
         table, view = self._game.table, self.view
         if before is None or (before.table, before.round) != (table.table, table.round):
-            self._chosen, self.armed = None, False
+            self._chosen = None
         if self._chosen not in [PILE, *(card.id for card in view.hand)]:
             self._chosen = None
         if before is None or (before.table, before.prompt) != (table.table, table.prompt):
-            self.pending = self._tile = self._sent = None
+            self.pending = self._tile = None
             self._chosen = None if self._chosen == PILE else self._chosen
-            self.stop()
-        if self.armed and UNO in view.actions:
-            self._game.session.move(UNO)  # it was pressed while the card was on its way
-        self.armed &= len(view.hand) == 2
-        if forced_action(view) and not self._forcing:
-            room = self._game.session.room
-            delay = SHOW_SECONDS if room is None or room.pace else 0
-            self._forcing = self._game.shell.clock.call_later(delay, self._force)
-
-    def stop(self) -> None:
-        if self._forcing:
-            self._forcing.cancel()
-        self._forcing = None
-
-    def _force(self) -> None:
-        self._forcing, session = None, self._game.session
-        live = session.status == "connected" and session.table and not session.table.paused
-        if live and not self._game.table.stood_in and (action := forced_action(self.view)):
-            self.send(action)
 
     def send(self, action: Action) -> None:
-        if action not in self.view.actions:
-            self._game.shell.notify(str(why_not(self.view, action)))
-        elif not self.waiting:
+        if not self._moves.waiting:  # a key that bounces is no mistake to point out
+            self._ask(partial(self._moves.make, action))
             self.pending = None
-            action = structs.replace(action, uno=action.uno and self.armed)
-            self._sent = self._game.session.move(action)
+
+    def catch(self) -> None:
+        self._ask(partial(self._moves.make, CATCH))
+
+    def call_uno(self) -> None:
+        self._ask(self._moves.call_uno)
+
+    def _ask(self, decide: Callable[[], Move | None]) -> None:
+        try:
+            if move := decide():
+                self._game.send(move)
+        except UnoflipError as refusal:
+            self._game.shell.notify(str(refusal))
 
     def move_cursor(self, step: int) -> None:
         view = self.view
@@ -141,14 +122,6 @@ class Selection:
             self.cycle(fitting or held)
         else:
             self.play((fitting or held)[0])
-
-    def call_uno(self) -> None:
-        if UNO in self.view.actions:
-            self._game.session.move(UNO)
-        elif len(self.view.hand) == 2:
-            self.armed = True
-        else:
-            self._game.shell.notify("Call UNO when you hold two cards, before you play one.")
 
     def cancel(self) -> None:
         self.pending = self._tile = None

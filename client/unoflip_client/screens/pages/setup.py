@@ -5,34 +5,40 @@ from dataclasses import replace
 from functools import partial
 
 from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, Guest, Hosting
+from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.rule_form import RuleChoice, stepped
 from unoflip_client.screens.toolkit.dialogs import Form, Item, Question
 from unoflip_client.screens.toolkit.page import Field
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
-from unoflip_net.commands.flags import MAX_PIN
-from unoflip_net.config.rule_files import usual_rules
 from unoflip_net.engine.rules import MAX_PLAYERS
-from unoflip_net.text import MAX_TITLE, checked, clean
+from unoflip_net.text import MAX_PIN, MAX_TITLE, checked, clean
 
 TURN_TIMES = (0, 15, 30, 60, 120)
 
 
 class Setup(Form):
     def __init__(
-        self, shell: Shell, guest: Guest, solo: bool, start: Callable[[Guest, Hosting], object]
+        self,
+        shell: Shell,
+        profile: Profile,
+        guest: Guest,
+        solo: bool,
+        start: Callable[[Guest, Hosting], object],
     ) -> None:
         super().__init__(shell, "Play against bots" if solo else "Host a table", self._items)
         self._guest = replace(guest)
         self._hosting = Hosting(
             solo=solo,
-            title=f"{guest.name}'s table"[:MAX_TITLE],
+            title=guest.usual_title,
             bots=SOLO_BOTS if solo else 0,
             bot_level=DEFAULT_LEVEL,
             turn_time=0,
         )
-        self._rules = usual_rules()
-        self._rule_choice = RuleChoice(shell, lambda: self._rules, partial(setattr, self, "_rules"))
+        self._rules = profile.usual_rules()
+        self._rule_choice = RuleChoice(
+            shell, profile, lambda: self._rules, partial(setattr, self, "_rules")
+        )
         self._start = lambda: start(self._guest, replace(self._hosting, rules=self._rules))
 
     def _items(self) -> list[Item]:

@@ -32,7 +32,7 @@ class TournamentPage(GamePage):
 
     @property
     def _projected(self) -> bool:
-        return self.game.session.guest.watch
+        return self.game.situation.guest.watch
 
     @property
     def _selected(self) -> int:
@@ -50,7 +50,7 @@ class TournamentPage(GamePage):
         if table.done:
             self.game.shell.notify("That table has finished: choose another.")
         else:
-            self.game.session.send(Watch(table.table))
+            self.game.send(Watch(table.table))
 
     def keys(self) -> list[Key]:
         keys = arrows("up down", "page", self._turn_page) if self._pages > 1 else []
@@ -73,12 +73,12 @@ class TournamentPage(GamePage):
         self._draw_entrants(main)
         self.game.log.draw(canvas.area(1, canvas.height - 4, canvas.width - 2, 2), moves=False)
         timed = progress.seconds_left is not None and not room.paused
-        deadline = self.game.room_at + (progress.seconds_left or 0) if timed else None
+        deadline = self.game.situation.room_at + (progress.seconds_left or 0) if timed else None
         bar = canvas.area(0, canvas.height - 2, canvas.width, 1)
         draw_prompt(bar, self._prompt(), theme.alert if room.paused else theme.accent, deadline)
 
     def _prompt(self) -> str:
-        room, me = self.game.room, self.game.session.me
+        room, me = self.game.room, self.game.situation.me
         if room.paused:
             return pause_text(room.paused, is_owner=False)
         if self._projected or me is None:
@@ -102,7 +102,7 @@ class TournamentPage(GamePage):
         return int(canvas.frame.now // PAGE_SECONDS) % pages
 
     def _draw_entrants(self, canvas: Canvas) -> None:
-        room, theme, me = self.game.room, canvas.theme, self.game.session.member
+        room, theme, me = self.game.room, canvas.theme, self.game.situation.member
         members = {member.id: member for member in room.members}
         rows = [(s.member, str(s.place), s.name, str(s.score)) for s in room.standings]
         title = "Standings"

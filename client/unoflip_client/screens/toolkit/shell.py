@@ -4,7 +4,7 @@ import asyncio
 import sys
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol
+from typing import Any
 
 from prompt_toolkit import Application
 from prompt_toolkit.data_structures import Point
@@ -19,6 +19,7 @@ from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.output import ColorDepth, Output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from unoflip_client.model.clock import Clock, Timer
 from unoflip_client.screens.toolkit.canvas import GLYPHS, Canvas, Frame, can_encode, columns, wrap
 from unoflip_client.screens.toolkit.page import Key, Page, footer_keys
 from unoflip_client.screens.toolkit.theme import Theme, color_depth, theme_for
@@ -31,17 +32,6 @@ SAVE_TITLE, RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 NOTICE_SECONDS = 5
 _NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
 _WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
-
-
-class Timer(Protocol):
-    def cancel(self) -> None: ...
-
-
-class Clock(Protocol):
-    """An event loop is one."""
-
-    def time(self) -> float: ...
-    def call_later(self, delay: float, callback: Callable[[], object], /) -> Timer: ...
 
 
 class Shell:

@@ -8,17 +8,19 @@ import pytest
 
 from tests.support.hosts import LOOPBACK, running_host, unique_title
 from tests.support.terminal import terminal
+from unoflip_client.commands.player import own_profile
 from unoflip_client.connection import launcher
 from unoflip_client.model.plan import Guest, Hosting, Plan
 from unoflip_client.screens.app import follow
 from unoflip_net.config.settings import load_settings
 from unoflip_net.engine.rules import PRESETS
 from unoflip_net.errors import UnoflipError
+from unoflip_net.storage import paths
 
 
 def client(start="home", query=None, **options):
     plan = Plan(start, Guest("Ann", bind=LOOPBACK), query=query)
-    return terminal(partial(follow, plan), **options)
+    return terminal(partial(follow, plan, own_profile()), **options)
 
 
 @pytest.fixture
@@ -55,7 +57,7 @@ async def test_the_name_is_checked_and_remembered(launches):
         assert "at least one visible character" in screen.text
         await screen.type("Zoë 山")
         await screen.press("enter")
-        assert load_settings().name == "Zoë 山" and "Zoë 山" in screen.text
+        assert load_settings(paths.home()).name == "Zoë 山" and "Zoë 山" in screen.text
 
 
 async def test_a_typed_address_and_a_pin(launches):
@@ -63,7 +65,7 @@ async def test_a_typed_address_and_a_pin(launches):
         await screen.press("a", "x", "enter")
         assert "not an address" in screen.text
         await screen.press("backspace", f"\x1b[200~{LOOPBACK}:{host.port}\x1b[201~", "enter")
-        await screen.shows("Type its PIN.")
+        await screen.shows("Type the table's PIN.")
         await screen.press("9", "enter")
         await screen.shows("That PIN was wrong.")
         await screen.press(*"1234", "enter")
@@ -72,7 +74,7 @@ async def test_a_typed_address_and_a_pin(launches):
 
 async def test_a_failure_ends_a_game_that_a_command_asked_for():
     async with running_host(pin="1") as host, client("join", f"{LOOPBACK}:{host.port}") as screen:
-        await screen.shows("Type its PIN.")
+        await screen.shows("Type the table's PIN.")
         await screen.press("escape")
         with pytest.raises(UnoflipError, match="private"):
             await screen.closed()

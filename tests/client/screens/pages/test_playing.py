@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.positions import counts, play, position
 from tests.support.staged import staged
-from unoflip_client.connection.session import StatusChanged
+from unoflip_client.model.news import StatusChanged
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO
 from unoflip_protocol.requests import Back, Chat
 from unoflip_protocol.updates import Said
@@ -228,11 +228,10 @@ async def test_any_key_takes_the_seat_back_from_the_stand_in_and_does_nothing_el
 
 async def test_a_lost_connection_is_shown_until_it_is_back():
     async with staged(at_table("red 5")) as screen:
-        screen.host._tell(StatusChanged("reconnecting", "Lost. Trying again..."))
+        screen.host.hear(StatusChanged("reconnecting", "Lost. Trying again..."))
         await screen.drawn()
         assert "Trying again" in screen.lines[0]
-        screen.host.table = None
-        screen.host._tell(StatusChanged("connected", "Connected again."))
+        screen.host.welcome()
         await screen.press("enter")
         screen.host.show_table()
         await screen.drawn()

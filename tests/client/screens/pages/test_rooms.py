@@ -6,10 +6,11 @@ import pytest
 from msgspec import structs
 
 from tests.support.positions import position
-from tests.support.staged import crowded, staged
+from tests.support.staged import StagedSession, crowded, staged
 from unoflip_net.config.rule_files import usual_rules
 from unoflip_net.config.settings import load_settings
-from unoflip_net.engine.rules import PRESETS, Rules
+from unoflip_net.engine.rules import PRESETS, Rules, differences
+from unoflip_net.storage import paths
 from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.updates import MemberView, Progress, Said, Standing, TableSummary
@@ -38,10 +39,10 @@ async def test_many_differences_are_listed_briefly():
         (["enter"], rq.Start()),
         (["b", "h"], rq.AddBot("hard")),
         (["k", "2", "y"], rq.Kick(2)),
-        (["o", "left"], rq.SetRules(PRESETS["party"])),
+        (["o", "left"], rq.SetRules(PRESETS["party"], tuple(differences(PRESETS["party"])))),
         (
             ["o", "down", "down", "enter", "0", "enter", "ctrl-u", "3", "enter"],
-            rq.SetRules(Rules(hand_size=3)),
+            rq.SetRules(Rules(hand_size=3), ("hand_size",)),
         ),
     ],
 )
@@ -57,16 +58,13 @@ async def test_every_option_can_be_changed_and_the_rules_saved():
         await screen.press("o", *["down", "right"] * len(Rules.__struct_fields__), "s")
         for option, request in zip(Rules.__struct_fields__, screen.host.requests, strict=True):
             assert getattr(request.rules, option) != getattr(PRESETS["mattel"], option)
-        assert usual_rules() == PRESETS["mattel"]
+        assert usual_rules(paths.home()) == PRESETS["mattel"]
 
 
-async def test_a_lobby_that_nobody_reaches_gives_advice():
-    async with staged(names=["Ann"], room=OWNER) as screen:
-        screen.host.target.owner_code = "started here"
-        await screen.press("left")
-        assert "allow it" in screen.text and "Can nobody join?" not in screen.text
-        await screen.wait(31)
-        assert "Can nobody join?" in screen.text and "doctor" in screen.text
+async def test_a_lobby_that_nobody_has_reached_mentions_the_firewall():
+    host = StagedSession(None, names=["Ann"], started_host=True)
+    async with staged(host=host, room=OWNER) as screen:
+        assert "allow it" in screen.text
 
 
 async def test_the_end_of_a_round_shows_every_hand_and_the_sum():
@@ -142,7 +140,7 @@ async def test_a_paused_table_takes_no_move_and_its_owner_can_go_on():
 async def test_a_switch_in_the_menu_is_remembered():
     async with staged() as screen:
         await screen.press("m", "b")
-        assert not load_settings().bell
+        assert not load_settings(paths.home()).bell
 
 
 @pytest.mark.parametrize(

@@ -113,6 +113,6 @@ async def test_a_console_without_escape_codes_is_sent_none():
 
 def test_a_console_that_cant_show_a_screen_gets_plain_mode(monkeypatch):
     monkeypatch.setattr("unoflip_client.commands.player.has_terminal", lambda: True)
-    monkeypatch.setattr("unoflip_client.screens.app.create_output", lambda: 1 / 0)
-    monkeypatch.setattr("unoflip_client.plain.app.run_plain", lambda plan: 7)
+    monkeypatch.setattr("unoflip_client.screens.toolkit.terminal.create_output", lambda: 1 / 0)
+    monkeypatch.setattr("unoflip_client.plain.app.run_plain", lambda *_: 7)
     assert run(["--bind", "127.0.0.1"]) == 7

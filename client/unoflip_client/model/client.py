@@ -1,0 +1,93 @@
+"""One client, whatever presents it. News and the time go in; requests and a deadline come out."""
+
+from dataclasses import replace
+from typing import Literal
+
+from unoflip_client.model import readiness
+from unoflip_client.model.advice import LonelyLobby
+from unoflip_client.model.moves import Moves
+from unoflip_client.model.news import CONNECTION_LOST, News, StatusChanged
+from unoflip_client.model.plan import Guest
+from unoflip_client.model.situation import Situation
+from unoflip_net.engine.rules import Rules, differences
+from unoflip_net.text import MAX_PIN, clean
+from unoflip_protocol.requests import Ready, Request, SetRules, Watch
+from unoflip_protocol.updates import Reply, RoomUpdate, TableUpdate
+
+# Who is at the keys. A pipe can't be asked a question, and a bot chooses every move itself.
+Operator = Literal["person", "pipe", "bot"]
+Output = News | Request  # to present, and to send
+
+
+class Client:
+    """Tell it of every request that is sent, and call `tick` at `deadline`."""
+
+    def __init__(self, guest: Guest, operator: Operator, *, started_host: bool) -> None:
+        self._operator = operator
+        self._unanswered: dict[int, Request] = {}
+        self.situation = Situation(guest, started_host)
+        self.moves = Moves(self.situation, self._unanswered)
+        self.lobby = LonelyLobby(self.situation)
+
+    @property
+    def deadline(self) -> float | None:
+        deadlines = (self.moves.deadline, self.lobby.deadline)
+        return min((deadline for deadline in deadlines if deadline is not None), default=None)
+
+    def hear(self, news: News, now: float) -> list[Output]:
+        situation = self.situation
+        if news is CONNECTION_LOST and situation.started_host:
+            gone = f"Your host is gone. If it stays so, quit and run `{situation.resume_command}`."
+            news = StatusChanged("reconnecting", f"{gone} Trying again...")
+        situation.hear(news, now)
+        outputs: list[Output] = [news]
+        match news:
+            case TableUpdate():
+                outputs += self.moves.follow(news)
+            case RoomUpdate():
+                self.lobby.follow(now)
+            case Reply():
+                self._answered(self._unanswered.pop(news.id, None))
+            case StatusChanged():
+                self._unanswered.clear()  # no answer comes on another connection
+        if self._operator != "bot":
+            self.moves.plan_forced_move(now)
+        elif isinstance(news, RoomUpdate | TableUpdate):
+            outputs += self._keep_bot_seated()
+        return outputs
+
+    def tick(self, now: float) -> list[Output]:
+        return [*self.moves.tick(now), *self.lobby.tick(now)]
+
+    def sent(self, request: Request) -> None:
+        self._unanswered[request.id] = request
+
+    def set_rules(self, rules: Rules) -> SetRules:
+        """It names only what changes, because a newer host's options may hold unknown values."""
+        assert self.situation.room is not None
+        return SetRules(rules, tuple(differences(rules, self.situation.room.rules)))
+
+    def pin_question(self, refusal: str) -> str | None:
+        """What to ask after being turned away for this reason, if there is another try."""
+        tried = self.situation.guest.pin is not None
+        # A pipe gets one try, so that its commands aren't spent as guesses.
+        if refusal != "pin" or self._operator == "bot" or (tried and self._operator == "pipe"):
+            return None
+        return "That PIN was wrong. Type it again." if tried else "Type the table's PIN."
+
+    def take_pin(self, answer: str | None) -> bool:
+        """Whether to knock again. No answer gives up."""
+        if pin := clean(answer or "")[:MAX_PIN]:
+            self.situation.guest = replace(self.situation.guest, pin=pin)
+        return bool(pin)
+
+    def _answered(self, request: Request | None) -> None:
+        table = self.situation.table
+        looked_away = isinstance(request, Watch) and request.table is None
+        if looked_away and table and table.view.seat is None:
+            self.situation.table = None
+
+    def _keep_bot_seated(self) -> list[Request]:
+        wanted = [self.moves.take_back(), Ready() if readiness.is_due(self.situation) else None]
+        on_their_way = set(map(type, self._unanswered.values()))
+        return [request for request in wanted if request and type(request) not in on_their_way]

@@ -1,0 +1,41 @@
+"""What a player can get ready for, whether they are, and who else is awaited."""
+
+from typing import Literal
+
+from unoflip_client.model.situation import Situation
+
+# seat: a latecomer's, at the next deal.
+Occasion = Literal["match", "round", "seat"]
+
+
+def occasion(situation: Situation) -> Occasion | None:
+    room, table, me = situation.room, situation.table, situation.me
+    if table and table.view.seat is not None and table.state == "round_over":
+        return "round"
+    if room is None or me is None or room.kind == "tournament":
+        return None
+    if me.role == "waiting":
+        return "seat"
+    ended = table is not None and table.state == "match_over"  # before the room says so
+    return "match" if me.role == "player" and (room.phase == "lobby" or ended) else None
+
+
+def is_ready(situation: Situation) -> bool:
+    table, me = situation.table, situation.me
+    if table and table.view.seat is not None and occasion(situation) == "round":
+        return table.players[table.view.seat].ready
+    return me is not None and me.ready
+
+
+def is_due(situation: Situation) -> bool:
+    """Whether it is for the player to say that they are ready."""
+    return occasion(situation) is not None and not is_ready(situation)
+
+
+def awaited(situation: Situation) -> list[str]:
+    """The names of those whom the next deal waits for."""
+    room, table = situation.room, situation.table
+    if table and table.state == "round_over":
+        return [p.name for p in table.players if p.presence == "here" and not p.ready]
+    members = room.members if room else []
+    return [m.name for m in members if m.role != "spectator" and not (m.ready or m.bot)]

@@ -1,0 +1,69 @@
+"""What a client knows of its game, from the newest news of each kind."""
+
+from dataclasses import dataclass
+
+from unoflip_client.model.news import News, Status, StatusChanged
+from unoflip_client.model.plan import Guest
+from unoflip_protocol.updates import MemberView, RoomUpdate, TableUpdate, Welcome
+
+
+@dataclass
+class Situation:
+    guest: Guest
+    started_host: bool
+    status: Status = "connecting"
+    trouble: str = ""  # why there is no connection
+    game: str | None = None
+    member: int | None = None
+    host_features: tuple[str, ...] = ()
+    room: RoomUpdate | None = None
+    table: TableUpdate | None = None
+    # When each arrived: their countdowns run from there.
+    room_at: float = 0
+    table_at: float = 0
+
+    def hear(self, news: News, now: float) -> None:
+        match news:
+            case TableUpdate():
+                self.table, self.table_at = news, now
+            case RoomUpdate():
+                self.room, self.room_at = news, now
+            case Welcome():
+                self.game, self.member, self.host_features = news.game, news.member, news.features
+                self.table = None
+            case StatusChanged(status, message):
+                self.status, self.trouble = status, message if status == "reconnecting" else ""
+
+    @property
+    def me(self) -> MemberView | None:
+        members = self.room.members if self.room else []
+        return next((member for member in members if member.id == self.member), None)
+
+    @property
+    def is_owner(self) -> bool:
+        return self.room is not None and self.room.owner == self.member
+
+    @property
+    def is_solo(self) -> bool:
+        return self.room is not None and not self.room.addresses
+
+    @property
+    def has_company(self) -> bool:
+        members = self.room.members if self.room else []
+        return any(m.connected and not m.bot and m.id != self.member for m in members)
+
+    @property
+    def match_is_under_way(self) -> bool:
+        room, table = self.room, self.table
+        dealt = table is not None and table.state != "match_over"  # before the room says so
+        return room is not None and room.kind == "table" and (room.phase == "playing" or dealt)
+
+    @property
+    def starts_at_once(self) -> bool:
+        """A solo game has no lobby before its first match."""
+        return self.room is not None and self.is_owner and self.is_solo and not self.room.standings
+
+    @property
+    def resume_command(self) -> str:
+        """What continues this table, on the machine that hosts it."""
+        return f"unoflip {'solo' if self.is_solo else 'host'} --resume {self.game}"

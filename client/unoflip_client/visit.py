@@ -1,0 +1,90 @@
+"""One stay at a game: it gives the client model a connection, a clock and the player's files."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Self
+
+from unoflip_client.connection.session import Session, TurnedAway
+from unoflip_client.connection.target import Target
+from unoflip_client.history.keeper import RoundKeeper
+from unoflip_client.model.client import Client, Operator, Output
+from unoflip_client.model.clock import Clock, Timer
+from unoflip_client.model.leaving import farewell
+from unoflip_client.model.news import News
+from unoflip_client.model.plan import Guest
+from unoflip_client.profile import Profile
+from unoflip_protocol.requests import Request
+from unoflip_protocol.updates import Reply
+
+BOT_PATIENCE_SECONDS = 120  # for a lost host; a person decides for themselves
+
+
+class Visit:
+    def __init__(
+        self, profile: Profile, session: Session, operator: Operator, clock: Clock
+    ) -> None:
+        started_host = session.target.owner_code is not None
+        self.profile, self.clock = profile, clock
+        self.client = Client(session.guest, operator, started_host=started_host)
+        self.situation = self.client.situation
+        keeper = RoundKeeper(self.situation, profile.open_history, self._tell)
+        self.listeners: list[Callable[[News], None]] = [keeper.on_news]
+        self._session = session
+        self._timer: Timer | None = None
+        session.listeners.append(self._hear)
+
+    @classmethod
+    def to(
+        cls, target: Target, guest: Guest, profile: Profile, operator: Operator, clock: Clock
+    ) -> Self:
+        patience = BOT_PATIENCE_SECONDS if operator == "bot" else None
+        return cls(profile, Session(guest, target, profile.tickets(), patience), operator, clock)
+
+    async def run(self, ask: Callable[[str], Awaitable[str | None]] | None = None) -> str:
+        """Until the game ends. Returns a closing sentence, or raises UnoflipError."""
+        try:
+            while True:
+                try:
+                    return await self._session.run(self.situation.guest.pin)
+                except TurnedAway as refusal:
+                    question = self.client.pin_question(refusal.reason)
+                    if not (ask and question and self.client.take_pin(await ask(question))):
+                        raise
+        finally:
+            self._set_timer(None)
+
+    def send(self, request: Request) -> asyncio.Future[Reply]:
+        """The reply always comes, and needn't be awaited: listeners get it too."""
+        reply = self._session.send(request)
+        self.client.sent(request)
+        return reply
+
+    async def leave(self, *, close_host: bool) -> str:
+        """Returns a closing sentence. Cancel `run` afterwards."""
+        goodbye, closing = farewell(self.situation, close_host=close_host)
+        await self._session.leave(goodbye)
+        return closing
+
+    def _hear(self, news: News) -> None:
+        self._carry_out(self.client.hear(news, self.clock.time()))
+
+    def _carry_out(self, outputs: list[Output]) -> None:
+        self._set_timer(self.client.deadline)
+        for output in outputs:
+            if isinstance(output, Request):
+                self.send(output)
+            else:
+                self._tell(output)
+
+    def _set_timer(self, deadline: float | None) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
+        if deadline is not None:
+            self._timer = self.clock.call_later(
+                deadline - self.clock.time(), lambda: self._carry_out(self.client.tick(deadline))
+            )
+
+    def _tell(self, news: News) -> None:
+        for listener in self.listeners:
+            listener(news)

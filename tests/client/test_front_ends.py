@@ -1,0 +1,264 @@
+"""One set of scenarios for the decisions that the full screen and plain mode share."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from tests.support.hosts import until
+from tests.support.positions import play, position
+from tests.support.staged import StagedSession, staged
+from tests.support.terminal import FakeClock
+from unoflip_client.commands.player import own_profile
+from unoflip_client.connection.session import TurnedAway
+from unoflip_client.model.advice import LONELY_SECONDS
+from unoflip_client.model.moves import SHOW_SECONDS
+from unoflip_client.model.news import CONNECTION_LOST
+from unoflip_client.plain.console import Console
+from unoflip_client.plain.visiting import stay
+from unoflip_client.visit import Visit
+from unoflip_net.engine.actions import ACCEPT, DRAW, PASS, UNO
+from unoflip_protocol.requests import Back, Ready
+from unoflip_protocol.updates import MemberView
+
+# What a player does: as keys, and as lines.
+DEEDS = {
+    "draw": (["d"], ["draw"]),
+    "play red 5": (["5"], ["r5"]),
+    "call uno": (["u"], ["uno"]),
+    "wake": (["x"], [""]),
+    "get ready": (["r"], ["ready"]),
+    "ask to quit": (["q"], ["quit"]),
+    "say yes": (["y"], ["yes"]),
+    "choose to leave": (["y"], ["leave"]),
+    "choose to close": (["c"], ["close"]),
+    "give the PIN": ([*"42", "enter"], ["42"]),
+    "give a wrong PIN": (["7", "enter"], ["7"]),
+    "give no PIN": (["escape"], [""]),
+}
+
+
+class FullScreen:
+    def __init__(self, screen):
+        self._screen, self.wait, self.closed = screen, screen.wait, screen.closed
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, host, **room):
+        async with staged(host=host, room=room) as screen:
+            yield cls(screen)
+
+    @property
+    def text(self):
+        return self._screen.text
+
+    async def do(self, *deeds):
+        for deed in deeds:
+            await self._screen.press(*DEEDS[deed][0])
+
+
+class Plain:
+    def __init__(self, host):
+        self._lines, self._clock = [], FakeClock()
+        self._console = Console(self._lines.append, interactive=True)
+        visit = Visit(own_profile(), host, "person", self._clock)
+        self._task = asyncio.create_task(stay(self._console, visit))
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, host, **room):
+        plain = cls(host)
+        await plain.wait(0)
+        if host.pin is None:
+            host.arrive(room)
+        try:
+            yield plain
+        finally:
+            plain._console.stop()
+            await asyncio.wait([plain._task])
+
+    @property
+    def text(self):
+        return "\n".join(self._lines)
+
+    async def do(self, *deeds):
+        for deed in deeds:
+            for line in DEEDS[deed][1]:
+                self._console.feed(line)
+            await self.wait(0)
+
+    async def wait(self, seconds):
+        self._clock.advance(seconds)
+        for _ in range(50):  # nothing here waits for real time, only for turns of the loop
+            await asyncio.sleep(0)
+
+    async def closed(self):
+        return await self._task
+
+
+@pytest.fixture(params=[FullScreen, Plain])
+def front_end(request):
+    return request.param.open
+
+
+def useless_draw():
+    return StagedSession(position("red 3", ["blue 1, blue 2", "green 2"], draw="green 7"))
+
+
+def two_cards(**options):
+    return StagedSession(position("red 3", ["red 5, blue 1", "green 2, green 3"]), **options)
+
+
+async def test_a_useless_card_is_shown_and_then_passed_once(front_end):
+    async with front_end(host := useless_draw()) as player:
+        await player.do("draw")
+        await player.wait(SHOW_SECONDS / 2)
+        assert "You drew green 7" in player.text and host.moves == [DRAW]
+        host.show_table()
+        await player.wait(SHOW_SECONDS / 2 + 0.01)
+        assert host.moves == [DRAW, PASS]
+        await player.wait(60)
+        assert host.moves == [DRAW, PASS]
+
+
+@pytest.mark.parametrize("hindrance", ["pause", "lost connection"])
+async def test_a_forced_move_waits_until_it_can_count(front_end, hindrance):
+    async with front_end(host := useless_draw()) as player:
+        await player.do("draw")
+        host.show_table(paused="owner") if hindrance == "pause" else host.hear(CONNECTION_LOST)
+        await player.wait(60)
+        assert host.moves == [DRAW]
+        host.welcome()
+        host.show_table()
+        await player.wait(SHOW_SECONDS)
+        assert host.moves == [DRAW, PASS]
+
+
+@pytest.mark.parametrize("forced", [PASS, ACCEPT])
+async def test_nothing_is_sent_for_a_seat_that_the_stand_in_has(front_end, forced):
+    hands = ["blue 1, blue 2", "red draw_one, red 1, red 2"]
+    game = position("red 3", hands, draw="green 7", turn=int(forced == ACCEPT), stacking=True)
+    async with front_end(host := StagedSession(game)) as player:
+        action = DRAW if forced == PASS else play(game, "red draw_one")
+        host.apply(game.turn, action, players=host.players(Ann={"presence": "stand_in"}))
+        await player.wait(60)
+        assert host.requests == []
+        await player.do("wake")
+        assert host.requests == [Back()]
+        host.show_table()
+        await player.wait(SHOW_SECONDS)
+        assert host.moves == [forced]
+
+
+@pytest.mark.parametrize("armed", [True, False])
+async def test_the_call_goes_with_the_card_only_if_it_was_armed(front_end, armed):
+    async with front_end(host := two_cards()) as player:
+        await player.do(*["call uno"] * armed, "play red 5")
+        assert [move.uno for move in host.moves] == [armed]
+        await player.do("call uno")
+        assert host.moves[1:] == ([] if armed else [UNO])
+
+
+async def test_an_armed_call_lapses_with_its_round(front_end):
+    async with front_end(host := two_cards()) as player:
+        await player.do("call uno")
+        host.show_table(round=2)
+        await player.do("play red 5")
+        assert [move.uno for move in host.moves] == [False]
+
+
+async def test_a_call_with_too_many_cards_is_explained(front_end):
+    host = StagedSession(position("red 3", ["red 5, blue 1, blue 2", "green 2"]))
+    async with front_end(host) as player:
+        await player.do("call uno")
+        assert "the play that leaves you one card" in player.text and not host.requests
+
+
+@pytest.mark.parametrize("occasion", ["match", "round", "seat"])
+async def test_the_player_is_asked_to_get_ready_and_nobody_does_it_for_them(front_end, occasion):
+    game, room = None if occasion == "match" else two_cards().game, {}
+    if occasion == "round":
+        game.stop()
+    if occasion == "seat":
+        room = {"members": [MemberView(0, "Ann", "waiting", True, False)], "owner": None}
+    host = StagedSession(game, seat=None if occasion == "seat" else 0)
+    async with front_end(host, **room) as player:
+        await player.wait(20)
+        asked = {"match": "when you are", "round": "for the next round", "seat": "to be dealt in"}
+        assert asked[occasion] in player.text and not host.requests
+        await player.do("get ready")
+        assert host.requests == [Ready()]
+
+
+async def test_the_pin_is_asked_for_until_it_is_right(front_end):
+    host = StagedSession(None)
+    host.pin = "42"
+    async with front_end(host) as player:
+        await until(lambda: "Type the table's PIN." in player.text)
+        await player.do("give a wrong PIN")
+        await until(lambda: "That PIN was wrong." in player.text)
+        await player.do("give the PIN")
+        await until(lambda: host._status == "connected")
+        host.arrive({})
+        await until(lambda: "Kitchen table" in player.text)
+
+
+async def test_giving_no_pin_gives_up(front_end):
+    host = StagedSession(None)
+    host.pin = "42"
+    async with front_end(host) as player:
+        await until(lambda: "Type the table's PIN." in player.text)
+        await player.do("give no PIN")
+        with pytest.raises(TurnedAway):
+            await player.closed()
+
+
+ALONE = [MemberView(0, "Ann", "player", True, False), MemberView(1, "Bo", "player", False, False)]
+
+
+@pytest.mark.parametrize(
+    ("started", "room", "offer", "answer", "closes", "closing"),
+    [
+        (False, {}, "let a stand-in play", "say yes", False, "take your seat back"),
+        (True, {"owner": 0}, "let the others play on", "choose to leave", False, "your seat back"),
+        (True, {"owner": 0}, "save the game", "choose to close", True, "Go on with `unoflip host"),
+        (True, {"owner": 0, "members": ALONE}, "save the game", "say yes", True, "is saved"),
+        (
+            False,
+            {"owner": 0, "members": ALONE},
+            "table open",
+            "choose to leave",
+            False,
+            "seat back",
+        ),
+        (False, {"owner": 0}, "save the game", "choose to close", True, "on the hosting laptop"),
+    ],
+)
+async def test_what_quitting_means(front_end, started, room, offer, answer, closes, closing):
+    async with front_end(host := two_cards(started_host=started), **room) as player:
+        await player.do("ask to quit")
+        assert offer in player.text and host.closed_host is None
+        await player.do(answer)
+        assert closing in await player.closed() and host.closed_host is closes
+
+
+async def test_whoever_started_a_lost_host_is_told_how_to_resume(front_end):
+    async with front_end(host := two_cards(started_host=True), owner=0) as player:
+        host.hear(CONNECTION_LOST)
+        await player.do("ask to quit")
+        assert "Your host is gone." in player.text
+        await player.do("say yes")
+        assert "`unoflip host --resume 0123456789ab`" in await player.closed()
+
+
+@pytest.mark.parametrize("case", ["lonely", "not the host", "solo", "somebody came and went"])
+async def test_only_a_hosted_lobby_that_nobody_reaches_gives_advice(front_end, case):
+    host = StagedSession(None, names=["Ann"], started_host=case != "not the host")
+    async with front_end(host, owner=0, **{"addresses": []} if case == "solo" else {}) as player:
+        if case == "somebody came and went":
+            host.show_room(members=[ALONE[0], MemberView(1, "Bo", "player", True, False)])
+            host.show_room(members=ALONE[:1])
+        await player.wait(LONELY_SECONDS - 1)
+        assert "Can nobody join?" not in player.text
+        await player.wait(1)
+        assert ("Can nobody join?" in player.text) == (case == "lonely")
