@@ -19,7 +19,7 @@ from unoflip_client.plain.visiting import stay
 from unoflip_client.visit import Visit
 from unoflip_net.engine.actions import ACCEPT, DRAW, PASS, UNO
 from unoflip_protocol.requests import Back, Ready
-from unoflip_protocol.updates import MemberView
+from unoflip_protocol.updates import Bye, MemberView
 
 # What a player does: as keys, and as lines.
 DEEDS = {
@@ -203,6 +203,16 @@ async def test_the_pin_is_asked_for_until_it_is_right(front_end):
         await until(lambda: "Kitchen table" in player.text)
 
 
+async def test_the_pin_is_asked_for_when_the_place_in_the_lobby_was_lost(front_end):
+    async with front_end(host := StagedSession(None)) as player:
+        await player.wait(1)
+        lost, host.ending, host.pin = host.ending, asyncio.Future(), "42"
+        lost.set_exception(TurnedAway(Bye("pin", "This game is private.")))
+        await until(lambda: "Type the table's PIN." in player.text)
+        await player.do("give the PIN")
+        await until(lambda: host._status == "connected")
+
+
 async def test_giving_no_pin_gives_up(front_end):
     host = StagedSession(None)
     host.pin = "42"
@@ -221,7 +231,7 @@ ALONE = [MemberView(0, "Ann", "player", True, False), MemberView(1, "Bo", "playe
     [
         (False, {}, "let a stand-in play", "say yes", False, "take your seat back"),
         (True, {"owner": 0}, "let the others play on", "choose to leave", False, "your seat back"),
-        (True, {"owner": 0}, "save the game", "choose to close", True, "Go on with `unoflip host"),
+        (True, {"owner": 0}, "save the game", "choose to close", True, "Continue with `unoflip"),
         (True, {"owner": 0, "members": ALONE}, "save the game", "say yes", True, "is saved"),
         (
             False,
@@ -242,8 +252,10 @@ async def test_what_quitting_means(front_end, started, room, offer, answer, clos
         assert closing in await player.closed() and host.closed_host is closes
 
 
-async def test_whoever_started_a_lost_host_is_told_how_to_resume(front_end):
-    async with front_end(host := two_cards(started_host=True), owner=0) as player:
+@pytest.mark.parametrize("dealt", [True, False])
+async def test_whoever_started_a_lost_host_is_told_how_to_resume(front_end, dealt):
+    host = StagedSession(two_cards().game if dealt else None, started_host=True)
+    async with front_end(host, owner=0) as player:
         host.hear(CONNECTION_LOST)
         await player.do("ask to quit")
         assert "Your host is gone." in player.text
@@ -251,13 +263,18 @@ async def test_whoever_started_a_lost_host_is_told_how_to_resume(front_end):
         assert "`unoflip host --resume 0123456789ab`" in await player.closed()
 
 
-@pytest.mark.parametrize("case", ["lonely", "not the host", "solo", "somebody came and went"])
+@pytest.mark.parametrize(
+    "case", ["lonely", "not the host", "solo", "somebody came and went", "rematch"]
+)
 async def test_only_a_hosted_lobby_that_nobody_reaches_gives_advice(front_end, case):
     host = StagedSession(None, names=["Ann"], started_host=case != "not the host")
     async with front_end(host, owner=0, **{"addresses": []} if case == "solo" else {}) as player:
         if case == "somebody came and went":
             host.show_room(members=[ALONE[0], MemberView(1, "Bo", "player", True, False)])
             host.show_room(members=ALONE[:1])
+        if case == "rematch":
+            host.show_room(phase="playing")
+            host.show_room(phase="lobby")
         await player.wait(LONELY_SECONDS - 1)
         assert "Can nobody join?" not in player.text
         await player.wait(1)

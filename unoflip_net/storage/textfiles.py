@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
-# Likeliest first. Latin-1 takes any bytes, so a comment in some other code page does no harm.
+# Likeliest first. Latin-1 takes any bytes, and stands for Windows-1252 with some that it lacks.
 ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
@@ -28,7 +28,8 @@ def decode_text(data: bytes) -> str:
         preemptive_behaviour=False,
     )
     readings = [reading for match in matches for reading in (match, *match.submatch)]
-    text = str(min(readings, key=_oddness))
+    best = min(readings, key=_oddness)
+    text = best.raw.decode(best.encoding.replace("latin_1", "cp1252"), errors="replace")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 

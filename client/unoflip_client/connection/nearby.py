@@ -49,6 +49,7 @@ class Nearby:
         self._changed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
+        self.problem, self._games, self._checks = None, {}, {}  # it may have been open before
         self._browsing = asyncio.create_task(self._browse())
         return self
 

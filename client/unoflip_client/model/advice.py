@@ -38,17 +38,18 @@ class LonelyLobby:
         self.advice = ""  # once it is due
         self.deadline: float | None = None
         self._situation = situation
-        self._reached = False
+        self._moot = False
 
     @property
     def unreached(self) -> bool:
-        """The player hosts a lobby to which nobody else has ever come."""
+        """The player hosts a first lobby, to which nobody else has come."""
         situation, room = self._situation, self._situation.room
         hosting = situation.started_host and not situation.is_solo
-        return hosting and room is not None and room.phase == "lobby" and not self._reached
+        return hosting and room is not None and room.phase == "lobby" and not self._moot
 
     def follow(self, now: float) -> None:
-        self._reached |= self._situation.has_company
+        situation = self._situation
+        self._moot |= situation.has_company or situation.match_is_under_way
         if not self.unreached:
             self.advice, self.deadline = "", None
         elif self.deadline is None and not self.advice:

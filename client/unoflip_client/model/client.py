@@ -60,7 +60,8 @@ class Client:
         return [*self.moves.tick(now), *self.lobby.tick(now)]
 
     def sent(self, request: Request) -> None:
-        self._unanswered[request.id] = request
+        if self.situation.status == "connected":
+            self._unanswered[request.id] = request
 
     def set_rules(self, rules: Rules) -> SetRules:
         """It names only what changes, because a newer host's options may hold unknown values."""

@@ -42,9 +42,9 @@ def farewell(situation: Situation, *, close_host: bool) -> tuple[Close | Leave, 
 def _closing_words(situation: Situation, close_host: bool) -> str:
     under_way, me = situation.match_is_under_way, situation.me
     cut_off = situation.status == "reconnecting"
-    if under_way and (close_host or situation.is_solo or (situation.started_host and cut_off)):
+    if (under_way and (close_host or situation.is_solo)) or (situation.started_host and cut_off):
         where = "" if situation.started_host else " on the hosting laptop"
-        return f"The game is saved. Go on{where} with `{situation.resume_command}`."
+        return f"The game is saved. Continue{where} with `{situation.resume_command}`."
     if close_host:
         return "The table is closed."
     # A headless table ends its match when the last person goes.

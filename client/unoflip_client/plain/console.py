@@ -25,6 +25,7 @@ class Console:
         self._lines: deque[str] = deque()
         self._ended = False
         self._arrived = asyncio.Event()
+        self._asking = asyncio.Lock()
         self._room = threading.Semaphore(MAX_WAITING_LINES)
 
     def say(self, *lines: str) -> None:
@@ -56,20 +57,29 @@ class Console:
             await self._arrived.wait()
 
     async def read(self) -> str | None:
-        """The next line, or None at the end of input."""
+        """The next line that answers no question, or None at the end of input."""
         await self.has_input()
+        while self._asking.locked():
+            async with self._asking:
+                pass
+            await self.has_input()
+        return self._take()
+
+    async def ask(self, question: str) -> str | None:
+        """The answer, or None at the end of input. Being stopped is no answer."""
+        async with self._asking:
+            self.say(question)
+            await self.has_input()
+            answer = self._take()
+        if self.stopped.is_set():
+            await asyncio.Future()  # whoever heeds `stopped` cancels this
+        return answer
+
+    def _take(self) -> str | None:
         if not self._lines:
             return None
         self._room.release()
         return self._lines.popleft()
-
-    async def ask(self, question: str) -> str | None:
-        """The answer, or None at the end of input. Being stopped is no answer."""
-        self.say(question)
-        answer = await self.read()
-        if self.stopped.is_set():
-            await asyncio.Future()  # whoever heeds `stopped` cancels this
-        return answer
 
     def listen(self, source: BinaryIO, encoding: str) -> None:
         """Feed the lines of a stream from a thread, because Windows can't poll a console."""

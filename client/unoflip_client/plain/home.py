@@ -51,7 +51,6 @@ class Home:
 
     async def choose(self, *, seek: bool = False, title: str | None = None) -> Choice | None:
         """The game that the player picks, or with `seek` the only match. None if they quit."""
-        self._nearby = Nearby(self._guest.bind, self._on_change)
         self._listened = asyncio.get_running_loop().time() + LIST_SECONDS
         async with self._nearby:
             if seek and (game := await self._seek(title)):

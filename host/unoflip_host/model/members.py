@@ -49,7 +49,8 @@ class Member:
     @property
     def stand_in(self) -> bool:
         saved = self.saved
-        return saved.stand_in is not None or saved.left or saved.role == "out"
+        kicked = saved.role == "out" and self._peer is None  # the knocked out may stay and watch
+        return saved.stand_in is not None or saved.left or kicked
 
     @property
     def automatic(self) -> bool:

@@ -48,3 +48,13 @@ def test_how_often_a_pin_is_asked_for(operator, tries):
     client = connected(operator)
     assert sum(bool(client.pin_question("pin") and client.take_pin("1")) for _ in range(3)) == tries
     assert client.pin_question("full") is None
+
+
+def test_a_move_that_could_not_be_sent_is_not_on_its_way():
+    client = connected("person")
+    client.hear(told(position("red 3", ["blue 1", "green 2"]), 0), 0)
+    client.sent(client.moves.make(DRAW))
+    assert client.moves.waiting
+    client.hear(StatusChanged("reconnecting"), 0)
+    client.sent(client.moves.make(DRAW))
+    assert not client.moves.waiting

@@ -45,6 +45,10 @@ def test_a_comment_in_another_code_page_leaves_the_rest_alone(mark, comment, enc
         assert text.startswith("# ") and text.endswith(f"\nstacking = true{end}")
 
 
+def test_a_byte_that_windows_1252_lacks_spoils_only_itself():
+    assert decode_text(b"# \x9d\nname = \x93\x8aimon\x94") == "# \ufffd\nname = “Šimon”"
+
+
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r")))
 def test_what_the_game_writes_comes_back(name):
     text = f'name = "{name}"\n'

@@ -45,7 +45,8 @@ def after(transitions):
         ("time_out time_out leave connect", "here"),
         ("hand_to_stand_in restart connect", "stand_in"),
         ("leave restart", "stand_in"),
-        ("expel take_back restart connect", "stand_in"),
+        ("drop expel take_back restart", "stand_in"),
+        ("expel drop connect", "here"),
     ],
 )
 def test_who_has_the_seat(transitions, presence):

@@ -246,3 +246,13 @@ def test_a_dropped_leader_cant_win(event):
     leader = world.room.standings()[0].name
     world.admin("drop", leader)
     assert finish(world)[-1] == leader
+
+
+def test_a_resumed_event_waits_for_somebody_although_stand_ins_have_every_seat(new_world):
+    world = new_world(schedule=Schedule(), start_at=2, turn_time=5, pace=1)
+    ann, bo = world.join("Ann"), world.join("Bo")
+    world.play_until(lambda: ann.table.stood_in and bo.table.stood_in)
+    world.restart()
+    world.wait(600)
+    prompt = ann.table.prompt
+    assert (ann.hello().table.prompt, ann.table.paused, ann.table.stood_in) == (prompt, None, True)

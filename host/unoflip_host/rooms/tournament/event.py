@@ -42,6 +42,7 @@ class Tournament(Room):
         self.results = list(game.results)
         self._break_seconds = self._break_length()
         self._seconds = 0
+        self._nobody_has_come = True  # stand-ins don't play out a resumed event unseen
 
     @property
     def knockout(self) -> bool:
@@ -76,6 +77,7 @@ class Tournament(Room):
 
     def advance(self) -> None:
         phase, wanted = self.saved.phase, self.config.start_at
+        self._nobody_has_come = self._nobody_has_come and not self.cut_off()[1]
         if phase == "lobby":
             if wanted and sum(member.available for member in self._players) >= wanted:
                 self.start()
@@ -115,7 +117,8 @@ class Tournament(Room):
         people = [
             m
             for m in self._players
-            if not m.automatic and (more_to_come or self.seating.playing_at(m))
+            if not m.automatic or (m.saved.stand_in and self._nobody_has_come)
+            if more_to_come or self.seating.playing_at(m)
         ]
         return people, [member for member in entrants if member.peer]
 
