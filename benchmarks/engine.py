@@ -13,6 +13,7 @@ from rlcard.agents.random_agent import RandomAgent
 from rlcard.games.uno.game import UnoGame
 
 from benchmarks.common import UNOFLIP, own_home
+from unoflip_net.engine.cards import shuffled
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import STANDARD
 
@@ -72,9 +73,24 @@ def our_arena() -> float:
     return float(result["decisions"] / result["seconds"])
 
 
+def copies() -> float:
+    """Of a round after 20 moves, with its record."""
+    game, shuffle = Round.deal(STANDARD, SEATS, 0, Random(0)), partial(shuffled, rng=rng)
+    for _ in range(20):
+        game.apply(game.turn, game.legal_actions(game.turn)[0])
+
+    def copy_some() -> int:
+        for _ in range(100):
+            game.copy(shuffle)
+        return 100
+
+    return rate(copy_some)
+
+
 def main() -> None:
     measures = {
         "engine": partial(rate, our_round),
+        "copy": copies,
         "RLCard's game": rlcard_game,
         "arena": our_arena,
         "env.run()": partial(rlcard_env, is_training=False),
@@ -84,6 +100,7 @@ def main() -> None:
     rates = {name: median(run[name] for run in runs) for name in measures}
     for ours, theirs in (
         ("engine", "RLCard's game"),
+        ("engine", "copy"),
         ("arena", "env.run()"),
         ("arena", "env.run(is_training=True)"),
     ):
