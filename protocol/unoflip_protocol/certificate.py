@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from unoflip_net.errors import UnoflipError
-from unoflip_net.storage.textfiles import read_text, write_text
+from unoflip_net.storage.textfiles import write_text
 from unoflip_protocol.dialing import fingerprint_of
 
 
@@ -21,7 +21,7 @@ def server_context(path: Path) -> tuple[ssl.SSLContext, str]:
             if not path.exists():
                 write_text(path, _new_certificate(), private=True)
         context.load_cert_chain(path)
-        pem = read_text(path)
+        pem = path.read_text(encoding="ascii", errors="ignore")
         start, end = pem.index(ssl.PEM_HEADER), pem.index(ssl.PEM_FOOTER) + len(ssl.PEM_FOOTER)
         return context, fingerprint_of(ssl.PEM_cert_to_DER_cert(pem[start:end]))
     except (OSError, ValueError) as error:

@@ -231,8 +231,8 @@ ALONE = [MemberView(0, "Ann", "player", True, False), MemberView(1, "Bo", "playe
     [
         (False, {}, "let a stand-in play", "say yes", False, "take your seat back"),
         (True, {"owner": 0}, "let the others play on", "choose to leave", False, "your seat back"),
-        (True, {"owner": 0}, "save the game", "choose to close", True, "Continue with `unoflip"),
-        (True, {"owner": 0, "members": ALONE}, "save the game", "say yes", True, "is saved"),
+        (True, {"owner": 0}, "the game saved", "choose to close", True, "Continue with `unoflip"),
+        (True, {"owner": 0, "members": ALONE}, "the game saved", "say yes", True, "is saved"),
         (
             False,
             {"owner": 0, "members": ALONE},
@@ -241,7 +241,7 @@ ALONE = [MemberView(0, "Ann", "player", True, False), MemberView(1, "Bo", "playe
             False,
             "seat back",
         ),
-        (False, {"owner": 0}, "save the game", "choose to close", True, "on the hosting laptop"),
+        (False, {"owner": 0}, "the game saved", "choose to close", True, "on the hosting laptop"),
     ],
 )
 async def test_what_quitting_means(front_end, started, room, offer, answer, closes, closing):

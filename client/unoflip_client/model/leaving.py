@@ -19,7 +19,7 @@ def ways_out(situation: Situation) -> list[WayOut]:
     """The first is taken when nobody can be asked, so it never closes another player's host."""
     room, me, under_way = situation.room, situation.me, situation.match_is_under_way
     if can_close_host(situation):
-        close = WayOut("save the game and stop it" if under_way else "close the table", True)
+        close = WayOut("close the table" + ", with the game saved" * under_way, True)
         if situation.has_company:
             return [WayOut("let the others play on"), close]
         return [close] if situation.started_host else [WayOut("keep the table open"), close]
