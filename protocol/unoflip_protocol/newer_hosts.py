@@ -1,6 +1,5 @@
 """Puts a known value in the place of one from a newer host, wherever play can go on with it."""
 
-from collections.abc import Iterator
 from typing import Any, get_args
 
 import msgspec
@@ -66,10 +65,8 @@ def _keep_known(holder: Fields, field: str, known: Any) -> None:
         holder[field] = [item for item in items if _fits(item, known)]
 
 
-def _maps(items: object) -> Iterator[Fields]:
-    return (
-        (item for item in items if isinstance(item, dict)) if isinstance(items, list) else iter(())
-    )
+def _maps(items: object) -> list[Fields]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
 def _fits(value: object, known: Any) -> bool:

@@ -72,11 +72,10 @@ def parse_options(typed: Iterable[tuple[str, Any]], schema: Schema) -> dict[str,
 
 def read_options(path: Path, schema: Schema) -> dict[str, Any]:
     text = read_text(path)
-    if not _is_toml(text):
-        text = "\n".join(line if _is_toml(line) else _mended(line) for line in text.split("\n"))
     try:
-        # Fractions stay as they are spelt, to tell 1.000 from 1.0.
-        typed = tomllib.loads(text + "\n", parse_float=str)
+        if (typed := _toml_or_none(text)) is None:
+            text = "\n".join(map(_mended, text.split("\n")))
+            typed = _toml(text)
         for loose in _LOOSE_VALUE.finditer(text):
             key = loose[1].strip(" \t\"'=")
             is_text = isinstance(schema.get(canonical(key)), inspect.StrType)
@@ -94,17 +93,23 @@ def read_options(path: Path, schema: Schema) -> dict[str, Any]:
         raise UnoflipError(f"{path}, line {line}: {error}") from None
 
 
-def _is_toml(text: str) -> bool:
+def _toml(text: str) -> dict[str, Any]:
+    """Fractions stay as they are spelt, to tell 1.000 from 1.0."""
+    return tomllib.loads(text + "\n", parse_float=str)
+
+
+def _toml_or_none(text: str) -> dict[str, Any] | None:
     try:
-        tomllib.loads(text)
+        return _toml(text)
     except (ValueError, RecursionError):
-        return False
-    return True
+        return None
 
 
 def _mended(line: str) -> str:
+    if _toml_or_none(line) is not None:
+        return line
     line = _SPACED_KEY.sub(r'"\1"', _CODE_FENCE.sub("", line.replace("\xa0", " ")))
-    if _is_toml(line):
+    if _toml_or_none(line) is not None:
         return line
     return _LOOSE_VALUE.sub(lambda m: f"{m[1]} {to_toml(m[2] or m[3])}", line)
 

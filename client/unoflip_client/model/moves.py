@@ -33,9 +33,7 @@ class Moves:
     @property
     def table(self) -> TableUpdate:
         """The one at which the player has a seat."""
-        table = self._situation.table
-        if table is None:
-            raise UnoflipError("No round is being played just now.")
+        table = self._situation.require_table()
         if table.view.seat is None:
             raise UnoflipError("You are only watching this round.")
         return table

@@ -7,7 +7,7 @@ from unoflip_net.engine.rules import Rules
 from unoflip_net.text import MAX_TITLE
 
 SOLO_BOTS = 3
-LOOPBACK = "127.0.0.1"
+LOOPBACK = "127.0.0.1"  # the first screen must not wait for the protocol's imports
 FIREWALL = "If this computer asks whether Python may accept connections, allow it."
 
 Start = Literal["home", "host", "join"]

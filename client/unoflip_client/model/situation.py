@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from unoflip_client.model.news import News, Status, StatusChanged
 from unoflip_client.model.plan import Guest
+from unoflip_net.errors import UnoflipError
 from unoflip_protocol.updates import MemberView, RoomUpdate, TableUpdate, Welcome
 
 
@@ -33,6 +34,11 @@ class Situation:
                 self.table = None
             case StatusChanged(status, message):
                 self.status, self.trouble = status, message if status == "reconnecting" else ""
+
+    def require_table(self) -> TableUpdate:
+        if self.table is None:
+            raise UnoflipError("No round is being played just now.")
+        return self.table
 
     @property
     def me(self) -> MemberView | None:

@@ -165,9 +165,7 @@ class Commands:
 
     @property
     def _table(self) -> TableUpdate:
-        if self._situation.table is None:
-            raise UnoflipError("No round is being played just now.")
-        return self._situation.table
+        return self._situation.require_table()
 
     def _member(self, name: str) -> int:
         return find_named(name, {member.name: member.id for member in self._room.members})

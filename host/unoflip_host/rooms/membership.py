@@ -91,12 +91,13 @@ class Membership:
         return gone and not self._policy.is_founder(member)
 
     def every_second(self) -> None:
+        paused = self._context.clock.paused
         for member in [member for member in self._members.values() if not member.available]:
             member.stay_away()
             if self._context.saved.phase == "lobby":
                 if self.has_lost_place(member):
                     self.remove(member)
-            elif member.seconds_gone >= STAND_IN_SECONDS and not self._context.clock.paused:
+            elif member.seconds_gone >= STAND_IN_SECONDS and not (member.stand_in or paused):
                 self._seating.hand_to_stand_in(member)
 
     def announce(self, text: str) -> None:

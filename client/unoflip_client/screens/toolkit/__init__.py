@@ -1,1 +1,1 @@
-"""The terminal, and what any page is built from. It knows no game."""
+"""The terminal, and what any page is built from."""
