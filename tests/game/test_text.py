@@ -6,10 +6,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unoflip_net.storage.spreadsheets import write_csv
-from unoflip_net.text import MAX_NAME, checked_name, clean, unique_name
+from unoflip_net.text import MAX_NAME, checked_name, clean, in_sentence, name_key, unique_name
+
+JOINERS = {"\u200c", "\u200d"}
+JOINED = [
+    "علی\u200cرضا",
+    "ශ්\u200dරී",
+    "र्\u200dय",
+    "👨\u200d👩\u200d👧",
+    "👩🏽\u200d💻",
+    "🏳\ufe0f\u200d🌈",
+]
 
 
-@pytest.mark.parametrize("name", ["Zoë", "李小龙", "مريم", "Владимир", "अनुष्का", "น้ำฝน", "O'Neil"])
+@pytest.mark.parametrize(
+    "name", ["Zoë", "李小龙", "مريم", "Владимир", "अनुष्का", "น้ำฝน", "O'Neil", *JOINED]
+)
 def test_names_in_any_script_stay_as_they_are(name):
     assert checked_name(name) == name
 
@@ -23,8 +35,49 @@ def test_blank_and_long_names_are_refused(name):
 @given(st.text(st.characters(exclude_categories=())))
 def test_clean_text_has_nothing_that_a_terminal_obeys(text):
     result = clean(text)
-    assert not any(unicodedata.category(char)[0] == "C" for char in result)
+    assert not any(unicodedata.category(char)[0] == "C" for char in set(result) - JOINERS)
     assert len(result.splitlines()) <= 1
+
+
+@given(st.text("ab ی्😀\u200c\u200d\ufe0f🏽\u200b"))
+def test_cleaning_again_changes_nothing_and_no_modifier_tells_names_apart(text):
+    assert clean(clean(text)) == clean(text)
+    assert name_key(text) == name_key(
+        text.translate(dict.fromkeys(map(ord, "\u200c\u200d\ufe0f🏽")))
+    )
+
+
+@pytest.mark.parametrize("name", ["A\u200dnn", "Ann\u200c", "\u200dAnn", "Ann\ufe0f", "Ann🏽"])
+def test_a_modifier_with_nothing_to_modify_is_dropped(name):
+    assert clean(name) == "Ann"
+
+
+def test_modifiers_never_make_a_name_too_long():
+    assert checked_name("ی\u200c" * 23 + "ی") == "ی" * 24
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Ann", "ann 2", "Ada Bot", "O'Neil", "Anne-Marie", "李 小龙", "علی\u200cرضا", "Youssef"],
+)
+def test_a_plain_name_stands_bare_in_a_sentence(name):
+    assert in_sentence(name) == name
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Organiser: Bo has",
+        "ＯＲＧＡＮＩＳＥＲ",
+        "<Bo> hi",
+        "Bo has",
+        "Everybody",
+        "You",
+        "Go Home Now",
+    ],
+)
+def test_any_other_is_quoted(name):
+    assert in_sentence(name) == f'"{name}"'
 
 
 def test_a_taken_name_is_numbered_whatever_its_case_or_width():
