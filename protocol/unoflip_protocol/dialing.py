@@ -3,8 +3,8 @@
 import asyncio
 import errno
 import hashlib
+import socket
 import ssl
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +14,7 @@ from unoflip_protocol import limits
 from unoflip_protocol.framing import update_reader
 from unoflip_protocol.link import Link
 from unoflip_protocol.requests import Message, Ping, Probe
+from unoflip_protocol.systems import system, system_advice
 from unoflip_protocol.updates import HostMessage, Info
 from unoflip_protocol.vetting import vet
 
@@ -28,7 +29,20 @@ class WrongCertificate(Unreachable):
     def __init__(self) -> None:
         super().__init__(
             "This game's host has a different certificate now, so your seat was not handed to it:"
-            " ask its owner to resume the game on the original machine."
+            " ask its owner to resume the game with the original host.pem, or for a code (--code)."
+        )
+
+
+class UnknownName(Unreachable):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"No machine is called {name}: type the address on the host's screen.")
+
+
+class NotIPv4(Unreachable):
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"{what} is on IPv6, and the game uses IPv4: type the address on the host's screen,"
+            " such as 192.168.1.20."
         )
 
 
@@ -113,6 +127,7 @@ async def _dial(
             _, link = await loop.create_connection(
                 connected,
                 *address,
+                family=socket.AF_INET,
                 ssl=client_context(),
                 local_addr=(bind, 0) if bind else None,
                 ssl_shutdown_timeout=limits.CLOSE_SECONDS,
@@ -127,11 +142,22 @@ async def _dial(
             raise WrongCertificate
         call, link = Call(link, address, seen, info), None
         return call
-    except (OSError, UnicodeError) as error:
+    except (socket.gaierror, UnicodeError):
+        raise await _why_unknown(address[0]) from None
+    except OSError as error:
         raise Unreachable(_explain(error, place)) from None
     finally:
         if link:
             link.abort()
+
+
+async def _why_unknown(name: str) -> Unreachable:
+    try:
+        lookup = asyncio.get_running_loop().getaddrinfo(name, None, family=socket.AF_INET6)
+        await asyncio.wait_for(lookup, limits.CONNECT_SECONDS)
+    except (OSError, UnicodeError):
+        return UnknownName(name)
+    return NotIPv4(name)
 
 
 def _explain(error: Exception, place: str) -> str:
@@ -139,9 +165,6 @@ def _explain(error: Exception, place: str) -> str:
         return f"What answers at {place} is no game, or is too busy: check the address and port."
     if isinstance(error, ConnectionRefusedError):
         return f"No game is running at {place}: check the address on the host's screen."
-    if sys.platform == "darwin" and getattr(error, "errno", None) == errno.EHOSTUNREACH:
-        return (
-            f"Can't reach {place}: allow this terminal under System Settings, Privacy & Security,"
-            " Local Network."
-        )
+    if system() == "macos" and getattr(error, "errno", None) == errno.EHOSTUNREACH:
+        return f"Can't reach {place}. {system_advice()}"
     return f"Can't reach {place}: check the address and your network, or run `unoflip doctor`."

@@ -1,5 +1,6 @@
 """Messages to bytes and back: a four-byte length, then one msgpack map."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar, get_args
 
@@ -8,11 +9,13 @@ import msgspec
 
 from unoflip_protocol import limits
 from unoflip_protocol.newer_hosts import make_known
-from unoflip_protocol.requests import ClientMessage, Message
+from unoflip_protocol.requests import ClientMessage, Message, Unknown
 from unoflip_protocol.updates import HostMessage
 
 M = TypeVar("M")
 HEADER = 4
+# The fields in which a wrong value is a wrong choice, which is refused like any other.
+_CHOICE = re.compile(r"\$\.(?:action\.(do|color|target)|(rules)\.)")
 
 
 class ProtocolError(Exception):
@@ -63,11 +66,26 @@ def update_reader() -> FrameReader[HostMessage]:
 
 
 def _parse_request(body: bytes) -> ClientMessage:
-    fields = _unpack(body, limits.MAX_REQUEST_ITEMS)
+    fields = _without_nils(_unpack(body, limits.MAX_REQUEST_ITEMS))
+    unknown = {"type": "unknown", "id": fields.get("id", 0)}
     if fields["type"] not in CLIENT_TYPES:
-        fields["type"] = "unknown"
-    message: ClientMessage = _convert(fields, CLIENT_TYPES[fields["type"]])
+        fields = unknown
+    try:
+        message: ClientMessage = _convert(fields, CLIENT_TYPES[fields["type"]])
+    except ProtocolError as error:
+        if not (choice := _CHOICE.search(str(error))):
+            raise
+        message = _convert(unknown | {"field": choice[1] or choice[2]}, Unknown)
     return message
+
+
+def _without_nils(fields: dict[str, Any]) -> dict[str, Any]:
+    """Many languages write nil for a field that is left out."""
+    return {
+        key: _without_nils(value) if type(value) is dict else value
+        for key, value in fields.items()
+        if value is not None
+    }
 
 
 def _parse_update(body: bytes) -> HostMessage | None:

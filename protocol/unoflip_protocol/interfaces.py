@@ -1,32 +1,101 @@
-"""This machine's IPv4 addresses."""
+"""This machine's IPv4 addresses, and which of them the other laptops in the room can reach."""
+
+import re
+import socket
+from enum import IntEnum
+from ipaddress import IPv4Address, IPv4Network
 
 import ifaddr
 
+from unoflip_protocol.limits import MAX_ADDRESSES
+
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
-_VIRTUAL = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vmnet",
-    "vbox",
-    "tun",
-    "utun",
-    "tap",
-    "wg",
-    "hyper-v",
+_FAR_AWAY = ("203.0.113.1", 9)  # reserved for examples, so only a default route leads there
+_TRANSLATED = IPv4Network("192.0.0.0/29")  # what a system gives itself on an IPv6-only network
+# By an adapter's name, or on Windows its description.
+_TUNNELS = re.compile(
+    r"^(u?tun|tap|wg|zt|ppp|ipsec|feth|gpd|cscotun)|vpn|tunnel|tailscale|zerotier|wireguard"
+    r"|nordlynx|hamachi|anyconnect|warp",
+    re.IGNORECASE,
 )
+_BRIDGES = re.compile(
+    r"^(br-|bridge\d|veth|virbr|vmnet|vbox|vnic|cni|lx[cd]|flannel)"
+    r"|docker|podman|virtualbox|vmware|hyper-v|parallels",
+    re.IGNORECASE,
+)
+
+
+class _Kind(IntEnum):
+    """The likeliest way to the others first."""
+
+    ROUTED = 0  # the one that the system itself would use
+    ORDINARY = 1
+    SELF_ASSIGNED = 2
+    TRANSLATED = 3
+    BRIDGE = 4
+    TUNNEL = 5  # even with the default route: it leads out of the room
+    DEAD_END = 6  # self-assigned, on a bridge or a tunnel
 
 
 def own_addresses(bind: str | None = None) -> list[str]:
     """Where others can reach this machine, likeliest first; loopback if there is no network."""
     if bind and bind != EVERYWHERE:
         return [bind]
-    found = [
-        (adapter.nice_name.lower().startswith(_VIRTUAL), ip.ip.startswith("169.254."), ip.ip)
+    routed = _routed_address()
+    found = sorted(
+        (_kind(adapter.nice_name, ip.ip, routed), ip.ip)
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str) and not ip.ip.startswith("127.")
-    ]
-    return list(dict.fromkeys(address for *_, address in sorted(found))) or [LOOPBACK]
+    )
+    real = bool(found) and found[0][0] <= _Kind.ORDINARY
+    useless = (_Kind.DEAD_END, *[_Kind.SELF_ASSIGNED, _Kind.TRANSLATED] * real)
+    addresses = dict.fromkeys(address for kind, address in found if kind not in useless)
+    return list(addresses)[:MAX_ADDRESSES] or [LOOPBACK]
+
+
+def attachments(bind: str | None) -> list[tuple[str, int | None]]:
+    """Each address with its adapter's number, which is new when the adapter is made anew."""
+    numbers = {ip.ip: adapter.index for adapter in ifaddr.get_adapters() for ip in adapter.ips}
+    return [(address, numbers.get(address)) for address in own_addresses(bind)]
+
+
+def only_ipv6(bind: str | None) -> bool:
+    """Whether this machine is on a network, but one without IPv4."""
+    first = own_addresses(bind)[0]
+    if IPv4Address(first) in _TRANSLATED:
+        return True
+    if bind not in (None, EVERYWHERE):
+        return False
+    usable = {
+        ip.is_IPv6
+        for adapter in ifaddr.get_adapters()
+        if not (_TUNNELS.search(adapter.nice_name) or _BRIDGES.search(adapter.nice_name))
+        for ip in adapter.ips
+        if not str(ip.ip[0] if ip.is_IPv6 else ip.ip).startswith(("127.", "169.254.", "::", "fe80"))
+    }
+    return usable == {True}
+
+
+def _kind(adapter: str, address: str, routed: str | None) -> _Kind:
+    if IPv4Address(address) in _TRANSLATED:
+        return _Kind.TRANSLATED
+    if IPv4Address(address).is_link_local:
+        virtual = _TUNNELS.search(adapter) or _BRIDGES.search(adapter)
+        return _Kind.DEAD_END if virtual else _Kind.SELF_ASSIGNED
+    if _TUNNELS.search(adapter):
+        return _Kind.TUNNEL
+    if address == routed:
+        return _Kind.ROUTED
+    return _Kind.BRIDGE if _BRIDGES.search(adapter) else _Kind.ORDINARY
+
+
+def _routed_address() -> str | None:
+    """Connecting a UDP socket only looks up the route: nothing is sent."""
+    try:
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            probe.connect(_FAR_AWAY)
+            return str(probe.getsockname()[0])
+    except OSError:
+        return None

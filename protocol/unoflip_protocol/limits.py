@@ -12,6 +12,7 @@ MAX_UPDATE_ITEMS = 16_384  # in one array from a host
 MAX_SEND_BUFFER = 2 * 1024 * 1024
 MAX_CHAT = 300
 MAX_SENTENCE = 500  # any text from a host
+MAX_ADDRESSES = 8  # of one host
 
 CONNECT_SECONDS = 4
 HANDSHAKE_SECONDS = 10

@@ -125,7 +125,9 @@ class Close(OwnerRequest, tag="close"):
 
 
 class Unknown(Request, tag="unknown"):
-    """What the decoder gives for a type that this version doesn't have."""
+    """What the decoder gives for a type, or a value, that this version doesn't have."""
+
+    field: str = "type"
 
 
 ClientMessage = (

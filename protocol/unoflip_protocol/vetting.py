@@ -1,5 +1,7 @@
 """A client trusts no host: text is cleaned, and a table must hang together."""
 
+import re
+
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import COLORS, DECK_SIZE
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
@@ -7,10 +9,11 @@ from unoflip_net.engine.view import View
 from unoflip_net.text import MAX_TITLE, clean, shown_name
 from unoflip_protocol import updates as up
 from unoflip_protocol.framing import ProtocolError
-from unoflip_protocol.limits import MAX_SENTENCE
+from unoflip_protocol.limits import MAX_ADDRESSES, MAX_SENTENCE
 
 MAX_EVENTS = 256
-MAX_ADDRESSES = 8
+# The first hosts begin notices with a bare name, which may look like chat or an announcement.
+_NOT_A_NOTICE = re.compile(r"<|organi[sz]er", re.IGNORECASE)
 
 
 def vet(message: up.HostMessage) -> None:
@@ -32,6 +35,8 @@ def vet(message: up.HostMessage) -> None:
         case up.Said():
             message.name = None if message.name is None else shown_name(message.name)
             message.text = _line(message.text)
+            if not (message.name or message.announcement) and _NOT_A_NOTICE.match(message.text):
+                message.text = f"({message.text})"
         case up.RoundRecord():
             message.record.players = [shown_name(name) for name in message.record.players]
             _require(message.seat < len(message.record.players))

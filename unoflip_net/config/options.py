@@ -18,6 +18,11 @@ from unoflip_net.text import clean
 
 Schema = Mapping[str, inspect.Type]
 
+MAX_BYTES = 256 * 1024
+# Besides comments and blank lines. The time that TOML takes grows with a key's square.
+MAX_LINES = 50
+MAX_LINE = 1000
+
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _UNSET = ("none", "unset", "null", "off", "")
 # Values that TOML rejects although their meaning is plain: bare words, or curly quotes.
@@ -71,7 +76,7 @@ def parse_options(typed: Iterable[tuple[str, Any]], schema: Schema) -> dict[str,
 
 
 def read_options(path: Path, schema: Schema) -> dict[str, Any]:
-    text = read_text(path)
+    text = _within_limits(path, read_text(path, MAX_BYTES))
     try:
         if (typed := _toml_or_none(text)) is None:
             text = "\n".join(map(_mended, text.split("\n")))
@@ -93,6 +98,18 @@ def read_options(path: Path, schema: Schema) -> dict[str, Any]:
         raise UnoflipError(f"{path}, line {line}: {error}") from None
 
 
+def _within_limits(path: Path, text: str) -> str:
+    """The text, with its comment lines left blank."""
+    lines = ["" if line.strip()[:1] in ("", "#") else line for line in text.split("\n")]
+    for count, (number, line) in enumerate([item for item in enumerate(lines, 1) if item[1]], 1):
+        if len(line) > MAX_LINE or count > MAX_LINES:
+            raise UnoflipError(
+                f"{path}, line {number}: the limit is {MAX_LINES} lines of {MAX_LINE:,} characters,"
+                " besides comments; check that this is the right file."
+            )
+    return "\n".join(lines)
+
+
 def _toml(text: str) -> dict[str, Any]:
     """Fractions stay as they are spelt, to tell 1.000 from 1.0."""
     return tomllib.loads(text + "\n", parse_float=str)
@@ -106,7 +123,7 @@ def _toml_or_none(text: str) -> dict[str, Any] | None:
 
 
 def _mended(line: str) -> str:
-    if _toml_or_none(line) is not None:
+    if not line or _toml_or_none(line) is not None:
         return line
     line = _SPACED_KEY.sub(r'"\1"', _CODE_FENCE.sub("", line.replace("\xa0", " ")))
     if _toml_or_none(line) is not None:

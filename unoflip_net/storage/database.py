@@ -1,14 +1,17 @@
 """SQLite files that only their user can read, with a schema version and migrations."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from unoflip_net.errors import UnoflipError
 
 PAGE_BYTES = 1024  # each saved move writes a whole page
 CACHE_PAGES = 128  # little is read twice
+HEADER_BYTES = 100
 
 
 @contextmanager
@@ -41,6 +44,8 @@ def open_database(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Co
     with explained(path):
         if not path.exists():
             path.touch(mode=0o600)
+        elif _log_of(path).exists():
+            _require_header(path)
         database = sqlite3.connect(path, isolation_level=None)
         try:
             if _version(database, path, len(migrations)) < len(migrations):
@@ -52,6 +57,44 @@ def open_database(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Co
             database.close()
             raise
     return database
+
+
+def read_database(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Connection:
+    """A copy in memory, of one moment and up to date. The file and its log stay as they are."""
+    copy = sqlite3.connect(":memory:", isolation_level=None)
+    with explained(path):
+        try:
+            if path.exists():
+                _require_header(path)
+                _copy(path, copy)
+            _migrate(copy, path, migrations)
+        except BaseException:
+            copy.close()
+            raise
+    return copy
+
+
+def _copy(path: Path, copy: sqlite3.Connection, attempts: int = 3) -> None:
+    # A connection that may write folds the log into the file, and even mode=ro starts a log.
+    options = "mode=ro" if _log_of(path).exists() else "immutable=1"
+    uri = f"file:{quote(os.fsencode(path))}?{options}"  # as_uri() gives a network drive a host
+    try:
+        with closing(sqlite3.connect(uri, uri=True)) as source:
+            source.backup(copy)
+    except sqlite3.Error:
+        if attempts == 1:
+            raise
+        _copy(path, copy, attempts - 1)  # a writer may just have come or gone
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")
+
+
+def _require_header(path: Path) -> None:
+    """SQLite takes a file without one for a new database, and deletes its log."""
+    if path.stat().st_size < HEADER_BYTES:
+        raise failure(path, ValueError("it is empty or cut short"))
 
 
 def _version(database: sqlite3.Connection, path: Path, newest: int) -> int:

@@ -44,14 +44,15 @@ def is_there(path: Path) -> bool:
     return os.path.exists(path)  # noqa: PTH110
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(most_bytes + 1)
     except OSError as error:
         raise UnoflipError(f"Can't read {path}: {error.strerror}.") from error
-    if len(data) > MAX_FILE_BYTES:
-        raise UnoflipError(f"Can't read {path}: it is far too large to be the right file.")
+    if len(data) > most_bytes:
+        limit = f"the limit is {most_bytes // 1024:,} KiB"
+        raise UnoflipError(f"Can't read {path}: it is too large to be the right file ({limit}).")
     return decode_text(data)
 
 
@@ -70,7 +71,10 @@ def write_text(path: Path, text: str, *, encoding: str = "utf-8", private: bool 
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise UnoflipError(f"Can't write {path}: {error.strerror}.") from error
+        # Windows gives this for a file that another program holds open.
+        held = isinstance(error, PermissionError) and is_there(path)
+        advice = " If it is open in Excel or another program, close it and try again." * held
+        raise UnoflipError(f"Can't write {path}: {error.strerror}.{advice}") from error
 
 
 def make_folder(path: Path) -> None:

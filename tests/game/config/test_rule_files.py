@@ -153,3 +153,21 @@ def test_spaces_in_a_key_are_understood(tmp_path):
     path = tmp_path / "rules.toml"
     path.write_text("Hand size = 5\n", encoding="utf-8")
     assert options_from(str(path), paths.home()) == {"hand_size": 5}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a." * 15_000 + "a=1", f"[{'a.' * 15_000}a]", "a = 1\n" * 51, "#" * 300_000],
+    ids=["key", "heading", "lines", "size"],
+)
+def test_a_file_past_a_limit_is_refused_unparsed(tmp_path, monkeypatch, text):
+    monkeypatch.setattr("tomllib.loads", None)
+    (path := tmp_path / "rules.toml").write_text(text, encoding="utf-8")
+    with pytest.raises(UnoflipError, match="the limit is"):
+        options_from(str(path), tmp_path)
+
+
+def test_comments_count_towards_no_limit_but_the_size(tmp_path):
+    text = f"# {'.' * 5000}\n" + "  # more\n\n" * 500 + "stacking = true\n"
+    (path := tmp_path / "rules.toml").write_text(text, encoding="utf-8")
+    assert options_from(str(path), tmp_path) == {"stacking": True}

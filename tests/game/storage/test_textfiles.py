@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unoflip_net.storage.textfiles import decode_text
+from unoflip_net.errors import UnoflipError
+from unoflip_net.storage.textfiles import decode_text, write_text
 
 # Short and odd, which is where guessing by statistics goes wrong.
 NAMES = [
@@ -58,3 +59,14 @@ def test_what_the_game_writes_comes_back(name):
 @given(st.sampled_from([b"", b"\xff\xfe", b"\xfe\xff", BOM_UTF8]), st.binary())
 def test_any_bytes_give_text_with_plain_newlines(start, rest):
     assert "\r" not in decode_text(start + rest)
+
+
+def test_a_file_that_excel_holds_is_to_be_closed_and_stays_whole(tmp_path, monkeypatch):
+    def held(*_):
+        raise PermissionError(13, "Access is denied")
+
+    write_text(path := tmp_path / "results.csv", "old")
+    monkeypatch.setattr(type(path), "replace", held)
+    with pytest.raises(UnoflipError, match=r"Excel.*close it"):
+        write_text(path, "new")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
