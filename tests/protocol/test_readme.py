@@ -1,6 +1,7 @@
 """protocol/README.md must agree with the code, and be enough to write a client from."""
 
 import re
+from contextlib import closing
 from typing import get_args
 
 import msgpack
@@ -8,6 +9,7 @@ import msgspec
 import pytest
 
 from tests.support.wire import EXAMPLES, README, BareClient, frame, is_part_of
+from tests.support.world import World
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.view import View
 from unoflip_protocol import limits
@@ -19,7 +21,7 @@ from unoflip_protocol.framing import (
     update_reader,
 )
 from unoflip_protocol.requests import Hello, Ping, Request, Unknown
-from unoflip_protocol.updates import RoomUpdate, TableUpdate
+from unoflip_protocol.updates import Info, Reply, RoomUpdate, TableUpdate
 from unoflip_protocol.vetting import vet
 
 
@@ -46,7 +48,13 @@ def test_the_whole_frame_and_the_numbers():
 
 @pytest.mark.parametrize(
     ("name", "struct"),
-    [("hello", Hello), ("table", TableUpdate), ("view", View), ("room", RoomUpdate)],
+    [
+        ("info", Info),
+        ("hello", Hello),
+        ("table", TableUpdate),
+        ("view", View),
+        ("room", RoomUpdate),
+    ],
 )
 def test_the_field_tables_are_complete(name, struct):
     listed = [field for row in table_rows(f"`{name}` field") for field in row[0]]
@@ -67,17 +75,55 @@ def test_the_request_and_event_tables_are_complete():
 
 
 def test_the_shortest_client_finishes_a_match_with_none_of_our_code(programs):
-    host = programs.host("serve", "--bots", 1, "--matches", 1, "--rounds", 2, "--pace", 0)
+    """It dozes until the stand-in has its seat, so that every step on the page is needed."""
+    flags = ("--bots", 1, "--matches", 1, "--rounds", 2, "--pace", 0.01, "--turn-time", 0.3)
+    host, sent = programs.host("serve", *flags, "--rule", "hand_size=4", seed=1), []
     with BareClient(host) as client:
+
+        def ask(kind, **fields):
+            sent.append(kind)
+            client.send(kind, id=len(sent), **fields)
+
         assert client.tls.version() == "TLSv1.3"
-        client.send("hello", version=1, name="Bo", sent_from="the future")
+        client.send("hello", version=1, name="Bo", watch=None, sent_from="the future")
         for message in client:
             view = message.get("view", {})
             if message["type"] == "bye":
                 break
             if message["type"] == "welcome":
-                client.send("ready", id=1)
-            elif view.get("actions") and view["turn"] == view["seat"]:
-                names = {"table": message["table"], "prompt": message["prompt"]}
-                client.send("move", id=2, action=view["actions"][0], **names)
+                member = message["member"]
+            elif message["type"] == "room":
+                (me,) = [each for each in message["members"] if each["id"] == member]
+                if not me["ready"] and (message["phase"] == "lobby" or me["role"] == "waiting"):
+                    ask("ready")
+            elif view.get("seat") is not None:
+                me = message["players"][view["seat"]]
+                if me["presence"] == "stand_in":
+                    ask("back")
+                elif message["state"] == "round_over" and not me["ready"]:
+                    ask("ready")
+                elif view["actions"] and view["turn"] == view["seat"] and "back" in sent:
+                    action = {"color": None, "uno": None} | view["actions"][0]
+                    ask("move", table=message["table"], prompt=message["prompt"], action=action)
     assert (message["reason"], host.wait()) == ("finished", 0)
+    assert set(sent) == {"ready", "back", "move"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "error"),
+    [
+        ({"action": {"do": "play", "card": 1, "color": "Blue"}}, "bad_color"),
+        ({"action": {"do": "play", "card": 1, "target": 10}}, "bad_target"),
+        ({"action": {"do": "dance"}}, "unknown_request"),
+        ({"type": "set_rules", "rules": {"hand_size": 99}}, "bad_rules"),
+        ({"type": "ready", "ready": None}, None),
+    ],
+)
+def test_a_wrong_choice_is_refused_and_the_connection_stays(tmp_path, fields, error):
+    with closing(World(tmp_path)) as world:
+        ann = world.join("Ann")
+        move = {"type": "move", "id": 7, "table": 1, "prompt": 0}
+        ann.send(*request_reader().feed(frame(move | fields)))
+        reply = ann.heard(Reply)[-1]
+        assert (reply.id, reply.error, ann.bye) == (7, error, None)
+        assert error is None or f"`{error}`" in README

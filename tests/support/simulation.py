@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 
 from tests.support.random_play import random_choice, random_rules
+from tests.support.stalling import Stalling
 from tests.support.world import Visitor, World
 from unoflip_host.model.outbox import AppendMove
 from unoflip_host.model.schema import Schedule
@@ -191,12 +192,12 @@ class Simulation(World):
         }
 
 
-def simulate(seeds):
+def simulate(seeds, kind=Simulation):
     tally = Counter()
     for seed in seeds:
         with (
             tempfile.TemporaryDirectory() as folder,
-            closing(Simulation(Path(folder), seed)) as run,
+            closing(kind(Path(folder), seed)) as run,
         ):
             try:
                 tally += run.run()
@@ -207,5 +208,6 @@ def simulate(seeds):
 
 
 if __name__ == "__main__":
-    for name, number in sorted(simulate(range(int(sys.argv[1]))).items()):
+    seeds = range(int(sys.argv[1]))
+    for name, number in sorted((simulate(seeds) + simulate(seeds[::5], Stalling)).items()):
         print(f"{number:>10,} {name}")

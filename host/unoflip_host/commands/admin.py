@@ -1,6 +1,5 @@
 """`unoflip admin`: control of a running headless host, by the user who started it."""
 
-import asyncio
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -10,10 +9,17 @@ import click
 import msgspec
 
 from unoflip_host.storage.export import results_of, standings_sheet, tables_sheet
-from unoflip_host.storage.game_files import GameFile, find_game, game_files, no_such_game
+from unoflip_host.storage.game_files import (
+    GameFile,
+    find_game,
+    game_files,
+    no_such_game,
+    saved_games,
+)
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
 from unoflip_net.commands.flags import NEWEST, Command, combine
 from unoflip_net.errors import UnoflipError
+from unoflip_net.loops import run_loop
 from unoflip_net.storage.spreadsheets import write_csv
 from unoflip_net.storage.textfiles import make_folder, write_text
 from unoflip_net.text import checked, clean, name_key
@@ -114,9 +120,13 @@ def stop() -> None:
 def export(folder: Path | None) -> None:
     """Write the results as CSV and JSON, during a game or after it."""
     wanted = _flag("game") or NEWEST
-    running = [file for file in game_files() if file.running]
-    file = running[0] if len(running) == 1 and wanted == NEWEST else None
-    file = file or find_game(wanted, lambda _, room: not room.config.solo)
+    found = saved_games(wanted)
+    alone = sum(file.running for file, _ in found) == 1
+    file, damage = find_game(
+        found, lambda file, _: alone and file.running, lambda _, room: not room.config.solo
+    )
+    for sentence in damage:
+        click.echo(sentence, err=True)
     if file is None:
         raise no_such_game(wanted, "game to export", "run this as the user who hosted it")
     results = results_of(file.load())
@@ -145,7 +155,7 @@ def call_host(file: GameFile, command: str, argument: str = "") -> AdminReply:
         finally:
             call.link.abort()
 
-    reply = asyncio.run(converse())
+    reply = run_loop(converse())
     if not isinstance(reply, AdminReply):
         raise UnoflipError("The host didn't take the command: look at its log.")
     if not reply.ok:

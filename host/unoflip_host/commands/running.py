@@ -11,9 +11,9 @@ import click
 from click.core import ParameterSource
 
 from unoflip_host.model.schema import Config, SavedGame, SavedRoom
-from unoflip_host.runtime.hosting import Launch, Report, new_game
+from unoflip_host.runtime.hosting import Launch, Report, new_game, open_room
 from unoflip_host.runtime.output import BackgroundWriter
-from unoflip_host.storage.game_files import GameFile, find_game, no_such_game, saved_games
+from unoflip_host.storage.game_files import Found, GameFile, find_game, no_such_game, saved_games
 from unoflip_net.commands.flags import combine
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol.standings import in_columns
@@ -64,9 +64,10 @@ def plan_launch(
         own = room.hosted if owned else not file.running
         return own and resumable(file, room)
 
-    file = find_game(wanted, preferred) or find_game(wanted, resumable)
+    found = _tried(saved_games(wanted))
+    file, damage = find_game(found, preferred, resumable)
     if file is None:
-        over = find_game(wanted, lambda _, room: fits(room.config))
+        over, _ = find_game(found, lambda _, room: fits(room.config))
         if over and not owned:
             raise UnoflipError(
                 f"Game {over.id} is over, so there is nothing to resume:"
@@ -75,11 +76,24 @@ def plan_launch(
         raise no_such_game(wanted, "saved game to resume", "start a new one without --resume")
     source = click.get_current_context().get_parameter_source
     typed = [key for key in CHANGEABLE if source(key) not in (None, ParameterSource.DEFAULT)]
-    return Launch(file, None, {key: flags[key] for key in typed}, owned=owned)
+    return Launch(file, None, {key: flags[key] for key in typed}, owned=owned, warnings=damage)
+
+
+def _tried(found: Found) -> Found:
+    """A game whose parts don't fit together is damaged too."""
+    tried: Found = []
+    for file, game in found:
+        try:
+            if isinstance(game, SavedGame) and not game.room.finished:
+                open_room(file, game)
+            tried.append((file, game))
+        except UnoflipError as damage:
+            tried.append((file, damage))
+    return tried
 
 
 def list_saved(fits: Callable[[Config], bool], as_json: bool) -> None:
-    found = saved_games()
+    found = _tried(saved_games())
     for _, damage in found:
         if isinstance(damage, UnoflipError):
             print(damage, file=sys.stderr)

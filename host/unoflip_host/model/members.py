@@ -5,6 +5,7 @@ from typing import Any
 from unoflip_host.model.context import Context
 from unoflip_host.model.peers import Allowance, Peer
 from unoflip_host.model.schema import SavedMember
+from unoflip_net.text import in_sentence
 from unoflip_protocol import limits
 from unoflip_protocol.updates import Bye, MemberView, Presence, Role
 
@@ -25,6 +26,11 @@ class Member:
     @property
     def name(self) -> str:
         return self.saved.name
+
+    @property
+    def called(self) -> str:
+        """The name as notices and the log give it."""
+        return in_sentence(self.saved.name)
 
     @property
     def role(self) -> Role:
@@ -114,6 +120,10 @@ class Member:
         """As a player with a clean slate, for a new match or as a latecomer."""
         self.take_back()
         self._change(role="player", wants_seat=False)
+
+    def stand_up(self) -> None:
+        """To be a latecomer at the match that is starting."""
+        self._change(role="waiting")
 
     def set_ready(self, ready: bool) -> None:
         if ready != self._ready:

@@ -51,6 +51,7 @@ class SavedRoom(Struct, kw_only=True):
     stage: int = 0
     barred: list[str] = []  # hashes of the latest tokens that were taken away
     standings: list[Standing] = []  # of a single table's last match
+    certificate: str | None = None  # the fingerprint that its players' laptops trust
 
     @property
     def hosted(self) -> bool:

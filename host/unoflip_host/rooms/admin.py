@@ -31,18 +31,18 @@ def run_admin(room: Room, command: str, argument: str) -> AdminReply:
         case "drop":
             member = _named(room, argument)
             room.membership.kick(member)
-            return AdminReply(True, f"{member.name} is out.")
+            return AdminReply(True, f"{member.called} is out.")
         case "reseat":
             member = _named(room, argument)
             if member.saved.token_hash is None or member.role == "spectator":
-                raise Refusal("no_seat", f"{member.name} has no seat that a person can take over.")
+                raise Refusal("no_seat", f"{member.called} has no seat for a person to take over.")
             code = room.admission.new_code(member)
-            hint = f"{member.name} goes on by running: unoflip join --code {code}"
+            hint = f"{member.called} goes on by running: unoflip join --code {code}"
             return AdminReply(True, hint, {"code": code})
         case "add-bot":
             bot = room.membership.add_bot(argument, room.role_for_newcomer())
-            room.membership.announce(f"{bot.name} joined.")
-            return AdminReply(True, f"{bot.name} joined.", {"name": bot.name})
+            room.membership.announce(f"{bot.called} joined.")
+            return AdminReply(True, f"{bot.called} joined.", {"name": bot.name})
         case "say":
             try:
                 text = checked(argument, "message", MAX_CHAT)

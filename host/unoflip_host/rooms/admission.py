@@ -8,7 +8,7 @@ from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
 from unoflip_host.model.peers import Allowance
 from unoflip_host.model.refusal import Refusal
-from unoflip_net.text import clean
+from unoflip_net.text import unmodified
 from unoflip_protocol import limits
 from unoflip_protocol.requests import Hello
 
@@ -50,7 +50,7 @@ class Admission:
             if hello.pin is None:
                 raise Refusal("pin", "This game is private: ask its host for the PIN (--pin).")
             self._check_guesses(address, now)
-            if not same_secret(clean(hello.pin), pin):
+            if not same_secret(unmodified(hello.pin), unmodified(pin)):
                 raise self._wrong_guess(address, now, "pin", "That PIN is wrong: ask the host.")
         return None
 

@@ -16,6 +16,13 @@ from unoflip_protocol.features import HOST_FEATURES
 from unoflip_protocol.updates import AdminReply, Bye, Info, Reply, Said, Welcome
 
 EARLY_SECONDS = 1e-6  # rounding must not leave a deadline for ever a hair away
+_UNKNOWN = {
+    "type": ("unknown_request", "This host doesn't know that: it must upgrade."),
+    "do": ("unknown_request", "That is no action: send one of those in the view."),
+    "color": ("bad_color", "That is no colour: spell it as the actions in the view do."),
+    "target": ("bad_target", "That is no seat."),
+    "rules": ("bad_rules", "An option has a value that this host doesn't allow."),
+}
 
 
 class Dispatcher:
@@ -110,7 +117,7 @@ class Dispatcher:
             member.rename(unique_name(_name(hello), others))
         watching = member.role == "spectator"
         arrival = "is watching" if watching else "joined" if is_new else "is back"
-        room.membership.announce(f"{member.name} {arrival}.")
+        room.membership.announce(f"{member.called} {arrival}.")
         token = room.admission.token_for(member, hello)
         welcome = Welcome(
             limits.VERSION, room.saved.game, member.id, member.name, token, HOST_FEATURES
@@ -118,6 +125,7 @@ class Dispatcher:
         peer.features = frozenset(hello.features)
         with room.seating.showing(member):
             member.connect(peer)
+            room.policy.hear_from(member)
             room.outbox.send(peer, welcome)
             room.pausing.decide()  # or the last one back would hear that the game waits for them
             room.broadcast.inform_now([member])
@@ -144,6 +152,7 @@ class Dispatcher:
 
     def _answer(self, peer: Peer, member: Member, request: rq.Request) -> None:
         room = self.room
+        room.policy.hear_from(member)
         try:
             if isinstance(request, rq.Move):
                 if (table := room.seating.table_of(member)) is None:
@@ -179,7 +188,7 @@ class Dispatcher:
             case rq.Leave():
                 room.membership.leave(member)
             case rq.Unknown():
-                raise Refusal("unknown_request", "This host doesn't know that: it must upgrade.")
+                raise Refusal(*_UNKNOWN.get(request.field, _UNKNOWN["type"]))
             case _:
                 room.handle(member, request)
 

@@ -1,7 +1,7 @@
 """Comings and goings: who is added to a room, and what becomes of those who go."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import STAND_IN_SECONDS, Member
@@ -15,7 +15,7 @@ from unoflip_net.bots import LEVELS
 from unoflip_net.text import unique_name
 from unoflip_protocol.updates import Bye, Role, Said
 
-LOBBY_SECONDS = 60  # a lost connection keeps its place in the lobby
+LOBBY_SECONDS = 60  # a lost connection keeps its place in the lobby, or as a latecomer
 BOT_NAMES = ("Ada", "Bit", "Cog", "Dot", "Echo", "Fizz", "Gizmo", "Hex", "Ion", "Jolt")
 
 log = logging.getLogger(__name__)
@@ -29,9 +29,11 @@ class Membership:
         admission: Admission,
         seating: Seating,
         policy: Policy,
+        has_taken_part: Callable[[Member], bool],
     ) -> None:
         self._context, self._members = context, members
         self._admission, self._seating, self._policy = admission, seating, policy
+        self._has_taken_part = has_taken_part
 
     def with_role(self, *roles: Role) -> list[Member]:
         return [member for member in self._members.values() if member.role in roles]
@@ -66,36 +68,54 @@ class Membership:
             if member.role == "spectator":
                 self.remove(member)
             else:
-                self.announce(f"{member.name} lost the connection.")
+                self.announce(f"{member.called} lost the connection.")
 
     def leave(self, member: Member) -> None:
         with self._seating.showing(member):
             member.leave()
-            self.announce(f"{member.name} left.")
-        if not self._has_taken_part(member):
+            self.announce(f"{member.called} left.")
+        if self._policy.is_founder(member):
+            member.set_ready(False)
+        elif not self._has_taken_part(member):
             self.remove(member)
 
     def kick(self, member: Member) -> None:
         with self._seating.showing(member):
             member.drop(Bye("kicked", "You were taken out of this game by whoever runs it."))
             self._admission.bar(member)
-            self.announce(f"{member.name} was taken out of the game.")
+            self.announce(f"{member.called} was taken out of the game.")
             if self._has_taken_part(member):
                 member.expel()
             else:
                 self.remove(member)
 
     def has_lost_place(self, member: Member) -> bool:
-        """Gone for too long to be kept in the lobby."""
-        gone = not member.available and member.seconds_gone >= LOBBY_SECONDS
+        """They left, or have been gone for too long, to be kept without a seat."""
+        gone = member.saved.left or (not member.available and member.seconds_gone >= LOBBY_SECONDS)
         return gone and not self._policy.is_founder(member)
+
+    def find_place(self, capacity: int, *roles: Role) -> bool:
+        """For a newcomer among these roles, if need be that of somebody who is gone unseated."""
+        holders = self.with_role(*roles)
+        if len(holders) < capacity:
+            return True
+        grace = STAND_IN_SECONDS if self._context.saved.phase == "lobby" else 0
+        gone = [
+            member
+            for member in holders
+            if not member.available and member.seconds_gone >= grace
+            if not (self._has_taken_part(member) or self._policy.is_founder(member))
+        ]
+        if gone:
+            self.remove(max(gone, key=lambda member: member.seconds_gone))
+        return bool(gone)
 
     def every_second(self) -> None:
         paused = self._context.clock.paused
         for member in [member for member in self._members.values() if not member.available]:
             member.stay_away()
-            if self._context.saved.phase == "lobby":
-                if self.has_lost_place(member):
+            if self._context.saved.phase == "lobby" or member.role == "waiting":
+                if self.has_lost_place(member) and not paused:
                     self.remove(member)
             elif member.seconds_gone >= STAND_IN_SECONDS and not (member.stand_in or paused):
                 self._seating.hand_to_stand_in(member)
@@ -109,7 +129,3 @@ class Membership:
     def say(self, said: Said, members: Iterable[Member]) -> None:
         for member in members:
             self._context.outbox.send(member.peer, said)
-
-    def _has_taken_part(self, member: Member) -> bool:
-        """In the game under way, whose seats and results then go on naming them."""
-        return self._context.saved.phase != "lobby" and member.role in ("player", "out")

@@ -37,7 +37,9 @@ class Room(ABC):
         self.tables = Scheduler(self.clock)
         self.seating = Seating(self.tables)
         self.admission = Admission(context, members)
-        self.membership = Membership(context, members, self.admission, self.seating, self.policy)
+        self.membership = Membership(
+            context, members, self.admission, self.seating, self.policy, self.has_taken_part
+        )
         self.pausing = Pausing(context, self.policy, self.seating, self.cut_off)
         self.broadcast = Broadcast(self.outbox, self.update)
         self.addresses: list[str] = []
@@ -76,6 +78,10 @@ class Room(ABC):
 
     @abstractmethod
     def before_deal(self, table: Table) -> None: ...
+
+    def has_taken_part(self, member: Member) -> bool:
+        """In the game under way, whose seats and results then go on naming them."""
+        return self.saved.phase != "lobby" and member.role in ("player", "out")
 
     def was_absent(self, member: Member, table: SavedTable) -> bool:
         return member.role == "out"

@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Iterable
+from functools import partial
 from random import Random
 
 from unoflip_host.model.members import Member
 from unoflip_host.model.outbox import Put
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Result, SavedGame
+from unoflip_host.rooms.holdups import Holdups
 from unoflip_host.rooms.policy import Hosted
 from unoflip_host.rooms.room import Room
 from unoflip_host.table.table import SCORES_SECONDS, Table
@@ -29,6 +31,7 @@ class SingleTable(Room):
         super().__init__(game, rng, now, owned=owned)
         self._seconds_empty = self._seconds_deserted = 0
         self._rest_seconds = 0  # before a match starts by itself, unless all are ready
+        self._holdups = Holdups(self.context, self.policy, self.membership, self.seating)
         if owned:
             self._founder()
 
@@ -41,20 +44,24 @@ class SingleTable(Room):
         return self.admission.new_code(self._founder())
 
     def role_for_newcomer(self) -> Role:
-        if len(self.membership.with_role("player", "waiting")) >= MAX_PLAYERS:
+        find_place = partial(self.membership.find_place, MAX_PLAYERS, "player", "waiting")
+        if not (find_place() or (self._free_if_deserted() and find_place())):
             raise Refusal("full", f"The table is full ({MAX_PLAYERS} players): try `join --watch`.")
         return "player" if self.saved.phase == "lobby" else "waiting"
 
     def start(self) -> None:
         self._require_lobby()
-        players = self.membership.with_role("player")
+        players = [
+            member for member in self.membership.with_role("player") if not member.saved.left
+        ]
         if len(players) < MIN_PLAYERS:
             raise Refusal("too_few", "A match needs two players: wait for one, or add a bot.")
         self.saved.phase, self.saved.paused = "playing", False
-        for member in players:
-            member.sit_down()
+        self._holdups.reset()
+        for member in self.membership.with_role("player"):
+            member.sit_down() if member in players else member.stand_up()
             member.set_ready(False)
-        log.info("A match begins: %s", ", ".join(member.name for member in players))
+        log.info("A match begins: %s", ", ".join(member.called for member in players))
         self.start_table(players, number=1, watchers=self.membership.with_role("spectator"))
 
     def advance(self) -> None:
@@ -70,6 +77,11 @@ class SingleTable(Room):
             self.close(finished=True, message="The host has closed after its last match.")
         elif self._wants_to_start():
             self.start()
+        elif self._holdups.lobby_is_overdue and self._somebody_waits():
+            unready = [member for member in self.membership.with_role("player") if not member.ready]
+            self.start()
+            for member in unready:
+                self.seating.hand_to_stand_in(member)
 
     def handle(self, member: Member, request: rq.Request) -> None:
         if not isinstance(request, rq.OwnerRequest):
@@ -82,7 +94,10 @@ class SingleTable(Room):
             case rq.AddBot():
                 self.membership.add_bot(request.level, self.role_for_newcomer())
             case rq.Kick():
-                self.membership.kick(self._other(member, request.member))
+                other = self._other(member, request.member)
+                if self.policy.is_founder(other):
+                    raise Refusal("not_owner", f"{other.called} started this table, and stays.")
+                self.membership.kick(other)
             case rq.SetRules():
                 self._require_lobby()
                 self.config.rules = request.applied_to(self.config.rules)
@@ -95,12 +110,12 @@ class SingleTable(Room):
             case rq.StandIn():
                 other = self._other(member, request.member)
                 if other not in self._require_table().seats:
-                    raise Refusal("no_seat", f"{other.name} has no seat in this round.")
+                    raise Refusal("no_seat", f"{other.called} has no seat in this round.")
                 if other.automatic:
-                    raise Refusal("not_now", f"A bot is playing for {other.name} already.")
+                    raise Refusal("not_now", f"A bot is playing for {other.called} already.")
                 self.seating.hand_to_stand_in(other)
             case rq.EndMatch():
-                self._end(self._require_table(), f"{member.name} ended the match.")
+                self._end(self._require_table(), f"{member.called} ended the match.")
             case rq.Close():
                 self.stop()
 
@@ -117,7 +132,7 @@ class SingleTable(Room):
         seats = self.table.seats if self.table else []
         players = [member for member in seats if not member.bot and member.role == "player"]
         people = [member for member in players if self.policy.waits_for(member)]
-        return people, [member for member in people if member.peer]
+        return people, [member for member in people if member.peer] + self._claimants()
 
     def before_deal(self, table: Table) -> None:
         for member in [member for member in table.seats if member.role == "out"]:
@@ -128,12 +143,12 @@ class SingleTable(Room):
                 member.sit_down()
                 table.scoresheet.add_seat(member)
                 self.seating.look_at(member, table)
-                self.membership.announce(f"{member.name} is dealt in.")
+                self.membership.announce(f"{member.called} is dealt in.")
 
     def round_over(self, table: Table) -> None:
         super().round_over(table)
         if (winner := table.move_log.round.state.winner) is not None:
-            log.info("Round %d goes to %s", table.saved.round, table.seats[winner].name)
+            log.info("Round %d goes to %s", table.saved.round, table.seats[winner].called)
 
     def match_over(self, table: Table) -> None:
         saved, standings = self.saved, table.scoresheet.standings()
@@ -153,7 +168,7 @@ class SingleTable(Room):
         self._rest_seconds = SCORES_SECONDS if self.config.pace else 0
         for member in list(self.members.values()):
             member.set_ready(False)
-            if member.saved.left or member.role == "out" or self.membership.has_lost_place(member):
+            if member.role == "out" or self.membership.has_lost_place(member):
                 self.membership.remove(member)
             elif member.role == "waiting":
                 member.sit_down()
@@ -171,28 +186,55 @@ class SingleTable(Room):
             self.context.changed |= not self._rest_seconds
         here = [member for member in self.members.values() if member.peer]
         self._seconds_empty = 0 if here else self._seconds_empty + 1
-        deserted = self.clock.paused == "waiting" and not self.cut_off()[1]
+        seated_here = any(self.seating.playing_at(member) for member in here)
+        deserted = self.clock.paused == "waiting" and not seated_here
         self._seconds_deserted = self._seconds_deserted + 1 if deserted else 0
+        if table := self.table:
+            self._holdups.match_second(table)
+        else:
+            self._holdups.lobby_second(self._somebody_waits())
         if self.policy.exits_when_empty and self._seconds_empty >= DESERTED_SECONDS:
             log.info("Nobody has been here for ten minutes")
             self.stop()
-        elif (
-            self.policy.frees_a_deserted_table
-            and self._seconds_deserted >= DESERTED_SECONDS
-            and any(member.role == "waiting" and member.ready for member in here)
-        ):
-            self._end(self._require_table(), "The players didn't come back, so the table is free.")
+        elif self._claimants():
+            self._free_if_deserted()
+
+    def _claimants(self) -> list[Member]:
+        """The latecomers for whose sake a table goes on without its players."""
+        waiting = self.membership.with_role("waiting") if self.policy.frees_a_deserted_table else []
+        return [member for member in waiting if member.peer and member.ready]
+
+    def _free_if_deserted(self) -> bool:
+        table = self.table if self.policy.frees_a_deserted_table else None
+        if table is None or self._seconds_deserted < DESERTED_SECONDS:
+            return False
+        self._end(table, "The players didn't come back, so the table is free.")
+        return True
+
+    @property
+    def _seats_to_fill(self) -> int:
+        """For a match to start by itself, or 0 if it starts when its players are ready."""
+        return (self.config.start_at or 0) if self.policy.starts_when_full else 0
+
+    def _people_to_start_with(self) -> list[Member] | None:
+        """Those who are connected, or None if there are too few players, bots included."""
+        players = [member for member in self.membership.with_role("player") if member.available]
+        enough = len(players) >= max(MIN_PLAYERS, self._seats_to_fill)
+        return [member for member in players if member.peer] if enough else None
 
     def _wants_to_start(self) -> bool:
-        players = [member for member in self.membership.with_role("player") if member.available]
-        people = [member for member in players if member.peer]
-        all_ready = all(member.ready for member in people)
-        if len(players) < MIN_PLAYERS:
+        if (people := self._people_to_start_with()) is None:
             return False
-        if self.config.start_at and self.policy.starts_when_full:
-            rested = not self._rest_seconds or (bool(people) and all_ready)
-            return len(players) >= self.config.start_at and rested
-        return bool(people) and all_ready and self.policy.starts_when_ready
+        all_ready = bool(people) and all(member.ready for member in people)
+        if self._seats_to_fill:
+            return all_ready or not self._rest_seconds
+        return all_ready and self.policy.starts_when_ready
+
+    def _somebody_waits(self) -> bool:
+        """For the others to get ready, in a lobby where nobody else can start the match."""
+        if self.policy.waits_for_the_unready or self._seats_to_fill:
+            return False
+        return any(member.ready for member in self._people_to_start_with() or [])
 
     def _founder(self) -> Member:
         """Their seat is made if there is none, and takes their name when they come."""

@@ -5,6 +5,7 @@ import errno
 import logging
 import secrets
 import socket
+import ssl
 import sys
 from asyncio import sslproto
 from collections.abc import Callable, Sequence
@@ -25,12 +26,14 @@ from unoflip_host.storage.store import Store
 from unoflip_net.bots import DEFAULT_LEVEL
 from unoflip_net.engine.actions import IllegalAction
 from unoflip_net.errors import UnoflipError
+from unoflip_net.loops import run_loop
 from unoflip_net.signals import on_signals
 from unoflip_net.storage import paths
 from unoflip_net.storage.database import failure
+from unoflip_net.storage.textfiles import is_there
 from unoflip_protocol import limits
 from unoflip_protocol.certificate import server_context
-from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, own_addresses
+from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, only_ipv6, own_addresses
 
 KNOCK_SECONDS = 0.1
 TLS_READ_BYTES = 16 * 1024
@@ -51,6 +54,7 @@ class Launch:
     bot_level: str = DEFAULT_LEVEL
     owned: bool = False  # started by a player's client, which gets the owner's seat
     hints: Sequence[str] = ()  # for the log, once a new game is open
+    warnings: Sequence[str] = ()  # for the log, and for the player who started it
 
 
 def new_game(config: Config) -> tuple[GameFile, SavedGame]:
@@ -68,7 +72,7 @@ def run_host(launch: Launch, report: Report) -> None:
         with on_signals(stop.set, "SIGINT", "SIGTERM", "SIGBREAK"):
             await host_game(launch, report, stop)
 
-    asyncio.run(main())
+    run_loop(main())
 
 
 async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None:
@@ -79,14 +83,16 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
         port_is_required = (config.port if launch.game else launch.changes.get("port")) is not None
         for key, value in launch.changes.items():
             setattr(config, key, value)
-        context, fingerprint = server_context(paths.folder() / "host.pem")
+        context, fingerprint, warnings = _certify(game, launch)
         listener = resources.enter_context(_listen(config, port_is_required))
         config.port = port = listener.getsockname()[1]
-        room, owner_code = _open_room(game, launch)
+        room, owner_code = _prepare_room(game, launch)
         _show_addresses(room)
         resuming = f"Resuming game {file.id}, with its saved rules and bots"
         for line in launch.hints if launch.game else [resuming]:
             log.info("%s", line)
+        for line in warnings:
+            log.warning("%s", line)
         dispatcher = Dispatcher(room)
         room.context.save()
         opening = room.outbox.take()
@@ -100,7 +106,8 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
             raise
         contact = Contact(_own_address(config), port, fingerprint, dispatcher.admin_key)
         file.write_contact(contact)
-        for event in (listening(file, contact, owner_code), *opening.reports):
+        opened = listening(file, contact, owner_code) | ({"warnings": warnings} if warnings else {})
+        for event in (opened, *opening.reports):
             report(event)
         server = Server(dispatcher, store, context, report)
         await _serve(server, listener, stop, [] if config.solo else _be_found(room, contact))
@@ -141,21 +148,43 @@ def raise_file_limit() -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _open_room(game: SavedGame, launch: Launch) -> tuple[Room, str | None]:
-    rng, owner_code = SystemRandom(), None
+def open_room(file: GameFile, game: SavedGame, *, owned: bool = False) -> Room:
+    rng = SystemRandom()
     try:
         if game.room.config.schedule:
             room: Room = Tournament(game, rng, 0)
         else:
-            room = table = SingleTable(game, rng, 0, owned=launch.owned)
-            owner_code = table.founder_code() if launch.owned else None
+            room = SingleTable(game, rng, 0, owned=owned)
+        room.update()
+    except (IllegalAction, LookupError, StopIteration, ValueError) as error:
+        raise failure(file.path, ValueError("its parts don't fit together")) from error
+    return room
+
+
+def _prepare_room(game: SavedGame, launch: Launch) -> tuple[Room, str | None]:
+    try:
+        room = open_room(launch.file, game, owned=launch.owned)
         for _ in range(launch.bots):
             room.membership.add_bot(launch.bot_level, room.role_for_newcomer())
-    except (IllegalAction, LookupError, StopIteration) as error:
-        raise failure(launch.file.path, ValueError("its moves don't fit its cards")) from error
+        return room, room.founder_code() if isinstance(room, SingleTable) and launch.owned else None
     except Refusal as refusal:
         raise UnoflipError(str(refusal)) from None
-    return room, owner_code
+
+
+def _certify(game: SavedGame, launch: Launch) -> tuple[ssl.SSLContext, str, list[str]]:
+    """The TLS context, its fingerprint, and the launch's warnings with any about it."""
+    room, path = game.room, paths.folder() / "host.pem"
+    guests = any(m.token_hash and not (launch.owned and m.id == room.founder) for m in game.members)
+    lost = not is_there(path)
+    context, fingerprint = server_context(path)
+    if not guests or (room.certificate is None and not lost):
+        room.certificate = fingerprint
+    warning = (
+        f"The certificate that this game began with is missing from {path}, so its players'"
+        " laptops will refuse this host. Stop it, put the old host.pem back and resume,"
+        " or give each player a code with `unoflip admin reseat NAME`."
+    )
+    return context, fingerprint, [*launch.warnings, *[warning] * (room.certificate != fingerprint)]
 
 
 def _listen(config: Config, port_is_required: bool) -> socket.socket:
@@ -195,7 +224,9 @@ def _show_addresses(room: Room) -> None:
         return
     room.addresses, room.context.changed = addresses, True
     log.info('"%s" is open. To play: unoflip join, or unoflip join %s', config.title, addresses[0])
-    if addresses[0].startswith(LOOPBACK) and not config.bind:
+    if only_ipv6(config.bind):
+        log.warning("This network has only IPv6 and the game uses IPv4, so nobody else can join")
+    elif addresses[0].startswith(LOOPBACK) and not config.bind:
         log.warning("This machine is on no network, so nobody else can join until it is")
 
 

@@ -129,7 +129,7 @@ class Server:
                 link.abort()
             problem = await asyncio.shield(link.closed)
             if problem and peer.member:
-                log.info("%s was dropped: %s", self._room.members[peer.member].name, problem)
+                log.info("%s was dropped: %s", self._room.members[peer.member].called, problem)
         finally:
             link.abort()
             self._links.pop(peer, None)

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from unoflip_host.model.schema import SavedGame, SavedRoom
-from unoflip_host.storage.store import NeverSaved, Store
+from unoflip_host.storage.store import Store
 from unoflip_net.commands.flags import NEWEST
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage import paths
@@ -76,7 +76,7 @@ class GameFile:
                 self._unlink(".lock", ".log")
 
     def load(self) -> SavedGame:
-        with closing(Store(self.path)) as store:
+        with closing(Store(self.path, only_look=True)) as store:
             return store.load()
 
     def delete(self) -> None:
@@ -89,7 +89,7 @@ class GameFile:
     def read_contact(self) -> Contact:
         try:
             return msgspec.json.decode(read_text(self.path.with_suffix(".contact")), type=Contact)
-        except msgspec.DecodeError:
+        except (msgspec.DecodeError, RecursionError):
             raise UnoflipError(f"Can't reach game {self.id}: restart its host.") from None
 
     def _unlink(self, *suffixes: str) -> None:
@@ -98,12 +98,15 @@ class GameFile:
                 self.path.with_suffix(suffix).unlink()
 
 
+Found = list[tuple[GameFile, SavedGame | UnoflipError]]
+
+
 def game_files() -> list[GameFile]:
     found = (paths.home() / "games").glob("*.sqlite")
     return [GameFile(path) for path in found if re.fullmatch(r"[0-9a-f]{12}", path.stem)]
 
 
-def saved_games(wanted: str = NEWEST) -> list[tuple[GameFile, SavedGame | UnoflipError]]:
+def saved_games(wanted: str = NEWEST) -> Found:
     """Newest first: all games, or those with this id or title. A damaged one gives its error."""
     files = game_files()
     by_id = [file for file in files if file.id == wanted.lower()]
@@ -111,8 +114,6 @@ def saved_games(wanted: str = NEWEST) -> list[tuple[GameFile, SavedGame | Unofli
     for file in by_id or files:
         try:
             game = file.load()
-        except NeverSaved:
-            continue
         except UnoflipError as error:
             with suppress(OSError):
                 found.append((file.path.stat().st_mtime, file, error))
@@ -122,14 +123,23 @@ def saved_games(wanted: str = NEWEST) -> list[tuple[GameFile, SavedGame | Unofli
     return [(file, game) for _, file, game in sorted(found, key=lambda entry: -entry[0])]
 
 
-def find_game(wanted: str, fits: Callable[[GameFile, SavedRoom], bool]) -> GameFile | None:
-    """The newest game that fits. A damaged file on the way is reported: it may be the one meant."""
-    for file, game in saved_games(wanted):
-        if isinstance(game, UnoflipError):
-            raise game
-        if fits(file, game.room):
-            return file
-    return None
+def find_game(
+    found: Found, *fits: Callable[[GameFile, SavedRoom], bool]
+) -> tuple[GameFile | None, list[str]]:
+    """The newest game that fits the first test that any does, and the damage newer than it.
+
+    A damaged file may be the one meant, so it is raised if there is no other.
+    """
+    for test in fits:
+        damage: list[UnoflipError] = []
+        for file, game in found:
+            if isinstance(game, UnoflipError):
+                damage.append(game)
+            elif test(file, game.room):
+                return file, list(map(str, damage))
+    if damage:
+        raise damage[0]
+    return None, []
 
 
 def no_such_game(wanted: str, what: str, hint: str) -> UnoflipError:

@@ -17,8 +17,7 @@ from unoflip_host.model.schema import (
     SavedRoom,
     SavedTable,
 )
-from unoflip_net.errors import UnoflipError
-from unoflip_net.storage.database import explained, failure, open_database
+from unoflip_net.storage.database import explained, failure, open_database, read_database
 
 D = TypeVar("D")
 
@@ -40,14 +39,10 @@ KINDS: dict[type, str] = {
 _encode = msgspec.json.Encoder().encode
 
 
-class NeverSaved(UnoflipError):
-    """Its host stopped between making the file and saving the game."""
-
-
 class Store:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, only_look: bool = False) -> None:
         self.path = path
-        self._database = open_database(path, MIGRATIONS)
+        self._database = (read_database if only_look else open_database)(path, MIGRATIONS)
 
     def close(self) -> None:
         self._database.close()
@@ -66,11 +61,8 @@ class Store:
             raise failure(self.path, error) from error
 
     def load(self) -> SavedGame:
-        with explained(self.path), self._database:
-            self._database.execute("BEGIN")  # one moment's state, though a host may be writing
+        with explained(self.path):
             try:
-                if not self._database.execute("SELECT 1 FROM documents").fetchone():
-                    raise NeverSaved(f"{self.path} holds no game: start a new one.")
                 (room,) = self._documents(SavedRoom)
                 game = SavedGame(room, self._documents(SavedMember), self._documents(SavedTable))
                 game.results = self._documents(Result)
@@ -79,7 +71,7 @@ class Store:
                     game.moves.setdefault(table, []).append(
                         msgspec.json.decode(data, type=SavedMove)
                     )
-            except (ValueError, TypeError, msgspec.DecodeError) as error:
+            except (ValueError, TypeError, RecursionError, msgspec.DecodeError) as error:
                 raise failure(self.path, ValueError("it doesn't hold a whole game")) from error
         return game
 

@@ -36,6 +36,7 @@ class Turns:
         self._audience, self._on_move = audience, on_move
         self._autoplay = Autoplay(context.rng)
         self._held: dict[Member, tuple[Peer | None, Move]] = {}
+        self._taken_over = (-1, 0.0)  # a prompt, and when its player took over from the stand-in
 
     @property
     def deadline(self) -> float | None:
@@ -43,7 +44,9 @@ class Turns:
         move_log, turn_time = self.move_log, self._context.config.turn_time
         if not turn_time or move_log.round.over or self._seats[move_log.round.turn].automatic:
             return None
-        return max(move_log.prompt_at, move_log.allowed_from("play")) + turn_time
+        prompt, taken_over_at = self._taken_over
+        start = taken_over_at if prompt == move_log.prompt else 0
+        return max(start, move_log.prompt_at, move_log.allowed_from("play")) + turn_time
 
     def steps(self) -> list[Step]:
         """What may happen if nobody does anything, and when."""
@@ -98,9 +101,11 @@ class Turns:
                 self._context.outbox.send(peer, Reply(request.id, refusal.reason, str(refusal)))
 
     def restart_clock(self, member: Member) -> None:
-        """Whoever takes over from the stand-in gets a whole turn's time."""
-        if self._seats[self.move_log.round.turn] is member:
-            self.move_log.prompt_at = self._context.clock.now
+        """Whoever takes over gets back the time that the stand-in spent, and never more."""
+        move_log, context = self.move_log, self._context
+        if self._seats[move_log.round.turn] is member:
+            latest = move_log.prompt_at + context.config.pace
+            self._taken_over = (move_log.prompt, min(context.clock.now, latest))
 
     def show_bots(self, events: list[Event]) -> None:
         self._autoplay.observe(self._seats, self.move_log, events, self._context.config.pace)
@@ -129,7 +134,7 @@ class Turns:
         member = self._seats[seat]
         member.time_out()
         again = " again, so the stand-in plays until they press a key" if member.stand_in else ""
-        self._audience.say(f"{member.name} ran out of time{again}.")
+        self._audience.say(f"{member.called} ran out of time{again}.")
         self._apply(seat, default_action(game.view(seat)), covered=True)
         if game.state.phase == "drawn":
             self._apply(seat, default_action(game.view(seat)), covered=True)

@@ -7,8 +7,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from unoflip_host.model.schema import Config, Result, SavedMember, Schedule
+from unoflip_host.rooms.tournament import pairing
 from unoflip_host.rooms.tournament.pairing import advancing, pair, stages_for
-from unoflip_host.rooms.tournament.ranking import WIN, points, rank
+from unoflip_host.rooms.tournament.ranking import WIN, Ranking, points, rank
 from unoflip_net.engine.rules import make_rules
 from unoflip_protocol.updates import Standing
 
@@ -117,3 +118,26 @@ def test_tie_breaks_and_the_final():
     assert [row.member.id for row in rank(members, results, config)] == [0, 2, 1, 3]
     results.append(result_of(3, {2: 1, 0: 2}))
     assert [row.member.id for row in rank(members, results, config)] == [2, 0, 1, 3]
+
+
+def test_the_search_is_bounded_however_often_everybody_has_met(monkeypatch):
+    rng, results, weighed, swap_best = Random(0), [], [], pairing._swap_best
+    monkeypatch.setattr(pairing, "MOST_SWAPS_WEIGHED", 50_000)
+    for stage in range(8):
+        for first in range(0, 1000, 50):
+            near = rng.sample(range(first, first + 50), 50)
+            results += [random_result(stage, near[n : n + 10], rng) for n in range(0, 50, 10)]
+    monkeypatch.setattr(pairing, "_swap_best", lambda *a: (weighed.append(100), swap_best(*a))[1])
+    tables, bye = pair(range(1000), results, Schedule(table_size=10))
+    check_seating(tables, bye, range(1000), results, 10)
+    assert sum(weighed) == pairing.MOST_SWAPS_WEIGHED
+
+
+def test_a_ranking_that_is_kept_up_equals_a_fresh_one():
+    rng, results = Random(0), []
+    members, _, config = setting(12, rng)
+    kept = Ranking(config)
+    for stage in range(1, 5):
+        members.append(SavedMember(id=100 + stage, name="Late", lot=rng.random()))
+        results.append(random_result(stage, [m.id for m in rng.sample(members, 4)], rng))
+        assert kept.of(members, results) == rank(members, results, config)

@@ -11,9 +11,10 @@ from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Result, SavedGame, SavedTable, Schedule
 from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.tournament.pairing import advancing, pair, stages_for
-from unoflip_host.rooms.tournament.ranking import Row, rank
+from unoflip_host.rooms.tournament.ranking import Ranking, Row
 from unoflip_host.table.table import Table
 from unoflip_net.engine.rules import MIN_PLAYERS
+from unoflip_net.text import in_sentence
 from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_ENTRANTS
 from unoflip_protocol.standings import in_a_line, rows
@@ -40,6 +41,9 @@ class Tournament(Room):
         assert game.room.config.schedule is not None
         self.schedule = game.room.config.schedule
         self.results = list(game.results)
+        self._ranking = Ranking(self.config)
+        self._seated = {placing.member for result in game.results for placing in result.placings}
+        self._seated.update(member for table in game.tables for member in table.seats)
         self._break_seconds = self._break_length()
         self._seconds = 0
         self._nobody_has_come = True  # stand-ins don't play out a resumed event unseen
@@ -59,7 +63,7 @@ class Tournament(Room):
     def role_for_newcomer(self) -> Role:
         if not self.entry_open:
             raise Refusal("entry_closed", "It is too late to enter: look on with `join --watch`.")
-        if len(self.membership.with_role("player", "out")) >= MAX_ENTRANTS:
+        if not self.membership.find_place(MAX_ENTRANTS, "player", "out"):
             raise Refusal("full", "The tournament is full: look on with `join --watch`.")
         return "player"
 
@@ -135,6 +139,9 @@ class Tournament(Room):
         self.outbox.report("match_over", **self.whereabouts(table), standings=rows(standings))
         log.info("Stage %d, table %d: %s", self.saved.stage, saved.number, in_a_line(standings))
 
+    def has_taken_part(self, member: Member) -> bool:
+        return member.id in self._seated
+
     def was_absent(self, member: Member, table: SavedTable) -> bool:
         """The stand-in had the seat at the end, or most of its moves were made for it."""
         if member.role == "out" or table.state != "match_over":
@@ -159,11 +166,17 @@ class Tournament(Room):
             self.broadcast.inform(self.update_audience())
 
     def _ranked(self) -> list[Row]:
-        return rank([member.saved for member in self.members.values()], self.results, self.config)
+        return self._ranking.of([member.saved for member in self.members.values()], self.results)
 
     def _contenders(self) -> list[int]:
-        members = [row.member for row in self._ranked()]
-        return [member.id for member in members if member.role == "player" and not member.left]
+        """Best first. A late entrant must be there to be seated for the first time."""
+        members = [self.members[row.member.id] for row in self._ranked()]
+        return [
+            member.id
+            for member in members
+            if member.role == "player" and not member.saved.left
+            if member.available or self.has_taken_part(member) or not self.saved.stage
+        ]
 
     def _stage_results(self) -> list[Result]:
         return [result for result in self.results if result.stage == self.saved.stage]
@@ -202,6 +215,7 @@ class Tournament(Room):
             self._put_out([member for member in self._players if member.saved.left])
         elif saved.stage > schedule.stages:
             contenders = contenders[: schedule.table_size]
+        self._seated.update(contenders)
         groups, bye = pair(contenders, self.results, schedule)
         self._set_phase("playing")
         log.info("Stage %d begins on %d table(s)", saved.stage, len(groups))
@@ -221,7 +235,7 @@ class Tournament(Room):
         self._add_result(
             self.saved.tables_made, 0, 0, [Standing(member.id, member.name, 0, 1, absent)]
         )
-        log.info("Stage %d: %s has a bye", self.saved.stage, member.name)
+        log.info("Stage %d: %s has a bye", self.saved.stage, member.called)
         self.membership.say(
             Said(None, "You have a bye in this stage, which counts as a win."), [member]
         )
@@ -279,7 +293,7 @@ class Tournament(Room):
                 return f"Now: {called(stage)}. When every table has finished: {then}."
             case "break":
                 return f"Stage {stage} is over. Next: {called(stage + 1)}."
-        ending = f"The tournament is over, and {self._ranked()[0].member.name}"
+        ending = f"The tournament is over, and {in_sentence(self._ranked()[0].member.name)}"
         by_last_table = self.knockout or stage > self.schedule.stages
         if not by_last_table:
             return f"{ending} has won."

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import permutations
 from math import ceil
 
 from unoflip_host.model.schema import Result, Schedule
 
 REACH = 4  # how many tables up or down a player may move to avoid a repeat
+MOST_SWAPS_WEIGHED = 400_000  # for one stage, so that no connection has to wait for the search
+
+Met = dict[int, Counter[int]]  # how often each member has sat with each other
 
 
 def table_sizes(players: int, table_size: int) -> list[int]:
@@ -34,11 +36,7 @@ def pair(
         return [players[table :: len(sizes)] for table in range(len(sizes))], bye
     seats = iter(players)
     tables = [[next(seats) for _ in range(size)] for size in sizes]
-    met = Counter(
-        pairing for r in results for pairing in permutations([p.member for p in r.placings], 2)
-    )
-    while any([_spare_a_repeat(tables, index, met) for index in range(len(tables))]):  # noqa: C419
-        pass
+    _spare_repeats(tables, _meetings(players, results))
     return tables, bye
 
 
@@ -59,21 +57,51 @@ def stages_for(players: int, schedule: Schedule) -> int:
     return stages
 
 
-def _spare_a_repeat(tables: list[list[int]], index: int, met: Counter[tuple[int, int]]) -> bool:
-    """Make one swap with the nearest table that lowers the number of repeat meetings."""
+def _meetings(players: list[int], results: Sequence[Result]) -> Met:
+    met: Met = {player: Counter() for player in players}
+    for result in results:
+        table = [placing.member for placing in result.placings]
+        for member in met.keys() & table:
+            met[member].update(table)
+    for player in players:
+        met[player][player] = 0
+    return met
 
-    def repeats(player: int, table: list[int], without: int) -> int:
-        return sum(met[player, other] for other in table if other != without)
 
-    here = tables[index]
-    movers = [player for player in reversed(here) if repeats(player, here, player)]
-    nearby = range(max(0, index - REACH), min(len(tables), index + REACH + 1))
-    for other_index in sorted(nearby, key=lambda other: abs(other - index))[1:]:
-        there = tables[other_index]
-        for a in movers:
-            for b in there:
-                before = repeats(a, here, a) + repeats(b, there, b)
-                if repeats(a, there, b) + repeats(b, here, a) < before:
-                    here[here.index(a)], there[there.index(b)] = b, a
-                    return True
-    return False
+def _spare_repeats(tables: list[list[int]], met: Met) -> None:
+    """Swap between nearby tables, the nearest first, while that lowers the repeat meetings."""
+    weighed, changed = 0, set(range(len(tables)))
+    while changed:
+        unsettled, changed = changed, set()
+        for distance in range(1, REACH + 1):
+            for upper in range(len(tables) - distance):
+                both = {upper, upper + distance}
+                if both.isdisjoint(unsettled):
+                    continue
+                here, there = tables[upper], tables[upper + distance]
+                if _swap_best(here, there, met):
+                    changed |= both
+                weighed += len(here) * len(there)
+                if weighed >= MOST_SWAPS_WEIGHED:
+                    return
+
+
+def _swap_best(here: list[int], there: list[int], met: Met) -> bool:
+    """Of equally good swaps, it makes the one between the closest in rank."""
+
+    def gain(player: int, old: list[int], new: list[int]) -> int:
+        times = met[player].get
+        return sum(times(other, 0) for other in old) - sum(times(other, 0) for other in new)
+
+    going_up = [(b, gain(b, there, here)) for b in there]
+    best, swap = 0, None
+    for a in reversed(here):
+        going_down, times = gain(a, here, there), met[a].get
+        for b, gain_of_b in going_up:
+            # Each leaves the other's new table, so their own meetings count on neither.
+            if (spared := going_down + gain_of_b + 2 * times(b, 0)) > best:
+                best, swap = spared, (a, b)
+    if swap:
+        a, b = swap
+        here[here.index(a)], there[there.index(b)] = b, a
+    return swap is not None

@@ -35,30 +35,48 @@ def points(placing: Standing, result: Result) -> int:
     return round(WIN * beaten / len(others))
 
 
-def rank(members: Sequence[SavedMember], results: Sequence[Result], config: Config) -> list[Row]:
-    """Every entrant, best first, with no ties. docs/tournaments.md lists the tie-breaks."""
-    schedule = config.schedule
-    assert schedule is not None
-    rows = {member.id: Row(member) for member in members if member.role != "spectator"}
-    final_places: dict[int, int] = {}
-    for result in sorted(results, key=lambda result: result.stage):
-        if schedule.format == "swiss" and result.stage > schedule.stages:
-            final_places = {placing.member: placing.place for placing in result.placings}
-        else:
-            _add(rows, result)
-    for row in rows.values():
-        row.opponents = fmean([rows[other].points for other in row.met] or [0])
-    sign = 1 if config.rules.scoring == "lowest" else -1
+class Ranking:
+    """Counts each result once, because a large event is ranked for every update."""
 
-    def key(row: Row) -> tuple[float, ...]:
-        first: tuple[int, ...] = (final_places.get(row.member.id, len(rows) + 1),)
-        if schedule.format == "knockout":
+    def __init__(self, config: Config) -> None:
+        assert config.schedule is not None
+        self._schedule = config.schedule
+        self._sign = 1 if config.rules.scoring == "lowest" else -1
+        self._rows: dict[int, Row] = {}
+        self._final_places: dict[int, int] = {}
+        self._counted = 0
+
+    def of(self, members: Sequence[SavedMember], results: Sequence[Result]) -> list[Row]:
+        """Every entrant, best first, with no ties. `results` may only grow between calls."""
+        entrants = [member for member in members if member.role != "spectator"]
+        self._rows = {member.id: self._rows.get(member.id) or Row(member) for member in entrants}
+        if new := results[self._counted :]:
+            self._count(new)
+        return sorted(self._rows.values(), key=self._key)
+
+    def _count(self, results: Sequence[Result]) -> None:
+        rows, schedule = self._rows, self._schedule
+        self._counted += len(results)
+        for result in sorted(results, key=lambda result: result.stage):
+            if schedule.format == "swiss" and result.stage > schedule.stages:
+                self._final_places = {placing.member: placing.place for placing in result.placings}
+            else:
+                _add(rows, result)
+        for row in rows.values():
+            row.opponents = fmean([rows[other].points for other in row.met] or [0])
+
+    def _key(self, row: Row) -> tuple[float, ...]:
+        """docs/tournaments.md lists the tie-breaks."""
+        first: tuple[int, ...] = (self._final_places.get(row.member.id, len(self._rows) + 1),)
+        if self._schedule.format == "knockout":
             first = (-row.last_stage, -row.last_points)
         first = (row.member.role == "out", *first)
-        cards = sign * row.card_score / row.tables if row.tables else float("inf")
+        cards = self._sign * row.card_score / row.tables if row.tables else float("inf")
         return (*first, -row.points, -row.opponents, -row.wins, cards, row.member.lot)
 
-    return sorted(rows.values(), key=key)
+
+def rank(members: Sequence[SavedMember], results: Sequence[Result], config: Config) -> list[Row]:
+    return Ranking(config).of(members, results)
 
 
 def _add(rows: dict[int, Row], result: Result) -> None:
