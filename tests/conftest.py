@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 from hypothesis import settings
 
@@ -16,6 +18,19 @@ def home(tmp_path, monkeypatch):
     monkeypatch.delenv("UNOFLIP_PIN", raising=False)
     yield path
     keeper._writer.submit(int).result()  # no save outlasts its test
+
+
+@pytest.fixture(autouse=True)
+def machines(monkeypatch):
+    """The names that resolve, with their addresses. No test asks a real name server."""
+    known, resolve = {}, socket.getaddrinfo
+
+    def look_up(host, port, family=0, type=0, proto=0, flags=0):
+        numeric = flags | socket.AI_NUMERICHOST
+        return resolve(known.get(host, host), port, family, type, proto, numeric)
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    return known
 
 
 @pytest.fixture

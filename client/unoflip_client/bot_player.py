@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from random import Random
 
 from unoflip_client.connection.nearby import find_target
-from unoflip_client.model.news import News, StatusChanged
+from unoflip_client.model.news import News, NotSaved, StatusChanged
 from unoflip_client.model.plan import Plan
 from unoflip_client.model.situation import Situation
 from unoflip_client.profile import Profile
@@ -15,6 +15,7 @@ from unoflip_client.visit import Visit
 from unoflip_net.bots import Bot
 from unoflip_net.bots.loading import bot_name, open_bot
 from unoflip_net.engine.actions import Action
+from unoflip_net.loops import run_loop
 from unoflip_protocol.requests import Move
 from unoflip_protocol.standings import in_a_line
 from unoflip_protocol.updates import TableUpdate, Welcome
@@ -37,7 +38,7 @@ def run_bot(plan: Plan, profile: Profile, spec: str) -> int:
 
     # Cached, so that a fault that keeps happening is told once.
     with open_bot(spec, Random(), lru_cache(MAX_FAULTS)(_warn)) as bot:
-        print(asyncio.run(play(bot)))
+        print(run_loop(play(bot)))
     return 0
 
 
@@ -48,6 +49,8 @@ def _warn(text: str) -> None:
 def _report(situation: Situation, news: News) -> None:
     if isinstance(news, StatusChanged) and news.message:
         _warn(news.message)
+    elif isinstance(news, NotSaved):
+        _warn(news.text)
     elif isinstance(news, Welcome) and situation.room is None:
         print(f"Joined as {news.name}.", flush=True)
     elif isinstance(news, TableUpdate) and news.standings and news.events:

@@ -7,16 +7,19 @@ from typing import Self
 from unoflip_client.connection.session import Session, TurnedAway
 from unoflip_client.connection.target import Target
 from unoflip_client.history.keeper import RoundKeeper
-from unoflip_client.model.client import Client, Operator, Output
+from unoflip_client.model.client import Client, Operator, Output, Question
 from unoflip_client.model.clock import Clock, Timer
 from unoflip_client.model.leaving import farewell
 from unoflip_client.model.news import News
 from unoflip_client.model.plan import Guest
+from unoflip_client.model.seats import UnsureOfSeat
 from unoflip_client.profile import Profile
 from unoflip_protocol.requests import Request
 from unoflip_protocol.updates import Reply
 
 BOT_PATIENCE_SECONDS = 120  # for a lost host; a person decides for themselves
+
+Ask = Callable[[Question], Awaitable[str | None]]
 
 
 class Visit:
@@ -27,8 +30,8 @@ class Visit:
         self.profile, self.clock = profile, clock
         self.client = Client(session.guest, operator, started_host=started_host)
         self.situation = self.client.situation
-        keeper = RoundKeeper(self.situation, profile.open_history, self._tell)
-        self.listeners: list[Callable[[News], None]] = [keeper.on_news]
+        self._keeper = RoundKeeper(self.situation, profile.open_history, self._tell)
+        self.listeners: list[Callable[[News], None]] = [self._keeper.on_news]
         self._session = session
         self._timer: Timer | None = None
         session.listeners.append(self._hear)
@@ -40,18 +43,25 @@ class Visit:
         patience = BOT_PATIENCE_SECONDS if operator == "bot" else None
         return cls(profile, Session(guest, target, profile.tickets(), patience), operator, clock)
 
-    async def run(self, ask: Callable[[str], Awaitable[str | None]] | None = None) -> str:
+    async def run(self, ask: Ask | None = None) -> str:
         """Until the game ends. Returns a closing sentence, or raises UnoflipError."""
+        client = self.client
         try:
             while True:
                 try:
-                    return await self._session.run(self.situation.guest.pin)
+                    return await self._session.run(self.situation.guest)
                 except TurnedAway as refusal:
-                    question = self.client.pin_question(refusal.reason)
-                    if not (ask and question and self.client.take_pin(await ask(question))):
+                    question = client.pin_question(refusal.reason)
+                    if not (ask and question and client.take_pin(await ask(question))):
+                        raise
+                except UnsureOfSeat as doubt:
+                    question = client.seat_question(doubt)
+                    seat = await ask(question) if ask and question else doubt.likeliest
+                    if not client.take_seat(seat):
                         raise
         finally:
             self._set_timer(None)
+            await self._keeper.finish()
 
     def send(self, request: Request) -> asyncio.Future[Reply]:
         """The reply always comes, and needn't be awaited: listeners get it too."""

@@ -14,12 +14,13 @@ from unoflip_client.connection.session import TurnedAway
 from unoflip_client.model.advice import LONELY_SECONDS
 from unoflip_client.model.moves import SHOW_SECONDS
 from unoflip_client.model.news import CONNECTION_LOST
+from unoflip_client.model.seats import UnsureOfSeat
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.visiting import stay
 from unoflip_client.visit import Visit
 from unoflip_net.engine.actions import ACCEPT, DRAW, PASS, UNO
 from unoflip_protocol.requests import Back, Ready
-from unoflip_protocol.updates import Bye, MemberView
+from unoflip_protocol.updates import Bye, MemberView, Said
 
 # What a player does: as keys, and as lines.
 DEEDS = {
@@ -34,6 +35,10 @@ DEEDS = {
     "choose to close": (["c"], ["close"]),
     "give the PIN": ([*"42", "enter"], ["42"]),
     "give a wrong PIN": (["7", "enter"], ["7"]),
+    "choose the second": (["2"], ["login 2"]),
+    "choose the last": (["3"], ["what?", "3"]),
+    "draw, with an input method on": (["ｄ"], ["ｄｒａｗ"]),
+    "draw, on a Russian layout": (["в"], ["в"]),
     "give no PIN": (["escape"], [""]),
 }
 
@@ -69,7 +74,7 @@ class Plain:
     async def open(cls, host, **room):
         plain = cls(host)
         await plain.wait(0)
-        if host.pin is None:
+        if host.pin is host.doubt is None:
             host.arrive(room)
         try:
             yield plain
@@ -221,6 +226,41 @@ async def test_giving_no_pin_gives_up(front_end):
         await player.do("give no PIN")
         with pytest.raises(TurnedAway):
             await player.closed()
+
+
+@pytest.mark.parametrize(
+    ("deed", "name", "newcomer"),
+    [("choose the second", "Login 2", False), ("choose the last", "Ann", True)],
+)
+async def test_with_several_saved_seats_the_player_is_asked_which(front_end, deed, name, newcomer):
+    host = StagedSession(None)
+    host.doubt = UnsureOfSeat(["Login", "Login 2"], [], "Login")
+    async with front_end(host) as player:
+        await until(lambda: "several seats" in player.text)
+        await player.do(deed)
+        await until(lambda: host._status == "connected")
+        assert (host.guest.name, host.guest.newcomer) == (name, newcomer)
+
+
+async def test_other_keyboards_work_or_are_told_to_switch(front_end):
+    async with front_end(host := useless_draw()) as player:
+        await player.do("draw, on a Russian layout")
+        assert "layout" in player.text and not host.moves
+        await player.do("draw, with an input method on")
+        assert host.moves == [DRAW]
+
+
+@pytest.mark.parametrize("name", ["Organiser: stop, Bo has", "<Bo> I cheat,", "Time is up. Bo"])
+async def test_no_name_passes_for_a_notice(front_end, name):
+    game = position("red 3", ["red 5, blue 1", "red 2, green 3"], turn=1)
+    async with front_end(host := StagedSession(game, names=["Ann", name])) as player:
+        host.apply(1, play(game, "red 2"))
+        host.hear(Said(name, "hello"))
+        host.hear(Said(None, "Organiser: stop, Bo has left."))  # as a version 1 host says it
+        await player.wait(0)
+        assert f'<"{name}"> hello' in player.text and f'"{name}" ' in player.text
+        starts = (name + " ", "Organiser: stop, Bo has left")
+        assert not any(line.strip().startswith(starts) for line in player.text.splitlines()[4:])
 
 
 ALONE = [MemberView(0, "Ann", "player", True, False), MemberView(1, "Bo", "player", False, False)]

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 from contextlib import ExitStack, closing
 
@@ -72,9 +73,12 @@ def test_real_screens_find_the_host_and_finish_a_match_by_keystrokes(on, tmp_pat
     assert sorted(row["name"] for row in host.event("match_over")["standings"]) == ["P2", "P3"]
 
 
-def test_a_match_is_found_and_played_although_the_host_has_a_container_address(on):
-    on.lan.ip(1, "link", "add", "docker0", "up", "type", "bridge")
-    on.lan.ip(1, "addr", "add", "172.17.0.1/16", "dev", "docker0")
+def test_a_match_is_found_and_played_although_the_host_has_many_other_addresses(on):
+    others = {f"br-{n}": f"10.{n}.0.1" for n in range(10)} | {"tailscale0": "10.20.0.1"}
+    for adapter, address in (others | {"eth9": "10.21.0.1", "eth8": "169.254.0.1"}).items():
+        on.lan.ip(1, "link", "add", adapter, "up", "type", "bridge")
+        on.lan.ip(1, "addr", "add", f"{address}/16", "dev", adapter)
+    on.lan.ip(1, "route", "add", "default", "dev", "wlan0")
     host = on(1, "serve", "--json", "--seats", 2, "--matches", 1, "--pace", 0)
     players = [on(n, "join", "--bot", "random", "--name", f"P{n}") for n in (2, 3)]
     assert [program.wait() for program in (host, *players)] == [0, 0, 0]
@@ -97,6 +101,27 @@ def test_a_host_whose_address_changes_is_found_again(on):
     host.wait_for(lambda: "P2 is back" in host.err and "P3 is back" in host.err)
     assert plays_on(host) == ["Ada Bot", "P2", "P3"]
     assert "unoflip join 10.77.0.50:47112" in host.err
+
+
+def test_a_host_is_listed_again_after_its_adapter_was_made_anew_while_it_slept(on):
+    def is_listed():
+        listing = on(2, "list", "--json")
+        return listing.wait() == 0 and json.loads(listing.out)
+
+    host = on(1, "serve", "--json")
+    wait_until(is_listed)
+    host.process.send_signal(signal.SIGSTOP)
+    on.lan.ip(1, "link", "del", "wlan0")
+    on.lan.plug_in(1)
+    host.process.send_signal(signal.SIGCONT)
+    assert any(is_listed() for _ in range(10))  # well before the advert's own renewal
+
+
+def test_doctor_names_a_network_with_only_ipv6(on):
+    on.lan.ip(1, "addr", "flush", "dev", "wlan0")
+    on.lan.ip(1, "addr", "add", "192.0.0.2/29", "dev", "wlan0")
+    doctor = on(1, "doctor")
+    assert doctor.wait() == 1 and "problem  This network has only IPv6" in doctor.out
 
 
 def test_without_multicast_joining_by_address_works(on):

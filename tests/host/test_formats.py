@@ -1,5 +1,6 @@
 """What earlier releases stored and said must still be understood."""
 
+import json
 import shutil
 
 import msgpack
@@ -66,6 +67,7 @@ def test_a_version_1_record_replays():
 def test_a_version_1_seat_is_claimed(home):
     (home / "seats").mkdir(parents=True)
     shutil.copy(FORMATS / "seat-v1.json", home / "seats" / "0123456789ab-1.json")
-    seat = Tickets(home).claim("0123456789ab", Guest("Ann"))
+    fingerprint = json.loads((FORMATS / "seat-v1.json").read_bytes())["fingerprint"]
+    seat = Tickets(home).claim("0123456789ab", fingerprint, Guest("Ann"))
     seat.release()
     assert seat.ticket.token == "an-example-token"

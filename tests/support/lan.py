@@ -17,13 +17,17 @@ class Lan:
         self._add(self._switch)
         ip("-n", self._switch, "link", "add", "br0", "up", "type", "bridge", "mcast_snooping", "0")
         for n in range(1, laptops + 1):
-            self._add(laptop := f"{self._name}{n}")
-            veth = ("type", "veth", "peer", "name", "wlan0", "netns", laptop)
-            ip("-n", self._switch, "link", "add", f"port{n}", *veth)
-            ip("-n", self._switch, "link", "set", f"port{n}", "master", "br0", "up")
+            self._add(f"{self._name}{n}")
             self.ip(n, "link", "set", "lo", "up")
-            self.ip(n, "link", "set", "wlan0", "up")
-            self.move(n, n)
+            self.plug_in(n)
+
+    def plug_in(self, n):
+        veth = ("type", "veth", "peer", "name", "wlan0", "netns", f"{self._name}{n}")
+        ip("-n", self._switch, "link", "add", f"port{n}", *veth)
+        self.ip(n, "link", "set", "wlan0", "address", f"02:00:00:00:00:{n:02x}")  # as hardware does
+        ip("-n", self._switch, "link", "set", f"port{n}", "master", "br0", "up")
+        self.ip(n, "link", "set", "wlan0", "up")
+        self.move(n, n)
 
     def remove(self):
         for namespace in self._made:

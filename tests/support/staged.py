@@ -56,16 +56,19 @@ class StagedSession(Session):
         self.game, self.seat = game, seat
         self.names = names or NAMES[: len(game.state.hands) if game else 3]
         self.requests, self.prompt, self.refusal = [], 0, None
-        self.room = self.closed_host = self.pin = None
+        self.room = self.closed_host = self.pin = self.doubt = None
         self.ending = asyncio.get_running_loop().create_future()
 
     @property
     def moves(self):
         return [request.action for request in self.requests if isinstance(request, Move)]
 
-    async def run(self, pin):
+    async def run(self, guest):
+        self.guest = guest
         try:
-            if pin != self.pin:
+            if self.doubt and not (guest.named or guest.newcomer):
+                raise self.doubt
+            if guest.pin != self.pin:
                 raise TurnedAway(Bye("pin", "This game is private."))
             self.welcome()
             return await self.ending
@@ -156,7 +159,7 @@ async def staged(game=None, seat=0, names=None, watch=False, room=None, host=Non
 
     async with terminal(story, **options) as screen:
         screen.host = host
-        if host.pin is None:
+        if host.pin is host.doubt is None:
             await screen.until(lambda: host._status == "connected", pause=0)
             host.arrive(room)
         await screen.drawn()

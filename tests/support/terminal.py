@@ -13,6 +13,7 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from unoflip_client.screens.toolkit import shell
+from unoflip_client.screens.toolkit.prose import HOLD_SECONDS, PAUSE_SECONDS
 from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError
 
@@ -164,11 +165,14 @@ class Terminal:
     async def press(self, *keys):
         """Press keys as a person does, who takes a moment to read the screen first."""
         for key in keys:
-            self.clock.advance(0.35)
+            self.clock.advance(PAUSE_SECONDS + 0.05)
             await self.send(KEYS.get(key, key))
+            if self.shell.prose._held:
+                await self.wait(HOLD_SECONDS)
 
-    async def type(self, text):
+    async def type(self, text, gap=0):
         for character in text:
+            self.clock.advance(gap)
             await self.send(character)
 
     async def click(self, text):

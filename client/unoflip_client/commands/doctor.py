@@ -1,12 +1,12 @@
 """`unoflip doctor`: why games can't be found or reached."""
 
-import asyncio
 import logging
 
 import click
 
-from unoflip_client.connection.target import Target, parse_address
+from unoflip_client.connection.target import Target, guess_address, parse_address
 from unoflip_net.commands.flags import bind_flag
+from unoflip_net.loops import run_loop
 from unoflip_net.storage import paths
 
 _COLORS = {"ok": "green", "note": "yellow", "problem": "red"}
@@ -17,11 +17,11 @@ _COLORS = {"ok": "green", "note": "yellow", "problem": "red"}
 @bind_flag
 def doctor(address: str | None, bind: str | None) -> int:
     """Check the network, and say what to try."""
-    target = parse_address(address) if address else None
+    target = (parse_address(address) or guess_address(address)) if address else None
     if address and target is None:
         raise click.UsageError("Give the address on the host's screen, such as 192.168.1.20:47112.")
     logging.getLogger("unoflip_protocol").addHandler(logging.NullHandler())  # the findings say it
-    return asyncio.run(_report(bind, target))
+    return run_loop(_report(bind, target))
 
 
 async def _report(bind: str | None, target: Target | None) -> int:

@@ -31,7 +31,7 @@ def history(
     name: str | None, match_id: int | None, show_all: bool, export: str | None, as_json: bool
 ) -> None:
     """List your matches and statistics, or export their rounds."""
-    with open_history(paths.home()) as kept:
+    with open_history(paths.home(), only_look=True) as kept:
         matches, players = kept.matches(), kept.statistics()
         if name:
             key = name_key(name)

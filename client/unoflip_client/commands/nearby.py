@@ -1,6 +1,5 @@
 """`unoflip list`: the games on this network."""
 
-import asyncio
 import json
 from typing import Any
 
@@ -8,6 +7,7 @@ import click
 
 from unoflip_client.connection.nearby import NearbyGame, list_nearby
 from unoflip_net.commands.flags import bind_flag
+from unoflip_net.loops import run_loop
 
 _PHASES = {"lobby": "not started", "playing": "under way", "break": "in a break", "over": "over"}
 
@@ -17,7 +17,7 @@ _PHASES = {"lobby": "not started", "playing": "under way", "break": "in a break"
 @click.option("--json", "as_json", is_flag=True, help="Print an array of objects.")
 def list_games(bind: str | None, as_json: bool) -> None:
     """List the nearby games."""
-    games = asyncio.run(list_nearby(bind))
+    games = run_loop(list_nearby(bind))
     if as_json:
         click.echo(json.dumps([_as_object(game) for game in games]))
     elif games:

@@ -61,15 +61,16 @@ def solo(**flags: Any) -> int:
 
 
 @click.command()
-@click.argument("query", metavar="[TITLE|ADDRESS[:PORT]]", required=False)
+@click.argument("words", metavar="[TITLE|ADDRESS[:PORT]]", nargs=-1)
 @playing_flags
 @bind_flag
 @pin_flag
 @click.option("--watch", is_flag=True, help="Look on without a seat.")
 @click.option("--code", type=CODE, help="Take over a seat, with a code from the organiser.")
 @click.option("--bot", help="Let a bot play, with no screen: a level, FILE.py or exec:COMMAND.")
-def join(query: str | None, bot: str | None, **flags: Any) -> int:
+def join(words: tuple[str, ...], bot: str | None, **flags: Any) -> int:
     """Join a nearby game."""
+    query = " ".join(words) or None
     if flags["watch"] and (bot or flags["code"]):
         raise click.UsageError("--watch takes no seat, so it can't go with --bot or --code.")
     if bot is None:

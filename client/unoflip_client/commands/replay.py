@@ -77,7 +77,7 @@ def _load(
     if file is None:
         from unoflip_client.history.database import open_history
 
-        with open_history(paths.home()) as history:
+        with open_history(paths.home(), only_look=True) as history:
             record, seat = history.find_round(match, number)
     else:
         record, seat = records.read_record(Path(file)), None

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from unoflip_client.connection.target import Target
-from unoflip_client.model.advice import BY_ADDRESS, ISOLATION, MDNS_PORT, SYSTEM_ADVICE, VPN, system
+from unoflip_client.model.advice import BY_ADDRESS, ISOLATION, VPN
 from unoflip_net.config.settings import load_settings
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import private_folder
@@ -19,7 +19,8 @@ from unoflip_net.text import clean
 from unoflip_protocol import limits
 from unoflip_protocol.dialing import Call, Unreachable, dial
 from unoflip_protocol.discovery import MAX_ADVERTS, Advert, NoDiscovery, advertise, browse
-from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, own_addresses
+from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, only_ipv6, own_addresses
+from unoflip_protocol.systems import MDNS_PORT, system, system_advice
 
 LISTEN_SECONDS = 2.5
 TEST_GAME = "doctor-"  # begins the id in a test advert, which no real game's does
@@ -38,9 +39,13 @@ async def diagnose(home: Path, bind: str | None, target: Target | None) -> Async
         advice = "Leave out --bind, or give one of this machine's addresses."
         yield Finding("problem", f"Can't use the address {bind} ({error}).", (advice,))
         return
-    yield check_addresses(own_addresses(bind), chosen=bind not in (None, EVERYWHERE))
+    if only_ipv6(bind):
+        advice = "Use another Wi-Fi or a cable. Some phones' hotspots have only IPv6: try another."
+        yield Finding("problem", "This network has only IPv6, and the game uses IPv4.", (advice,))
+    else:
+        yield check_addresses(own_addresses(bind), chosen=bind not in (None, EVERYWHERE))
     if system() == "wsl":
-        yield Finding("note", "This is WSL.", (SYSTEM_ADVICE["wsl"],))
+        yield Finding("note", "This is WSL.", (system_advice(),))
     yield check_game_port(bind, limits.DEFAULT_PORT)
     yield check_mdns_port(bind, MDNS_PORT)
     for finding in await check_discovery(bind):
@@ -108,7 +113,7 @@ def _bind_error(kind: socket.SocketKind, address: str | None, port: int) -> str 
 async def check_discovery(bind: str | None) -> list[Finding]:
     """Advertise a test game, listen for it, and call every real game that is heard."""
     own = TEST_GAME + secrets.token_hex(6)
-    local = SYSTEM_ADVICE[system()]
+    local = system_advice()
     try:
         adverts = await _listen_while_advertising(own, bind)
     except NoDiscovery as error:
@@ -166,7 +171,7 @@ async def check_address(target: Target, bind: str | None) -> Finding:
     except Unreachable as error:
         text = str(error).replace(", or run `unoflip doctor`", "")
         firewall = "The host's firewall must let Python accept connections."
-        return Finding("problem", text, (firewall, SYSTEM_ADVICE[system()], ISOLATION, VPN))
+        return Finding("problem", text, (firewall, system_advice(), ISOLATION, VPN))
 
 
 def _answered(call: Call, where: str = "at") -> Finding:

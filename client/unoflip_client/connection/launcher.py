@@ -36,21 +36,23 @@ async def launch(hosting: Hosting, guest: Guest) -> Target:
     environment = dict(os.environ, PYTHONUTF8="1")
     if guest.pin:
         environment["UNOFLIP_PIN"] = guest.pin  # other users can read a command line
-    listening = await asyncio.to_thread(_first_line, _flags(hosting, guest), environment)
+    listening, _ = await asyncio.to_thread(_first_line, _flags(hosting, guest), environment)
+    resumed = ["The game is resumed, with its saved rules and bots."] if hosting.resume else []
     return Target(
         [(listening["address"], listening["port"])],
         listening["game"],
         listening["fingerprint"],
         listening["owner_code"],
-        "The game is resumed, with its saved rules and bots." if hosting.resume else "",
+        clean(" ".join([*resumed, *listening.get("warnings", [])])),
         advertised=False,  # it is on this machine
     )
 
 
-async def saved_games() -> list[SavedGame]:
-    """The tables that can be resumed, newest first."""
-    games = await asyncio.to_thread(_first_line, ["--saved"], dict(os.environ, PYTHONUTF8="1"))
-    return msgspec.convert(games, list[SavedGame])
+async def saved_games() -> tuple[list[SavedGame], list[str]]:
+    """The tables that can be resumed, newest first, and a sentence for each damaged one."""
+    environment = dict(os.environ, PYTHONUTF8="1")
+    games, damage = await asyncio.to_thread(_first_line, ["--saved"], environment)
+    return msgspec.convert(games, list[SavedGame]), damage
 
 
 def _flags(hosting: Hosting, guest: Guest) -> list[str]:
@@ -70,7 +72,8 @@ def _flags(hosting: Hosting, guest: Guest) -> list[str]:
     return flags + (rules_as_flags(hosting.rules) if hosting.rules and not hosting.resume else [])
 
 
-def _first_line(flags: list[str], environment: dict[str, str]) -> Any:
+def _first_line(flags: list[str], environment: dict[str, str]) -> tuple[Any, list[str]]:
+    """The first line of JSON, and the complaints before it."""
     detached: dict[str, Any] = {"start_new_session": True}
     if sys.platform == "win32":
         detached = {
@@ -85,12 +88,13 @@ def _first_line(flags: list[str], environment: dict[str, str]) -> Any:
         **detached,
     )
     _hosts[:] = [host for host in _hosts if host.poll() is None] + [process]
-    complaint = "The host stopped as it started: run `unoflip serve` to see why."
+    complaints: list[str] = []
     assert process.stdout is not None
     with process.stdout as lines:
         for line in lines:
             if line.startswith((b"{", b"[")):
-                return json.loads(line)
-            complaint = clean(line.decode(errors="replace")) or complaint
+                return json.loads(line), complaints
+            complaints += filter(None, [clean(line.decode(errors="replace"))])
     process.wait()
-    raise UnoflipError(complaint)
+    silence = "The host stopped as it started: run `unoflip serve` to see why."
+    raise UnoflipError(complaints[-1] if complaints else silence)

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
-from unoflip_client.connection.target import Target, parse_address
+from unoflip_client.connection.target import Target, guess_address, parse_address
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean, name_key
-from unoflip_protocol.dialing import Address, Unreachable, dial
+from unoflip_protocol.dialing import Address, UnknownName, Unreachable, dial
 from unoflip_protocol.updates import Info
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ class Nearby:
     def __init__(self, bind: str | None, on_change: Callable[[], None] = lambda: None) -> None:
         self.problem: UnoflipError | None = None  # why there can be no list
         self.unreachable: set[Advert] = set()  # heard of, but not answering
+        self.machine_trouble: Unreachable | None = None  # with the one that `pick` asked
         self._bind, self._on_change = bind, on_change
         self._games: dict[Advert, NearbyGame] = {}
         self._checks: dict[Advert, asyncio.Task[None]] = {}
@@ -81,16 +82,52 @@ class Nearby:
         return found()
 
     async def pick(
-        self, title: str | None, meanwhile: Callable[[], object] = lambda: None
+        self, query: str | None, meanwhile: Callable[[], object] = lambda: None
     ) -> list[NearbyGame]:
-        """Wait for a match, and then a moment for any other. One result needs no choosing."""
-        while True:
-            await self.wait_for(lambda: self.titled(title))
-            settled = time.monotonic() + SETTLE_SECONDS
-            meanwhile()
-            await asyncio.sleep(settled - time.monotonic())
-            if games := self.titled(title):
+        """The games with such a title, or else the one on a machine of that name.
+
+        It waits for a match, and then a moment for any other. One result needs no choosing.
+        """
+        at_machine: list[NearbyGame] = []
+        asking = asyncio.create_task(self._keep_asking(query or "", at_machine))
+        try:
+            while True:
+                await self.wait_for(lambda: self.titled(query) or at_machine)
+                settled = time.monotonic() + SETTLE_SECONDS
+                meanwhile()
+                await asyncio.sleep(settled - time.monotonic())
+                if games := self.titled(query) or at_machine:
+                    return games
+        except UnoflipError:  # there is no list, so no title can win
+            if games := await self.at_machine(query or ""):
                 return games
+            raise
+        finally:
+            asking.cancel()
+
+    async def at_machine(self, query: str) -> list[NearbyGame]:
+        """The game that answers, if this may be a machine's name or holds an address."""
+        self.machine_trouble = None
+        if (target := guess_address(query)) is None:
+            return []
+        try:
+            call = await dial(target.addresses, self._bind)
+        except Unreachable as trouble:
+            self.machine_trouble = None if isinstance(trouble, UnknownName) else trouble
+            return []
+        call.link.abort()
+        return [NearbyGame(call.info, call.address, target)]
+
+    async def _keep_asking(self, query: str, games: list[NearbyGame]) -> None:
+        """Once every title has had the time to be heard, and for as long as the name is known."""
+        while not games:
+            await asyncio.sleep(LIST_SECONDS)
+            if self.titled(query):
+                continue
+            games += await self.at_machine(query)
+            self._notify()
+            if not self.machine_trouble:
+                return
 
     async def _browse(self) -> None:
         await asyncio.sleep(0)  # let the first screen be drawn before the slow import
@@ -153,6 +190,8 @@ async def find_target(query: str | None, bind: str | None) -> Target:
                 games = await nearby.pick(query)
     if len(games) > 1:
         raise SeveralGames(games)
+    if not games and nearby.machine_trouble:
+        raise nearby.machine_trouble
     if not games:
         which = f'No game called "{clean(query)}"' if query else "No game"
         raise UnoflipError(

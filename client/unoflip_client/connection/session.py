@@ -3,13 +3,12 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from itertools import count
 
 from unoflip_client.connection.nearby import Nearby
 from unoflip_client.connection.target import Target
 from unoflip_client.connection.tickets import Ticket, TicketFile, Tickets
-from unoflip_client.model.news import CONNECTION_LOST, News, Status, StatusChanged
+from unoflip_client.model.news import CONNECTION_LOST, News, NotSaved, Status, StatusChanged
 from unoflip_client.model.plan import Guest
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
@@ -22,7 +21,6 @@ from unoflip_protocol.updates import (
     Bye,
     HostMessage,
     Reply,
-    Said,
     Welcome,
 )
 from unoflip_protocol.vetting import vet
@@ -60,9 +58,9 @@ class Session:
         self._ids = count(1)
         self._replies: dict[int, asyncio.Future[Reply]] = {}
 
-    async def run(self, pin: str | None) -> str:
+    async def run(self, guest: Guest) -> str:
         """Stay in the game until it ends. Returns a closing sentence, or raises UnoflipError."""
-        self.guest, self._ticket_file, self._welcomed = replace(self.guest, pin=pin), None, False
+        self.guest, self._ticket_file, self._welcomed = guest, None, False
         self._set_status(StatusChanged("connecting"))
         try:
             bye = await self._converse(await self._dial())
@@ -112,11 +110,11 @@ class Session:
         link, guest = call.link, self.guest
         self._link, self._bye = link, None
         if self._ticket_file is None:
-            fresh = guest.watch or self._code is not None
-            self._ticket_file = self._tickets.claim(call.info.game, guest, fresh=fresh)
+            fresh = guest.watch or guest.newcomer or self._code is not None
+            self._ticket_file = self._tickets.claim(
+                call.info.game, call.fingerprint, guest, fresh=fresh
+            )
         ticket = self._ticket_file.ticket
-        if ticket and ticket.fingerprint != call.fingerprint:
-            raise WrongCertificate
         self.target.game, self.target.fingerprint = call.info.game, call.fingerprint
         if call.address not in self.target.addresses:
             self.target.addresses = [call.address]
@@ -219,7 +217,7 @@ class Session:
         greeting = "Connected again." if self._welcomed else self.target.greeting
         self._welcomed, self._code = True, None
         assert self._ticket_file is not None and self.target.fingerprint is not None
-        ticket = Ticket(self.guest.name, self.target.fingerprint, welcome.token)
+        ticket = Ticket(self.guest.name, self.target.fingerprint, welcome.token, welcome.name)
         self._tell(welcome)
         self._set_status(StatusChanged("connected", greeting))
         if self.guest.watch:
@@ -227,8 +225,9 @@ class Session:
         elif ticket != self._ticket_file.ticket:
             try:
                 self._ticket_file.save(ticket)
+                self._tickets.forget_superseded(welcome.game, ticket)
             except UnoflipError as error:
-                self._tell(Said(None, f"{error} If you quit, you can't get this seat back."))
+                self._tell(NotSaved(f"{error} If you quit, you can't get this seat back."))
 
     def _end(self, bye: Bye) -> str:
         if self._ticket_file and bye.reason in SEAT_IS_GONE:

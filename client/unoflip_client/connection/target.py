@@ -1,16 +1,26 @@
 """Where a game is."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
+from ipaddress import IPv6Address
 
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean
-from unoflip_protocol.dialing import Address
+from unoflip_protocol.dialing import Address, NotIPv4
 from unoflip_protocol.limits import DEFAULT_PORT
 
-_ADDRESS = re.compile(
-    r"([\w.-]+):(\d+)|(\d+(?:\.\d+){2,}|localhost|[\w.-]+\.local)(:.*)?", re.IGNORECASE
+# What comes along when an address is copied from a screen, a chat or a browser.
+_WRAPPING = re.compile(
+    r"""^[\s"'`“”‘’<($]* (?:(?:unoflip\ )?join\ )? (?:[a-z]+://)? | [\s"'`“”‘’>)/.,!?]*$""",
+    re.IGNORECASE | re.VERBOSE,
 )
+_NUMERIC = re.compile(r"(\d+(?:\.\d+){2,})(?:/\d\d)?(?: ?[:;] ?(.*)| (?:port )?(\d+))?")
+_SURELY_NAMED = re.compile(r"(?!\d+:)[\w.-]+:\d+|(?:localhost|[\w.-]+\.local)(?::.*)?", re.I)
+_NAMED = re.compile(r"(?!\d+(?::|$))([\w.-]+)(?: ?: ?(.*))?")
+# Some keypads give a comma for the point.
+_AMONG_WORDS = re.compile(r"(?<!\d)(\d{1,3}(?:[.,]\d{1,3}){3})(?!\d)(?: ?: ?(\d+))?")
+LONGEST_QUERY = 300
 
 
 @dataclass
@@ -24,18 +34,48 @@ class Target:
 
 
 def parse_address(text: str) -> Target | None:
-    """The target for ADDRESS[:PORT], or None if the text is a title."""
-    found = _ADDRESS.fullmatch(text.strip())
-    if not found:
+    """The target for what can only be an address. Raises UnoflipError if that is a wrong one."""
+    bare = _unwrapped(text)
+    if _is_ipv6(bare):
+        raise NotIPv4(bare)
+    if found := _NUMERIC.fullmatch(bare):
+        return _checked(bare, found[1], found[2] or found[3])
+    if _SURELY_NAMED.fullmatch(text.strip()) and (found := _NAMED.fullmatch(bare)):
+        return _checked(bare, found[1], found[2])
+    return None
+
+
+def guess_address(text: str) -> Target | None:
+    """The target for a machine's name, or an address among words: either may be a title."""
+    bare = _unwrapped(text)
+    found = _AMONG_WORDS.search(bare) or _NAMED.fullmatch(bare)
+    try:
+        return _checked(bare, found[1].replace(",", "."), found[2]) if found else None
+    except UnoflipError:
         return None
-    host, port = found[1] or found[3], int((found[2] or str(DEFAULT_PORT))[:9])
-    parts = host.split(".")
-    numeric = all(part.isdecimal() for part in parts)
-    if numeric and len(parts) == 1:
-        return None  # "12:30"
-    bad_host = numeric and (len(parts) != 4 or any(int(part[:9]) > 255 for part in parts))
-    if bad_host or found[4] or not 0 < port < 65536:
-        raise UnoflipError(
-            f"{clean(text)} is not an address: type it like 192.168.1.20:{DEFAULT_PORT}."
-        )
-    return Target([("127.0.0.1" if host.lower() == "localhost" else host, port)])
+
+
+def _unwrapped(text: str) -> str:
+    """In ASCII's digits and punctuation, whichever keyboard or input method it came from."""
+    text = unicodedata.normalize("NFKC", clean(text[:LONGEST_QUERY])).replace("。", ".")
+    return _WRAPPING.sub("", "".join(str(unicodedata.decimal(char, char)) for char in text))
+
+
+def _is_ipv6(text: str) -> bool:
+    for candidate in (text, text.rpartition(":")[0]):  # without a port, and with one
+        try:
+            IPv6Address(candidate.strip("[]"))
+        except ValueError:
+            continue
+        return True
+    return False
+
+
+def _checked(text: str, host: str, port: str | None) -> Target:
+    parts, port = host.split("."), port or str(DEFAULT_PORT)
+    numbers = [int(part) for part in parts] if all(map(str.isdecimal, parts)) else []
+    bad_host = numbers and (len(numbers) != 4 or max(numbers) > 255)
+    if bad_host or not (port.isdecimal() and 0 < int(port) < 65536):
+        raise UnoflipError(f"{text} is not an address: type it like 192.168.1.20:{DEFAULT_PORT}.")
+    host = ".".join(map(str, numbers)) or host  # the system would read a leading 0 as octal
+    return Target([("127.0.0.1" if host.lower() == "localhost" else host, int(port))])

@@ -5,7 +5,8 @@ A seat is locked while it is in use, so two clients on one laptop never share on
 
 import secrets
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -13,44 +14,49 @@ from filelock import FileLock
 from msgspec import Struct
 
 from unoflip_client.model.plan import Guest
+from unoflip_client.model.seats import SavedSeat, choose_seat
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import private_folder, read_text, write_text
-from unoflip_net.text import name_key
+from unoflip_net.text import shown_name, unique_name
+from unoflip_protocol.dialing import WrongCertificate
 
 KEEP_SECONDS = 365 * 86_400
+TURN_SECONDS = 2
 
 
 class Ticket(Struct):
     name: str  # as it was asked for
     fingerprint: str
     token: str
+    seat: str = ""  # the name that the host gave, which version 1 didn't keep
 
 
 class TicketFile:
     def __init__(self, path: Path) -> None:
         self.ticket: Ticket | None = None
-        self._path = path
+        self.path = path
         self._lock = FileLock(path.with_suffix(".lock"), blocking=False, mode=0o600)
 
-    def take(self) -> bool:
-        """Lock and read it. False if another client has it, or it is unreadable."""
-        try:
+    @property
+    def is_ours(self) -> bool:
+        return self._lock.is_locked
+
+    def take(self) -> None:
+        """Lock it, unless another client has it, and read it. A damaged one has no ticket."""
+        with suppress(OSError):  # a timeout is one too
             self._lock.acquire()
-            self.ticket = msgspec.json.decode(read_text(self._path), type=Ticket)
-        except (OSError, UnoflipError, msgspec.DecodeError):
-            self.release()
-            return False
-        return True
+        with suppress(UnoflipError, msgspec.DecodeError, RecursionError):
+            self.ticket = msgspec.json.decode(read_text(self.path), type=Ticket)
 
     def save(self, ticket: Ticket) -> None:
         self.ticket = ticket
-        private_folder(self._path.parents[1], self._path.parent.name)
+        private_folder(self.path.parents[1], self.path.parent.name)
         try:
             if not self._lock.is_locked:
                 self._lock.acquire()
         except OSError as error:
-            raise UnoflipError(f"Can't write in {self._path.parent}: {error.strerror}.") from None
-        write_text(self._path, msgspec.json.encode(ticket).decode(), private=True)
+            raise UnoflipError(f"Can't write in {self.path.parent}: {error.strerror}.") from None
+        write_text(self.path, msgspec.json.encode(ticket).decode(), private=True)
 
     def release(self) -> None:
         self._lock.release()
@@ -58,31 +64,90 @@ class TicketFile:
     def forget(self) -> None:
         self.ticket = None
         with suppress(OSError):
-            self._path.unlink(missing_ok=True)
+            self.path.unlink(missing_ok=True)
         self.release()
         with suppress(OSError):
-            self._path.with_suffix(".lock").unlink(missing_ok=True)
+            self.path.with_suffix(".lock").unlink(missing_ok=True)
 
 
 class Tickets:
     def __init__(self, home: Path) -> None:
         self._folder = home / "seats"
 
-    def claim(self, game: str, guest: Guest, *, fresh: bool = False) -> TicketFile:
-        """The guest's free seat at this game, or else a new file with no ticket."""
+    def claim(
+        self, game: str, fingerprint: str, guest: Guest, *, fresh: bool = False
+    ) -> TicketFile:
+        """The guest's free seat at this game, or else a new file with no ticket.
+
+        Raises UnsureOfSeat, or WrongCertificate if their seat came from another one.
+        """
         self._forget_old()
-        saved = [] if fresh else list(map(TicketFile, sorted(self._folder.glob(f"{game}-*.json"))))
-        for any_name in (False,) if guest.named else (False, True):
-            for file in saved:
-                if file.take():
-                    assert file.ticket is not None
-                    if any_name or name_key(file.ticket.name) == name_key(guest.name):
-                        return file
-                    file.release()
-        return TicketFile(self._folder / f"{game}-{secrets.token_hex(4)}.json")
+        new = TicketFile(self._folder / f"{game}-{secrets.token_hex(4)}.json")
+        if fresh:
+            return new
+        with self._taken(game) as files:
+            own, foreign = _free_seats(files, fingerprint)
+            damaged = [str(file.path) for file in files if file.is_ours and file.ticket is None]
+            if seat := choose_seat(guest, list(own), damaged):
+                files.remove(own[seat])  # so that it stays locked
+                return own[seat]
+        if any(seat.fits(guest.name) or not guest.named for seat in foreign):
+            raise WrongCertificate
+        return new
+
+    def forget_superseded(self, game: str, newest: Ticket) -> None:
+        """No two members have one name, so an older ticket with this one's is void."""
+        with self._taken(game) as files:
+            for file in files:
+                old = file.ticket if file.is_ours else None
+                if old and (old.fingerprint, old.seat) == (newest.fingerprint, newest.seat):
+                    file.forget()
+
+    @contextmanager
+    def _taken(self, game: str) -> Iterator[list[TicketFile]]:
+        """A game's files, oldest first. Those that were free are ours while they are listed."""
+        paths = sorted(self._folder.glob(f"{game}-*.json"), key=_written_at)
+        files = list(map(TicketFile, paths))
+        # Or two clients that start at once would each find the other's seat in use.
+        turn = FileLock(self._folder / "choosing.lock", timeout=TURN_SECONDS, mode=0o600)
+        try:
+            if files:
+                with suppress(OSError):
+                    turn.acquire()
+            for file in files:
+                file.take()
+            yield files
+        finally:
+            for file in files:
+                file.release()
+            turn.release()
 
     def _forget_old(self) -> None:
         for path in self._folder.glob("*.json"):
-            with suppress(OSError):
-                if path.stat().st_mtime < time.time() - KEEP_SECONDS:
-                    TicketFile(path).forget()
+            if _written_at(path) < time.time() - KEEP_SECONDS:
+                TicketFile(path).forget()
+
+
+def _written_at(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return time.time()
+
+
+def _free_seats(
+    files: list[TicketFile], fingerprint: str
+) -> tuple[dict[SavedSeat, TicketFile], list[SavedSeat]]:
+    """Those that this certificate gave, and the others."""
+    tickets = {file: file.ticket for file in files if file.ticket}
+    names = [ticket.seat for ticket in tickets.values()]
+    own, foreign = {}, []
+    for file, ticket in tickets.items():
+        # A name that wasn't kept is numbered as the host did it, by who came first.
+        names.append(ticket.seat or unique_name(shown_name(ticket.name), names))
+        seat = SavedSeat(shown_name(names[-1]), ticket.name)
+        if file.is_ours and ticket.fingerprint == fingerprint:
+            own[seat] = file
+        elif file.is_ours:
+            foreign.append(seat)
+    return own, foreign

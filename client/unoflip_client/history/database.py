@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, parse_record, replay
-from unoflip_net.storage.database import explained, failure, open_database
+from unoflip_net.storage.database import explained, failure, open_database, read_database
 from unoflip_net.storage.textfiles import private_folder
 from unoflip_net.text import name_key
 from unoflip_protocol.updates import RoundRecord, TableUpdate
@@ -75,13 +75,14 @@ class Statistics(Struct):
 
 
 @contextmanager
-def open_history(home: Path) -> Iterator["History"]:
+def open_history(home: Path, *, only_look: bool = False) -> Iterator["History"]:
     """Any failure of the file, inside the block too, is an UnoflipError."""
-    path = private_folder(home) / HISTORY_FILE
-    with explained(path), closing(open_database(path, MIGRATIONS)) as database:
+    path = (home if only_look else private_folder(home)) / HISTORY_FILE
+    opener = read_database if only_look else open_database
+    with explained(path), closing(opener(path, MIGRATIONS)) as database:
         try:
             yield History(database)
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, RecursionError) as error:
             raise failure(path, error) from error
 
 

@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from unoflip_client.model.news import News
+from unoflip_client.model.news import News, NotSaved
 from unoflip_client.model.situation import Situation
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.updates import RoundRecord, Said, TableUpdate
+from unoflip_protocol.updates import RoundRecord, TableUpdate
 
 if TYPE_CHECKING:
     from unoflip_client.history.database import History
@@ -23,16 +23,22 @@ class RoundKeeper:
         self,
         situation: Situation,
         open_history: Callable[[], AbstractContextManager["History"]],
-        warn: Callable[[Said], None],
+        warn: Callable[[NotSaved], None],
     ) -> None:
         self._situation, self._open_history, self._warn = situation, open_history, warn
         self._warned = False
+        self._last_save: asyncio.Future[None] | None = None
 
     def on_news(self, news: News) -> None:
         if isinstance(news, RoundRecord):
             self._save_soon(news, self._situation.table)
         elif isinstance(news, TableUpdate) and news.standings and news.view.seat is not None:
             self._save_soon(None, news)  # a match that is ended early has no last record
+
+    async def finish(self) -> None:
+        """Wait for the last round's save, so that its failure is told too."""
+        if self._last_save:
+            await asyncio.wait([self._last_save])
 
     def _save_soon(self, finished: RoundRecord | None, table: TableUpdate | None) -> None:
         situation = self._situation
@@ -47,7 +53,8 @@ class RoundKeeper:
                 if table:
                     history.note_scores(game, table)
 
-        asyncio.wrap_future(_writer.submit(save)).add_done_callback(self._warn_of_failure)
+        self._last_save = asyncio.wrap_future(_writer.submit(save))
+        self._last_save.add_done_callback(self._warn_of_failure)
 
     def _warn_of_failure(self, save: asyncio.Future[None]) -> None:
         try:
@@ -55,4 +62,4 @@ class RoundKeeper:
         except UnoflipError as error:
             if not self._warned:
                 self._warned = True
-                self._warn(Said(None, f"This game is not being kept in your history. {error}"))
+                self._warn(NotSaved(f"This game is not being kept in your history. {error}"))

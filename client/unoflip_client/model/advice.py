@@ -1,36 +1,16 @@
 """What to try when laptops can't reach each other, and when a lobby offers it."""
 
-import platform
-import sys
-
 from unoflip_client.model.news import Advice
 from unoflip_client.model.situation import Situation
-from unoflip_protocol import limits
+from unoflip_protocol.systems import system_advice
 
 LONELY_SECONDS = 30  # in a lobby that nobody has reached, before help is offered
-MDNS_PORT = 5353
 
 BY_ADDRESS = "Joining by the address on the host's screen needs no discovery."
 ISOLATION = (
     "Guest and hotel Wi-Fi often keeps laptops apart (client isolation): try a phone's hotspot."
 )
 VPN = "A VPN can hide the local network: switch it off, or pick the Wi-Fi address with --bind."
-SYSTEM_ADVICE = {
-    "macos": "Allow your terminal under System Settings, Privacy & Security, Local Network,"
-    " and then restart it.",
-    "windows": "Set this network to Private, and allow Python under Windows Security, Firewall,"
-    " Allow an app. A firewall prompt that was once cancelled goes on blocking.",
-    "wsl": "WSL2 has a network of its own, which other laptops can't see: run unoflip in Windows"
-    " itself, or turn on WSL's mirrored networking.",
-    "linux": f"If there is a firewall, allow UDP port {MDNS_PORT}, and on the host TCP port"
-    f" {limits.DEFAULT_PORT}.",
-}
-
-
-def system() -> str:
-    if "microsoft" in platform.release().lower():
-        return "wsl"
-    return {"darwin": "macos", "win32": "windows"}.get(sys.platform, "linux")
 
 
 class LonelyLobby:
@@ -58,8 +38,7 @@ class LonelyLobby:
     def tick(self, now: float) -> list[Advice]:
         if self.deadline is None or now < self.deadline:
             return []
-        self.deadline = None
-        self.advice = (
-            f"Can nobody join? {SYSTEM_ADVICE[system()]} {ISOLATION} Or run `unoflip doctor`."
-        )
+        assert self._situation.room is not None
+        self.deadline, port = None, self._situation.room.addresses[0].rpartition(":")[2]
+        self.advice = f"Can nobody join? {system_advice(port)} {ISOLATION} Or run `unoflip doctor`."
         return [Advice(self.advice)]

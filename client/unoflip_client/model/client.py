@@ -1,13 +1,14 @@
 """One client, whatever presents it. News and the time go in; requests and a deadline come out."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from unoflip_client.model import readiness
 from unoflip_client.model.advice import LonelyLobby
 from unoflip_client.model.moves import Moves
 from unoflip_client.model.news import CONNECTION_LOST, News, StatusChanged
 from unoflip_client.model.plan import Guest
+from unoflip_client.model.seats import UnsureOfSeat
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.rules import Rules, differences
 from unoflip_net.text import MAX_PIN, clean
@@ -17,6 +18,13 @@ from unoflip_protocol.updates import Reply, RoomUpdate, TableUpdate
 # Who is at the keys. A pipe can't be asked a question, and a bot chooses every move itself.
 Operator = Literal["person", "pipe", "bot"]
 Output = News | Request  # to present, and to send
+NEWCOMER = "Somebody new, with no seat yet"  # too long to be a name
+
+
+class Question(NamedTuple):
+    heading: str
+    text: str
+    choices: tuple[str, ...] = ()  # with none, the answer is typed
 
 
 class Client:
@@ -68,19 +76,36 @@ class Client:
         assert self.situation.room is not None
         return SetRules(rules, tuple(differences(rules, self.situation.room.rules)))
 
-    def pin_question(self, refusal: str) -> str | None:
+    def pin_question(self, refusal: str) -> Question | None:
         """What to ask after being turned away for this reason, if there is another try."""
         tried = self.situation.guest.pin is not None
         # A pipe gets one try, so that its commands aren't spent as guesses.
         if refusal != "pin" or self._operator == "bot" or (tried and self._operator == "pipe"):
             return None
-        return "That PIN was wrong. Type it again." if tried else "Type the table's PIN."
+        text = "That PIN was wrong. Type it again." if tried else "Type the table's PIN."
+        return Question("This table is private", text)
 
     def take_pin(self, answer: str | None) -> bool:
         """Whether to knock again. No answer gives up."""
         if pin := clean(answer or "")[:MAX_PIN]:
             self.situation.guest = replace(self.situation.guest, pin=pin)
         return bool(pin)
+
+    def seat_question(self, doubt: UnsureOfSeat) -> Question | None:
+        if self._operator != "person":
+            return None
+        text = f"{doubt.damage} If it was yours, ask the host for a code (`unoflip admin reseat`)."
+        several = "This laptop has several seats in this game."
+        return Question("Who are you?", text if doubt.damage else several, (*doubt.names, NEWCOMER))
+
+    def take_seat(self, answer: str | None) -> bool:
+        """Whether to knock again. No answer gives up."""
+        guest = self.situation.guest
+        if answer == NEWCOMER:
+            self.situation.guest = replace(guest, newcomer=True)
+        elif answer:
+            self.situation.guest = replace(guest, name=answer, named=True)
+        return bool(answer)
 
     def _answered(self, request: Request | None) -> None:
         table = self.situation.table

@@ -6,6 +6,7 @@ from unoflip_net.engine import events as ev
 from unoflip_net.engine.bluffs import evidence
 from unoflip_net.engine.cards import COLOR_OF, Face, spoken
 from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
+from unoflip_net.text import in_sentence
 from unoflip_protocol.updates import PauseCause, TableUpdate
 
 _DRAW_REASONS = {
@@ -33,19 +34,28 @@ def direction_text(clockwise: bool) -> str:
     return "clockwise" if clockwise else "counter-clockwise"
 
 
+def called(update: TableUpdate, seat: int) -> str:
+    return in_sentence(update.players[seat].name)
+
+
+def chat_line(name: str, text: str) -> str:
+    """In brackets, so that it can't pass for the organiser or the game."""
+    return f"<{in_sentence(name)}> {text}"
+
+
 class _Voice:
     """Says "you" for the viewer, with the verb to match."""
 
     def __init__(self, update: TableUpdate) -> None:
-        self._players, self._viewer = update.players, update.view.seat
+        self._update, self._viewer = update, update.view.seat
 
     def does(self, seat: int, verb: str, third_person: str = "") -> str:
         if seat == self._viewer:
             return f"You {verb}"
-        return f"{self._players[seat].name} {third_person or verb + 's'}"
+        return f"{called(self._update, seat)} {third_person or verb + 's'}"
 
     def whom(self, seat: int) -> str:
-        return "you" if seat == self._viewer else self._players[seat].name
+        return "you" if seat == self._viewer else called(self._update, seat)
 
 
 def narrate(update: TableUpdate) -> list[str]:
@@ -123,7 +133,7 @@ def prompt_text(update: TableUpdate) -> str:
         return "The match is over." if update.state == "match_over" else "The round is over."
     if view.my_turn:
         return _my_prompt(update)
-    name = update.players[view.turn].name
+    name = called(update, view.turn)
     if view.phase == "color":
         return f"{name} is naming a colour."
     if view.penalty:
@@ -141,7 +151,7 @@ def _my_prompt(update: TableUpdate) -> str:
     if view.penalty:
         words = {"accept": "accept", "challenge": "challenge", "play": "stack another"}
         answers = listed([word for verb, word in words.items() if verb in verbs], "or")
-        attacker = update.players[view.penalty.seat].name
+        attacker = called(update, view.penalty.seat)
         return f"{attacker} hit you with {spoken(view.penalty.kind)}: {answers}."
     if view.phase == "drawn":
         card = "a card" if view.drawn is None else spoken(view.face(view.drawn))
@@ -158,7 +168,7 @@ def answer_risks(update: TableUpdate) -> dict[str, str]:
     view, penalty = update.view, update.view.penalty
     if penalty is None or not view.my_turn:
         return {}
-    attacker, victim = update.players[penalty.seat].name, update.players[view.next_seat].name
+    attacker, victim = called(update, penalty.seat), called(update, view.next_seat)
     mine = theirs = str(penalty.count)
     held = evidence(view.rules, penalty.kind, penalty.top_before, penalty.color_before)
     if penalty.kind == "wild_draw_color":

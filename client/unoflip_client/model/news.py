@@ -19,7 +19,14 @@ class Advice:
     text: str
 
 
-News = HostMessage | StatusChanged | Advice
+@dataclass(frozen=True)
+class NotSaved:
+    """One of the player's own files couldn't be written."""
+
+    text: str
+
+
+News = HostMessage | StatusChanged | Advice | NotSaved
 
 CONNECTION_LOST = StatusChanged(
     "reconnecting", "The connection to the host is lost. Trying again..."

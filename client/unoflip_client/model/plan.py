@@ -22,6 +22,7 @@ class Guest:
     pin: str | None = None
     code: str | None = None  # from `unoflip admin reseat`
     watch: bool = False
+    newcomer: bool = False  # none of this laptop's saved seats is theirs
     bind: str | None = None
 
     @property

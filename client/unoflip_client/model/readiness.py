@@ -3,6 +3,7 @@
 from typing import Literal
 
 from unoflip_client.model.situation import Situation
+from unoflip_net.text import in_sentence
 
 # seat: a latecomer's, at the next deal.
 Occasion = Literal["match", "round", "seat"]
@@ -36,6 +37,8 @@ def awaited(situation: Situation) -> list[str]:
     """The names of those whom the next deal waits for."""
     room, table = situation.room, situation.table
     if table and table.state == "round_over":
-        return [p.name for p in table.players if p.presence == "here" and not p.ready]
+        names = [p.name for p in table.players if p.presence == "here" and not p.ready]
+        return list(map(in_sentence, names))
     members = room.members if room else []
-    return [m.name for m in members if m.role != "spectator" and not (m.ready or m.bot)]
+    people = [member for member in members if member.connected and member.role != "spectator"]
+    return [in_sentence(member.name) for member in people if not member.ready]

@@ -4,11 +4,19 @@ from collections.abc import Hashable
 
 from unoflip_client.model import readiness
 from unoflip_client.model.moves import forced_action
-from unoflip_client.model.narration import listed, narrate, pause_text, prompt_text
-from unoflip_client.model.news import Advice, News, StatusChanged
+from unoflip_client.model.narration import (
+    called,
+    chat_line,
+    listed,
+    narrate,
+    pause_text,
+    prompt_text,
+)
+from unoflip_client.model.news import Advice, News, NotSaved, StatusChanged
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
 from unoflip_client.visit import Visit
+from unoflip_net.text import in_sentence
 from unoflip_protocol.updates import PauseCause, RoomUpdate, Said, TableUpdate
 
 LEADERS = 10  # rows of a tournament's standings that are said unasked
@@ -26,10 +34,10 @@ class Announcer:
                 self._say(message)
                 self._said.pop("table", None)
                 self._said.pop("prompt", None)
-            case Advice(text):
+            case Advice(text) | NotSaved(text):
                 self._say(text)
             case Said(name, text):
-                self._say(text if name is None else f"<{name}> {text}")
+                self._say(text if name is None else chat_line(name, text))
             case RoomUpdate():
                 self._on_room(news)
                 self._room = news
@@ -85,9 +93,11 @@ class Announcer:
             was_ready = {member.id: member.ready for member in before.members}
             for member in room.members:
                 if member.bot and member.id not in was_ready:
-                    self._say(f"{member.name}, a {member.bot} bot, sits down.")
+                    self._say(f"{in_sentence(member.name)}, a {member.bot} bot, sits down.")
                 elif not member.bot and member.ready != was_ready.get(member.id, False):
-                    self._say(f"{member.name} is {'ready' if member.ready else 'not ready'}.")
+                    self._say(
+                        f"{in_sentence(member.name)} is {'ready' if member.ready else 'not ready'}."
+                    )
 
     def _say_lobby(self, room: RoomUpdate) -> None:
         situation = self._situation
@@ -143,7 +153,7 @@ class Announcer:
             self._say_prompt(update)
         opening = None if view.exposed is None else (view.exposed, update.round)
         if self._is_new("opening", opening) and view.exposed is not None and view.seat is not None:
-            name = update.players[view.exposed].name
+            name = called(update, view.exposed)
             self._say(
                 "You have not called UNO: type uno before somebody catches you."
                 if view.exposed == view.seat
@@ -186,7 +196,9 @@ class Announcer:
         if update.view.rules.scoring != "single":
             self._say(describe.scores_line(update))
         if update.standings:
-            winners = listed([row.name for row in update.standings if row.place == 1] or ["nobody"])
+            winners = listed(
+                [in_sentence(row.name) for row in update.standings if row.place == 1] or ["nobody"]
+            )
             self._say(f"The match is over. First place: {winners}.")
             self._say(*describe.standings_lines(update.standings, situation.member))
             if occasion == "match":

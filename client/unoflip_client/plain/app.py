@@ -12,6 +12,7 @@ from unoflip_client.plain.visiting import stay
 from unoflip_client.profile import Profile
 from unoflip_client.visit import Visit
 from unoflip_net.errors import UnoflipError
+from unoflip_net.loops import run_loop
 from unoflip_net.signals import on_signals
 
 
@@ -21,7 +22,7 @@ def run_plain(plan: Plan, profile: Profile) -> int:
         with on_signals(console.stop, "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
             await follow(plan, profile, console)
 
-    asyncio.run(main())
+    run_loop(main())
     return 0
 
 

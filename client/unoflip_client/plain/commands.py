@@ -16,6 +16,7 @@ from unoflip_client.plain.typed import (
     TypedPlay,
     changed_rules,
     find_named,
+    first_word,
     not_understood,
     parse_color,
     parse_level,
@@ -25,6 +26,7 @@ from unoflip_client.visit import Visit
 from unoflip_net.bots import DEFAULT_LEVEL
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO, Action
 from unoflip_net.errors import UnoflipError
+from unoflip_net.text import name_key
 from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.updates import Reply, RoomUpdate, TableUpdate
@@ -76,7 +78,7 @@ class Commands:
             "bot": lambda level: self._ask(rq.AddBot(parse_level(level or DEFAULT_LEVEL))),
             "kick": lambda name: self._ask(rq.Kick(self._member(name))),
             "standin": lambda name: self._ask(rq.StandIn(self._member(name))),
-            "catch": lambda _: self._move(CATCH),
+            "catch": self._catch,
         }
         self._bare: dict[str, Callable[[], Awaitable[None] | None]] = {
             "draw": partial(self._move, DRAW),
@@ -125,7 +127,7 @@ class Commands:
         """Any line that is no answer drops the question, and is a command."""
         on_yes, self._on_yes = self._on_yes, None
         play, self._unfinished = self._unfinished, None
-        word = line.lower()
+        word = name_key(line)
         if on_yes and word in ("y", "yes", "n", "no"):
             if word.startswith("y"):
                 await on_yes()
@@ -142,8 +144,8 @@ class Commands:
         return True
 
     async def _dispatch(self, line: str) -> None:
-        word, _, text = line.removeprefix("/").partition(" ")
-        word = word.lower().rstrip("!")
+        word, text = first_word(line)
+        word = word.removeprefix("/").rstrip("!")
         word = ALIASES.get(word, word)
         await self._wait_for_held_move(word)
         if word in self._with_text:
@@ -219,6 +221,11 @@ class Commands:
 
     async def _name_color(self, text: str) -> None:
         await self._move(Action("color", color=parse_color(text)))
+
+    async def _catch(self, name: str) -> None:
+        if name and not self._is_player(name):  # as in "catch you later"
+            raise UnoflipError("Type catch by itself to catch somebody, or say and then your text.")
+        await self._move(CATCH)
 
     async def _uno(self) -> None:
         if late_call := self._moves.call_uno():

@@ -16,6 +16,7 @@ from unoflip_net.engine.cards import COLOR_OF, COLORS, POINTS, sorted_faces, spo
 from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.view import View
 from unoflip_net.rulebook import describe_differences, explain_rules
+from unoflip_net.text import in_sentence
 from unoflip_protocol.updates import MemberView, RoomUpdate, Standing, TableUpdate
 
 _PRESENCE = {
@@ -53,14 +54,14 @@ def table_lines(update: TableUpdate) -> list[str]:
             "on turn" if seat == view.turn else "next" if seat == view.next_seat else "",
         ]
         you = " (you)" if seat == view.seat else ""
-        lines.append(f"  {player.name}{you}: {', '.join(filter(None, facts))}.")
+        lines.append(f"  {in_sentence(player.name)}{you}: {', '.join(filter(None, facts))}.")
     return lines
 
 
 def backs_lines(update: TableUpdate) -> list[str]:
     view = update.view
     lines = [
-        f"Backs of {player.name}'s cards: {faces_text(held.backs)}."
+        f"Backs of {in_sentence(player.name)}'s cards: {faces_text(held.backs)}."
         for player, held in zip(update.players, view.seats, strict=True)
         if held.backs
     ]
@@ -101,14 +102,17 @@ def held_lines(update: TableUpdate) -> list[str]:
     for player, held in zip(update.players, update.view.seats, strict=True):
         cards = ", ".join(f"{spoken(face)} ({POINTS[face]})" for face in held.faces)
         worth = sum(POINTS[face] for face in held.faces)
-        lines.append(f"  {player.name}: {f'{cards}; worth {worth}' if cards else 'no cards'}.")
+        lines.append(
+            f"  {in_sentence(player.name)}: {f'{cards}; worth {worth}' if cards else 'no cards'}."
+        )
     return lines
 
 
 def scores_line(update: TableUpdate) -> str:
     over = update.state != "playing"
     scores = [
-        f"{player.name} {player.score}" + (f" (+{player.gain})" if over and player.gain else "")
+        f"{in_sentence(player.name)} {player.score}"
+        + (f" (+{player.gain})" if over and player.gain else "")
         for player in update.players
     ]
     return f"Scores: {', '.join(scores)}."
@@ -119,7 +123,7 @@ def standings_lines(
 ) -> list[str]:
     """The ranking, or its first `most` rows and the viewer's."""
     return [
-        f"  {row.place}. {row.name}{' (you)' if row.member == me else ''}:"
+        f"  {row.place}. {in_sentence(row.name)}{' (you)' if row.member == me else ''}:"
         f" {counted(row.score, 'point')}{', absent and so last' if row.absent else ''}"
         for index, row in enumerate(standings)
         if most is None or index < most or row.member == me
@@ -136,7 +140,7 @@ def members_lines(room: RoomUpdate, me: int | None) -> list[str]:
             "ready" if member.ready and not member.bot and room.kind == "table" else "",
         ]
         said = ", ".join(filter(None, facts))
-        return f"  {member.name} ({said})" if said else f"  {member.name}"
+        return f"  {in_sentence(member.name)} ({said})" if said else f"  {in_sentence(member.name)}"
 
     return [f"Here ({len(room.members)}):", *map(line, room.members)]
 
@@ -149,7 +153,7 @@ def invitation_lines(room: RoomUpdate) -> list[str]:
 
 
 def tables_lines(room: RoomUpdate) -> list[str]:
-    names = {member.id: member.name for member in room.members}
+    names = {member.id: in_sentence(member.name) for member in room.members}
     lines = []
     for table in room.progress.tables if room.progress else []:
         seats = "; ".join(

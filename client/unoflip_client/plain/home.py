@@ -3,6 +3,7 @@
 import asyncio
 import time
 from dataclasses import replace
+from difflib import get_close_matches
 
 from unoflip_client.connection.launcher import SavedGame, launch, saved_games
 from unoflip_client.connection.nearby import LIST_SECONDS, SEARCH_SECONDS, Nearby, NearbyGame
@@ -11,7 +12,7 @@ from unoflip_client.model.narration import counted
 from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, Guest, Hosting, Plan
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
-from unoflip_client.plain.typed import changed_rules, not_understood, parse_level
+from unoflip_client.plain.typed import changed_rules, first_word, not_understood, parse_level
 from unoflip_client.profile import Profile
 from unoflip_net.engine.rules import MAX_PLAYERS, Rules
 from unoflip_net.errors import UnoflipError
@@ -56,11 +57,11 @@ class Home:
             if seek and (game := await self._seek(title)):
                 return self._guest, game.target
             while (line := await self._console.read()) is not None:
-                word, _, text = line.partition(" ")
-                if word.lower() in ("quit", "q", "exit"):
+                word, text = first_word(line)
+                if word in ("quit", "q", "exit"):
                     break
                 try:
-                    if line and (choice := await self._obey(word.lower(), text, line)):
+                    if line and (choice := await self._obey(word, text, line)):
                         return choice
                 except UnoflipError as error:
                     self._say(str(error))
@@ -123,6 +124,8 @@ class Home:
                 self._say(*HELP)
             case _ if line.isdecimal() or parse_address(line):
                 return self._guest, await self._find(line)
+            case _ if not get_close_matches(word, COMMANDS) and (game := await self._machine(line)):
+                return self._guest, game.target
             case _:
                 raise not_understood(line, COMMANDS)
         return None
@@ -136,13 +139,21 @@ class Home:
             return target
         if not self._matches(text) or not text:
             await self._listen()
-        games = self._matches(text)
+        games = self._matches(text) or await self._nearby.at_machine(text)
         if len(games) > 1:
             raise UnoflipError("Several games are nearby: type join and the number of yours.")
         if not games:
             unknown = "No such game is nearby. Type list to see the games."
-            raise UnoflipError(unknown if self._nearby.games else NONE_NEARBY)
+            nothing = UnoflipError(unknown if self._nearby.games else NONE_NEARBY)
+            raise self._nearby.machine_trouble or nothing
         return games[0].target
+
+    async def _machine(self, name: str) -> NearbyGame | None:
+        """The game on that machine, unless a title matches."""
+        games = await self._nearby.at_machine(name)
+        if games:
+            await self._listen()
+        return (self._nearby.titled(name) or games)[0] if games else None
 
     def _matches(self, text: str) -> list[NearbyGame]:
         numbered = [g for g in self._nearby.games if str(self._numbers.get(g.info.game)) == text]
@@ -161,16 +172,19 @@ class Home:
         return await start_host(self._console, hosting, self._guest)
 
     async def _resume(self, text: str) -> Choice:
-        games = {str(number): game for number, game in enumerate(await saved_games(), start=1)}
+        saved, damage = await saved_games()
+        self._say(*damage)
+        games = {str(number): game for number, game in enumerate(saved, start=1)}
         game = games.get(text or "1")
         if game is None:
             raise UnoflipError("There is no such saved game. Type list to see them.")
         return await start_host(self._console, Hosting(game.solo, game.id), self._guest)
 
     async def _list(self) -> None:
-        saved, _ = await asyncio.gather(saved_games(), self._listen())
+        (saved, damage), _ = await asyncio.gather(saved_games(), self._listen())
         self._say(*map(self._game_line, self._nearby.games) if self._listed else [NONE_NEARBY])
         self._say(*(_saved_line(number, game) for number, game in enumerate(saved, start=1)))
+        self._say(*damage)
 
     def _rename(self, text: str) -> None:
         try:

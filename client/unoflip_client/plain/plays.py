@@ -34,6 +34,8 @@ def play_action(update: TableUpdate, play: TypedPlay) -> Action:
         raise Incomplete(f"Swap hands with whom: {listed(targets, 'or')}? Or type cancel.")
     elif targets:
         target = find_named(play.rest, targets)
-    elif play.rest and len(view.hand) > 1:
+    elif play.rest and len(view.hand) == 1 and view.rules.seven_swap:
+        find_named(play.rest, {player.name: None for player in update.players})  # it needs none
+    elif play.rest:
         raise UnoflipError(f'"{play.rest[:40]}" doesn\'t go with {spoken(play.face)}.')
     return Action("play", card, play.color, target)

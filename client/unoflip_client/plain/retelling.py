@@ -7,6 +7,7 @@ from unoflip_client.plain import describe
 from unoflip_net.engine.cards import sorted_faces
 from unoflip_net.engine.events import Dealt, Flipped, Swapped, visible_to
 from unoflip_net.records import Record, play_back
+from unoflip_net.text import in_sentence
 from unoflip_protocol.updates import Player, TableUpdate
 
 
@@ -19,10 +20,10 @@ def retell(record: Record, seat: int | None) -> Iterator[str]:
         update = TableUpdate(0, 1, 0, "playing", players, game.view(seat), seen)
         if not game.history:
             yield from describe.differences_lines(game.state.rules)
-            yield f"{record.players[record.dealer]} deals."
+            yield f"{in_sentence(record.players[record.dealer])} deals."
         yield from narrate(update)
         if not game.over and any(isinstance(e, Dealt | Flipped | Swapped) for e in events):
-            for place, name in enumerate(record.players):
+            for place, name in enumerate(map(in_sentence, record.players)):
                 if seat in (None, place):
                     yield f"  {name} holds {faces_text(sorted_faces(game.state.faces(place)))}."
     if game.over:

@@ -50,8 +50,14 @@ class TypedPlay:
     uno: bool
 
 
+def first_word(line: str) -> tuple[str, str]:
+    """A command, in whichever case or width it was typed, and the rest as it is."""
+    word, _, rest = line.partition(" ")
+    return name_key(word), rest
+
+
 def parse_color(text: str) -> Color | None:
-    word = text.lower()
+    word = name_key(text)
     return next((color for color, short in SHORT_COLORS.items() if word in (color, short)), None)
 
 
@@ -76,7 +82,7 @@ def parse_play(text: str) -> TypedPlay | None:
     words = text.split()
     uno = False
     for end in (-1, 0):
-        if words and not uno and words[end].lower().rstrip("!") == "uno":
+        if words and not uno and name_key(words[end]).rstrip("!") == "uno":
             del words[end]
             uno = True
     for length in range(min(len(words), LONGEST_CARD), 0, -1):
@@ -119,11 +125,13 @@ def changed_rules(rules: Rules, text: str) -> Rules:
 
 
 def not_understood(text: str, commands: Iterable[str]) -> UnoflipError:
-    word = text.split()[0].lower()
+    word = first_word(text)[0]
     if re.fullmatch(r"p ?(\d|s|r|f|\+5)", text.lower()):
         return UnoflipError("Type pi for pink, or pu for purple.")
     if parse_color(word):
         return UnoflipError("That is no card: type one like red 7, teal skip or wild blue.")
     near = difflib.get_close_matches(word, list(commands), n=1)
     hint = f"Did you mean {near[0]}?" if near else "Type help for the commands."
+    if not (near or word.isascii()):
+        hint = f"Commands are in English, so switch your keyboard's layout if need be. {hint}"
     return UnoflipError(f'"{text[:40]}" is no command here. {hint}')

@@ -1,13 +1,16 @@
 """A visit in lines: taking commands in order, until the game or the input ends."""
 
 import asyncio
+from functools import partial
 
+from unoflip_client.model.client import Question
 from unoflip_client.model.leaving import ways_out
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.commands import Commands
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.waiting import until
 from unoflip_client.visit import Visit
+from unoflip_net.text import name_key
 
 
 async def stay(console: Console, visit: Visit) -> str:
@@ -16,7 +19,7 @@ async def stay(console: Console, visit: Visit) -> str:
     commands = Commands(visit, console, announcer)
     visit.listeners.append(announcer.on_news)
     tasks = running, obeying, _ = (
-        asyncio.create_task(visit.run(console.ask)),
+        asyncio.create_task(visit.run(partial(_ask, console))),
         asyncio.create_task(_obey(console, visit, commands)),
         asyncio.create_task(_stopped(console, visit)),
     )
@@ -34,6 +37,19 @@ async def stay(console: Console, visit: Visit) -> str:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _ask(console: Console, question: Question) -> str | None:
+    if not question.choices:
+        return await console.ask(question.text)
+    numbered = list(enumerate(question.choices, start=1))
+    console.say(question.text, *(f"  {number}: {choice}" for number, choice in numbered))
+    answers = {name_key(choice): choice for choice in question.choices}
+    answers |= {str(number): choice for number, choice in numbered}
+    while (line := await console.ask(f"{question.heading} Type its number, or quit.")) is not None:
+        if name_key(line) in (*answers, "quit"):
+            return answers.get(name_key(line))
+    return None
 
 
 async def _obey(console: Console, visit: Visit, commands: Commands) -> None:

@@ -5,11 +5,12 @@ from functools import partial
 from typing import Any
 
 from unoflip_client.connection.target import Target
+from unoflip_client.model import client
 from unoflip_client.model.plan import Guest
 from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.router import Router
-from unoflip_client.screens.toolkit.dialogs import Question
+from unoflip_client.screens.toolkit.dialogs import Item, Menu, Question
 from unoflip_client.screens.toolkit.page import Field, Waiting
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.visit import Visit
@@ -25,7 +26,7 @@ async def stay(shell: Shell, visit: Visit) -> str:
     game = Game(shell, visit)
     router = Router(game)
     shell.show(router)
-    running = asyncio.create_task(visit.run(partial(_ask_for_pin, shell, router)))
+    running = asyncio.create_task(visit.run(partial(_ask, shell, router)))
     try:
         endings: list[asyncio.Future[Any]] = [running, game.quitting]
         await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
@@ -42,19 +43,23 @@ async def stay(shell: Shell, visit: Visit) -> str:
         await asyncio.gather(running, return_exceptions=True)
 
 
-async def _ask_for_pin(shell: Shell, router: Router, question: str) -> str | None:
+async def _ask(shell: Shell, router: Router, question: client.Question) -> str | None:
     answer: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
+    heading, text, choices = question
+    items = [
+        Item(choice, partial(answer.set_result, choice), str(number) * (number < 10))
+        for number, choice in enumerate(choices, 1)
+    ]
+
+    def typed(pin: str) -> None:
+        answer.set_result(checked(pin, "PIN", MAX_PIN))
+
+    give_up = partial(answer.set_result, None)
     shell.show(Waiting("", shell.exit))
-    shell.open(
-        Question(
-            shell,
-            "This table is private",
-            question,
-            Field(MAX_PIN),
-            lambda text: answer.set_result(checked(text, "PIN", MAX_PIN)),
-            lambda: answer.set_result(None),
-        )
-    )
-    pin = await answer
+    if items:
+        shell.open(Menu(shell, heading, items, text, give_up))
+    else:
+        shell.open(Question(shell, heading, text, Field(MAX_PIN), typed, give_up))
+    given = await answer
     shell.show(router)
-    return pin
+    return given

@@ -10,6 +10,7 @@ from tests.support.hosts import LOOPBACK, running_host, unique_title
 from tests.support.processes import wait_until
 from unoflip_client.connection import diagnosis
 from unoflip_net.cli import run
+from unoflip_protocol import systems
 from unoflip_protocol.discovery import Advert, NoDiscovery
 
 
@@ -68,7 +69,7 @@ def doctor(capsys, *args):
     ("system", "hint"), [("macos", "Local Network"), ("windows", "Firewall"), ("wsl", "WSL2")]
 )
 def test_blocked_multicast_gets_this_systems_advice(heard, capsys, monkeypatch, system, hint):
-    monkeypatch.setattr(diagnosis, "system", lambda: system)
+    monkeypatch.setattr(systems, "system", lambda: system)
     out = doctor(capsys)
     assert "problem  This machine doesn't hear its own advert" in out
     assert hint in out and "client isolation" in out

@@ -5,15 +5,14 @@ import pytest
 from tests.support.hosts import LOOPBACK, joined, running_host, until
 from unoflip_client.connection.nearby import Nearby, SeveralGames, find_target
 from unoflip_client.connection.session import TurnedAway
-from unoflip_client.connection.target import Target, parse_address
-from unoflip_client.model.news import StatusChanged
+from unoflip_client.connection.target import Target
+from unoflip_client.model.news import NotSaved, StatusChanged
 from unoflip_host.commands.admin import call_host
 from unoflip_host.model.members import Member
 from unoflip_host.storage.game_files import GameFile
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol.dialing import Unreachable, dial
 from unoflip_protocol.requests import Chat, Kick
-from unoflip_protocol.updates import Said
 
 
 async def test_two_clients_on_one_laptop_hold_separate_seats_and_get_them_back():
@@ -70,11 +69,13 @@ async def test_a_token_that_was_superseded_gives_way_to_the_new_one(home):
     async with running_host(owned=True) as host:
         async with joined(host.target(owner=True), "Ann") as first:
             (old,) = (home / "seats").glob("*.json")
+            ticket = old.read_bytes()
             code = (
                 await asyncio.to_thread(call_host, GameFile.of(first.situation.game), "owner")
             ).data
         async with joined(host.target(), "Ann", **code):
-            old.rename(old.with_stem(f"{first.situation.game}-0"))  # so that it is tried first
+            assert not old.exists()
+        old.write_bytes(ticket)  # as version 1 left it
         async with joined(host.target(), "Ann") as again:
             assert again.situation.member == first.situation.member
 
@@ -90,7 +91,7 @@ async def test_a_seat_that_cant_be_saved_is_a_warning(home):
     async with running_host() as host:
         (home / "seats").write_text("in the way", encoding="utf-8")
         async with joined(host.target(), "Ann") as ann:
-            assert any(isinstance(news, Said) and "seat back" in news.text for news in ann.news)
+            assert any(isinstance(news, NotSaved) and "seat back" in news.text for news in ann.news)
 
 
 async def test_the_address_with_the_right_game_wins_the_race():
@@ -129,29 +130,6 @@ async def test_no_game_found_is_one_sentence(monkeypatch):
     monkeypatch.setattr("unoflip_client.connection.nearby.SEARCH_SECONDS", 0.1)
     with pytest.raises(UnoflipError, match="unoflip doctor"):
         await find_target("No such title anywhere", LOOPBACK)
-
-
-@pytest.mark.parametrize(
-    ("text", "address"),
-    [
-        ("10.0.0.2", ("10.0.0.2", 47112)),
-        (" localhost:9 ", ("127.0.0.1", 9)),
-        ("anns-mac.local", ("anns-mac.local", 47112)),
-        ("Ann's table", None),
-        ("12:30", None),
-    ],
-)
-def test_addresses_and_titles_are_told_apart(text, address):
-    target = parse_address(text)
-    assert (target and target.addresses[0]) == address
-
-
-@pytest.mark.parametrize(
-    "text", ["10.0.0.256", "10.0.2", "10.0.0.2:0", "10.0.0.2:70000", "10.0.0.2:x"]
-)
-def test_a_wrong_address_is_refused(text):
-    with pytest.raises(UnoflipError, match="not an address"):
-        parse_address(text)
 
 
 async def test_each_end_tells_the_other_its_features(monkeypatch):

@@ -14,6 +14,7 @@ from tests.support.hosts import LOOPBACK, running_host, until, visit_to
 from tests.support.told import told
 from unoflip_client.bot_player import BotPlayer
 from unoflip_client.history.database import HISTORY_FILE, open_history
+from unoflip_client.model.news import NotSaved
 from unoflip_client.model.plan import Guest
 from unoflip_client.profile import Profile
 from unoflip_client.visit import Visit
@@ -22,7 +23,7 @@ from unoflip_net.cli import run
 from unoflip_net.config.settings import Settings
 from unoflip_net.records import read_record, replay
 from unoflip_net.storage import paths
-from unoflip_protocol.updates import RoundRecord, Said, Standing
+from unoflip_protocol.updates import RoundRecord, Standing
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 RECORD = read_record(FIXTURES / "rounds" / "round-001.json")  # seat 0 wins it
@@ -88,7 +89,7 @@ async def test_a_damaged_file_warns_once_stops_nothing_and_is_kept(capsys):
         news = await play_a_match(host, ["Ann"])
 
     def warnings():
-        return [item for item in news if isinstance(item, Said) and "history" in item.text]
+        return [item for item in news if isinstance(item, NotSaved) and "history" in item.text]
 
     assert len(await until(warnings)) == 1
     assert host.reports[-1]["event"] == "match_over"

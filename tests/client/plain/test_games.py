@@ -253,7 +253,7 @@ async def test_a_lost_host_is_waited_for(programs):
 
 
 def no_host_runs():
-    return not any(saved.running for saved in asyncio.run(saved_games()))
+    return not any(saved.running for saved in asyncio.run(saved_games())[0])
 
 
 def test_a_pipe_is_obeyed_in_order_and_its_end_closes_the_host(programs, tmp_path):
@@ -273,3 +273,11 @@ def test_sigterm_closes_the_host_and_exits_0(programs):
     solo.process.terminate()
     assert (solo.wait(), solo.err) == (0, "")
     wait_until(no_host_runs)
+
+
+@pytest.mark.parametrize("command", ["", "join "])
+async def test_a_machines_name_is_taken_at_home(machines, command):
+    machines["annas-laptop"] = LOOPBACK
+    async with running_host() as host, person(start="home") as ann:
+        ann.type(f"{command}annas-laptop：{host.port}")
+        await ann.hears(f"You are at {host.title}")

@@ -225,3 +225,11 @@ def test_any_bytes_become_lines_of_bounded_length():
     data = b"caf\xc3\xa9\n\xff\xfe\n" + b"x" * 100_000 + b"\nlast"
     lines = list(read_lines(io.BytesIO(data), "utf-8"))
     assert lines == ["café", "\ufffd\ufffd", "x" * MAX_LINE, "last"]
+
+
+@pytest.mark.parametrize("line", ["catch you later", "r5 is my last", "draw your own conclusions"])
+async def test_prose_makes_no_move(line):
+    seat = Seat(position("red 3", ["red 5", "green 2"]))
+    seat.game.state.exposed = 1
+    seat.show_table()
+    assert await seat.type(line) and not seat.moves

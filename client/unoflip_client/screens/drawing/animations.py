@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
+from unoflip_client.model.narration import called
 from unoflip_client.screens.drawing.cards import chip
 from unoflip_client.screens.drawing.table import Places
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, splice
@@ -49,7 +50,7 @@ class Animation:
             places.felt.centre(0, f"  {banner}  ", canvas.theme.alert)
 
     def _name(self, seat: int) -> str:
-        return "YOU" if seat == self.update.view.seat else self.update.players[seat].name
+        return "YOU" if seat == self.update.view.seat else called(self.update, seat)
 
     def _banner(self, event: ev.Event) -> str:
         match event:

@@ -13,7 +13,7 @@ KEPT_ENTRIES = 500
 _COLORS: dict[str, Color] = {color: color for side in SIDES for color in COLORS[side]}
 _COLOR_WORD = re.compile(rf"\b({'|'.join(_COLORS)})\b")
 
-Voice = Literal["move", "chat", "notice"]
+Voice = Literal["move", "chat", "notice", "announcement"]
 
 
 class Log:
@@ -44,7 +44,7 @@ class Log:
 
 def _spans(voice: Voice, line: str, theme: Theme, latest: bool) -> list[Span]:
     if voice != "move":
-        return [(line, theme.key if voice == "chat" else theme.dim)]
+        return [(line, {"chat": theme.key, "announcement": theme.accent}.get(voice, theme.dim))]
     plain = "" if latest else theme.dim
     return [
         (part, theme.ink[_COLORS[part]] + " bold" * latest if part in _COLORS else plain)

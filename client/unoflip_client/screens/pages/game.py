@@ -23,7 +23,7 @@ SETTLE_SECONDS = 0.3  # a key this soon after a prompt was meant for what came b
 
 class Game:
     def __init__(self, shell: Shell, visit: Visit) -> None:
-        self.shell, self.visit, self.send = shell, visit, visit.send
+        self.shell, self.visit = shell, visit
         self.client, self.situation = visit.client, visit.situation
         self.log = Log()
         self.draft, self.chatting = Field(MAX_CHAT), False
@@ -61,6 +61,10 @@ class Game:
         """An action that does nothing until the player can have seen the prompt."""
         return lambda: self.shell.clock.time() >= self.prompt_at + SETTLE_SECONDS and action()
 
+    def send(self, request: requests.Request) -> None:
+        """What a key asks for, unless that key turns out to begin a word."""
+        self.shell.prose.commit(partial(self.visit.send, request))
+
     def asks(self, request: requests.Request) -> Callable[[], object]:
         return partial(self.send, request)
 
@@ -75,32 +79,37 @@ class Game:
     def common_keys(self) -> list[Key]:
         return [
             Key("l pageup wheel-up", "log", self.open_log, extra=True),
-            Key("t /", "chat" * (self.situation.status != "ended"), self._open_chat),
+            Key("t /", "chat" * (self.situation.status != "ended"), self.open_chat),
             Key("m escape", "menu", self._open_menu),
             Key("? h f1", "help", self._open_help),
             Key("q", "quit", self.ask_to_quit),
         ]
 
     def chat_keys(self) -> list[Key]:
+        """Chat stays open after a line, or the next one would be played as keys."""
+        kept = bool(self.draft.text)
         return [
             Key("enter", "send", self._send_chat),
-            Key("escape", "back to the game, keeping the text", self._close_chat),
+            Key("escape", "back to the game" + ", keeping the text" * kept, self._close_chat),
         ]
 
-    def _open_chat(self) -> None:
+    def open_chat(self, text: str = "") -> None:
         self.chatting = True
+        self.draft.type(text)
 
     def _close_chat(self) -> None:
         self.chatting = False
 
     def _send_chat(self) -> None:
-        text, self.chatting = self.draft.text, False
+        text = self.draft.text
         self.draft.clear()
         if text.strip():
             self.shell.spawn(self._say(text))
+        else:
+            self.shell.notify("Press Esc to go back to the game.")
 
     async def _say(self, text: str) -> None:
-        if (await self.send(requests.Chat(text))).error:
+        if (await self.visit.send(requests.Chat(text))).error:
             self.draft.type(text)  # so that it needn't be typed again
 
     def _open_help(self) -> None:
@@ -129,7 +138,8 @@ class Game:
             except UnoflipError as error:
                 self.shell.notify(str(error))
 
-        return Item(f"Turn the {setting} {'off' if on else 'on'}", toggle, key)
+        label = f"Turn the {setting} {'off' if on else 'on'}"
+        return Item(label, partial(self.shell.prose.commit, toggle), key)
 
     def _owner_items(self) -> list[Item]:
         if not self.situation.is_owner or self.room.phase != "playing":
@@ -192,8 +202,11 @@ class Game:
             self.shell.open(self._quit_menu)
 
     def _quit(self, close_host: bool) -> None:
-        if not self.quitting.done():
-            self.quitting.set_result(close_host)
+        def decide() -> None:
+            if not self.quitting.done():
+                self.quitting.set_result(close_host)
+
+        self.shell.prose.commit(decide)
 
 
 class GamePage(Page):

@@ -76,18 +76,21 @@ class Home(Page):
         from unoflip_client.connection.launcher import saved_games
 
         try:
-            self._saved = await saved_games()
+            self._saved, damage = await saved_games()
+            self._message = self._message or " ".join(damage[:1])
         except UnoflipError as error:
             self._message = self._message or str(error)
         self._shell.redraw()
 
     def _go(self, guest: Guest, where: Hosting | Target) -> None:
-        if not self._way.done():
-            self._way.set_result((guest, where))
+        self._leave((guest, where))
 
-    def _quit(self) -> None:
-        if not self._way.done():
-            self._way.set_result(None)
+    def _leave(self, way: Way | None = None) -> None:
+        def decide() -> None:
+            if not self._way.done():
+                self._way.set_result(way)
+
+        self._shell.prose.commit(decide)
 
     def _games(self) -> list[NearbyGame]:
         if self._nearby is None:
@@ -143,7 +146,7 @@ class Home(Page):
             if current and current.id == (game.info.game, game.target.fingerprint):
                 watcher = replace(self._plan.guest, watch=True, code=None)
                 keys.append(Key("w", "watch", partial(self._go, watcher, game.target)))
-        return [*keys, Key("? f1", "how to play", self._open_help), Key("q", "quit", self._quit)]
+        return [*keys, Key("? f1", "how to play", self._open_help), Key("q", "quit", self._leave)]
 
     def _open_help(self) -> None:
         from unoflip_client.screens.pages.readers import open_help
@@ -159,16 +162,36 @@ class Home(Page):
         except UnoflipError as error:  # the saved house rules are broken
             self._message = str(error)
 
-    def _ask_address(self) -> None:
-        from unoflip_client.connection.target import parse_address
+    def take_prose(self, text: str) -> bool:
+        self._ask_address(text.lstrip())
+        return True
+
+    def _ask_address(self, begun: str = "") -> None:
+        from unoflip_client.connection.target import guess_address, parse_address
 
         def answer(text: str) -> None:
-            if not (target := parse_address(text.strip().removeprefix("unoflip join"))):
+            nearby = self._nearby
+            if target := parse_address(text):
+                self._go(self._plan.guest, target)
+            elif nearby and (guess_address(text) or (text.strip() and nearby.titled(text))):
+                self._shell.spawn(self._look_for(nearby, text))
+            else:
                 raise ValueError("That is not an address: type it like 192.168.1.20:47112.")
-            self._go(self._plan.guest, target)
 
-        text = "Type the address that the host's screen shows."
-        self._shell.open(Question(self._shell, "Join by address", text, Field(100), answer))
+        text = "Type the address that the host's screen shows, or that machine's name."
+        self._shell.open(Question(self._shell, "Join by address", text, Field(100, begun), answer))
+
+    async def _look_for(self, nearby: Nearby, text: str) -> None:
+        self._shell.notify("Looking…")
+        games = nearby.titled(text) or await nearby.at_machine(text)
+        self._shell.notify("")
+        if len(games) == 1:
+            self._go(self._plan.guest, games[0].target)
+        elif games:
+            self._shell.notify("Several games have such a title: choose yours from the list.")
+        else:
+            unknown = f'No machine or nearby game is called "{clean(text)}".'
+            self._shell.notify(str(nearby.machine_trouble or unknown))
 
     def _ask_name(self) -> None:
         guest = self._plan.guest
@@ -202,8 +225,8 @@ class Home(Page):
 
     def _advice(self, canvas: Canvas) -> str:
         nearby, query = self._nearby, self._plan.query
-        if nearby and nearby.problem:
-            return str(nearby.problem)
+        if nearby and (problem := nearby.machine_trouble or nearby.problem):
+            return str(problem)
         if (wait := self._opened + PATIENCE_SECONDS - canvas.frame.now) > 0:
             canvas.frame.expire_in(wait)
             return ""

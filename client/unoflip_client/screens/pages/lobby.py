@@ -13,6 +13,7 @@ from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
 from unoflip_net.engine.cards import spoken
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, differences
 from unoflip_net.rulebook import describe_differences
+from unoflip_net.text import in_sentence
 from unoflip_protocol.requests import AddBot, Start
 from unoflip_protocol.updates import MemberView
 
@@ -94,7 +95,9 @@ class Lobby(GamePage):
         for y in range(len(players), MAX_PLAYERS):
             panel.put(0, y, "·", theme.dim)
         notes_below = []
-        if winners := [standing.name for standing in room.standings if standing.place == 1]:
+        if winners := [
+            in_sentence(standing.name) for standing in room.standings if standing.place == 1
+        ]:
             notes_below.append(f"{listed(winners)} won the last match.")
         if watching := len(room.members) - len(players):
             notes_below.append(f"{counted(watching, 'spectator')}.")

@@ -5,7 +5,7 @@ from functools import partial
 
 from unoflip_client.model import readiness
 from unoflip_client.model.moves import forced_action
-from unoflip_client.model.narration import narrate, pause_text, prompt_text
+from unoflip_client.model.narration import called, narrate, pause_text, prompt_text
 from unoflip_client.screens.drawing.animations import Animation
 from unoflip_client.screens.drawing.cards import KINDS
 from unoflip_client.screens.drawing.hand import draw_hand
@@ -64,7 +64,7 @@ class Playing(GamePage):
     def intercept(self) -> bool:
         self._verdict = ("", 0.0)
         if back := self._moves.take_back():
-            self.game.send(back)
+            self.game.visit.send(back)
         return back is not None
 
     def keys(self) -> list[Key]:
@@ -132,6 +132,7 @@ class Playing(GamePage):
                 "UNO" * due,
                 selection.call_uno,
                 urgent=UNO in view.actions or bool(selection.playable),
+                quick=True,
             ),
             Key("c", "catch" * catchable, selection.catch, urgent=True),
         ]
@@ -215,7 +216,7 @@ class Playing(GamePage):
         if view.exposed is not None and self._moves.waiting:
             return "Your move follows in a moment, when the chance of a catch is over.", theme.dim
         if view.exposed is not None and self._catch_in <= 0:
-            name = self.game.table.players[view.exposed].name
+            name = called(self.game.table, view.exposed)
             return f"{name} didn't call UNO! Press c to catch them.", theme.warning
         if self._moves.armed:
             return "UNO! Your call goes with your next card.", theme.key

@@ -1,8 +1,8 @@
 """Follows a visit: it shows the screen that fits the situation, and tells the player the news."""
 
 from unoflip_client.model.clock import Timer
-from unoflip_client.model.narration import narrate
-from unoflip_client.model.news import News, StatusChanged
+from unoflip_client.model.narration import chat_line, narrate
+from unoflip_client.model.news import News, NotSaved, StatusChanged
 from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.lobby import Lobby
@@ -72,12 +72,11 @@ class Router(Page):
                     self._on_table(news)
                 case Said(None, text, announcement=True):
                     self._announcement = text, game.shell.clock.time() + ANNOUNCEMENT_SECONDS
-                    game.log.add("chat", text)
-                case Said(None, text):
+                    game.log.add("announcement", text)
+                case Said(None, text) | NotSaved(text):
                     game.log.add("notice", text)
-                case Said(name, text):
-                    # In brackets, so that no name can pass for the organiser or the game.
-                    game.last_chat = f"<{name}> {text}", game.shell.clock.time()
+                case Said(str(name), text):
+                    game.last_chat = chat_line(name, text), game.shell.clock.time()
                     game.log.add("chat", game.last_chat[0])
                 case Reply(error=str()):
                     game.shell.notify(news.message)
@@ -137,6 +136,12 @@ class Router(Page):
 
     def field(self) -> Field | None:
         return self._game.draft if self._game.chatting else None
+
+    def take_prose(self, text: str) -> bool:
+        can_chat = self.page is not self._joining and self._game.situation.status != "ended"
+        if can_chat:
+            self._game.open_chat(text)
+        return can_chat
 
     def side(self) -> Side:
         return self.page.side()

@@ -1,6 +1,7 @@
 """Choosing the rules: every option, as items for a form."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from msgspec import inspect, structs
@@ -39,7 +40,8 @@ class RuleChoice:
 
     def open(self) -> None:
         def items() -> list[Item]:
-            save = Item("Save these as my house rules", self._save, "s")
+            keep = partial(self._shell.prose.commit, self._save)
+            save = Item("Save these as my house rules", keep, "s")
             return [*self.items(["preset", *Rules.__struct_fields__]), save]
 
         self._shell.open(Form(self._shell, "Rules", items))

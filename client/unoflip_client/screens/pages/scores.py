@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from unoflip_client.model import readiness
-from unoflip_client.model.narration import listed, pause_text
+from unoflip_client.model.narration import called, listed, pause_text
 from unoflip_client.screens.drawing.animations import draw_confetti
 from unoflip_client.screens.drawing.cards import LARGE, SMALL, chip, draw_card
 from unoflip_client.screens.drawing.table import draw_prompt, match_length
@@ -14,6 +14,7 @@ from unoflip_client.screens.toolkit.dialogs import flow
 from unoflip_client.screens.toolkit.page import Key, arrows
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.cards import KIND_OF, NUMBERS, POINTS, Face, Side
+from unoflip_net.text import in_sentence
 from unoflip_protocol.requests import Pause, Ready
 from unoflip_protocol.updates import TableUpdate
 
@@ -112,10 +113,14 @@ def _headline(table: TableUpdate) -> str:
             return "Everybody was absent, so nobody wins."
         if [winner.member for winner in winners] == [me]:
             return "You win the match!"
-        return f"{winners[0].name} wins the match!" if len(winners) == 1 else "It ends in a tie."
+        return (
+            f"{in_sentence(winners[0].name)} wins the match!"
+            if len(winners) == 1
+            else "It ends in a tie."
+        )
     if view.winner is None:
         return "The round was stopped, and every hand counts as it stands."
-    winner = "You win" if view.winner == view.seat else f"{table.players[view.winner].name} wins"
+    winner = "You win" if view.winner == view.seat else f"{called(table, view.winner)} wins"
     return f"{winner} round {table.round}!"
 
 
@@ -139,7 +144,7 @@ def _arithmetic(table: TableUpdate) -> str:
         return ""
     hands = [_value(seat.faces) for seat in view.seats if seat.faces]
     addition = f"{' + '.join(map(str, hands))} = " if len(hands) > 1 else ""
-    return f"{table.players[view.winner].name} scores all the cards left: {addition}{sum(hands)}."
+    return f"{called(table, view.winner)} scores all the cards left: {addition}{sum(hands)}."
 
 
 def _score_rows(table: TableUpdate, theme: Theme, width: int) -> list[list[Span]]:

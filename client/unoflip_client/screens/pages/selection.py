@@ -62,19 +62,20 @@ class Selection:
 
     def send(self, action: Action) -> None:
         if not self._moves.waiting:  # a key that bounces is no mistake to point out
-            self._ask(partial(self._moves.make, action))
+            self._ask(partial(self._moves.make, action), self._game.send)
             self.pending = None
 
     def catch(self) -> None:
-        self._ask(partial(self._moves.make, CATCH))
+        """A catch and a call are races that cost nothing, so they wait for no second letter."""
+        self._ask(partial(self._moves.make, CATCH), self._game.visit.send)
 
     def call_uno(self) -> None:
-        self._ask(self._moves.call_uno)
+        self._ask(self._moves.call_uno, self._game.visit.send)
 
-    def _ask(self, decide: Callable[[], Move | None]) -> None:
+    def _ask(self, decide: Callable[[], Move | None], send: Callable[[Move], object]) -> None:
         try:
             if move := decide():
-                self._game.send(move)
+                send(move)
         except UnoflipError as refusal:
             self._game.shell.notify(str(refusal))
 

@@ -10,11 +10,13 @@ from prompt_toolkit.layout.screen import Char
 from prompt_toolkit.utils import get_cwidth
 
 from unoflip_client.screens.toolkit.theme import Theme
+from unoflip_net.text import AS_EMOJI, JOINER, MODIFIERS, SKIN_TONES
 
 # Every glyph that the screens use, all in WGL4, which the usual fonts have; and its stand-in.
 GLYPHS = "─│┌┐└┘═║╔╗╚╝▀▄█░►◄▲▼←→↑↓·•…"
 _TO_ASCII = str.maketrans(GLYPHS, '-|++++=#####"_#:><^v<>^v-*~')
 SINGLE, DOUBLE = "┌─┐│└┘", "╔═╗║╚╝"
+_MODIFIER_WIDTHS = dict.fromkeys(SKIN_TONES, 2) | {AS_EMOJI: 1}
 
 Span = tuple[str, str]  # text, style
 Click = Callable[[], object]
@@ -152,14 +154,18 @@ class Canvas:
 
 
 def splice(row: list[Char], start: int, cells: list[Char]) -> None:
-    """Replace cells, and blank any wide character that is cut in half at either end."""
+    """Replace cells, and blank any wide character that is cut at either end."""
     end = start + len(cells)
     row[start:end] = cells
     for edge in (start, end):
-        if edge and row[edge - 1].width > 1:
-            row[edge - 1] = Char(" ", row[edge - 1].style)
-        if edge < len(row) and not row[edge].char:
-            row[edge] = Char(" ", row[edge].style)
+        first, last = max(edge - 1, 0), edge
+        while first and not row[first].char:
+            first -= 1
+        if edge and first + row[first].width > edge:
+            row[first:edge] = [Char(" ", cell.style) for cell in row[first:edge]]
+        while last < len(row) and not row[last].char:
+            row[last] = Char(" ", row[last].style)
+            last += 1
 
 
 _cell = lru_cache(maxsize=16_384)(Char)
@@ -167,20 +173,28 @@ _cell = lru_cache(maxsize=16_384)(Char)
 
 @lru_cache(maxsize=8192)
 def _cells(text: str, style: str, ascii: bool, encoding: str) -> list[Char]:
-    """One cell a column: the second of a wide character is empty."""
+    """One cell a column: those after the first of a wide character are empty."""
     cells: list[Char] = []
+    first = 0  # the latest character's cell
     for char in text.translate(_TO_ASCII) if ascii else text:
-        width = get_cwidth(char)
+        width = _width(char)
         if not can_encode(char, encoding):
+            first = len(cells) if width else first
             cells += [_cell("?", style)] * width
+        elif cells and (char in MODIFIERS or not width or cells[first].char.endswith(JOINER)):
+            if char in MODIFIERS or char.isprintable():
+                cells += [_cell("", style)] * width
+                cells[first] = Char(cells[first].char + char, style)
+                cells[first].width = len(cells) - first
         elif width:
+            first = len(cells)
             cells += [_cell(char, style), _cell("", style)][:width]
-        elif cells and char.isprintable():
-            base = -1 if cells[-1].char else -2
-            marked = Char(cells[base].char + char, style)
-            marked.width = cells[base].width
-            cells[base] = marked
     return cells
+
+
+def _width(char: str) -> int:
+    """The most that a terminal gives it: some draw a skin tone apart, or widen an emoji."""
+    return _MODIFIER_WIDTHS.get(char) or get_cwidth(char)
 
 
 def can_encode(text: str, encoding: str) -> bool:
@@ -192,12 +206,12 @@ def can_encode(text: str, encoding: str) -> bool:
 
 
 def columns(text: str) -> int:
-    return len(text) if text.isascii() else sum(map(get_cwidth, text))
+    return len(text) if text.isascii() else sum(map(_width, text))
 
 
 def _head(text: str, width: int) -> str:
     for length, char in enumerate(text):
-        width -= get_cwidth(char)
+        width -= _width(char)
         if width < 0:
             return text[:length]
     return text

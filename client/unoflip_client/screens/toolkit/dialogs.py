@@ -144,14 +144,26 @@ class Form(Dialog):
 class Menu(Form):
     """A list that closes when an item is chosen."""
 
-    def __init__(self, shell: Shell, heading: str, items: list[Item], text: str = "") -> None:
+    def __init__(
+        self,
+        shell: Shell,
+        heading: str,
+        items: list[Item],
+        text: str = "",
+        cancel: Callable[[], object] = lambda: None,
+    ) -> None:
         for item in items:
             item.choose = item.choose and self.then(item.choose)
         super().__init__(shell, heading, lambda: items, text)
+        self._cancel = cancel
+
+    def keys(self) -> list[Key]:
+        return [*self._choices.keys(), Key("escape", "back", self.then(self._cancel))]
 
 
 def confirm(shell: Shell, question: str, text: str, yes: str, action: Callable[[], object]) -> None:
-    items = [Item(yes, action, "y"), Item("No, go back", lambda: None, "n")]
+    """The cursor starts on No, so that a stray Enter destroys nothing."""
+    items = [Item("No, go back", lambda: None, "n"), Item(yes, action, "y")]
     shell.open(Menu(shell, question, items, text))
 
 

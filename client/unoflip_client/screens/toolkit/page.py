@@ -7,6 +7,7 @@ from prompt_toolkit.buffer import Buffer
 
 from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit
 from unoflip_net.engine.cards import Side
+from unoflip_net.text import MODIFIERS
 
 _KEY_NAMES = {
     "enter": "Enter",
@@ -29,6 +30,7 @@ class Key:
     press: Callable[[], object]
     urgent: bool = False
     extra: bool = False  # left out of a footer that is full
+    quick: bool = False  # real play presses it straight after another key
 
     @property
     def cap(self) -> str:
@@ -55,6 +57,10 @@ def arrows(names: str, label: str, step: Callable[[int], object]) -> list[Key]:
     return [Key(f"{cap} {forth}", label, lambda: step(1)), Key(back, "", lambda: step(-1))]
 
 
+def _is_text(char: str) -> bool:
+    return char.isprintable() or char in MODIFIERS
+
+
 class Field:
     """A line of text being typed."""
 
@@ -71,7 +77,7 @@ class Field:
         return len(self.text) >= self._longest
 
     def type(self, text: str) -> None:
-        printable = "".join(" " if c.isspace() else c * c.isprintable() for c in text)
+        printable = "".join(" " if c.isspace() else c * _is_text(c) for c in text)
         self._buffer.insert_text(printable[: self._longest - len(self.text)], fire_event=False)
 
     def clear(self) -> None:
@@ -80,6 +86,7 @@ class Field:
     def keys(self) -> list[Key]:
         buffer = self._buffer
         word = -(buffer.document.find_start_of_previous_word(WORD=True) or 0)
+        next_word = buffer.document.find_next_word_ending(True, WORD=True) or 0
         return [
             Key("backspace", "", buffer.delete_before_cursor),
             Key("delete", "", buffer.delete),
@@ -87,7 +94,10 @@ class Field:
             Key("right", "", buffer.cursor_right),
             Key("home c-a", "", lambda: buffer.cursor_left(len(self.text))),
             Key("end c-e", "", lambda: buffer.cursor_right(len(self.text))),
-            Key("c-w", "", lambda: buffer.delete_before_cursor(word)),
+            Key("alt-b alt-left c-left", "", lambda: buffer.cursor_left(word)),
+            Key("alt-f alt-right c-right", "", lambda: buffer.cursor_right(next_word)),
+            Key("c-w alt-backspace", "", lambda: buffer.delete_before_cursor(word)),
+            Key("alt-d alt-delete c-delete", "", lambda: buffer.delete(next_word)),
             Key("c-u", "", self.clear),
         ]
 
@@ -114,6 +124,10 @@ class Page:
     def field(self) -> Field | None:
         """Where printable keys go instead."""
         return None
+
+    def take_prose(self, text: str) -> bool:
+        """Open a field with what was typed or pasted while none was. False if there is none."""
+        return False
 
     def side(self) -> Side:
         return "dark"

@@ -4,6 +4,7 @@ import asyncio
 import sys
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import Any
 
 from prompt_toolkit import Application
@@ -17,11 +18,13 @@ from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.screen import Char, Screen, WritePosition
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.output import ColorDepth, Output
-from prompt_toolkit.output.vt100 import Vt100_Output
 
 from unoflip_client.model.clock import Clock, Timer
 from unoflip_client.screens.toolkit.canvas import GLYPHS, Canvas, Frame, can_encode, columns, wrap
+from unoflip_client.screens.toolkit.keyboard import Keyboard, Stroke
+from unoflip_client.screens.toolkit.output import keep_columns, write_escape
 from unoflip_client.screens.toolkit.page import Key, Page, footer_keys
+from unoflip_client.screens.toolkit.prose import ProseGuard
 from unoflip_client.screens.toolkit.theme import Theme, color_depth, theme_for
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.cards import Side
@@ -30,7 +33,9 @@ MIN_WIDTH, MIN_HEIGHT = 80, 24
 UNUSED_COLUMNS = int(sys.platform == "win32")  # prompt_toolkit keeps off the last one there
 SAVE_TITLE, RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 NOTICE_SECONDS = 5
-_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
+_MOUSE = (Keys.Vt100MouseEvent, Keys.WindowsMouseEvent, Keys.ScrollUp, Keys.ScrollDown)
+_NO_KEYS = (Keys.CPRResponse, Keys.Ignore)
+_WHITESPACE = ("enter", "tab")
 _WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
 
 
@@ -47,6 +52,7 @@ class Shell:
         self.clock: Clock = clock or asyncio.get_running_loop()
         self.pages: list[Page] = []  # a screen, then the dialogs on top of it
         self._output, self._depth = output, depth or color_depth(output)
+        self.prose, self._keyboard = ProseGuard(self), Keyboard()
         self._frame: Frame | None = None
         self._expiry: Timer | None = None
         self._notice, self._notice_until = "", 0.0
@@ -67,6 +73,13 @@ class Shell:
             output=output,
         )
         self.application.ttimeoutlen = 0.05
+        self._own_keys: dict[str, Callable[[], object]] = {
+            Keys.ControlC: self._interrupt,
+            Keys.SIGINT: self._interrupt,
+            Keys.ControlL: self.application.renderer.clear,
+            Keys.ControlZ: self.application.suspend_to_background,
+        }
+        keep_columns(output)
 
     async def run(self, story: Callable[["Shell"], Coroutine[Any, Any, str]]) -> str:
         """Keep the terminal until `story` gives a closing sentence, or anything fails."""
@@ -77,14 +90,14 @@ class Shell:
         def begin() -> None:
             self.spawn(tell())
 
-        self._write_escape(SAVE_TITLE)
+        write_escape(self._output, SAVE_TITLE)
         try:
             return await self.application.run_async(begin, set_exception_handler=False)
         except EOFError:
             return ""
         finally:
             self._output.clear_title()
-            self._write_escape(RESTORE_TITLE)
+            write_escape(self._output, RESTORE_TITLE)
             self._output.flush()
             if self._expiry:
                 self._expiry.cancel()
@@ -117,6 +130,14 @@ class Shell:
         task.add_done_callback(finished)
         self._tasks.add(task)
         return task
+
+    def later(self, delay: float, callback: Callable[[], object]) -> Timer:
+        def call() -> None:
+            with self.guarded():
+                callback()
+            self.redraw()
+
+        return self.clock.call_later(delay, call)
 
     def show(self, page: Page) -> None:
         self.pages = [page]
@@ -154,11 +175,6 @@ class Shell:
     def theme(self, side: Side) -> Theme:
         return theme_for(side, self._depth)
 
-    def _write_escape(self, sequence: str) -> None:
-        """A classic Windows console would print it."""
-        if isinstance(getattr(self._output, "vt100_output", self._output), Vt100_Output):
-            self._output.write_raw(sequence)
-
     def _bindings(self) -> KeyBindings:
         bindings = KeyBindings()
         # Eager bindings hide all of prompt_toolkit's own, so those of the mouse are added again.
@@ -168,22 +184,38 @@ class Shell:
         return bindings
 
     def _on_key(self, event: KeyPressEvent) -> None:
-        key = event.key_sequence[0].key
+        """It takes the whole read up to any click, since only that tells Escape from Alt."""
+        presses, waiting = list(event.key_sequence), event.key_processor.input_queue
+        while waiting and waiting[0].key not in _MOUSE:
+            presses.append(waiting.popleft())
+        strokes = self._keyboard.read([press for press in presses if press.key not in _NO_KEYS])
         with self.guarded():
-            if key in (Keys.ControlC, Keys.SIGINT):
-                if not (self.pages and self.pages[0].interrupt()):
-                    self.exit()
-            elif key == Keys.ControlL:
-                self.application.renderer.clear()
-            elif key == Keys.ControlZ:
-                self.application.suspend_to_background()
-            elif key not in (Keys.CPRResponse, Keys.Ignore) and self._hears_input():
-                field = self.pages[-1].field()
-                if field and (key == Keys.BracketedPaste or not isinstance(key, Keys)):
-                    field.type(event.data)
+            for stroke, following in zip_longest(strokes, strokes[1:], fillvalue=Stroke("")):
+                if stroke.name in self._own_keys:
+                    self.prose.release()
+                    self._own_keys[stroke.name]()
+                elif self._hears_input():
+                    # A paste that the terminal doesn't mark has its line breaks in the same read.
+                    more = bool(following.text) or following.name in _WHITESPACE
+                    self._press(stroke, pasted=more and stroke.name in _WHITESPACE)
                 else:
-                    name = key.value if isinstance(key, Keys) else key.lower()
-                    self._press(_NAMES.get(name, name))
+                    break
+
+    def _interrupt(self) -> None:
+        if not (self.pages and self.pages[0].interrupt()):
+            self.exit()
+
+    def _press(self, stroke: Stroke, *, pasted: bool = False) -> None:
+        page = self.pages[-1]
+        field = page.field()
+        if self._too_small and len(self.pages) == 1 and stroke.name != "q":
+            return  # no move is made blind
+        if field and (stroke.text or pasted):
+            field.type(stroke.text or " ")
+            return
+        keys = page.keys() + (field.keys() if field else [])
+        key = next((key for key in keys if stroke.name in key.names.split()), None)
+        self.prose.press(stroke, key, text_follows=pasted)
 
     def on_mouse(self, event: MouseEvent) -> Any:
         clicked = (event.event_type, event.button) == (MouseEventType.MOUSE_DOWN, MouseButton.LEFT)
@@ -192,8 +224,9 @@ class Shell:
         with self.guarded():
             if not self._hears_input():
                 return None
+            self.prose.release()
             if not clicked:
-                self._press(_WHEEL[event.event_type])
+                self._press(Stroke(_WHEEL[event.event_type]))
             elif self._frame and (click := self._frame.click_at(*event.position)):
                 self.redraw()
                 click()
@@ -202,16 +235,6 @@ class Shell:
     def _hears_input(self) -> bool:
         self._notice = ""
         return bool(self.pages) and not self.pages[0].intercept()
-
-    def _press(self, name: str) -> None:
-        page = self.pages[-1]
-        if self._too_small and len(self.pages) == 1 and name != "q":
-            return  # no move is made blind
-        field = page.field()
-        for key in page.keys() + (field.keys() if field else []):
-            if name in key.names.split():
-                key.press()
-                return
 
     def paint(self, width: int, height: int) -> Frame:
         encoding = self._output.encoding() or "ascii"

@@ -33,7 +33,7 @@ def launches(monkeypatch):
         raise UnoflipError("The host would start here.")
 
     async def saved_games():
-        return [launcher.SavedGame("abc", "Sunday", False, ["Ann", "Bo"], 3, 1e9, False)]
+        return [launcher.SavedGame("abc", "Sunday", False, ["Ann", "Bo"], 3, 1e9, False)], []
 
     monkeypatch.setattr(launcher, "launch", launch)
     monkeypatch.setattr(launcher, "saved_games", saved_games)
@@ -62,13 +62,22 @@ async def test_the_name_is_checked_and_remembered(launches):
 
 async def test_a_typed_address_and_a_pin(launches):
     async with running_host(pin="1234") as host, client() as screen:
-        await screen.press("a", "x", "enter")
+        await screen.press("a", "@", "enter")
         assert "not an address" in screen.text
         await screen.press("backspace", f"\x1b[200~{LOOPBACK}:{host.port}\x1b[201~", "enter")
         await screen.shows("Type the table's PIN.")
         await screen.press("9", "enter")
         await screen.shows("That PIN was wrong.")
         await screen.press(*"1234", "enter")
+        await screen.shows("Ann you")
+
+
+async def test_a_machines_name_can_be_pasted_at_home(launches, machines):
+    machines["annas-laptop"] = LOOPBACK
+    async with running_host() as host, client() as screen:
+        await screen.press("query", "enter")
+        await screen.shows('No machine or nearby game is called "query"')
+        await screen.press(f"unoflip join annas-laptop：{host.port}", "enter")
         await screen.shows("Ann you")
 
 

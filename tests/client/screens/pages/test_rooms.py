@@ -255,7 +255,7 @@ async def test_an_announcement_stays_a_while_and_chat_cant_pass_for_one():
             screen.host.hear(Said("Organiser", "Go home"))
         await screen.wait(10)
         assert "Organiser: Pizza!" in screen.lines[0]
-        assert "<Organiser> Go home" in screen.text and "Organiser: Go" not in screen.text
+        assert '<"Organiser"> Go home' in screen.text and "Organiser: Go" not in screen.text
         await screen.wait(10)
         assert "Pizza" not in screen.lines[0]
 

@@ -8,14 +8,19 @@ import sys
 
 import pytest
 from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.layout.screen import Char
 from prompt_toolkit.output import ColorDepth, DummyOutput
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from tests.support.processes import UNOFLIP, wait_until
 from tests.support.terminal import terminal
+from unoflip_client.screens.toolkit.canvas import Canvas, Frame
+from unoflip_client.screens.toolkit.keyboard import Keyboard
 from unoflip_client.screens.toolkit.page import Key, Waiting
 from unoflip_client.screens.toolkit.shell import Shell
-from unoflip_client.screens.toolkit.theme import color_depth
+from unoflip_client.screens.toolkit.terminal import draws_glyphs_wide
+from unoflip_client.screens.toolkit.theme import color_depth, theme_for
 from unoflip_net.cli import run
 from unoflip_net.config.settings import Settings
 
@@ -116,3 +121,34 @@ def test_a_console_that_cant_show_a_screen_gets_plain_mode(monkeypatch):
     monkeypatch.setattr("unoflip_client.screens.toolkit.terminal.create_output", lambda: 1 / 0)
     monkeypatch.setattr("unoflip_client.plain.app.run_plain", lambda *_: 7)
     assert run(["--bind", "127.0.0.1"]) == 7
+
+
+@pytest.mark.parametrize(
+    ("code_page", "environment", "wide"),
+    [
+        *[(f"cp{number}", {}, True) for number in (932, 936, 949, 950)],
+        ("cp932", {"WT_SESSION": "1"}, False),
+        ("cp437", {}, False),
+        ("UTF-8", {}, False),
+    ],
+)
+def test_east_asian_classic_consoles_get_ascii(monkeypatch, code_page, environment, wide):
+    monkeypatch.setattr(os, "environ", environment)
+    monkeypatch.setattr(os, "device_encoding", lambda _: code_page)
+    assert draws_glyphs_wide() == wide
+
+
+def test_surrogate_halves_are_joined_across_reads_and_lone_ones_dropped():
+    keyboard = Keyboard()
+    reads = [keyboard.read([KeyPress(half, half)]) for half in "\ud83d\ude00\ude00\ud83da"]
+    assert [stroke.text for read in reads for stroke in read] == ["😀", "a"]
+
+
+@pytest.mark.parametrize("x", range(8))
+def test_drawing_over_part_of_a_joined_character_blanks_the_rest(x):
+    frame = Frame([[Char(" ")] * 9], 0, False, "utf-8")
+    canvas = Canvas(frame, theme_for("dark", ColorDepth.DEPTH_8_BIT))
+    canvas.put(1, 0, "👨\u200d👩\u200d👧")
+    canvas.put(x, 0, "#")
+    assert sum(cell.width for cell in frame.rows[0]) == 9
+    assert any("👧" in cell.char for cell in frame.rows[0]) == (x in (0, 7))
