@@ -22,7 +22,12 @@ _UNSAFE = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u20e3\u2800\u3164\ufe00-\ufe0e\uffa0"
     "\U000e0100-\U000e01ef]"
 )
-_GAMES_OWN_WORDS = re.compile(r"(you|your|host|time|(every|no|some)(body|one))\b|organi[sz]er")
+_GAMES_OWN_WORDS = re.compile(
+    r"\b(your?|the|host|time|admin|(every|no|some)(body|one))\b|rgani[sz]er"
+)
+# Besides letters, marks, digits and emoji. A point inside a word ends no sentence.
+_IN_NAMES = re.compile(r"[-_'’ʻʼ ]|\.(?! )")
+_LIKE_PUNCTUATION = ("\u02b0", "\u02ff")  # a block of letters, one of which is a colon
 
 
 @lru_cache(maxsize=4096)
@@ -58,7 +63,9 @@ def _modifies(modifier: str, before: str, after: str) -> bool:
     if unicodedata.combining(after) == _VIRAMA:
         return before.isalpha()
     left, right = map(unicodedata.bidirectional, (before, after))
-    return left in ("AL", "NSM") and right == "AL" and after.isalpha()
+    if modifier == JOINER:
+        return left == "AL" or (left == "NSM" and right == "AL")
+    return (left in ("AL", "NSM") or before.isdecimal()) and right == "AL" and after.isalpha()
 
 
 def _is_emoji(char: str) -> bool:
@@ -101,14 +108,15 @@ def name_key(name: str) -> str:
 def in_sentence(name: str) -> str:
     """A name among the game's own words: in quotes, unless it can't be taken for them."""
     words = name.split()
+    low, high = _LIKE_PUNCTUATION
     spelt = all(
-        char in "-_' " or char in MODIFIERS or unicodedata.category(char)[0] in "LMN"
-        for char in name
+        unicodedata.category(char).startswith(("L", "M", "N", "So")) and not low <= char <= high
+        for char in _IN_NAMES.sub("", unmodified(name))
     )
     like_a_name = spelt and len(words) <= 2 and not any(word[0].islower() for word in words[1:])
-    if like_a_name and not _GAMES_OWN_WORDS.match(name_key(name)):
+    if like_a_name and not _GAMES_OWN_WORDS.search(name_key(name)):
         return name
-    return f'"{name}"'
+    return f"[{name}]" if '"' in name else f'"{name}"'
 
 
 def unique_name(name: str, taken: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from unoflip_client.connection.target import Target
 from unoflip_client.history.keeper import RoundKeeper
 from unoflip_client.model.client import Client, Operator, Output, Question
 from unoflip_client.model.clock import Clock, Timer
-from unoflip_client.model.leaving import farewell
+from unoflip_client.model.leaving import farewell, seat_is_void
 from unoflip_client.model.news import News
 from unoflip_client.model.plan import Guest
 from unoflip_client.model.seats import UnsureOfSeat
@@ -73,6 +73,8 @@ class Visit:
         """Returns a closing sentence. Cancel `run` afterwards."""
         goodbye, closing = farewell(self.situation, close_host=close_host)
         await self._session.leave(goodbye)
+        if seat_is_void(self.situation):
+            self._session.forget_seat()
         return closing
 
     def _hear(self, news: News) -> None:

@@ -116,6 +116,8 @@ async def _dial(
 ) -> Call:
     place = f"{address[0]}:{address[1]}"
     loop, link = asyncio.get_running_loop(), None
+    if not address[0].replace(".", "").isdecimal():
+        await _check_name(address[0])
 
     def connected() -> Link[HostMessage]:
         # A wrong address should fail soon, but a busy host gets more time.
@@ -142,8 +144,6 @@ async def _dial(
             raise WrongCertificate
         call, link = Call(link, address, seen, info), None
         return call
-    except (socket.gaierror, UnicodeError):
-        raise await _why_unknown(address[0]) from None
     except OSError as error:
         raise Unreachable(_explain(error, place)) from None
     finally:
@@ -151,13 +151,14 @@ async def _dial(
             link.abort()
 
 
-async def _why_unknown(name: str) -> Unreachable:
+async def _check_name(name: str) -> None:
     try:
-        lookup = asyncio.get_running_loop().getaddrinfo(name, None, family=socket.AF_INET6)
-        await asyncio.wait_for(lookup, limits.CONNECT_SECONDS)
+        lookup = asyncio.get_running_loop().getaddrinfo(name, None)
+        found = await asyncio.wait_for(lookup, limits.CONNECT_SECONDS)
     except (OSError, UnicodeError):
-        return UnknownName(name)
-    return NotIPv4(name)
+        raise UnknownName(name) from None
+    if all(family != socket.AF_INET for family, *_ in found):
+        raise NotIPv4(name)
 
 
 def _explain(error: Exception, place: str) -> str:

@@ -148,6 +148,7 @@ class TableUpdate(Message, tag="table", omit_defaults=True):
     stage_left: Seconds | None = None
     catch_in: Seconds = 0  # until a catch is accepted
     standings: list[Standing] = []  # once the match is over
+    held_up: bool = False  # for so long that any player may ask to go on
 
     @property
     def stood_in(self) -> bool:

@@ -19,7 +19,7 @@ from unoflip_client.plain.console import Console
 from unoflip_client.plain.visiting import stay
 from unoflip_client.visit import Visit
 from unoflip_net.engine.actions import ACCEPT, DRAW, PASS, UNO
-from unoflip_protocol.requests import Back, Ready
+from unoflip_protocol.requests import Back, Pause, Ready
 from unoflip_protocol.updates import Bye, MemberView, Said
 
 # What a player does: as keys, and as lines.
@@ -39,6 +39,7 @@ DEEDS = {
     "choose the last": (["3"], ["what?", "3"]),
     "draw, with an input method on": (["ｄ"], ["ｄｒａｗ"]),
     "draw, on a Russian layout": (["в"], ["в"]),
+    "go on": (["g"], ["resume"]),
     "give no PIN": (["escape"], [""]),
 }
 
@@ -240,6 +241,18 @@ async def test_with_several_saved_seats_the_player_is_asked_which(front_end, dee
         await player.do(deed)
         await until(lambda: host._status == "connected")
         assert (host.guest.name, host.guest.newcomer) == (name, newcomer)
+
+
+@pytest.mark.parametrize("turn", [0, 1])
+async def test_whoever_waits_for_a_held_up_turn_can_go_on(front_end, turn):
+    game = position("red 3", ["red 5, blue 1", "green 2"], turn=turn)
+    async with front_end(host := StagedSession(game)) as player:
+        host.show_table(held_up=True)
+        await player.wait(0)
+        assert ("go on with the stand-in for Bo" in player.text) == bool(turn)
+        if turn:
+            await player.do("go on")
+            assert host.requests == [Pause(False)]
 
 
 async def test_other_keyboards_work_or_are_told_to_switch(front_end):

@@ -59,15 +59,24 @@ def test_an_emptied_history_keeps_its_log(home, capsys):
     assert capsys.readouterr().err.count("is damaged") == 2 and contents(home) == before
 
 
-@pytest.mark.parametrize("damage", ["junk", "moves"])
+@pytest.mark.parametrize("damage", ["junk", "schema", "moves", "seats"])
 def test_a_newer_damaged_game_is_named_and_the_good_one_resumes(programs, crashed, damage):
     good, bad = crashed(), crashed()
     if damage == "junk":
         bad.write_bytes(b"")
+    elif damage == "schema":
+        with closing(sqlite3.connect(bad)) as database:
+            database.execute("PRAGMA wal_checkpoint")
+        bad.write_bytes(bad.read_bytes().replace(b"KEY (table_id", b"KEY (tabl\xf3_id"))
     else:
         move = json.dumps({"seat": 0, "action": {"do": "uno"}, "at": 0})
+        statement = {
+            "moves": f"INSERT INTO moves VALUES (1, 1, '{move}')",
+            "seats": "UPDATE documents SET json = replace(json, '[1,2]', '[]')",
+        }
         with closing(sqlite3.connect(bad)) as database, database:
-            database.execute("INSERT INTO moves VALUES (1, 1, ?)", (move,))
+            database.execute(statement[damage])
+    assert run(["admin", "export", "--json", "--game", bad.stem]) == 1
     host = programs.host("serve", "--resume")
     assert host.event("listening")["game"] == good.stem
     host.wait_for(lambda: f"{bad} is damaged" in host.err)

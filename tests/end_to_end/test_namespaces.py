@@ -117,11 +117,12 @@ def test_a_host_is_listed_again_after_its_adapter_was_made_anew_while_it_slept(o
     assert any(is_listed() for _ in range(10))  # well before the advert's own renewal
 
 
-def test_doctor_names_a_network_with_only_ipv6(on):
+def test_doctor_and_a_host_name_a_network_with_only_ipv6(on):
     on.lan.ip(1, "addr", "flush", "dev", "wlan0")
     on.lan.ip(1, "addr", "add", "192.0.0.2/29", "dev", "wlan0")
     doctor = on(1, "doctor")
     assert doctor.wait() == 1 and "problem  This network has only IPv6" in doctor.out
+    assert "only IPv6" in on(1, "serve", "--json").event("listening")["warnings"][0]
 
 
 def test_without_multicast_joining_by_address_works(on):

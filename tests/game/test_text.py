@@ -12,6 +12,8 @@ JOINERS = {"\u200c", "\u200d"}
 JOINED = [
     "علی\u200cرضا",
     "ශ්\u200dරී",
+    "۱۲\u200cام",
+    "ه\u200d.ش",
     "र्\u200dय",
     "👨\u200d👩\u200d👧",
     "👩🏽\u200d💻",
@@ -58,7 +60,18 @@ def test_modifiers_never_make_a_name_too_long():
 
 @pytest.mark.parametrize(
     "name",
-    ["Ann", "ann 2", "Ada Bot", "O'Neil", "Anne-Marie", "李 小龙", "علی\u200cرضا", "Youssef"],
+    [
+        "Ann",
+        "ann 2",
+        "Ada Bot",
+        "O'Neil",
+        "Anne-Marie",
+        "李 小龙",
+        "علی\u200cرضا",
+        "Youssef",
+        "O’Brien",
+        "J.R.",
+    ],
 )
 def test_a_plain_name_stands_bare_in_a_sentence(name):
     assert in_sentence(name) == name
@@ -72,6 +85,9 @@ def test_a_plain_name_stands_bare_in_a_sentence(name):
         "<Bo> hi",
         "Bo has",
         "Everybody",
+        "The Stand-in",
+        "Оrganiser Stop",
+        "Stopː Bo",
         "You",
         "Go Home Now",
     ],

@@ -12,7 +12,7 @@ from unoflip_host.model.schema import Schedule
 from unoflip_protocol import requests as rq
 
 BEAT_SECONDS = 0.5
-LONGEST_STANDSTILL = 200  # seconds: a minute for each awkward player, and one for the lobby
+LONGEST_STANDSTILL = 200  # seconds: a minute each for a pause and a turn, with some to spare
 LONGEST_GAME = 100_000
 
 
@@ -40,7 +40,7 @@ def only_wake(player):
 
 def keep_pausing(player):
     if player.peer and player.room.owner == player.id:
-        player.send(rq.Pause())
+        player.send(rq.Pause(player.world.dice.random() < 0.98))
 
 
 def bring_a_crowd(player):
@@ -56,11 +56,11 @@ HABITS = (sleep, leave_and_rejoin, drop_and_rejoin, only_wake, keep_pausing, bri
 
 
 class Stalling(World):
-    """One seed: a headless table, a tournament, or a table whose founder has gone."""
+    """One seed: a headless table, a tournament, or a table whose founder is idle or has gone."""
 
     def __init__(self, folder, seed):
         self.dice = dice = Random(seed)
-        self.kind = dice.choice(["serve", "tournament", "inherited"])
+        self.kind = dice.choice(["serve", "tournament", "inherited", "hosted"])
         bots, self.habits = dice.randint(0, 2), dice.choices(HABITS, k=dice.randint(1, 2))
         is_event = self.kind == "tournament"
         super().__init__(
@@ -69,13 +69,15 @@ class Stalling(World):
             rules=random_rules(dice, hand_size=dice.randint(1, 2), rounds=1),
             bots=bots,
             pace=dice.choice([0, 1]),
-            turn_time=0 if self.kind == "inherited" else 5,
+            turn_time=5 if is_event else dice.choice([0, 5]),
             matches=1,
-            start_at=bots + len(self.habits) + 2 if is_event else None,
+            start_at=bots + len(self.habits) + 2 if self.kind in ("tournament", "hosted") else None,
             schedule=Schedule(stages=2, table_size=3, stage_time=600) if is_event else None,
         )
         if self.kind == "inherited":
             self.found("Founder").send(rq.Leave())
+        elif self.kind == "hosted":
+            self.found("Founder")
         self.awkward = [self.join(f"Awkward {n}") for n in range(len(self.habits))]
         self.others = [self.join("Ann"), self.join("Bo")]
 
@@ -101,16 +103,12 @@ class Stalling(World):
         player.inbox.clear()
         if not player.peer:
             return
-        if room.phase == "lobby" or (table and table.state == "round_over"):
+        if table and table.held_up and (table.paused or not table.view.my_turn):
+            player.send(rq.Pause(False))
+        elif room.phase == "lobby" or (table and table.state == "round_over"):
             player.send(rq.Ready())
         elif table and table.view.actions and not table.paused:
             player.move(random_choice(table.view.actions, self.dice))
-        elif table and room.owner == player.id:
-            on_turn = table.players[table.view.turn]
-            if table.paused:
-                player.send(rq.Pause(False))
-            elif on_turn.name.startswith("Awkward") and on_turn.presence != "stand_in":
-                player.send(self.dice.choice([rq.StandIn, rq.Kick])(on_turn.member))
 
     def let_somebody_in(self):
         """Only seats that are played can fill a game."""

@@ -19,9 +19,8 @@ from unoflip_net.text import clean
 Schema = Mapping[str, inspect.Type]
 
 MAX_BYTES = 256 * 1024
-# Besides comments and blank lines. The time that TOML takes grows with a key's square.
-MAX_LINES = 50
-MAX_LINE = 1000
+MAX_CHARACTERS = 2000  # besides comments; the time that TOML takes grows with a key's square
+LONG_LINE = 200
 
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _UNSET = ("none", "unset", "null", "off", "")
@@ -35,6 +34,7 @@ _LOOSE_VALUE = re.compile(
 )
 _NUMBER = re.compile(r"\+?\d(?:_?\d){0,8}(?!\.\d{3}$)(?:\.\d+)?(?:[eE][+-]?\d+)?")
 _SPACED_KEY = re.compile(r"^([\w-]+(?: [\w-]+)+)(?= *=)", re.MULTILINE)
+_BEFORE_COMMENT = re.compile(r"""(?:"(?:\\.|[^"\\])*+"|'[^']*+'|[^"'#])*+(?<!\S)(?=#)""")
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)  # from a page or a chat
 
 
@@ -99,14 +99,17 @@ def read_options(path: Path, schema: Schema) -> dict[str, Any]:
 
 
 def _within_limits(path: Path, text: str) -> str:
-    """The text, with its comment lines left blank."""
-    lines = ["" if line.strip()[:1] in ("", "#") else line for line in text.split("\n")]
-    for count, (number, line) in enumerate([item for item in enumerate(lines, 1) if item[1]], 1):
-        if len(line) > MAX_LINE or count > MAX_LINES:
+    """The text, less any comment that is a whole line or makes one long."""
+    lines, used = [], 0
+    for number, line in enumerate(text.split("\n"), start=1):
+        commented = _BEFORE_COMMENT.match(line)
+        option = (commented[0] if commented else line).strip()
+        if (used := used + len(option)) > MAX_CHARACTERS:
             raise UnoflipError(
-                f"{path}, line {number}: the limit is {MAX_LINES} lines of {MAX_LINE:,} characters,"
-                " besides comments; check that this is the right file."
+                f"{path}, line {number}: the limit is {MAX_CHARACTERS:,} characters besides"
+                " comments; check that this is the right file."
             )
+        lines.append(line if option and len(line) <= LONG_LINE else option)
     return "\n".join(lines)
 
 

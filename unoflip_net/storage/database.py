@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from unoflip_net.errors import UnoflipError
+from unoflip_net.text import clean
 
 PAGE_BYTES = 1024  # each saved move writes a whole page
 CACHE_PAGES = 128  # little is read twice
@@ -19,7 +20,7 @@ def explained(path: Path) -> Iterator[None]:
     """Turn a failure of the database or the disk into one sentence."""
     try:
         yield
-    except (sqlite3.Error, OSError) as error:
+    except (sqlite3.Error, OSError, UnicodeError) as error:  # SQLite may quote damaged bytes
         raise failure(path, error) from error
 
 
@@ -27,10 +28,12 @@ def failure(path: Path, error: Exception) -> UnoflipError:
     name = getattr(error, "sqlite_errorname", "")
     if isinstance(error, OSError) or name.startswith(_DISK_TROUBLE):
         return UnoflipError(
-            f"Can't write {path} ({error}): check that its disk has room and can be written;"
+            f"Can't use {path} ({error}): check that its disk has room and can be written;"
             " what was saved before is safe."
         )
-    return UnoflipError(f"{path} is damaged ({error}) and was left as it is: restore or move it.")
+    return UnoflipError(
+        f"{path} is damaged ({clean(str(error))}) and was left as it is: restore or move it."
+    )
 
 
 _DISK_TROUBLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
@@ -67,7 +70,8 @@ def read_database(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Co
             if path.exists():
                 _require_header(path)
                 _copy(path, copy)
-            _migrate(copy, path, migrations)
+            if _version(copy, path, len(migrations)) < len(migrations):
+                _migrate(copy, path, migrations)
         except BaseException:
             copy.close()
             raise

@@ -107,8 +107,8 @@ class Nearby:
 
     async def at_machine(self, query: str) -> list[NearbyGame]:
         """The game that answers, if this may be a machine's name or holds an address."""
-        self.machine_trouble = None
         if (target := guess_address(query)) is None:
+            self.machine_trouble = None
             return []
         try:
             call = await dial(target.addresses, self._bind)
@@ -116,6 +116,7 @@ class Nearby:
             self.machine_trouble = None if isinstance(trouble, UnknownName) else trouble
             return []
         call.link.abort()
+        self.machine_trouble = None
         return [NearbyGame(call.info, call.address, target)]
 
     async def _keep_asking(self, query: str, games: list[NearbyGame]) -> None:

@@ -102,6 +102,11 @@ class Session:
             self.send(goodbye)
             await asyncio.wait([self._link.closed], timeout=FAREWELL_SECONDS)
 
+    def forget_seat(self) -> None:
+        """If the host has heard that the player left."""
+        if self._ticket_file and self._bye and self._bye.reason == "left":
+            self._ticket_file.forget()
+
     async def _dial(self) -> Call:
         target = self.target
         return await dial(target.addresses, self.guest.bind, target.game, target.fingerprint)
@@ -217,12 +222,14 @@ class Session:
         greeting = "Connected again." if self._welcomed else self.target.greeting
         self._welcomed, self._code = True, None
         assert self._ticket_file is not None and self.target.fingerprint is not None
-        ticket = Ticket(self.guest.name, self.target.fingerprint, welcome.token, welcome.name)
+        old = self._ticket_file.ticket
+        asked = old.name if old and old.token == welcome.token else self.guest.name
+        ticket = Ticket(asked, self.target.fingerprint, welcome.token, welcome.name)
         self._tell(welcome)
         self._set_status(StatusChanged("connected", greeting))
         if self.guest.watch:
             self._ticket_file.ticket = ticket
-        elif ticket != self._ticket_file.ticket:
+        elif ticket != old:
             try:
                 self._ticket_file.save(ticket)
                 self._tickets.forget_superseded(welcome.game, ticket)

@@ -17,9 +17,10 @@ _WRAPPING = re.compile(
 )
 _NUMERIC = re.compile(r"(\d+(?:\.\d+){2,})(?:/\d\d)?(?: ?[:;] ?(.*)| (?:port )?(\d+))?")
 _SURELY_NAMED = re.compile(r"(?!\d+:)[\w.-]+:\d+|(?:localhost|[\w.-]+\.local)(?::.*)?", re.I)
-_NAMED = re.compile(r"(?!\d+(?::|$))([\w.-]+)(?: ?: ?(.*))?")
+_NAMED = re.compile(r"(?:[\w.-]+@)?(?!\d+(?:[: ]|$))([\w.-]+)(?:(?: ?: ?| (?=\d{4,5}$))(.*))?")
 # Some keypads give a comma for the point.
 _AMONG_WORDS = re.compile(r"(?<!\d)(\d{1,3}(?:[.,]\d{1,3}){3})(?!\d)(?: ?: ?(\d+))?")
+_POINTS = str.maketrans("。٫", "..")
 LONGEST_QUERY = 300
 
 
@@ -57,7 +58,7 @@ def guess_address(text: str) -> Target | None:
 
 def _unwrapped(text: str) -> str:
     """In ASCII's digits and punctuation, whichever keyboard or input method it came from."""
-    text = unicodedata.normalize("NFKC", clean(text[:LONGEST_QUERY])).replace("。", ".")
+    text = unicodedata.normalize("NFKC", clean(text[:LONGEST_QUERY])).translate(_POINTS)
     return _WRAPPING.sub("", "".join(str(unicodedata.decimal(char, char)) for char in text))
 
 

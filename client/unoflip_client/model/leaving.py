@@ -39,6 +39,14 @@ def farewell(situation: Situation, *, close_host: bool) -> tuple[Close | Leave, 
     return Close() if close_host else Leave(), _closing_words(situation, close_host)
 
 
+def seat_is_void(situation: Situation) -> bool:
+    """After leaving. A host keeps the places of those who were dealt in, and its founder's."""
+    room, me = situation.room, situation.me
+    if room is None or me is None or situation.is_owner:
+        return False
+    return me.role == "waiting" or (room.phase == "lobby" and not situation.match_is_under_way)
+
+
 def _closing_words(situation: Situation, close_host: bool) -> str:
     under_way, me = situation.match_is_under_way, situation.me
     cut_off = situation.status == "reconnecting"

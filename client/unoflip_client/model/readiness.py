@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from unoflip_client.model.narration import called
 from unoflip_client.model.situation import Situation
 from unoflip_net.text import in_sentence
 
@@ -31,6 +32,16 @@ def is_ready(situation: Situation) -> bool:
 def is_due(situation: Situation) -> bool:
     """Whether it is for the player to say that they are ready."""
     return occasion(situation) is not None and not is_ready(situation)
+
+
+def holdup(situation: Situation) -> str | None:
+    """If the player may end a long wait, what that does. It completes "go on"."""
+    table, me = situation.table, situation.me
+    if not (table and table.held_up and me and me.role in ("player", "waiting")):
+        return None
+    if table.paused:
+        return "without waiting any longer"
+    return None if table.view.my_turn else f"with the stand-in for {called(table, table.view.turn)}"
 
 
 def awaited(situation: Situation) -> list[str]:

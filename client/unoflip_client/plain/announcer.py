@@ -142,6 +142,8 @@ class Announcer:
         view = update.view
         self._say(*narrate(update))
         self._on_pause(update.paused)
+        if self._is_new("holdup", holdup := readiness.holdup(self._situation)) and holdup:
+            self._say(f"Play is held up. Type resume to go on {holdup}.")
         if update.state != "playing":
             if self._is_new("result", (update.table, update.round, update.state)):
                 self._say_result(update)

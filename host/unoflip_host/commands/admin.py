@@ -8,6 +8,7 @@ from typing import Any
 import click
 import msgspec
 
+from unoflip_host.runtime.hosting import open_room
 from unoflip_host.storage.export import results_of, standings_sheet, tables_sheet
 from unoflip_host.storage.game_files import (
     GameFile,
@@ -129,7 +130,9 @@ def export(folder: Path | None) -> None:
         click.echo(sentence, err=True)
     if file is None:
         raise no_such_game(wanted, "game to export", "run this as the user who hosted it")
-    results = results_of(file.load())
+    game = file.load()
+    open_room(file, game)  # which names any damage
+    results = results_of(game)
     if _flag("json"):
         print(json.dumps(results))
         if folder is None:

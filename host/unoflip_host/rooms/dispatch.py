@@ -125,7 +125,6 @@ class Dispatcher:
         peer.features = frozenset(hello.features)
         with room.seating.showing(member):
             member.connect(peer)
-            room.policy.hear_from(member)
             room.outbox.send(peer, welcome)
             room.pausing.decide()  # or the last one back would hear that the game waits for them
             room.broadcast.inform_now([member])
@@ -152,7 +151,6 @@ class Dispatcher:
 
     def _answer(self, peer: Peer, member: Member, request: rq.Request) -> None:
         room = self.room
-        room.policy.hear_from(member)
         try:
             if isinstance(request, rq.Move):
                 if (table := room.seating.table_of(member)) is None:

@@ -1,73 +1,111 @@
-"""What a single table does when one idle player keeps the others waiting."""
+"""What a single table does when somebody keeps the others waiting."""
+
+from collections import Counter
+from typing import Literal
 
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
+from unoflip_host.model.refusal import Refusal
 from unoflip_host.rooms.membership import Membership
-from unoflip_host.rooms.policy import Hosted, Policy
+from unoflip_host.rooms.pausing import Pausing
+from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
 from unoflip_host.table.table import Table
 
 PATIENCE_SECONDS = 60
 WARNING_SECONDS = 30  # before a match starts without everybody being ready
 
+Cause = Literal["pause", "turn"]
 
-class Holdups:
-    def __init__(
-        self, context: Context, policy: Policy, membership: Membership, seating: Seating
-    ) -> None:
-        self._context, self._policy = context, policy
-        self._membership, self._seating = membership, seating
-        self._awaited: object = None
-        self._seconds = 0  # for which it has been awaited
+
+class LobbyHoldup:
+    """Somebody is ready, and nobody can start the match for them."""
+
+    def __init__(self, context: Context, membership: Membership) -> None:
+        self._context, self._membership = context, membership
+        self._seconds = 0
 
     @property
-    def lobby_is_overdue(self) -> bool:
-        return self._awaited == "readiness" and self._seconds >= PATIENCE_SECONDS
+    def overdue(self) -> bool:
+        return self._seconds >= PATIENCE_SECONDS
 
     def reset(self) -> None:
-        self._count(None)
+        self._seconds = 0
 
-    def lobby_second(self, somebody_waits: bool) -> None:
-        self._count("readiness" if somebody_waits else None)
+    def count_second(self) -> None:
+        self._seconds += 1
+        self._context.changed |= self.overdue
         if self._seconds == PATIENCE_SECONDS - WARNING_SECONDS:
             self._membership.announce(
                 f"The match starts in {WARNING_SECONDS} seconds,"
                 " with the stand-in playing for whoever isn't ready."
             )
-        self._context.changed |= self.lobby_is_overdue
 
-    def match_second(self, table: Table) -> None:
-        """Only an owner can end a pause, or a turn with no clock, so an idle one is replaced."""
-        policy, owner = self._policy, self._policy.owner
-        stuck = owner is not None and self._depends_on(owner, table)
-        self._count((table.saved.id, table.move_log.prompt) if stuck else None)
-        if self._seconds < PATIENCE_SECONDS:
-            return
-        assert owner is not None and isinstance(policy, Hosted)
-        self._seconds = 0
-        policy.pass_over(owner)
-        if self._is_on_turn(owner, table) and not policy.is_founder(owner):
-            self._seating.hand_to_stand_in(owner)
-        if (heir := policy.owner) and heir is not owner:
-            self._membership.announce(f"Play is held up, so {heir.called} runs the table for now.")
 
-    def _depends_on(self, owner: Member, table: Table) -> bool:
-        if not any(other.peer for other in table.seats if other is not owner):
-            return False
-        if self._policy.is_founder(owner):  # they may wait as they like, if they are there
-            idle = owner.stand_in or self._is_on_turn(owner, table)
-            if not idle or self._context.saved.paused:
-                return False
-        return bool(self._context.clock.paused) or self._has_no_clock(table)
+class MatchHoldup:
+    """A pause, or a turn with no clock. The owner may be idle too, so soon anybody can end it."""
 
-    def _has_no_clock(self, table: Table) -> bool:
-        game = table.move_log.round
-        return not (game.over or self._context.config.turn_time or table.seats[game.turn].automatic)
+    def __init__(
+        self,
+        context: Context,
+        policy: Policy,
+        membership: Membership,
+        seating: Seating,
+        pausing: Pausing,
+    ) -> None:
+        self._context, self._policy, self._membership = context, policy, membership
+        self._seating, self._pausing = seating, pausing
+        self._prompt = (0, 0)  # with its table
+        self._seconds: Counter[Cause] = Counter()  # only a move clears them
+        self._overruled = (0, 0)  # the prompt at which a pause was last ended like this
 
-    def _is_on_turn(self, member: Member, table: Table) -> bool:
-        game = table.move_log.round
-        return not (self._context.clock.paused or game.over) and table.seats[game.turn] is member
+    def every_second(self, table: Table) -> bool:
+        """Returns whether the table has news."""
+        if self._prompt != _prompt_of(table):
+            self._prompt, self._seconds = _prompt_of(table), Counter()
+        if cause := self._cause(table):
+            self._seconds[cause] += 1
+        overdue = cause is not None and self._seconds[cause] >= PATIENCE_SECONDS
+        if overdue and cause == "turn" and _on_turn(table) is self._policy.heir:
+            self._seating.hand_to_stand_in(_on_turn(table))  # which passes the role on
+            overdue = False
+        return table.audience.mark_held_up(table.move_log.prompt, overdue)
 
-    def _count(self, awaited: object) -> None:
-        before = self._seconds if awaited == self._awaited else 0
-        self._awaited, self._seconds = awaited, 0 if awaited is None else before + 1
+    def can_end(self, member: Member, table: Table) -> bool:
+        held_up = table.audience.is_held_up(table.move_log.prompt)
+        return held_up and self._cause(table) is not None and member in self._waiting(table)
+
+    def end(self, member: Member, table: Table) -> None:
+        self._membership.announce(f"{member.called} asked for play to go on.")
+        if self._context.clock.paused:
+            self._overruled = _prompt_of(table)
+            self._pausing.order(paused=False)
+        else:
+            self._seating.hand_to_stand_in(_on_turn(table))
+
+    def check_pause(self, table: Table) -> None:
+        """Raises Refusal if it would undo the others' word."""
+        if self._overruled == _prompt_of(table) and not self._policy.keeps_a_pause:
+            raise Refusal("not_now", "The others want to go on: pause after the next move.")
+
+    def _cause(self, table: Table) -> Cause | None:
+        context = self._context
+        if not (any(member.peer for member in table.seats) and self._waiting(table)):
+            return None
+        if context.clock.paused:
+            return None if context.saved.paused and self._policy.keeps_a_pause else "pause"
+        timed = context.config.turn_time or table.move_log.round.over or _on_turn(table).automatic
+        return None if timed else "turn"
+
+    def _waiting(self, table: Table) -> list[Member]:
+        awaited = None if self._context.clock.paused else _on_turn(table)
+        members = self._membership.with_role("player", "waiting")
+        return [member for member in members if member.peer and member is not awaited]
+
+
+def _prompt_of(table: Table) -> tuple[int, int]:
+    return table.saved.id, table.move_log.prompt
+
+
+def _on_turn(table: Table) -> Member:
+    return table.seats[table.move_log.round.turn]

@@ -7,12 +7,13 @@ from unoflip_host.model.members import STAND_IN_SECONDS, Member
 class Headless:
     """Nobody in the room runs it. Its organiser does, from outside."""
 
-    owner = None
+    owner = heir = None
     exits_when_empty = False
     frees_a_deserted_table = True  # others may be waiting for it
     starts_when_full = True
     starts_when_ready = True
     waits_for_the_unready = False
+    keeps_a_pause = True  # one on somebody's word, however long the players have waited
     how_to_go_on = "To go on without them, run: unoflip admin resume"
 
     def is_founder(self, member: Member) -> bool:
@@ -20,9 +21,6 @@ class Headless:
 
     def waits_for(self, member: Member) -> bool:
         return not member.saved.left
-
-    def hear_from(self, member: Member) -> None:
-        pass
 
     def every_second(self) -> None:
         pass
@@ -37,7 +35,6 @@ class Hosted:
     def __init__(self, context: Context, members: dict[int, Member], *, owned: bool) -> None:
         self.exits_when_empty = owned  # a client started the process, so nobody else will end it
         self._context, self._members = context, members
-        self._passed_over: list[int] = []  # members, the latest last
 
     @property
     def founder(self) -> Member | None:
@@ -45,16 +42,19 @@ class Hosted:
 
     @property
     def owner(self) -> Member | None:
-        """The founder, or in their absence whoever came first, until they are passed over."""
-        founder, passed_over = self.founder, self._passed_over
-        if founder and founder.id not in passed_over:
-            if founder.peer:
-                return founder
-            if not founder.saved.left and founder.seconds_gone < STAND_IN_SECONDS:
-                return None  # a short drop doesn't hand the table to somebody else
+        """The founder, or in their absence whoever came first."""
+        founder = self.founder
+        if founder and founder.peer:
+            return founder
+        if founder and not founder.saved.left and founder.seconds_gone < STAND_IN_SECONDS:
+            return None  # a short drop doesn't hand the table to somebody else
         present = [m for m in self._members.values() if m.role == "player" and m.peer]
-        line = {member: place for place, member in enumerate(passed_over)}
-        return min(present, key=lambda m: (m.stand_in, line.get(m.id, -1)), default=None)
+        return min(present, key=lambda member: member.stand_in, default=None)
+
+    @property
+    def heir(self) -> Member | None:
+        """An owner who is not the founder."""
+        return None if self.owner is self.founder else self.owner
 
     @property
     def starts_when_full(self) -> bool:
@@ -67,20 +67,14 @@ class Hosted:
     @property
     def waits_for_the_unready(self) -> bool:
         """The founder may be expecting more guests."""
-        return self.owner is None or self.owner is self.founder
+        return self.heir is None
+
+    @property
+    def keeps_a_pause(self) -> bool:
+        return self.heir is None
 
     def is_founder(self, member: Member) -> bool:
         return member is self.founder
-
-    def pass_over(self, member: Member) -> None:
-        """They go to the back of the line for the owner's role."""
-        others = [other for other in self._passed_over if other != member.id]
-        self._passed_over, self._context.changed = [*others, member.id], True
-
-    def hear_from(self, member: Member) -> None:
-        if member is self.founder and member.id in self._passed_over:
-            self._passed_over.remove(member.id)
-            self._context.changed = True
 
     def waits_for(self, member: Member) -> bool:
         return True  # a player's own game is kept even if they all quit

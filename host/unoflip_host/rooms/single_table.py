@@ -9,7 +9,7 @@ from unoflip_host.model.members import Member
 from unoflip_host.model.outbox import Put
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Result, SavedGame
-from unoflip_host.rooms.holdups import Holdups
+from unoflip_host.rooms.holdups import LobbyHoldup, MatchHoldup
 from unoflip_host.rooms.policy import Hosted
 from unoflip_host.rooms.room import Room
 from unoflip_host.table.table import SCORES_SECONDS, Table
@@ -31,7 +31,10 @@ class SingleTable(Room):
         super().__init__(game, rng, now, owned=owned)
         self._seconds_empty = self._seconds_deserted = 0
         self._rest_seconds = 0  # before a match starts by itself, unless all are ready
-        self._holdups = Holdups(self.context, self.policy, self.membership, self.seating)
+        self._lobby_holdup = LobbyHoldup(self.context, self.membership)
+        self._holdup = MatchHoldup(
+            self.context, self.policy, self.membership, self.seating, self.pausing
+        )
         if owned:
             self._founder()
 
@@ -57,7 +60,7 @@ class SingleTable(Room):
         if len(players) < MIN_PLAYERS:
             raise Refusal("too_few", "A match needs two players: wait for one, or add a bot.")
         self.saved.phase, self.saved.paused = "playing", False
-        self._holdups.reset()
+        self._lobby_holdup.reset()
         for member in self.membership.with_role("player"):
             member.sit_down() if member in players else member.stand_up()
             member.set_ready(False)
@@ -77,7 +80,7 @@ class SingleTable(Room):
             self.close(finished=True, message="The host has closed after its last match.")
         elif self._wants_to_start():
             self.start()
-        elif self._holdups.lobby_is_overdue and self._somebody_waits():
+        elif self._lobby_holdup.overdue and self._somebody_waits():
             unready = [member for member in self.membership.with_role("player") if not member.ready]
             self.start()
             for member in unready:
@@ -86,6 +89,10 @@ class SingleTable(Room):
     def handle(self, member: Member, request: rq.Request) -> None:
         if not isinstance(request, rq.OwnerRequest):
             raise Refusal("not_now", "This game has only one table.")
+        go_on = isinstance(request, rq.Pause) and not request.paused
+        if go_on and (table := self.table) and self._holdup.can_end(member, table):
+            self._holdup.end(member, table)
+            return
         if member is not self.policy.owner:
             raise Refusal("not_owner", "Only whoever runs the table can do that.")
         match request:
@@ -105,7 +112,7 @@ class SingleTable(Room):
                     other.set_ready(False)  # they agreed to other rules
                 self.context.save()
             case rq.Pause():
-                self._require_table()
+                self._holdup.check_pause(self._require_table())
                 self.pausing.order(paused=request.paused)
             case rq.StandIn():
                 other = self._other(member, request.member)
@@ -190,9 +197,12 @@ class SingleTable(Room):
         deserted = self.clock.paused == "waiting" and not seated_here
         self._seconds_deserted = self._seconds_deserted + 1 if deserted else 0
         if table := self.table:
-            self._holdups.match_second(table)
+            if self._holdup.every_second(table):
+                self.tables.try_run(table, table.refresh)
+        elif self._somebody_waits():
+            self._lobby_holdup.count_second()
         else:
-            self._holdups.lobby_second(self._somebody_waits())
+            self._lobby_holdup.reset()
         if self.policy.exits_when_empty and self._seconds_empty >= DESERTED_SECONDS:
             log.info("Nobody has been here for ten minutes")
             self.stop()

@@ -24,7 +24,6 @@ from unoflip_host.runtime.server import Server
 from unoflip_host.storage.game_files import Contact, GameFile
 from unoflip_host.storage.store import Store
 from unoflip_net.bots import DEFAULT_LEVEL
-from unoflip_net.engine.actions import IllegalAction
 from unoflip_net.errors import UnoflipError
 from unoflip_net.loops import run_loop
 from unoflip_net.signals import on_signals
@@ -87,7 +86,7 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
         listener = resources.enter_context(_listen(config, port_is_required))
         config.port = port = listener.getsockname()[1]
         room, owner_code = _prepare_room(game, launch)
-        _show_addresses(room)
+        warnings += _show_addresses(room)
         resuming = f"Resuming game {file.id}, with its saved rules and bots"
         for line in launch.hints if launch.game else [resuming]:
             log.info("%s", line)
@@ -156,7 +155,9 @@ def open_room(file: GameFile, game: SavedGame, *, owned: bool = False) -> Room:
         else:
             room = SingleTable(game, rng, 0, owned=owned)
         room.update()
-    except (IllegalAction, LookupError, StopIteration, ValueError) as error:
+    except Refusal:
+        raise
+    except Exception as error:  # damage can leave any value anywhere
         raise failure(file.path, ValueError("its parts don't fit together")) from error
     return room
 
@@ -180,9 +181,9 @@ def _certify(game: SavedGame, launch: Launch) -> tuple[ssl.SSLContext, str, list
     if not guests or (room.certificate is None and not lost):
         room.certificate = fingerprint
     warning = (
-        f"The certificate that this game began with is missing from {path}, so its players'"
-        " laptops will refuse this host. Stop it, put the old host.pem back and resume,"
-        " or give each player a code with `unoflip admin reseat NAME`."
+        f"The certificate that this game began with is missing from {path}, so laptops that joined"
+        " under it will refuse this host. Give them codes with `unoflip admin reseat NAME`;"
+        " or, if none was given yet, stop the host, put the old host.pem back and resume."
     )
     return context, fingerprint, [*launch.warnings, *[warning] * (room.certificate != fingerprint)]
 
@@ -217,24 +218,27 @@ def _answers(address: str, port: int) -> bool:
         return knock.connect_ex((address, port)) == 0
 
 
-def _show_addresses(room: Room) -> None:
+def _show_addresses(room: Room) -> list[str]:
+    """Returns any warning about new ones."""
     config = room.config
     addresses = [f"{address}:{config.port}" for address in own_addresses(config.bind)]
     if config.solo or addresses == room.addresses:
-        return
+        return []
     room.addresses, room.context.changed = addresses, True
     log.info('"%s" is open. To play: unoflip join, or unoflip join %s', config.title, addresses[0])
     if only_ipv6(config.bind):
-        log.warning("This network has only IPv6 and the game uses IPv4, so nobody else can join")
-    elif addresses[0].startswith(LOOPBACK) and not config.bind:
-        log.warning("This machine is on no network, so nobody else can join until it is")
+        return ["This network has only IPv6 and the game uses IPv4, so nobody else can join."]
+    if addresses[0].startswith(LOOPBACK) and not config.bind:
+        return ["This machine is on no network, so nobody else can join until it is."]
+    return []
 
 
 def _be_found(room: Room, contact: Contact) -> list[asyncio.Task[None]]:
     async def keep_addresses_current() -> None:
         while True:
             await asyncio.sleep(ADDRESS_POLL_SECONDS)
-            _show_addresses(room)
+            for warning in _show_addresses(room):
+                log.warning("%s", warning)
 
     from unoflip_protocol.discovery import advertise  # slow, and a solo game never needs it
 

@@ -22,6 +22,16 @@ class Audience:
         self.members: dict[Member, None] = {}  # whoever is looking at the table, seated or not
         self._outbox, self._clock = context.outbox, context.clock
         self._saved, self._seats = saved, seats
+        self._held_up: tuple[int, bool] | None = None  # at this prompt, and paused or not
+
+    def is_held_up(self, prompt: int) -> bool:
+        return self._held_up == (prompt, bool(self._clock.paused))
+
+    def mark_held_up(self, prompt: int, held_up: bool) -> bool:
+        """Returns whether that is news."""
+        news = held_up != self.is_held_up(prompt)
+        self._held_up = (prompt, bool(self._clock.paused)) if held_up else None
+        return news
 
     def say(self, text: str) -> None:
         said = Said(None, text)
@@ -59,6 +69,7 @@ class Audience:
                     stage_left,
                     catch_in,
                     standings,
+                    self.is_held_up(move_log.prompt),
                 )
             self._outbox.send(peer, updates[seat])
             if events:

@@ -77,7 +77,18 @@ async def test_nobody_is_given_a_hand_by_guessing(operator):
     async with running_host(start_at=2) as host:
         async with joined(host.target(), "Login"), joined(host.target(), "Login") as second:
             hand = (await until(lambda: second.situation.table)).view.hand
-        with pytest.raises(UnsureOfSeat):
-            await Visit.to(host.target(), LOGIN, own_profile(), operator, second.clock).run()
         async with joined(host.target(), "Login 2") as again:
             assert (await until(lambda: again.situation.table)).view.hand == hand
+        with pytest.raises(UnsureOfSeat):
+            await Visit.to(host.target(), LOGIN, own_profile(), operator, second.clock).run()
+
+
+@pytest.mark.parametrize("who", ["guest", "founder", "dealt in"])
+async def test_a_seat_is_forgotten_on_leaving_only_if_the_host_forgets_it(home, who):
+    options = {"bots": 1, "start_at": 2, "pace": 60} if who == "dealt in" else {}
+    async with (
+        running_host(owned=who == "founder", **options) as host,
+        joined(host.target(owner=who == "founder"), "Ann") as ann,
+    ):
+        await ann.leave(close_host=False)
+    assert any((home / "seats").glob("*.json")) == (who != "guest")

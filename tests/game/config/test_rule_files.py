@@ -157,7 +157,7 @@ def test_spaces_in_a_key_are_understood(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["a." * 15_000 + "a=1", f"[{'a.' * 15_000}a]", "a = 1\n" * 51, "#" * 300_000],
+    ["a." * 15_000 + "a=1", f"[{'a.' * 15_000}a]", "a.b = 1\n" * 300, "#" * 300_000],
     ids=["key", "heading", "lines", "size"],
 )
 def test_a_file_past_a_limit_is_refused_unparsed(tmp_path, monkeypatch, text):
@@ -168,6 +168,6 @@ def test_a_file_past_a_limit_is_refused_unparsed(tmp_path, monkeypatch, text):
 
 
 def test_comments_count_towards_no_limit_but_the_size(tmp_path):
-    text = f"# {'.' * 5000}\n" + "  # more\n\n" * 500 + "stacking = true\n"
+    text = f"# {'.' * 5000}\n" + "  # more\n\n" * 500 + f"stacking = true  # {'.' * 5000}\n"
     (path := tmp_path / "rules.toml").write_text(text, encoding="utf-8")
     assert options_from(str(path), tmp_path) == {"stacking": True}

@@ -12,6 +12,8 @@ from unoflip_host.rooms.tournament import event
 from unoflip_protocol import requests as rq
 from unoflip_protocol.updates import Said
 
+GO_ON = rq.Pause(False)
+
 
 def on_turn(world, player):
     hands = ["blue 1, blue 2, blue 4"] * len(world.table.seats)
@@ -71,6 +73,7 @@ def test_entrants_who_never_sat_down_fill_no_swiss_and_no_table(new_world, monke
     for _ in range(20):
         guest = world.join("Guest")
         guest.drop() if way == "drop" else guest.send(rq.Leave())
+    assert not world.room.clock.paused
     di = world.join("Di")
     world.play_until(lambda: di.table)
     assert sum(len(table.seats) for table in world.room.tables) == 5
@@ -99,10 +102,9 @@ def test_a_founder_may_wait_in_the_lobby_and_in_a_pause(new_world):
     assert bo.table is None and not ann.ask(rq.Start()).error
     on_turn(world, bo)
     world.wait(10 * PATIENCE_SECONDS)
-    on_turn(world, ann)
     ann.ask(rq.Pause())
     world.wait(10 * PATIENCE_SECONDS)
-    assert bo.room.owner == ann.id and not bo.table.stood_in
+    assert bo.ask(GO_ON).error == "not_owner" and not (bo.table.stood_in or bo.table.held_up)
 
 
 @pytest.fixture
@@ -121,21 +123,44 @@ def test_an_idle_heir_loses_the_role_and_the_seat_to_the_stand_in(hosted):
     assert cy.room.owner == cy.id and bo.table.stood_in
 
 
-def test_an_heirs_pause_can_be_ended_by_the_next(hosted):
+def test_an_heirs_pauses_add_up_and_can_be_ended_by_anybody(hosted):
     world, ann, bo, cy = hosted
     ann.send(rq.Leave())
+    on_turn(world, cy)
     bo.ask(rq.Pause())
-    world.wait(PATIENCE_SECONDS + 1)
-    assert cy.table.paused and not cy.ask(rq.Pause(False)).error
+    world.wait(PATIENCE_SECONDS - 5)
+    assert cy.ask(GO_ON).error == "not_owner"
+    bo.ask(GO_ON), world.wait(1), bo.ask(rq.Pause()), world.wait(7)
+    assert cy.table.held_up and not cy.ask(GO_ON).error
+    assert bo.ask(rq.Pause()).error == "not_now" and not (cy.table.paused or cy.table.held_up)
 
 
-def test_an_idle_founder_lends_the_role_until_they_do_anything(hosted):
-    world, ann, bo, _ = hosted
-    on_turn(world, ann)
+@pytest.mark.parametrize("idle", ["founder", "guest"])
+def test_anybody_who_waits_can_end_a_turn_with_no_clock_and_nothing_more(hosted, idle):
+    world, ann, bo, cy = hosted
+    on_turn(world, slow := ann if idle == "founder" else bo)
+    eye = world.join("Eye", watch=True)
     world.wait(PATIENCE_SECONDS + 1)
-    assert not ann.table.stood_in and not bo.ask(rq.StandIn(ann.id)).error
-    ann.ask(rq.Back())
-    assert bo.room.owner == ann.id
+    assert cy.table.held_up and not slow.table.stood_in
+    assert {who.error for who in (eye.ask(GO_ON), cy.ask(rq.Kick(bo.id)))} == {"not_owner"}
+    assert not cy.ask(GO_ON).error and slow.table.stood_in
+    world.wait(1)
+    assert not cy.table.held_up and cy.room.owner == ann.id
+
+
+def test_an_idle_founder_keeps_nobody_waiting_for_a_lost_player(hosted):
+    world, _, bo, cy = hosted
+    bo.drop(), cy.drop(), bo.hello()
+    world.wait(PATIENCE_SECONDS + 1)
+    assert bo.table.paused and not bo.ask(GO_ON).error and not bo.table.paused
+
+
+def test_an_idle_heir_keeps_no_latecomer_out(new_world):
+    world = new_world(start_at=2, pace=1, rules={"hand_size": 2, "rounds": 9})
+    ann, _ = world.found("Ann"), world.join("Idle")
+    ann.send(rq.Leave())
+    (cy := world.join("Cy")).ask(rq.Ready())
+    world.play_until(lambda: cy.table.view.seat is not None)
 
 
 @pytest.mark.parametrize("meanwhile", ["nothing", "a restart", "a match", "a whole match"])

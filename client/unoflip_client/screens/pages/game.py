@@ -77,7 +77,9 @@ class Game:
         ]
 
     def common_keys(self) -> list[Key]:
+        go_on = Key("g", "go on", self.settled(self.asks(requests.Pause(False))), urgent=True)
         return [
+            *[go_on] * bool(readiness.holdup(self.situation)),
             Key("l pageup wheel-up", "log", self.open_log, extra=True),
             Key("t /", "chat" * (self.situation.status != "ended"), self.open_chat),
             Key("m escape", "menu", self._open_menu),

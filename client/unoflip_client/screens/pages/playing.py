@@ -110,7 +110,7 @@ class Playing(GamePage):
             *arrows("up down", "", lambda step: selection.move_cursor(step * self._row_length)),
             *arrows("s-tab tab", "", lambda step: selection.cycle(selection.playable, step)),
             Key("enter", enter * view.my_turn, settled(selection.confirm)),
-            Key("d space p", pile, settled(selection.draw_or_pass)),
+            Key("d space p", pile, settled(selection.draw_or_pass), alone=True),
             *[
                 Key(key, "", settled(partial(selection.play_kind, kinds)))
                 for key, kinds in KIND_KEYS.items()

@@ -1,5 +1,6 @@
 """Follows a visit: it shows the screen that fits the situation, and tells the player the news."""
 
+from unoflip_client.model import readiness
 from unoflip_client.model.clock import Timer
 from unoflip_client.model.narration import chat_line, narrate
 from unoflip_client.model.news import News, NotSaved, StatusChanged
@@ -119,6 +120,9 @@ class Router(Page):
             if self.page is self._playing:  # more than a row would hide a seat
                 announcement = fit(announcement, canvas.width - 2)
             canvas.banner(0, wrap(announcement, canvas.width - 2), theme.accent)
+        if (holdup := readiness.holdup(game.situation)) and not game.situation.trouble:
+            hint = canvas.area(0, canvas.height - 1, canvas.width, 1, theme.paper)
+            hint.centre(0, f"Play is held up. Press g to go on {holdup}.", theme.warning)
         if game.chatting:
             row = canvas.area(0, canvas.height - 1, canvas.width, 1, theme.felt)
             x = row.put(0, 0, " Say: ", theme.key)

@@ -31,6 +31,7 @@ class Key:
     urgent: bool = False
     extra: bool = False  # left out of a footer that is full
     quick: bool = False  # real play presses it straight after another key
+    alone: bool = False  # real play never does
 
     @property
     def cap(self) -> str:

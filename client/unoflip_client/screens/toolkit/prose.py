@@ -28,7 +28,7 @@ class ProseGuard:
         self._shell = shell
         self._typed = ""
         self._typed_at = 0.0
-        self._last = ""  # the name of the latest key
+        self._last = ""  # what the latest key meant
         self._depth = 0  # of the pages before the first character
         self._stray = ""  # the latest character that was no key
         self._muted = self._in_doubt = False
@@ -54,7 +54,8 @@ class ProseGuard:
         now = self._shell.clock.time()
         if now - self._typed_at > PAUSE_SECONDS:
             self.release()
-        self._typed_at, repeated, self._last = now, stroke.name == self._last, stroke.name
+        meaning = key.names if key else stroke.name
+        self._typed_at, repeated, self._last = now, meaning == self._last, meaning
         ends_words = stroke.name in ("enter", "tab") and (self._stray or self._muted)
         if not (stroke.text or text_follows or ends_words):
             self.release()
@@ -66,18 +67,23 @@ class ProseGuard:
         self._typed += stroke.text or " "
         if repeated and stroke.name != "paste" and (self._held or self._stray):
             return
-        if self._muted or self._is_prose(stroke, key):
+        if self._muted or self._is_prose(stroke, key, repeated=repeated):
             self._divert()
         elif key:
             self._try(key)
         else:
             self._note_stray(stroke.text)
 
-    def _is_prose(self, stroke: Stroke, key: Key | None) -> bool:
-        if stroke.name == "paste" or (self._held and not (key and key.quick)):
+    def _is_prose(self, stroke: Stroke, key: Key | None, *, repeated: bool) -> bool:
+        if stroke.name == "paste":
             return True
-        switched_layout = key and not self._stray.isascii() and stroke.text.isalnum()
-        return bool(self._stray) and not switched_layout
+        if len(self._typed) == 1 or repeated:
+            return False
+        if key is None:
+            return True
+        if self._stray:  # unless the player has just switched the layout
+            return self._stray.isascii() or not stroke.text.isalnum()
+        return key.alone or (bool(self._held) and not key.quick)
 
     def _try(self, key: Key) -> None:
         self._stray, self._in_doubt = "", True

@@ -122,7 +122,7 @@ class Tournament(Room):
             m
             for m in self._players
             if not m.automatic or (m.saved.stand_in and self._nobody_has_come)
-            if more_to_come or self.seating.playing_at(m)
+            if (more_to_come and self.has_taken_part(m)) or self.seating.playing_at(m)
         ]
         return people, [member for member in entrants if member.peer]
 

@@ -11,6 +11,7 @@ from unoflip_protocol.updates import Said
 
 HAND = "red flip, red skip, red reverse, red 5, wild"
 PROSE = ["funny", "query", "sorry", "done", "pass it", "5 more", "meeting", "hello", "wow", "mad"]
+PROSE += ["up", "cup", "ok", "hi"]
 
 
 def on_turn(hand=HAND):
@@ -114,6 +115,22 @@ async def test_a_call_straight_after_the_card_counts():
     async with on_turn("red 5, wild") as screen:
         await screen.press("5u")
         await screen.until(lambda: [move.do for move in screen.host.moves] == ["play", "uno"])
+
+
+async def test_a_hasty_pass_doesnt_undo_the_draw():
+    async with on_turn() as screen:
+        await screen.wait(1)
+        await screen.type("dp", gap=0.15)
+        await screen.wait(HOLD_SECONDS)
+        assert screen.host.moves == [DRAW] and "Say:" not in screen.text
+
+
+async def test_a_word_in_the_lobby_changes_no_rule():
+    async with staged(room={"owner": 0}) as screen:
+        await screen.wait(1)
+        await screen.type("ok", gap=0.15)
+        await screen.press("enter")
+        assert await settled(screen) == [Chat("ok")]
 
 
 async def test_enter_never_waits():
