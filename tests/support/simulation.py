@@ -209,5 +209,5 @@ def simulate(seeds, kind=Simulation):
 
 if __name__ == "__main__":
     seeds = range(int(sys.argv[1]))
-    for name, number in sorted((simulate(seeds) + simulate(seeds[::5], Stalling)).items()):
+    for name, number in sorted((simulate(seeds) + simulate(seeds[::20], Stalling)).items()):
         print(f"{number:>10,} {name}")

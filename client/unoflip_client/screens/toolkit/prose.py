@@ -52,7 +52,7 @@ class ProseGuard:
     def press(self, stroke: Stroke, key: Key | None, *, text_follows: bool) -> None:
         """`key` is the stroke's binding, and `text_follows` says that more came in its read."""
         now = self._shell.clock.time()
-        if now - self._typed_at > PAUSE_SECONDS:
+        if (gap := now - self._typed_at) > PAUSE_SECONDS:
             self.release()
         meaning = key.names if key else stroke.name
         self._typed_at, repeated, self._last = now, meaning == self._last, meaning
@@ -67,14 +67,14 @@ class ProseGuard:
         self._typed += stroke.text or " "
         if repeated and stroke.name != "paste" and (self._held or self._stray):
             return
-        if self._muted or self._is_prose(stroke, key, repeated=repeated):
+        if self._muted or self._is_prose(stroke, key, gap, repeated=repeated):
             self._divert()
         elif key:
             self._try(key)
         else:
             self._note_stray(stroke.text)
 
-    def _is_prose(self, stroke: Stroke, key: Key | None, *, repeated: bool) -> bool:
+    def _is_prose(self, stroke: Stroke, key: Key | None, gap: float, *, repeated: bool) -> bool:
         if stroke.name == "paste":
             return True
         if len(self._typed) == 1 or repeated:
@@ -83,7 +83,7 @@ class ProseGuard:
             return True
         if self._stray:  # unless the player has just switched the layout
             return self._stray.isascii() or not stroke.text.isalnum()
-        return key.alone or (bool(self._held) and not key.quick)
+        return (key.alone and gap < HOLD_SECONDS) or (bool(self._held) and not key.quick)
 
     def _try(self, key: Key) -> None:
         self._stray, self._in_doubt = "", True

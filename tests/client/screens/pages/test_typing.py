@@ -117,10 +117,11 @@ async def test_a_call_straight_after_the_card_counts():
         await screen.until(lambda: [move.do for move in screen.host.moves] == ["play", "uno"])
 
 
-async def test_a_hasty_pass_doesnt_undo_the_draw():
+@pytest.mark.parametrize(("keys", "gap"), [("dp", 0.15), ("cd", 0.3)])
+async def test_a_hasty_key_beside_it_doesnt_undo_a_draw(keys, gap):
     async with on_turn() as screen:
         await screen.wait(1)
-        await screen.type("dp", gap=0.15)
+        await screen.type(keys, gap)
         await screen.wait(HOLD_SECONDS)
         assert screen.host.moves == [DRAW] and "Say:" not in screen.text
 
