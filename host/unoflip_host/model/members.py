@@ -76,7 +76,9 @@ class Member:
     def connect(self, peer: Peer) -> None:
         """A client reconnects by itself, so this ends an absence but says nothing of idling."""
         self.drop(Bye("replaced", "Your seat is being played from somewhere else now."))
-        self._peer, peer.member, self._timeouts = peer, self.id, 0
+        self._peer, peer.member = peer, self.id
+        if self.saved.stand_in == "absent":
+            self._timeouts = 0
         idle = self.saved.stand_in == "idle"
         self._change(left=False, remote=not peer.local, stand_in="idle" if idle else None)
         self._context.changed = True
@@ -110,7 +112,7 @@ class Member:
 
     def leave(self) -> None:
         self.drop(Bye("left", "You left the game."))
-        self._change(left=True, stand_in=None)
+        self._change(left=True)
 
     def expel(self) -> None:
         """Kicked or knocked out, for good."""

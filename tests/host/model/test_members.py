@@ -42,7 +42,7 @@ def after(transitions):
         ("time_out time_out drop hand_to_stand_in connect", "stand_in"),
         ("time_out time_out take_back", "here"),
         ("time_out time_out sit_down", "here"),
-        ("time_out time_out leave connect", "here"),
+        ("time_out time_out leave connect", "stand_in"),
         ("hand_to_stand_in restart connect", "stand_in"),
         ("leave restart", "stand_in"),
         ("drop expel take_back restart", "stand_in"),

@@ -36,6 +36,19 @@ def test_leaving_and_rejoining_never_renews_the_clock(new_world, schedule):
     assert "Ann ran out of time." in [said.text for said in bo.heard(Said)]
 
 
+@pytest.mark.parametrize("way", ["leave", "drop"])
+def test_rejoining_doesnt_keep_the_stand_in_from_an_idle_seat(new_world, way):
+    """Or the clock would draw for it until it held the whole deck."""
+    world = new_world(start_at=2, pace=1, turn_time=5)
+    ann, _ = world.join("Ann"), world.join("Bo")
+    for _ in range(2):
+        on_turn(world, ann)
+        world.wait(6)
+        ann.drop() if way == "drop" else ann.send(rq.Leave())
+        ann.hello()
+    assert ann.table.stood_in
+
+
 def test_latecomers_who_are_gone_fill_no_table_and_one_who_stays_gets_to_play(new_world):
     world = new_world(bots=3, start_at=4, pace=1, rules={"hand_size": 2, "rounds": 9})
     for n in range(7):
