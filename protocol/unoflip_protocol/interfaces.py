@@ -71,19 +71,22 @@ def only_ipv6(bind: str | None) -> bool:
     usable = {
         ip.is_IPv6
         for adapter in ifaddr.get_adapters()
-        if not (_TUNNELS.search(adapter.nice_name) or _BRIDGES.search(adapter.nice_name))
+        if not _is_virtual(adapter.nice_name)
         for ip in adapter.ips
         if not str(ip.ip[0] if ip.is_IPv6 else ip.ip).startswith(("127.", "169.254.", "::", "fe80"))
     }
     return usable == {True}
 
 
+def _is_virtual(adapter: str) -> bool:
+    return bool(_TUNNELS.search(adapter) or _BRIDGES.search(adapter))
+
+
 def _kind(adapter: str, address: str, routed: str | None) -> _Kind:
     if IPv4Address(address) in _TRANSLATED:
         return _Kind.TRANSLATED
     if IPv4Address(address).is_link_local:
-        virtual = _TUNNELS.search(adapter) or _BRIDGES.search(adapter)
-        return _Kind.DEAD_END if virtual else _Kind.SELF_ASSIGNED
+        return _Kind.DEAD_END if _is_virtual(adapter) else _Kind.SELF_ASSIGNED
     if _TUNNELS.search(adapter):
         return _Kind.TUNNEL
     if address == routed:

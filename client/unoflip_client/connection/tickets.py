@@ -52,7 +52,7 @@ class TicketFile:
         self.ticket = ticket
         private_folder(self.path.parents[1], self.path.parent.name)
         try:
-            if not self._lock.is_locked:
+            if not self.is_ours:
                 self._lock.acquire()
         except OSError as error:
             raise UnoflipError(f"Can't write in {self.path.parent}: {error.strerror}.") from None

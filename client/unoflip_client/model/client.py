@@ -94,9 +94,7 @@ class Client:
     def seat_question(self, doubt: UnsureOfSeat) -> Question | None:
         if self._operator != "person":
             return None
-        text = f"{doubt.damage} If it was yours, ask the host for a code (`unoflip admin reseat`)."
-        several = "This laptop has several seats in this game."
-        return Question("Who are you?", text if doubt.damage else several, (*doubt.names, NEWCOMER))
+        return Question("Who are you?", doubt.cause, (*doubt.names, NEWCOMER))
 
     def take_seat(self, answer: str | None) -> bool:
         """Whether to knock again. No answer gives up."""

@@ -19,14 +19,17 @@ class SavedSeat(NamedTuple):
 class UnsureOfSeat(UnoflipError):
     def __init__(self, names: list[str], damaged: list[str], likeliest: str | None) -> None:
         self.names, self.likeliest = names, likeliest
-        self.damage = f"The seat file {damaged[0]} is damaged." if damaged else ""
-        choices = listed((f'--name "{name}"' for name in names), "or")
-        super().__init__(
-            f"{self.damage} If it was yours, ask the host for a code (`unoflip admin reseat`);"
-            " to join as somebody new, delete it."
-            if damaged
-            else f"This laptop has several seats in this game: choose yours with {choices}."
-        )
+        if damaged:
+            self.cause = (
+                f"The seat file {damaged[0]} is damaged."
+                " If it was yours, ask the host for a code (`unoflip admin reseat`)."
+            )
+            way_out = "To join as somebody new, delete it."
+        else:
+            self.cause = "This laptop has several seats in this game."
+            choices = listed((f'--name "{name}"' for name in names), "or")
+            way_out = f"Choose yours with {choices}."
+        super().__init__(f"{self.cause} {way_out}")
 
 
 def choose_seat(guest: Guest, seats: list[SavedSeat], damaged: list[str]) -> SavedSeat | None:
