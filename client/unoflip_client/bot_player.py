@@ -31,7 +31,7 @@ def run_bot(plan: Plan, profile: Profile, spec: str) -> int:
         guest.name, guest.named = bot_name(spec), True
 
     async def play(bot: Bot) -> str:
-        target = await find_target(plan.query, guest.bind)
+        target = await find_target(plan.query, guest.bind, profile.tickets().lost_games())
         visit = Visit.to(target, guest, profile, "bot", asyncio.get_running_loop())
         visit.listeners.append(partial(_report, visit.situation))
         return await BotPlayer(visit, bot).run()

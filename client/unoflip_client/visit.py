@@ -10,14 +10,13 @@ from unoflip_client.history.keeper import RoundKeeper
 from unoflip_client.model.client import Client, Operator, Output, Question
 from unoflip_client.model.clock import Clock, Timer
 from unoflip_client.model.leaving import farewell, seat_is_void
+from unoflip_client.model.moving import Offer
 from unoflip_client.model.news import News
 from unoflip_client.model.plan import Guest
 from unoflip_client.model.seats import UnsureOfSeat
 from unoflip_client.profile import Profile
 from unoflip_protocol.requests import Request
-from unoflip_protocol.updates import Reply
-
-BOT_PATIENCE_SECONDS = 120  # for a lost host; a person decides for themselves
+from unoflip_protocol.updates import Handover, Reply
 
 Ask = Callable[[Question], Awaitable[str | None]]
 
@@ -40,8 +39,8 @@ class Visit:
     def to(
         cls, target: Target, guest: Guest, profile: Profile, operator: Operator, clock: Clock
     ) -> Self:
-        patience = BOT_PATIENCE_SECONDS if operator == "bot" else None
-        return cls(profile, Session(guest, target, profile.tickets(), patience), operator, clock)
+        session = Session(guest, target, profile.tickets(), is_bot=operator == "bot")
+        return cls(profile, session, operator, clock)
 
     async def run(self, ask: Ask | None = None) -> str:
         """Until the game ends. Returns a closing sentence, or raises UnoflipError."""
@@ -69,6 +68,12 @@ class Visit:
         self.client.sent(request)
         return reply
 
+    def answer(self, offer: Offer, *, yes: bool) -> asyncio.Future[Reply] | None:
+        if yes and offer.takes_over:
+            self._session.take_over()
+        request = self.client.moving.answer(offer, yes=yes)
+        return self.send(request) if request else None
+
     async def leave(self, *, close_host: bool) -> str:
         """Returns a closing sentence. Cancel `run` afterwards."""
         goodbye, closing = farewell(self.situation, close_host=close_host)
@@ -78,6 +83,8 @@ class Visit:
         return closing
 
     def _hear(self, news: News) -> None:
+        if isinstance(news, Handover) and self.client.moving.take_consent():
+            self._session.host(news)
         self._carry_out(self.client.hear(news, self.clock.time()))
 
     def _carry_out(self, outputs: list[Output]) -> None:

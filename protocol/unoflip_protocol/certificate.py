@@ -10,6 +10,8 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import write_text
 from unoflip_protocol.dialing import fingerprint_of
 
+CERTIFICATE_FILE = "host.pem"  # in the data folder
+
 
 def server_context(path: Path) -> tuple[ssl.SSLContext, str]:
     """A TLS context with the certificate kept at `path`, and its fingerprint."""

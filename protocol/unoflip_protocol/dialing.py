@@ -14,6 +14,7 @@ from unoflip_protocol import limits
 from unoflip_protocol.framing import update_reader
 from unoflip_protocol.link import Link
 from unoflip_protocol.requests import Message, Ping, Probe
+from unoflip_protocol.succession import Lineage
 from unoflip_protocol.systems import system, system_advice
 from unoflip_protocol.updates import HostMessage, Info
 from unoflip_protocol.vetting import vet
@@ -46,6 +47,15 @@ class NotIPv4(Unreachable):
         )
 
 
+@dataclass(frozen=True)
+class Advert:
+    """Only a claim: the game may be long gone."""
+
+    game: str
+    fingerprint: str
+    addresses: tuple[Address, ...]
+
+
 @dataclass
 class Call:
     """An open connection on which nothing secret has been said."""
@@ -54,6 +64,10 @@ class Call:
     address: Address
     fingerprint: str
     info: Info
+
+    @property
+    def hosts(self) -> Lineage:
+        return (*self.info.former_hosts, self.fingerprint)
 
 
 def fingerprint_of(certificate: bytes) -> str:

@@ -6,14 +6,13 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from ipaddress import IPv4Address
 
 from zeroconf import DNSQuestionType, Error, IPVersion, ServiceStateChange
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.dialing import Address
+from unoflip_protocol.dialing import Advert
 from unoflip_protocol.interfaces import attachments
 from unoflip_protocol.limits import MAX_ADDRESSES, VERSION
 
@@ -34,15 +33,6 @@ class NoDiscovery(UnoflipError):
             "Can't look for games on this network: join by the address on the host's screen,"
             " or run `unoflip doctor`."
         )
-
-
-@dataclass(frozen=True)
-class Advert:
-    """Only a claim: the game may be long gone."""
-
-    game: str
-    fingerprint: str
-    addresses: tuple[Address, ...]
 
 
 class _Network:

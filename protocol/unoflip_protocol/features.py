@@ -1,6 +1,11 @@
 """What each end can do beyond version 1. protocol/README.md says how the wire grows."""
 
-# It plays on through a value that it doesn't know, where it can.
-CLIENT_FEATURES = ("unknown_values",)
-# It changes only the options that a set_rules names.
-HOST_FEATURES = ("named_options",)
+# A client's
+UNKNOWN_VALUES = "unknown_values"  # it plays on through a value that it doesn't know, where it can
+FOLLOWS = "follows"  # it reads `standby`, and follows the game to another host
+CLAIMS = "claims"  # it has a person, who can ask for an empty seat
+
+# A host's
+NAMED_OPTIONS = "named_options"  # it changes only the options that a set_rules names
+SEAT_CODES = "seat_codes"  # it answers `seat_code`
+SUCCESSION = "succession"  # its table and its seats can move to other laptops

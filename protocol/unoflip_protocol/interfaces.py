@@ -1,5 +1,6 @@
 """This machine's IPv4 addresses, and which of them the other laptops in the room can reach."""
 
+import os
 import re
 import socket
 from enum import IntEnum
@@ -76,6 +77,17 @@ def only_ipv6(bind: str | None) -> bool:
         if not str(ip.ip[0] if ip.is_IPv6 else ip.ip).startswith(("127.", "169.254.", "::", "fe80"))
     }
     return usable == {True}
+
+
+def free_port(bind: str | None, port: int, kind: socket.SocketKind = socket.SOCK_STREAM) -> int:
+    """This port, or with 0 any, if it can be bound as the game binds it. Raises OSError."""
+    with socket.socket(socket.AF_INET, kind) as probe:
+        if kind == socket.SOCK_DGRAM or os.name == "posix":
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if kind == socket.SOCK_DGRAM and hasattr(socket, "SO_REUSEPORT"):
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+        probe.bind((bind or EVERYWHERE, port))
+        return int(probe.getsockname()[1])
 
 
 def _is_virtual(adapter: str) -> bool:

@@ -13,11 +13,15 @@ MAX_SEND_BUFFER = 2 * 1024 * 1024
 MAX_CHAT = 300
 MAX_SENTENCE = 500  # any text from a host
 MAX_ADDRESSES = 8  # of one host
+MAX_HOSTS = 1000  # of one game, one after another
+MAX_LAPTOPS = 32  # that a client looks for a lost game on
+MAX_MISSED = 40  # moves told after a reconnection
 
 CONNECT_SECONDS = 4
 HANDSHAKE_SECONDS = 10
 PING_SECONDS = 2
 SILENCE_SECONDS = 8
+TAKEOVER_SECONDS = 10  # without the host, before a client takes over or follows another
 LINGER_SECONDS = 0.5
 CLOSE_SECONDS = 2
 

@@ -52,6 +52,10 @@ class Link(asyncio.Protocol, Generic[M]):
             self.send(Bye("protocol", f"The connection was closed because {error}."))
             self.close()
 
+    @property
+    def seconds_unheard(self) -> int:
+        return self._seconds_unheard
+
     def extra(self, name: str) -> Any:
         return self._transport.get_extra_info(name)
 

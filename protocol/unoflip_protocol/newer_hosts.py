@@ -29,9 +29,10 @@ def make_known(message: Fields) -> None:
 def _table(update: Fields) -> None:
     for player in _maps(update.get("players")):
         _replace(player, "presence", Presence, "here")
-    for event in _maps(update.get("events")):
-        _replace(event, "cause", Cause, "penalty")
-    _keep_known(update, "events", Event)
+    for move in (update, *_maps(update.get("missed"))):
+        for event in _maps(move.get("events")):
+            _replace(event, "cause", Cause, "penalty")
+        _keep_known(move, "events", Event)
     for view in _maps([update.get("view")]):
         _rules(view)
         _keep_known(view, "actions", Action)

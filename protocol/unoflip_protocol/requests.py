@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, structs
 
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.rules import Rules
+from unoflip_protocol.succession import Fingerprint, Port
 
 Id = Annotated[int, Meta(ge=0, lt=2**53)]
 # A client that names no options knows only these, so this list never grows.
@@ -28,6 +29,14 @@ class Probe(Message, tag="probe"):
     """Asks for Info. A Hello may follow on the same connection."""
 
 
+class Seen(Struct, frozen=True):
+    """From the last table update that a client had."""
+
+    table: Id
+    prompt: Id
+    moves: Id
+
+
 class Hello(Message, tag="hello", omit_defaults=True):
     version: int
     name: str = ""
@@ -37,6 +46,7 @@ class Hello(Message, tag="hello", omit_defaults=True):
     pin: str | None = None
     watch: bool = False
     features: tuple[str, ...] = ()
+    seen: Seen | None = None
 
 
 class Admin(Message, tag="admin"):
@@ -81,6 +91,42 @@ class Watch(Request, tag="watch"):
 
 class Leave(Request, tag="leave"):
     """The stand-in takes the seat at once. The token stays good while the seat exists."""
+
+
+class SeatCode(Request, tag="seat_code"):
+    """A one-time code for the sender's own seat."""
+
+
+class MovingRequest(Request):
+    """About moving a table, or a seat at it, to another laptop."""
+
+
+class CanHost(MovingRequest, tag="can_host"):
+    """Offers the sender's laptop as a successor."""
+
+    fingerprint: Fingerprint
+    port: Port
+
+
+class HandOver(MovingRequest, tag="hand_over"):
+    member: Id
+
+
+class TookOver(MovingRequest, tag="took_over"):
+    """After a Handover: where the new host listens, or None if it didn't start."""
+
+    port: Port | None = None
+
+
+class Claim(MovingRequest, tag="claim"):
+    """Asks for this member's empty seat."""
+
+    member: Id
+
+
+class Answer(MovingRequest, tag="answer"):
+    proposal: Id
+    yes: bool = False
 
 
 class OwnerRequest(Request):
@@ -141,6 +187,12 @@ ClientMessage = (
     | Back
     | Watch
     | Leave
+    | SeatCode
+    | CanHost
+    | HandOver
+    | TookOver
+    | Claim
+    | Answer
     | Start
     | AddBot
     | Kick

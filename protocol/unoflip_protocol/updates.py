@@ -4,11 +4,14 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from unoflip_net.engine.cards import Face
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.rules import Rules, Seat
 from unoflip_net.engine.view import View
 from unoflip_net.records import Record
+from unoflip_protocol.limits import MAX_LAPTOPS, MAX_MISSED
 from unoflip_protocol.requests import Id, Message, Ping
+from unoflip_protocol.succession import Fingerprint, Laptop, Lineage
 
 GameId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{12}\Z")]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
@@ -25,7 +28,15 @@ Presence = Literal["here", "away", "stand_in", "bot"]
 TableState = Literal["playing", "round_over", "match_over"]
 
 
-class Info(Message, tag="info"):
+class Headcount(Struct):
+    """What two hosts of one game compare."""
+
+    connected: list[str]  # a tag for each seat whose holder is here
+    attended: bool  # its hosting player could be asked
+    yields_to: Fingerprint | None = None
+
+
+class Info(Message, tag="info", omit_defaults=True):
     version: int
     game: GameId
     title: str
@@ -34,6 +45,9 @@ class Info(Message, tag="info"):
     players: Id
     capacity: Id
     private: bool  # it needs a PIN
+    former_hosts: Lineage = ()
+    rounds: Id = 0  # scored in the whole game
+    headcount: Headcount | None = None
 
 
 class Welcome(Message, tag="welcome"):
@@ -43,19 +57,22 @@ class Welcome(Message, tag="welcome"):
     name: str  # numbered, if it was taken
     token: Annotated[str, Meta(max_length=128)]
     features: tuple[str, ...] = ()
+    watching: bool = False  # so the token is for no seat
 
 
-class Bye(Message, tag="bye"):
+class Bye(Message, tag="bye", omit_defaults=True):
     """The host closes the connection. Only after "suspended" should a client try again."""
 
     reason: str
     message: str
+    to: Laptop | None = None  # where a game has moved
 
 
 class Reply(Message, tag="reply", omit_defaults=True):
     id: Id
     error: str | None = None
     message: str = ""
+    code: Annotated[str, Meta(pattern=r"\A[0-9A-Z]{1,32}\Z")] | None = None  # for a SeatCode
 
 
 class Said(Message, tag="said"):
@@ -64,6 +81,7 @@ class Said(Message, tag="said"):
     name: str | None
     text: str
     announcement: bool = False  # the organiser's own words
+    prominent: bool = False  # a notice that must not scroll away unread
 
 
 class AdminReply(Message, tag="admin_reply"):
@@ -110,6 +128,16 @@ class Progress(Struct):
     entry_open: bool = False
 
 
+class Proposal(Struct, frozen=True):
+    """A question to one member. Its kind is "handover", "seat" or "merge"."""
+
+    id: Id
+    kind: str
+    to: Id
+    by: Id | None  # who hands over, asks for the seat, or hosts the game too
+    seat: Id | None = None
+
+
 class RoomUpdate(Message, tag="room"):
     title: str
     kind: Kind
@@ -124,6 +152,10 @@ class RoomUpdate(Message, tag="room"):
     paused: PauseCause | None
     standings: list[Standing]  # of the last match, or the tournament so far
     progress: Progress | None = None
+    founder: Id | None = None  # the hosting player
+    successors: list[Id] = []  # whom the table can be handed to
+    handing_over: bool = False  # from the question until it has failed
+    proposals: list[Proposal] = []
 
 
 class Player(Struct, gc=False):
@@ -133,6 +165,14 @@ class Player(Struct, gc=False):
     presence: Presence
     gain: Score = 0  # in the round that just ended
     ready: bool = False  # for the next round
+
+
+class MissedMove(Struct, gc=False):
+    """A move, or the deal."""
+
+    events: tuple[Event, ...]
+    top: Face  # after it
+    stand_in: bool = False  # it was made for the viewer
 
 
 class TableUpdate(Message, tag="table", omit_defaults=True):
@@ -149,6 +189,9 @@ class TableUpdate(Message, tag="table", omit_defaults=True):
     catch_in: Seconds = 0  # until a catch is accepted
     standings: list[Standing] = []  # once the match is over
     held_up: bool = False  # for so long that any player may ask to go on
+    moves: Id = 0  # in this round so far
+    missed: Annotated[list[MissedMove], Meta(max_length=MAX_MISSED)] = []  # the latest of them
+    missed_before: Id = 0  # how many more there were
 
     @property
     def stood_in(self) -> bool:
@@ -165,6 +208,37 @@ class RoundRecord(Message, tag="record"):
     record: Record
 
 
+class Standby(Message, tag="standby"):
+    """What a client needs to carry on without this host. It holds no card."""
+
+    title: str
+    hosts: Lineage  # this one last
+    laptops: Annotated[list[Laptop], Meta(max_length=MAX_LAPTOPS)]  # this host's first
+    rounds: Id
+    game: bytes = b""  # for a successor to start its host from
+
+    def can_follow(self, host: Info) -> bool:
+        """Without being sent there. The last round's scores may not have reached its laptop."""
+        return host.rounds >= self.rounds - 1
+
+
+class Handover(Message, tag="handover"):
+    """The whole game, to the laptop whose player has agreed to host it."""
+
+    game: bytes
+
+
 HostMessage = (
-    Ping | Info | Welcome | Bye | Reply | Said | AdminReply | RoomUpdate | TableUpdate | RoundRecord
+    Ping
+    | Info
+    | Welcome
+    | Bye
+    | Reply
+    | Said
+    | AdminReply
+    | RoomUpdate
+    | TableUpdate
+    | RoundRecord
+    | Standby
+    | Handover
 )

@@ -1,6 +1,7 @@
 """A client trusts no host: text is cleaned, and a table must hang together."""
 
 import re
+from itertools import chain
 
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import COLORS, DECK_SIZE
@@ -26,11 +27,17 @@ def vet(message: up.HostMessage) -> None:
             _clean_standings(message.standings)
         case up.RoomUpdate():
             _vet_room(message)
+        case up.Standby():
+            message.title = _line(message.title, MAX_TITLE)
+            _require(bool(message.hosts and message.laptops and message.laptops[0].addresses))
         case up.Info():
             message.title = _line(message.title, MAX_TITLE)
         case up.Welcome():
             message.name = shown_name(message.name)
-        case up.Bye() | up.Reply():
+        case up.Bye():
+            message.message = _line(message.message)
+            _require(message.to is None or bool(message.to.addresses))
+        case up.Reply():
             message.message = _line(message.message)
         case up.Said():
             message.name = None if message.name is None else shown_name(message.name)
@@ -77,9 +84,10 @@ def _check_table(update: up.TableUpdate) -> None:
     view = update.view
     size = len(view.seats)
     _require(MIN_PLAYERS <= size == len(update.players) <= MAX_PLAYERS)
-    _require(len(update.events) <= MAX_EVENTS)
+    told = [update.events, *(move.events for move in update.missed)]
+    _require(all(len(events) <= MAX_EVENTS for events in told))
     seats = [view.seat, view.turn, view.dealer, view.exposed, view.winner]
-    for event in update.events:
+    for event in chain(*told):
         seats += (getattr(event, "seat", None), getattr(event, "other", None))
         _require(len(getattr(event, "faces", ())) <= DECK_SIZE)
     if view.penalty:

@@ -13,7 +13,7 @@ from unoflip_client.commands.player import own_profile
 from unoflip_client.connection.session import TurnedAway
 from unoflip_client.model.advice import LONELY_SECONDS
 from unoflip_client.model.moves import SHOW_SECONDS
-from unoflip_client.model.news import CONNECTION_LOST
+from unoflip_client.model.news import CONNECTION_LOST, OutOfReach
 from unoflip_client.model.seats import UnsureOfSeat
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.visiting import stay
@@ -310,8 +310,12 @@ async def test_whoever_started_a_lost_host_is_told_how_to_resume(front_end, deal
     host = StagedSession(two_cards().game if dealt else None, started_host=True)
     async with front_end(host, owner=0) as player:
         host.hear(CONNECTION_LOST)
+        await player.wait(0)
+        assert "--resume" not in player.text  # after Ctrl-Z, it is only the connection
+        host.hear(OutOfReach(10, can_take_over=False))
+        await player.wait(0)
+        assert "--resume" in player.text
         await player.do("ask to quit")
-        assert "Your host is gone." in player.text
         await player.do("say yes")
         assert "`unoflip host --resume 0123456789ab`" in await player.closed()
 

@@ -9,7 +9,7 @@ from tests.support.capture import FORMATS
 from tests.support.wire import EXAMPLES, README, frame
 from unoflip_net.engine.rules import PRESETS, STANDARD, Rules
 from unoflip_net.records import read_record
-from unoflip_protocol.features import CLIENT_FEATURES, HOST_FEATURES
+from unoflip_protocol import features
 from unoflip_protocol.framing import ProtocolError, request_reader, update_reader
 from unoflip_protocol.requests import VERSION_1_OPTIONS, SetRules
 from unoflip_protocol.vetting import vet
@@ -89,5 +89,5 @@ def test_only_the_named_options_that_the_host_knows_are_set():
 
 
 def test_every_feature_is_on_the_protocol_page():
-    assert all(f"| `{name}` | a client |" in README for name in CLIENT_FEATURES)
-    assert all(f"| `{name}` | a host |" in README for name in HOST_FEATURES)
+    names = [value for key, value in vars(features).items() if key.isupper()]
+    assert names and all(f"| `{name}` | a " in README for name in names)

@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
+from tests.support.changing_hosts import ChangingHosts
 from tests.support.random_play import random_choice, random_rules
 from tests.support.stalling import Stalling
 from tests.support.world import Visitor, World
@@ -209,5 +210,6 @@ def simulate(seeds, kind=Simulation):
 
 if __name__ == "__main__":
     seeds = range(int(sys.argv[1]))
-    for name, number in sorted((simulate(seeds) + simulate(seeds[::20], Stalling)).items()):
+    tally = simulate(seeds) + simulate(seeds[::20], Stalling) + simulate(seeds[::3], ChangingHosts)
+    for name, number in sorted(tally.items()):
         print(f"{number:>10,} {name}")

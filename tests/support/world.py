@@ -133,7 +133,7 @@ class World:
     def founder_code(self):
         """Start the host again as a player's client would. Nobody may have joined yet."""
         self.restart(owned=True)
-        return self.room.founder_code()
+        return self.room.founder_pass()["code"]
 
     def admin(self, command, argument=""):
         organiser = Visitor(self, "", "127.0.0.1").connect()

@@ -92,10 +92,10 @@ def hosting_flags(
         option("--turn-time", type=SECONDS, default=turn_time, help="Time for each prompt."),
         option(
             "--resume",
-            metavar="[ID]",
+            metavar="[ID|FILE]",
             is_flag=False,
             flag_value=NEWEST,
-            help="Continue a saved game, the newest by default.",
+            help="Continue a saved game (the newest by default) or a backup.",
         ),
     )
 

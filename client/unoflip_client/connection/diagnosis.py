@@ -1,7 +1,6 @@
 """The checks behind `unoflip doctor`. They talk only to this machine and to games."""
 
 import asyncio
-import os
 import secrets
 import socket
 import tempfile
@@ -17,9 +16,9 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import private_folder
 from unoflip_net.text import clean
 from unoflip_protocol import limits
-from unoflip_protocol.dialing import Call, Unreachable, dial
-from unoflip_protocol.discovery import MAX_ADVERTS, Advert, NoDiscovery, advertise, browse
-from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, only_ipv6, own_addresses
+from unoflip_protocol.dialing import Advert, Call, Unreachable, dial
+from unoflip_protocol.discovery import MAX_ADVERTS, NoDiscovery, advertise, browse
+from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, free_port, only_ipv6, own_addresses
 from unoflip_protocol.systems import MDNS_PORT, system, system_advice
 
 LISTEN_SECONDS = 2.5
@@ -97,14 +96,8 @@ def check_mdns_port(bind: str | None, port: int) -> Finding:
 
 
 def _bind_error(kind: socket.SocketKind, address: str | None, port: int) -> str | None:
-    """Why a socket can't be bound the way that the game binds it."""
     try:
-        with socket.socket(socket.AF_INET, kind) as probe:
-            if kind == socket.SOCK_DGRAM or os.name == "posix":
-                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            if kind == socket.SOCK_DGRAM and hasattr(socket, "SO_REUSEPORT"):
-                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
-            probe.bind((address or EVERYWHERE, port))
+        free_port(address, port, kind)
     except OSError as error:
         return error.strerror or str(error)
     return None

@@ -5,6 +5,8 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -29,30 +31,38 @@ class SavedGame(Struct):
     round: int  # 0 in the lobby
     saved_at: float  # seconds since 1970
     running: bool  # resuming it then only takes the owner's seat again
+    moved: bool = False  # it went on at another host
 
 
 async def launch(hosting: Hosting, guest: Guest) -> Target:
     """Start or resume a table, with the guest as its owner. Raises UnoflipError."""
-    environment = dict(os.environ, PYTHONUTF8="1")
+    environment = dict(os.environ)
     if guest.pin:
         environment["UNOFLIP_PIN"] = guest.pin  # other users can read a command line
     listening, _ = await asyncio.to_thread(_first_line, _flags(hosting, guest), environment)
     resumed = ["The game is resumed, with its saved rules and bots."] if hosting.resume else []
-    return Target(
-        [(listening["address"], listening["port"])],
-        listening["game"],
-        listening["fingerprint"],
-        listening["owner_code"],
-        clean(" ".join([*resumed, *listening.get("warnings", [])])),
-        advertised=False,  # it is on this machine
-    )
+    greeting = clean(" ".join([*resumed, *listening.get("warnings", [])]))
+    code, owner = listening["owner_code"], listening.get("owner")
+    return replace(_target(listening), owner_code=code, owner=owner, greeting=greeting)
+
+
+async def launch_successor(game: str, copy: bytes, bind: str | None) -> Target:
+    """Host a game from another host's copy of it. Raises UnoflipError."""
+    flags = ["--owned", "host", "--take-over", f"--resume={game}", *[f"--bind={bind}"] * bool(bind)]
+    environment = {key: value for key, value in os.environ.items() if key != "UNOFLIP_PIN"}
+    listening, _ = await asyncio.to_thread(_first_line, flags, environment, copy)
+    return _target(listening)
+
+
+def _target(listening: dict[str, Any]) -> Target:
+    address = (listening["address"], listening["port"])
+    return Target([address], listening["game"], listening["fingerprint"], advertised=False)
 
 
 async def saved_games() -> tuple[list[SavedGame], list[str]]:
     """The tables that can be resumed, newest first, and a sentence for each damaged one."""
-    environment = dict(os.environ, PYTHONUTF8="1")
-    games, damage = await asyncio.to_thread(_first_line, ["--saved"], environment)
-    return msgspec.convert(games, list[SavedGame]), damage
+    games, damage = await asyncio.to_thread(_first_line, ["--saved"], dict(os.environ))
+    return [game for game in msgspec.convert(games, list[SavedGame]) if not game.moved], damage
 
 
 def _flags(hosting: Hosting, guest: Guest) -> list[str]:
@@ -72,7 +82,9 @@ def _flags(hosting: Hosting, guest: Guest) -> list[str]:
     return flags + (rules_as_flags(hosting.rules) if hosting.rules and not hosting.resume else [])
 
 
-def _first_line(flags: list[str], environment: dict[str, str]) -> tuple[Any, list[str]]:
+def _first_line(
+    flags: list[str], environment: dict[str, str], given: bytes = b""
+) -> tuple[Any, list[str]]:
     """The first line of JSON, and the complaints before it."""
     detached: dict[str, Any] = {"start_new_session": True}
     if sys.platform == "win32":
@@ -81,15 +93,17 @@ def _first_line(flags: list[str], environment: dict[str, str]) -> tuple[Any, lis
         }
     process = subprocess.Popen(
         _SERVE + flags,
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        env=environment,
+        env=environment | {"PYTHONUTF8": "1"},
         **detached,
     )
     _hosts[:] = [host for host in _hosts if host.poll() is None] + [process]
     complaints: list[str] = []
-    assert process.stdout is not None
+    assert process.stdin is not None and process.stdout is not None
+    with suppress(OSError), process.stdin as pipe:  # it may have stopped, and says why below
+        pipe.write(given)
     with process.stdout as lines:
         for line in lines:
             if line.startswith((b"{", b"[")):

@@ -2,19 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from unoflip_client.connection.target import Target, guess_address, parse_address
+from unoflip_client.connection.tickets import LostGame
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean, name_key
-from unoflip_protocol.dialing import Address, UnknownName, Unreachable, dial
+from unoflip_protocol.dialing import Address, Advert, UnknownName, Unreachable, dial
 from unoflip_protocol.updates import Info
-
-if TYPE_CHECKING:
-    from unoflip_protocol.discovery import Advert
 
 SETTLE_SECONDS = 0.5  # after the first answer, for a second game to speak up
 LIST_SECONDS = 2.0
@@ -39,11 +37,18 @@ class SeveralGames(UnoflipError):
 class Nearby:
     """A live list, as an async context manager. `on_change` is called when it changes."""
 
-    def __init__(self, bind: str | None, on_change: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self,
+        bind: str | None,
+        on_change: Callable[[], None] = lambda: None,
+        known: Sequence[LostGame] = (),
+    ) -> None:
+        """The laptops of `known` games are asked too, as there may be no multicast."""
         self.problem: UnoflipError | None = None  # why there can be no list
         self.unreachable: set[Advert] = set()  # heard of, but not answering
         self.machine_trouble: Unreachable | None = None  # with the one that `pick` asked
-        self._bind, self._on_change = bind, on_change
+        self._bind, self._on_change, self._known = bind, on_change, known
+        self.settled = False  # the known games have had the time to answer
         self._games: dict[Advert, NearbyGame] = {}
         self._checks: dict[Advert, asyncio.Task[None]] = {}
         self._expiries: dict[Advert, asyncio.TimerHandle] = {}
@@ -51,11 +56,14 @@ class Nearby:
 
     async def __aenter__(self) -> Self:
         self.problem, self._games, self._checks = None, {}, {}  # it may have been open before
-        self._browsing = asyncio.create_task(self._browse())
+        self._searches = [
+            asyncio.create_task(self._browse()),
+            asyncio.create_task(self._ask_known()),
+        ]
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        tasks = [self._browsing, *self._checks.values()]
+        tasks = [*self._searches, *self._checks.values()]
         for task in tasks:
             task.cancel()
         for expiry in self._expiries.values():
@@ -66,6 +74,12 @@ class Nearby:
     def games(self) -> list[NearbyGame]:
         unique = {(g.info.game, g.target.fingerprint): g for g in self._games.values()}
         return sorted(unique.values(), key=lambda game: (name_key(game.info.title), game.info.game))
+
+    def lost(self, title: str | None = None) -> list[LostGame]:
+        """The known games that have not been found, and that this laptop could host."""
+        found, key = {game.info.game for game in self.games}, name_key(title or "")
+        lost = [game for game in self._known if game.game not in found and game.standby.game]
+        return [game for game in lost if key in name_key(game.standby.title)]
 
     def titled(self, title: str | None) -> list[NearbyGame]:
         """The games with this title, or else with titles that contain it. None matches all."""
@@ -140,11 +154,21 @@ class Nearby:
             self.problem = problem
             self._notify()
 
-    def _heard(self, advert: "Advert") -> None:
+    async def _ask_known(self) -> None:
+        while self._known:
+            for game, standby in self._known:
+                for laptop in standby.laptops:
+                    if laptop.addresses:
+                        self._heard(Advert(game, laptop.fingerprint, tuple(laptop.endpoints)))
+            await asyncio.sleep(LIST_SECONDS)
+            self.settled = True
+            self._notify()
+
+    def _heard(self, advert: Advert) -> None:
         if advert not in self._checks:
             self._checks[advert] = asyncio.create_task(self._check(advert))
 
-    async def _check(self, advert: "Advert") -> None:
+    async def _check(self, advert: Advert) -> None:
         try:
             call = await dial(advert.addresses, self._bind, advert.game, advert.fingerprint)
         except Unreachable:
@@ -163,7 +187,7 @@ class Nearby:
         self._expiries[advert] = loop.call_later(STALE_SECONDS, self._forget, advert)
         self._notify()
 
-    def _forget(self, advert: "Advert") -> None:
+    def _forget(self, advert: Advert) -> None:
         if self._games.pop(advert, None):
             self._notify()
 
@@ -180,17 +204,21 @@ async def list_nearby(bind: str | None) -> list[NearbyGame]:
         return nearby.games
 
 
-async def find_target(query: str | None, bind: str | None) -> Target:
+async def find_target(
+    query: str | None, bind: str | None, known: Sequence[LostGame] = ()
+) -> Target:
     """The game meant by a title, an address or nothing, for callers that have no screen."""
     if query and (target := parse_address(query)):
         return target
     games: list[NearbyGame] = []
-    async with Nearby(bind) as nearby:
+    async with Nearby(bind, known=known) as nearby:
         with suppress(TimeoutError):
             async with asyncio.timeout(SEARCH_SECONDS):
                 games = await nearby.pick(query)
     if len(games) > 1:
         raise SeveralGames(games)
+    if not games and (lost := nearby.lost(query)):
+        return lost[0].target()
     if not games and nearby.machine_trouble:
         raise nearby.machine_trouble
     if not games:

@@ -1,32 +1,49 @@
 """A client's connection to one game. Reconnecting is a normal state of it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from itertools import count
+from typing import Any
 
-from unoflip_client.connection.nearby import Nearby
+from unoflip_client.connection.candidacy import candidacy
+from unoflip_client.connection.launcher import launch_successor
+from unoflip_client.connection.reconnecting import Reconnection
+from unoflip_client.connection.seat import Seat
 from unoflip_client.connection.target import Target
-from unoflip_client.connection.tickets import Ticket, TicketFile, Tickets
-from unoflip_client.model.news import CONNECTION_LOST, News, NotSaved, Status, StatusChanged
+from unoflip_client.connection.tickets import Tickets
+from unoflip_client.model.news import (
+    CONNECTION_LOST,
+    HostChanged,
+    News,
+    NotSaved,
+    OutOfReach,
+    Status,
+    StatusChanged,
+)
 from unoflip_client.model.plan import Guest
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
 from unoflip_protocol.dialing import Call, Unreachable, WrongCertificate, dial
-from unoflip_protocol.features import CLIENT_FEATURES
+from unoflip_protocol.features import SUCCESSION
 from unoflip_protocol.framing import ProtocolError
 from unoflip_protocol.link import Link
-from unoflip_protocol.requests import Close, Hello, Leave, Ping, Request
+from unoflip_protocol.requests import Close, Leave, Ping, Request, TookOver
 from unoflip_protocol.updates import (
     Bye,
+    Handover,
     HostMessage,
     Reply,
+    Said,
+    Standby,
+    TableUpdate,
     Welcome,
 )
 from unoflip_protocol.vetting import vet
 
-RETRY_SECONDS = 0.5
 FAREWELL_SECONDS = 2
+BOT_PATIENCE_SECONDS = 120  # for a lost host; a person decides for themselves
 HAPPY_ENDINGS = ("finished", "left")
 SEAT_IS_GONE = ("finished", "kicked")
 
@@ -43,47 +60,65 @@ class Session:
     """All text in its messages is clean, and every table update is consistent."""
 
     def __init__(
-        self, guest: Guest, target: Target, tickets: Tickets, patience: float | None = None
+        self, guest: Guest, target: Target, tickets: Tickets, *, is_bot: bool = False
     ) -> None:
         self.guest, self.target = guest, target
         self.listeners: list[Callable[[News], None]] = []
-        self._tickets = tickets
-        self._patience = patience  # how long to wait for a lost host; None is for ever
+        self._tickets, self._is_bot = tickets, is_bot
+        self._seat = Seat(tickets, target, guest, is_bot=is_bot)
         self._status: Status = "connecting"
         self._link: Link[HostMessage] | None = None
-        self._ticket_file: TicketFile | None = None
-        self._code = target.owner_code or guest.code
         self._bye: Bye | None = None
-        self._welcomed = self._leaving = False
+        self._welcomed = self._leaving = self._warned = False
+        self._fingerprint: str | None = None  # with which this laptop would host
+        self._takeover = asyncio.Event()
+        self._chores: set[asyncio.Task[None]] = set()
         self._ids = count(1)
         self._replies: dict[int, asyncio.Future[Reply]] = {}
 
     async def run(self, guest: Guest) -> str:
         """Stay in the game until it ends. Returns a closing sentence, or raises UnoflipError."""
-        self.guest, self._ticket_file, self._welcomed = guest, None, False
+        self.guest, self._welcomed = guest, False
+        self._seat.choose_anew()
         self._set_status(StatusChanged("connecting"))
         try:
-            bye = await self._converse(await self._dial())
-            if bye and bye.reason == "kicked" and not self._welcomed and self._ticket_file:
-                self._ticket_file.forget()  # an old token: try another, or come in as a newcomer
-                self._ticket_file = None
+            bye = await self._converse(await self._first_call())
+            if bye and bye.reason == "kicked" and not self._welcomed:
+                self._seat.forget()  # an old token: try another, or come in as a newcomer
                 bye = await self._converse(await self._dial())
             while True:
                 if self._leaving:
                     return bye.message if bye else "You left the game."
-                if bye and bye.reason != "suspended":
+                if bye and bye.reason != "suspended" and not bye.to:
                     return self._end(bye)
-                if not self._welcomed:
+                if not (self._welcomed or (bye and bye.to)):
                     raise UnoflipError("The host hung up before you were seated: try again.")
-                stopped = bye and StatusChanged("reconnecting", f"{bye.message} Trying again...")
-                self._set_status(stopped or CONNECTION_LOST)
-                bye = await self._converse(await self._reconnect())
+                bye = await self._converse(await self._reconnect(self._note_loss(bye)))
         finally:
             if self._link:
                 self._link.abort()
-            if self._ticket_file:
-                self._ticket_file.release()
+            for chore in self._chores:
+                chore.cancel()
+            self._seat.release()
             self._set_status(StatusChanged("ended"))
+
+    def take_over(self) -> None:
+        """Host the game from this laptop's copy, if the host is still lost."""
+        if self._status == "reconnecting":
+            self._takeover.set()
+
+    def host(self, handover: Handover) -> None:
+        """Start the game that was handed over. The old host then sends everybody there."""
+
+        async def start(game: str) -> None:
+            try:
+                target = await launch_successor(game, handover.game, self.guest.bind)
+                self.send(TookOver(target.addresses[0][1]))
+            except UnoflipError as error:
+                self._tell(Said(None, str(error), prominent=True))
+                self.send(TookOver())
+
+        self._spawn(start(self.target.game or ""))
 
     def send(self, request: Request) -> asyncio.Future[Reply]:
         """Ask the host. The reply always comes, and needn't be awaited: listeners get it too."""
@@ -104,39 +139,44 @@ class Session:
 
     def forget_seat(self) -> None:
         """If the host has heard that the player left."""
-        if self._ticket_file and self._bye and self._bye.reason == "left":
-            self._ticket_file.forget()
+        if self._bye and self._bye.reason == "left":
+            self._seat.forget()
 
     async def _dial(self) -> Call:
         target = self.target
         return await dial(target.addresses, self.guest.bind, target.game, target.fingerprint)
 
-    async def _converse(self, call: Call) -> Bye | None:
-        link, guest = call.link, self.guest
-        self._link, self._bye = link, None
-        if self._ticket_file is None:
-            fresh = guest.watch or guest.newcomer or self._code is not None
-            self._ticket_file = self._tickets.claim(
-                call.info.game, call.fingerprint, guest, fresh=fresh
-            )
-        ticket = self._ticket_file.ticket
-        self.target.game, self.target.fingerprint = call.info.game, call.fingerprint
-        if call.address not in self.target.addresses:
-            self.target.addresses = [call.address]
-        link.on_message = self._receive
-        token = ticket.token if ticket else None
-        link.send(
-            Hello(
-                limits.VERSION,
-                guest.name,
-                call.info.game,
-                token,
-                self._code,
-                guest.pin,
-                guest.watch,
-                CLIENT_FEATURES,
-            )
+    async def _first_call(self) -> Call:
+        """A game that this laptop has a copy of isn't given up when its host doesn't answer."""
+        target, failure = self.target, None
+        if not target.take_over:
+            try:
+                return await self._dial()
+            except Unreachable as error:
+                failure = error
+        lost = next((game for game in self._tickets.lost_games() if game.is_at(target)), None)
+        if lost and not isinstance(failure, WrongCertificate):
+            self._seat.claim(lost.game, lost.standby.hosts[0], self.guest)
+        if not (lost and self._seat.standby):
+            raise failure or UnoflipError("This laptop has no seat of yours in that game.")
+        self.target = Target.of(lost.game, self._seat.standby.laptops[0])
+        self._set_status(
+            StatusChanged("reconnecting", f"{failure} Trying again..." * bool(failure))
         )
+        if target.take_over:
+            self._takeover.set()
+        return await self._reconnect(0, failure)
+
+    async def _converse(self, call: Call) -> Bye | None:
+        link, target = call.link, self.target
+        self._link, self._bye = link, None
+        if target.fingerprint not in (None, call.fingerprint):
+            self._change_host(Target([call.address], call.info.game, call.fingerprint))
+        elif call.address not in target.addresses:
+            target.addresses = [call.address]
+        self.target.game, self.target.fingerprint = call.info.game, call.fingerprint
+        link.on_message = self._receive
+        link.send(self._seat.hello(call, self.guest))
         await asyncio.wait([link.closed], timeout=limits.HANDSHAKE_SECONDS)
         if self._status != "connected":
             link.abort()
@@ -149,51 +189,85 @@ class Session:
             )
         return self._bye
 
-    async def _reconnect(self) -> Call:
-        """Try the known addresses, and look for the game's id in case they have changed."""
-        attempts = [asyncio.create_task(self._redial())]
-        if self.target.advertised:
-            attempts.append(asyncio.create_task(self._rediscover()))
-        try:
-            done, _ = await asyncio.wait(
-                attempts, timeout=self._patience, return_when=asyncio.FIRST_COMPLETED
+    def _change_host(self, target: Target) -> None:
+        self.target = target
+        self._tell(
+            HostChanged(
+                started_here=not target.advertised or target.fingerprint == self._fingerprint
             )
-        finally:
-            for attempt in attempts:
-                attempt.cancel()
-        if not done:
-            raise UnoflipError("The host didn't come back: join again once it has been resumed.")
-        call, *spare = [attempt.result() for attempt in done]
-        for extra in spare:
-            extra.link.abort()
-        return call
+        )
 
-    async def _redial(self) -> Call:
-        warned = False
+    def _note_loss(self, bye: Bye | None) -> int:
+        """Returns for how many seconds the host has been silent."""
+        assert self._link is not None and self.target.game is not None
+        if bye and bye.to:
+            self._change_host(Target.of(self.target.game, bye.to))
+            self._set_status(StatusChanged("reconnecting", bye.message))
+        else:
+            stopped = bye and StatusChanged("reconnecting", f"{bye.message} Trying again...")
+            self._set_status(stopped or CONNECTION_LOST)
+        return self._link.seconds_unheard
+
+    async def _reconnect(self, seconds: int, failure: Unreachable | None = None) -> Call:
+        """Seconds are counted, not read from a clock, so that a stall here blames nobody."""
         while True:
-            await asyncio.sleep(RETRY_SECONDS)
+            standby = self._seat.standby
+            search = Reconnection(self.target, self.guest.bind, standby, self._tell)
+            search.may_follow = not self._welcomed
+            finding = asyncio.create_task(search.find())
+            asked = asyncio.create_task(self._takeover.wait())
             try:
-                return await self._dial()
-            except Unreachable as error:
-                # Keep trying even so: an impostor must not be able to end the game.
-                if isinstance(error, WrongCertificate) and not warned:
-                    warned = True
-                    self._set_status(StatusChanged("reconnecting", str(error)))
-
-    async def _rediscover(self) -> Call:
-        identity = (self.target.game, self.target.fingerprint)
-        while True:
-            await asyncio.sleep(2 * RETRY_SECONDS)
-            with suppress(UnoflipError):
-                async with Nearby(self.guest.bind) as nearby:
-                    game, *_ = await nearby.wait_for(
-                        lambda: [
-                            g
-                            for g in nearby.games
-                            if (g.info.game, g.target.fingerprint) == identity
-                        ]
+                while not (
+                    await asyncio.wait(
+                        (finding, asked), timeout=1, return_when=asyncio.FIRST_COMPLETED
                     )
-                return await dial(game.target.addresses, self.guest.bind, *identity)
+                )[0]:
+                    seconds += 1
+                    if self._is_bot and failure and seconds >= limits.CONNECT_SECONDS:
+                        raise failure
+                    if self._is_bot and seconds >= BOT_PATIENCE_SECONDS:
+                        raise UnoflipError(
+                            "The host didn't come back: join again once it has been resumed."
+                        )
+                    if seconds >= limits.TAKEOVER_SECONDS:
+                        search.may_follow = True
+                        is_here = self.target.fingerprint == self._fingerprint
+                        self._tell(OutOfReach(seconds, bool(standby and standby.game), is_here))
+            finally:
+                asked.cancel()
+                self._takeover.clear()
+                found = not finding.cancel()
+            if found:
+                return finding.result()
+            if await self._start_own_host():
+                seconds = 0
+
+    async def _start_own_host(self) -> bool:
+        standby = self._seat.standby
+        try:
+            if not (standby and standby.game and self.target.game):
+                raise UnoflipError("This laptop has no copy of the game to host it from.")
+            self._set_status(StatusChanged("reconnecting", "Starting a host on this laptop..."))
+            self._change_host(
+                await launch_successor(self.target.game, standby.game, self.guest.bind)
+            )
+        except UnoflipError as error:
+            self._set_status(StatusChanged("reconnecting", f"{error} Trying again..."))
+            return False
+        return True
+
+    async def _stand_as_successor(self, link: Link[HostMessage], beside_host: bool) -> None:
+        with suppress(UnoflipError, OSError):  # a laptop that can't host only follows
+            offer = await asyncio.to_thread(
+                candidacy, self._tickets.home, self.guest.bind, beside_host=beside_host
+            )
+            self._fingerprint = offer.fingerprint
+            link.send(offer)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        chore = asyncio.create_task(work)
+        self._chores.add(chore)
+        chore.add_done_callback(self._chores.discard)
 
     def _receive(self, message: HostMessage) -> None:
         vet(message)
@@ -209,6 +283,11 @@ class Session:
                 return
             case _ if self._status != "connected":
                 raise ProtocolError("it skipped the welcome")
+            case TableUpdate():
+                self._seat.saw(message)
+            case Standby():
+                self._save(partial(self._seat.keep, message))
+                return
             case Reply():
                 reply = self._replies.pop(message.id, None)
                 if reply and not reply.done():
@@ -219,26 +298,27 @@ class Session:
         if welcome.version < limits.OLDEST_VERSION:
             self._receive(Bye("version", "The host's unoflip is too old: the host must upgrade."))
             return
-        greeting = "Connected again." if self._welcomed else self.target.greeting
-        self._welcomed, self._code = True, None
-        assert self._ticket_file is not None and self.target.fingerprint is not None
-        old = self._ticket_file.ticket
-        asked = old.name if old and old.token == welcome.token else self.guest.name
-        ticket = Ticket(asked, self.target.fingerprint, welcome.token, welcome.name)
+        again = "Connected again." if self._status == "reconnecting" else ""
+        greeting = again if self._welcomed else self.target.greeting
+        self._welcomed = True
         self._tell(welcome)
         self._set_status(StatusChanged("connected", greeting))
-        if self.guest.watch:
-            self._ticket_file.ticket = ticket
-        elif ticket != old:
-            try:
-                self._ticket_file.save(ticket)
-                self._tickets.forget_superseded(welcome.game, ticket)
-            except UnoflipError as error:
+        self._save(partial(self._seat.welcomed, welcome, self.guest))
+        if self._link and SUCCESSION in welcome.features and not (self._is_bot or welcome.watching):
+            beside_host = self._link.extra("sockname")[0] == self._link.extra("peername")[0]
+            self._spawn(self._stand_as_successor(self._link, beside_host))
+
+    def _save(self, write: Callable[[], None]) -> None:
+        try:
+            write()
+        except UnoflipError as error:
+            if not self._warned:
                 self._tell(NotSaved(f"{error} If you quit, you can't get this seat back."))
+            self._warned = True
 
     def _end(self, bye: Bye) -> str:
-        if self._ticket_file and bye.reason in SEAT_IS_GONE:
-            self._ticket_file.forget()
+        if bye.reason in SEAT_IS_GONE:
+            self._seat.forget()
         if bye.reason not in HAPPY_ENDINGS:
             raise TurnedAway(bye)
         return bye.message

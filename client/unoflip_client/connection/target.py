@@ -9,6 +9,7 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean
 from unoflip_protocol.dialing import Address, NotIPv4
 from unoflip_protocol.limits import DEFAULT_PORT
+from unoflip_protocol.succession import Laptop
 
 # What comes along when an address is copied from a screen, a chat or a browser.
 _WRAPPING = re.compile(
@@ -30,8 +31,14 @@ class Target:
     game: str | None = None
     fingerprint: str | None = None
     owner_code: str | None = None  # from a host that this client started
+    owner: str | None = None  # the name of the seat that the code is for
     greeting: str = ""  # for the player, once they are in
     advertised: bool = True  # False keeps a solo game off the network when it reconnects
+    take_over: bool = False  # it is lost, and the player has chosen to host it
+
+    @classmethod
+    def of(cls, game: str, laptop: Laptop) -> "Target":
+        return cls(laptop.endpoints, game, laptop.fingerprint)
 
 
 def parse_address(text: str) -> Target | None:

@@ -7,28 +7,74 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from filelock import FileLock
 from msgspec import Struct
 
+from unoflip_client.connection.target import Target
 from unoflip_client.model.plan import Guest
 from unoflip_client.model.seats import SavedSeat, choose_seat
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import private_folder, read_text, write_text
 from unoflip_net.text import shown_name, unique_name
 from unoflip_protocol.dialing import WrongCertificate
+from unoflip_protocol.framing import ProtocolError
+from unoflip_protocol.succession import Lineage, successors_of, token_after
+from unoflip_protocol.updates import Standby
+from unoflip_protocol.vetting import vet
 
 KEEP_SECONDS = 365 * 86_400
 TURN_SECONDS = 2
+LATELY_SECONDS = 86_400
+MAX_GRANTS = 16
 
 
-class Ticket(Struct):
+class Grant(Struct):
+    hosts: tuple[str, ...]  # the last gave the token
+    token: str
+
+
+class Ticket(Struct, omit_defaults=True):
     name: str  # as it was asked for
     fingerprint: str
     token: str
     seat: str = ""  # the name that the host gave, which version 1 didn't keep
+    former_hosts: Lineage = ()
+    earlier: list[Grant] = []  # for a game that goes back to a host before this one
+    standby: Standby | None = None
+
+    @property
+    def grants(self) -> list[Grant]:
+        return [*self.earlier, Grant((*self.former_hosts, self.fingerprint), self.token)]
+
+    def token_for(self, hosts: Lineage) -> str | None:
+        """The one that the last of these hosts gave, or else one made for it alone."""
+        for grant in sorted(self.grants, key=lambda grant: -len(grant.hosts)):
+            if (steps := successors_of(grant.hosts, hosts)) is not None:
+                return token_after(grant.token, steps)
+        return None
+
+    def grants_but(self, hosts: Lineage) -> list[Grant]:
+        return [grant for grant in self.grants if grant.hosts != hosts][-MAX_GRANTS:]
+
+
+class LostGame(NamedTuple):
+    """One that this laptop played in lately, and could look for or take over."""
+
+    game: str
+    standby: Standby
+
+    def target(self, *, take_over: bool = False) -> Target:
+        return replace(Target.of(self.game, self.standby.laptops[0]), take_over=take_over)
+
+    def is_at(self, target: Target) -> bool:
+        if target.game:
+            return target.game == self.game
+        return any(address in target.addresses for address in self.standby.laptops[0].endpoints)
 
 
 class TicketFile:
@@ -42,11 +88,18 @@ class TicketFile:
         return self._lock.is_locked
 
     def take(self) -> None:
-        """Lock it, unless another client has it, and read it. A damaged one has no ticket."""
+        """Lock it, unless another client has it, and read it."""
         with suppress(OSError):  # a timeout is one too
             self._lock.acquire()
-        with suppress(UnoflipError, msgspec.DecodeError, RecursionError):
-            self.ticket = msgspec.json.decode(read_text(self.path), type=Ticket)
+        self.read()
+
+    def read(self) -> None:
+        """A damaged one has no ticket."""
+        with suppress(UnoflipError, ProtocolError, msgspec.DecodeError, RecursionError):
+            ticket = msgspec.json.decode(read_text(self.path), type=Ticket)
+            if ticket.standby:
+                vet(ticket.standby)
+            self.ticket = ticket
 
     def save(self, ticket: Ticket) -> None:
         self.ticket = ticket
@@ -72,21 +125,19 @@ class TicketFile:
 
 class Tickets:
     def __init__(self, home: Path) -> None:
-        self._folder = home / "seats"
+        self.home, self._folder = home, home / "seats"
 
-    def claim(
-        self, game: str, fingerprint: str, guest: Guest, *, fresh: bool = False
-    ) -> TicketFile:
+    def claim(self, game: str, first_host: str, guest: Guest, *, fresh: bool = False) -> TicketFile:
         """The guest's free seat at this game, or else a new file with no ticket.
 
-        Raises UnsureOfSeat, or WrongCertificate if their seat came from another one.
+        Raises UnsureOfSeat, or WrongCertificate if their game began under another one.
         """
         self._forget_old()
         new = TicketFile(self._folder / f"{game}-{secrets.token_hex(4)}.json")
         if fresh:
             return new
         with self._taken(game) as files:
-            own, foreign = _free_seats(files, fingerprint)
+            own, foreign = _free_seats(files, first_host)
             damaged = [str(file.path) for file in files if file.is_ours and file.ticket is None]
             if seat := choose_seat(guest, list(own), damaged):
                 files.remove(own[seat])  # so that it stays locked
@@ -94,6 +145,25 @@ class Tickets:
         if any(seat.fits(guest.name) or not guest.named for seat in foreign):
             raise WrongCertificate
         return new
+
+    def claim_named(self, game: str, first_host: str, name: str) -> TicketFile | None:
+        """The free seat that has just this name at the table."""
+        with self._taken(game) as files:
+            for seat, file in reversed(_free_seats(files, first_host)[0].items()):
+                if seat.name == name:
+                    files.remove(file)
+                    return file
+        return None
+
+    def lost_games(self) -> list[LostGame]:
+        """Newest first."""
+        found: dict[str, Standby] = {}
+        for path in sorted(self._folder.glob("*.json"), key=_written_at, reverse=True):
+            if _written_at(path) > time.time() - LATELY_SECONDS:
+                (file := TicketFile(path)).read()
+                if file.ticket and file.ticket.standby:
+                    found.setdefault(path.name.partition("-")[0], file.ticket.standby)
+        return [LostGame(*pair) for pair in found.items()]
 
     def forget_superseded(self, game: str, newest: Ticket) -> None:
         """No two members have one name, so an older ticket with this one's is void."""
@@ -136,9 +206,9 @@ def _written_at(path: Path) -> float:
 
 
 def _free_seats(
-    files: list[TicketFile], fingerprint: str
+    files: list[TicketFile], first_host: str
 ) -> tuple[dict[SavedSeat, TicketFile], list[SavedSeat]]:
-    """Those that this certificate gave, and the others."""
+    """Those in a game that began under this certificate, and the others."""
     tickets = {file: file.ticket for file in files if file.ticket}
     names = [ticket.seat for ticket in tickets.values()]
     own, foreign = {}, []
@@ -146,7 +216,7 @@ def _free_seats(
         # A name that wasn't kept is numbered as the host did it, by who came first.
         names.append(ticket.seat or unique_name(shown_name(ticket.name), names))
         seat = SavedSeat(shown_name(names[-1]), ticket.name)
-        if file.is_ours and ticket.fingerprint == fingerprint:
+        if file.is_ours and any(grant.hosts[:1] == (first_host,) for grant in ticket.grants):
             own[seat] = file
         elif file.is_ours:
             foreign.append(seat)

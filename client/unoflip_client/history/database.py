@@ -93,7 +93,7 @@ class History:
     def add_round(self, game: str, title: str, member: int, finished: RoundRecord) -> None:
         """Keep a round once, however often it arrives and however many seats here played it."""
         record, seat = finished.record, finished.seat
-        state = replay(record).state
+        state, text = replay(record).state, msgspec.json.encode(record).decode()
         with self._database:
             self._run("BEGIN IMMEDIATE")
             self._run(
@@ -103,10 +103,11 @@ class History:
             (match,) = self._run(
                 "SELECT id FROM matches WHERE game = ? AND table_id = ?", (game, finished.table)
             ).fetchone()
+            self._drop_other_course(match, finished.round, text)
             self._run(
                 "INSERT OR IGNORE INTO rounds (match_id, number, ended_at, record)"
                 " VALUES (?, ?, ?, ?)",
-                (match, finished.round, time.time(), msgspec.json.encode(record).decode()),
+                (match, finished.round, time.time(), text),
             )
             sitting = (seat, member, record.players[seat], state.winner == seat)
             self._run(
@@ -114,6 +115,19 @@ class History:
                 " SELECT id, ?, ?, ?, ?, ? FROM rounds WHERE match_id = ? AND number = ?",
                 (*sitting, state.held_points()[seat], match, finished.round),
             )
+
+    def _drop_other_course(self, match: int, number: int, record: str) -> None:
+        """The rounds from this one on, if it was kept from a host that has since given way."""
+        kept = self._run(
+            "SELECT record FROM rounds WHERE match_id = ? AND number = ?", (match, number)
+        ).fetchone()
+        if kept and parse_record(kept[0]).deck != parse_record(record).deck:
+            stale = "FROM rounds WHERE match_id = ? AND number >= ?"
+            self._run(
+                f"DELETE FROM sittings WHERE round_id IN (SELECT id {stale})", (match, number)
+            )
+            self._run(f"DELETE {stale}", (match, number))
+            self._run("UPDATE matches SET scored_round = 0, finished = 0 WHERE id = ?", (match,))
 
     def note_scores(self, game: str, update: TableUpdate) -> None:
         """Bring a kept match up to date. A slower client's older scores change nothing."""

@@ -5,15 +5,17 @@ from typing import Literal, NamedTuple
 
 from unoflip_client.model import readiness
 from unoflip_client.model.advice import LonelyLobby
+from unoflip_client.model.catching_up import catch_up
 from unoflip_client.model.moves import Moves
-from unoflip_client.model.news import CONNECTION_LOST, News, StatusChanged
+from unoflip_client.model.moving import Moving
+from unoflip_client.model.news import HostChanged, Meanwhile, News, StatusChanged
 from unoflip_client.model.plan import Guest
 from unoflip_client.model.seats import UnsureOfSeat
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.rules import Rules, differences
 from unoflip_net.text import MAX_PIN, clean
 from unoflip_protocol.requests import Ready, Request, SetRules, Watch
-from unoflip_protocol.updates import Reply, RoomUpdate, TableUpdate
+from unoflip_protocol.updates import Reply, RoomUpdate, TableUpdate, Welcome
 
 # Who is at the keys. A pipe can't be asked a question, and a bot chooses every move itself.
 Operator = Literal["person", "pipe", "bot"]
@@ -36,6 +38,9 @@ class Client:
         self.situation = Situation(guest, started_host)
         self.moves = Moves(self.situation, self._unanswered)
         self.lobby = LonelyLobby(self.situation)
+        self.moving = Moving(self.situation)
+        self._last_seen: TableUpdate | None = None  # on an earlier connection
+        self._new_host = False
 
     @property
     def deadline(self) -> float | None:
@@ -43,17 +48,20 @@ class Client:
         return min((deadline for deadline in deadlines if deadline is not None), default=None)
 
     def hear(self, news: News, now: float) -> list[Output]:
-        situation = self.situation
-        if news is CONNECTION_LOST and situation.started_host:
-            gone = f"Your host is gone. If it stays so, quit and run `{situation.resume_command}`."
-            news = StatusChanged("reconnecting", f"{gone} Trying again...")
+        situation, before, first = self.situation, self.situation.table, self.situation.room is None
         situation.hear(news, now)
         outputs: list[Output] = [news]
         match news:
             case TableUpdate():
-                outputs += self.moves.follow(news)
+                outputs = [*self._catch_up(news), news, *self.moves.follow(news)]
             case RoomUpdate():
                 self.lobby.follow(now)
+                outputs += self.moving.follow(news, first=first)
+            case Welcome():
+                self._last_seen = before or self._last_seen
+                self.moving.new_connection()
+            case HostChanged():
+                self._new_host = True
             case Reply():
                 self._answered(self._unanswered.pop(news.id, None))
             case StatusChanged():
@@ -104,6 +112,11 @@ class Client:
         elif answer:
             self.situation.guest = replace(guest, name=answer, named=True)
         return bool(answer)
+
+    def _catch_up(self, table: TableUpdate) -> list[Meanwhile]:
+        lines = catch_up(self._last_seen, table, new_host=self._new_host)
+        self._last_seen, self._new_host = None, False
+        return [Meanwhile(lines)] if lines else []
 
     def _answered(self, request: Request | None) -> None:
         table = self.situation.table

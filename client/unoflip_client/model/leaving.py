@@ -23,8 +23,9 @@ def ways_out(situation: Situation) -> list[WayOut]:
         if situation.has_company:
             return [WayOut("let the others play on"), close]
         return [close] if situation.started_host else [WayOut("keep the table open"), close]
-    if situation.started_host and situation.status == "reconnecting":
-        return [WayOut("resume the saved game later")]
+    if situation.cut_off:
+        later = situation.started_host and room is not None
+        return [WayOut("resume the saved game later" if later else "stop waiting for the host")]
     if room and me and me.role == "player":
         if room.kind == "tournament":
             return [WayOut("withdraw from the tournament")]
@@ -49,8 +50,9 @@ def seat_is_void(situation: Situation) -> bool:
 
 def _closing_words(situation: Situation, close_host: bool) -> str:
     under_way, me = situation.match_is_under_way, situation.me
-    cut_off = situation.status == "reconnecting"
-    if (under_way and (close_host or situation.is_solo)) or (situation.started_host and cut_off):
+    cut_off = situation.cut_off
+    lost_own = situation.started_host and cut_off and situation.room is not None
+    if (under_way and (close_host or situation.is_solo)) or lost_own:
         where = "" if situation.started_host else " on the hosting laptop"
         return f"The game is saved. Continue{where} with `{situation.resume_command}`."
     if close_host:

@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from unoflip_client.model.narration import NO_HOST
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.actions import ACCEPT, CATCH, PASS, UNO, Action
 from unoflip_net.engine.legality import as_offered
@@ -34,6 +35,8 @@ class Moves:
     def table(self) -> TableUpdate:
         """The one at which the player has a seat."""
         table = self._situation.require_table()
+        if self._situation.cut_off:
+            raise UnoflipError(NO_HOST)
         if table.view.seat is None:
             raise UnoflipError("You are only watching this round.")
         return table

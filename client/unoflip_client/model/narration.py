@@ -9,6 +9,7 @@ from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
 from unoflip_net.text import in_sentence
 from unoflip_protocol.updates import PauseCause, TableUpdate
 
+NO_HOST = "There is no connection to the host, so no move can be made."
 _DRAW_REASONS = {
     "bluff": " for the bluff",
     "challenge": " for the failed challenge",
@@ -46,20 +47,22 @@ def chat_line(name: str, text: str) -> str:
 class _Voice:
     """Says "you" for the viewer, with the verb to match."""
 
-    def __init__(self, update: TableUpdate) -> None:
-        self._update, self._viewer = update, update.view.seat
+    def __init__(self, update: TableUpdate, stand_in: bool) -> None:
+        self._update, self._viewer, self._stand_in = update, update.view.seat, stand_in
 
     def does(self, seat: int, verb: str, third_person: str = "") -> str:
-        if seat == self._viewer:
+        if seat == self._viewer and not self._stand_in:
             return f"You {verb}"
-        return f"{called(self._update, seat)} {third_person or verb + 's'}"
+        who = "Your stand-in" if seat == self._viewer else called(self._update, seat)
+        return f"{who} {third_person or verb + 's'}"
 
     def whom(self, seat: int) -> str:
         return "you" if seat == self._viewer else called(self._update, seat)
 
 
-def narrate(update: TableUpdate) -> list[str]:
-    voice, events = _Voice(update), update.events
+def narrate(update: TableUpdate, *, stand_in: bool = False) -> list[str]:
+    """With `stand_in`, the viewer's move was made for them."""
+    voice, events = _Voice(update, stand_in), update.events
     lines = []
     if draws := [event for event in events if isinstance(event, ev.DrewForDealer)]:
         cards = ", ".join(f"{voice.whom(draw.seat)} {spoken(draw.face)}" for draw in draws)

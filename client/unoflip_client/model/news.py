@@ -15,6 +15,27 @@ class StatusChanged:
 
 
 @dataclass(frozen=True)
+class OutOfReach:
+    """Each second, once the host has been lost for long enough to carry on without it."""
+
+    seconds: int
+    can_take_over: bool
+    is_here: bool = False  # it ran on this laptop, so taking over starts it again
+
+
+@dataclass(frozen=True)
+class HostChanged:
+    started_here: bool
+
+
+@dataclass(frozen=True)
+class Meanwhile:
+    """What happened while the player was away."""
+
+    lines: list[str]
+
+
+@dataclass(frozen=True)
 class Advice:
     text: str
 
@@ -26,7 +47,7 @@ class NotSaved:
     text: str
 
 
-News = HostMessage | StatusChanged | Advice | NotSaved
+News = HostMessage | StatusChanged | OutOfReach | HostChanged | Meanwhile | Advice | NotSaved
 
 CONNECTION_LOST = StatusChanged(
     "reconnecting", "The connection to the host is lost. Trying again..."

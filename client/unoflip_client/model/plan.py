@@ -13,6 +13,10 @@ FIREWALL = "If this computer asks whether Python may accept connections, allow i
 Start = Literal["home", "host", "join"]
 
 
+def lost_text(title: str) -> str:
+    return f'The host of "{title}" is out of reach. Waiting for it keeps the round.'
+
+
 @dataclass
 class Guest:
     """Who knocks at a host's door, and how."""

@@ -37,7 +37,9 @@ def is_due(situation: Situation) -> bool:
 def holdup(situation: Situation) -> str | None:
     """If the player may end a long wait, what that does. It completes "go on"."""
     table, me = situation.table, situation.me
-    if not (table and table.held_up and me and me.role in ("player", "waiting")):
+    if situation.cut_off or not (
+        table and table.held_up and me and me.role in ("player", "waiting")
+    ):
         return None
     if table.paused:
         return "without waiting any longer"

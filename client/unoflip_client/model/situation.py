@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from unoflip_client.model.news import News, Status, StatusChanged
+from unoflip_client.model.news import HostChanged, News, OutOfReach, Status, StatusChanged
 from unoflip_client.model.plan import Guest
 from unoflip_net.errors import UnoflipError
+from unoflip_net.text import in_sentence
 from unoflip_protocol.updates import MemberView, RoomUpdate, TableUpdate, Welcome
 
 
@@ -14,6 +15,7 @@ class Situation:
     started_host: bool
     status: Status = "connecting"
     trouble: str = ""  # why there is no connection
+    lost: OutOfReach | None = None
     game: str | None = None
     member: int | None = None
     host_features: tuple[str, ...] = ()
@@ -34,6 +36,24 @@ class Situation:
                 self.table = None
             case StatusChanged(status, message):
                 self.status, self.trouble = status, message if status == "reconnecting" else ""
+                self.lost = None
+            case OutOfReach():
+                self.lost = news
+            case HostChanged(started_here):
+                self.started_host = started_here
+
+    @property
+    def cut_off(self) -> bool:
+        return self.status == "reconnecting"
+
+    @property
+    def is_founder(self) -> bool:
+        return self.room is not None and self.room.founder == self.member
+
+    def name_of(self, member_id: int | None) -> str | None:
+        """As a sentence gives it."""
+        members = self.room.members if self.room else []
+        return next((in_sentence(m.name) for m in members if m.id == member_id), None)
 
     def require_table(self) -> TableUpdate:
         if self.table is None:

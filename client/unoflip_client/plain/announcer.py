@@ -4,7 +4,9 @@ from collections.abc import Hashable
 
 from unoflip_client.model import readiness
 from unoflip_client.model.moves import forced_action
+from unoflip_client.model.moving import absence_text
 from unoflip_client.model.narration import (
+    NO_HOST,
     called,
     chat_line,
     listed,
@@ -12,7 +14,7 @@ from unoflip_client.model.narration import (
     pause_text,
     prompt_text,
 )
-from unoflip_client.model.news import Advice, News, NotSaved, StatusChanged
+from unoflip_client.model.news import Advice, Meanwhile, News, NotSaved, OutOfReach, StatusChanged
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
 from unoflip_client.visit import Visit
@@ -20,11 +22,13 @@ from unoflip_net.text import in_sentence
 from unoflip_protocol.updates import PauseCause, RoomUpdate, Said, TableUpdate
 
 LEADERS = 10  # rows of a tournament's standings that are said unasked
+REMINDER_SECONDS = 60  # while the host is out of reach
 
 
 class Announcer:
     def __init__(self, visit: Visit, console: Console) -> None:
         self._situation, self._clock, self._say = visit.situation, visit.clock, console.say
+        self._moving = visit.client.moving
         self._said: dict[str, Hashable] = {}
         self._room: RoomUpdate | None = None
 
@@ -32,8 +36,13 @@ class Announcer:
         match news:
             case StatusChanged(message=message) if message:
                 self._say(message)
-                self._said.pop("table", None)
-                self._said.pop("prompt", None)
+                for topic in ("table", "prompt", "result", "absence"):
+                    self._said.pop(topic, None)
+            case OutOfReach(seconds, can_take_over=False):
+                if self._is_new("absence", seconds // REMINDER_SECONDS):
+                    self._say(absence_text(self._situation))
+            case Meanwhile(lines):
+                self._say("Meanwhile:", *(f"  {line}" for line in lines))
             case Advice(text) | NotSaved(text):
                 self._say(text)
             case Said(name, text):
@@ -43,20 +52,36 @@ class Announcer:
                 self._room = news
             case TableUpdate():
                 self._on_table(news)
+        offer, lost = self._moving.offer, self._situation.lost
+        if self._is_new("offer", offer and (offer.id, lost and lost.seconds // REMINDER_SECONDS)):
+            self._say_offer()
 
     def say_everything(self) -> None:
         """The answer to `table`."""
         room, table = self._situation.room, self._situation.table
-        assert room is not None
-        if table and table.state != "match_over":
+        if self._situation.cut_off or room is None:
+            self._say_while_cut_off(table)
+        elif table and table.state != "match_over":
             self._say_table(table)
         elif room.progress:
             self._say(self._headline(room), *describe.tables_lines(room))
             self._say(*describe.standings_lines(room.standings, self._situation.member, LEADERS))
         else:
             self._say_lobby(room)
-        if cause := self._said.get("pause"):
+        if (cause := self._said.get("pause")) and not self._situation.cut_off:
             self._say(self._pause_line("owner" if cause == "owner" else "waiting"))
+        self._say_offer()
+
+    def _say_while_cut_off(self, table: TableUpdate | None) -> None:
+        if table and table.state == "playing":
+            self._say(*describe.table_lines(table))
+            self._say(describe.top_line(table.view), describe.hand_line(table.view))
+        self._say(NO_HOST)
+
+    def _say_offer(self) -> None:
+        if offer := self._moving.offer:
+            word, otherwise = ("takeover", "") if offer.takes_over else ("yes", ", or no")
+            self._say(f"{offer.text} Type {word} to {offer.deed}{otherwise}.")
 
     def _is_new(self, topic: str, state: Hashable) -> bool:
         before, self._said[topic] = self._said.get(topic), state
@@ -175,8 +200,10 @@ class Announcer:
         self._say(*describe.table_lines(update))
         if stage := self._remaining(update.stage_left, self._situation.table_at):
             self._say(describe.time_left(stage, " in this stage").strip())
-        if not view.my_turn or view.phase == "drawn" or update.stood_in:
+        if not view.my_turn or view.phase == "drawn" or update.stood_in or update.paused:
             self._say(describe.top_line(view), describe.hand_line(view))
+        if update.paused:
+            return
         seconds = self._remaining(update.seconds_left, self._situation.table_at)
         self._say(*describe.turn_lines(update, seconds) if view.my_turn else [prompt_text(update)])
 

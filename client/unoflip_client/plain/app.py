@@ -57,7 +57,9 @@ async def _from_home(plan: Plan, profile: Profile, console: Console) -> None:
 async def _find(plan: Plan, profile: Profile, console: Console) -> Choice | None:
     if console.interactive and not parse_address(plan.query or ""):
         return await Home(console, plan, profile).choose(seek=True, title=plan.query)
-    finding = asyncio.create_task(find_target(plan.query, plan.guest.bind))
+    finding = asyncio.create_task(
+        find_target(plan.query, plan.guest.bind, profile.tickets().lost_games())
+    )
     stopped = asyncio.create_task(console.stopped.wait())
     await asyncio.wait((finding, stopped), return_when=asyncio.FIRST_COMPLETED)
     stopped.cancel()

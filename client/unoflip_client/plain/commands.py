@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from unoflip_client.model import readiness
+from unoflip_client.model import moving, readiness
 from unoflip_client.model.leaving import ways_out
+from unoflip_client.model.narration import NO_HOST, listed
 from unoflip_client.plain import describe
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.console import Console
@@ -26,7 +27,7 @@ from unoflip_client.visit import Visit
 from unoflip_net.bots import DEFAULT_LEVEL
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO, Action
 from unoflip_net.errors import UnoflipError
-from unoflip_net.text import name_key
+from unoflip_net.text import in_sentence, name_key
 from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.updates import Reply, RoomUpdate, TableUpdate
@@ -39,10 +40,13 @@ HELP = (
     "Other moves: draw, pass, accept, challenge, catch, uno (alone, or added to a play).",
     "Look: table, hand, top, backs, scores, who, rules, options.",
     "Also: say TEXT, ready, unready, save (keep these rules as yours), help, quit.",
+    "Other laptops: code (to move your seat), claim NAME (ask for an empty seat),"
+    " takeover (when the host is lost).",
 )
 OWNER_HELP = (
     "In the lobby: start, bot [LEVEL], set OPTION VALUE, set PRESET, kick NAME.",
     "In a match: pause, resume, standin NAME, kick NAME, end. To stop the host: close.",
+    "To pass the table to another player's laptop: handover NAME.",
 )
 TOURNAMENT_HELP = ("In a tournament: standings, tables, watch NUMBER, watch off.",)
 ALIASES = {
@@ -55,9 +59,17 @@ ALIASES = {
     "colour": "color",
     "standings": "scores",
     "stand-in": "standin",
+    "approve": "yes",
 }
 
 Handler = Callable[[str], Awaitable[None]]
+
+
+async def _agreed(asked: Awaitable[Reply]) -> Reply:
+    reply = await asked
+    if reply.error:
+        raise UnoflipError(reply.message)
+    return reply
 
 
 class Commands:
@@ -67,6 +79,7 @@ class Commands:
         self._visit, self._situation, self._moves = visit, visit.situation, visit.client.moves
         self._console, self._say = console, console.say
         self._held: asyncio.Future[Reply] | None = None
+        self._moving, self._asked_to_quit = visit.client.moving, False
         self._unfinished: TypedPlay | None = None
         self._on_yes: Callable[[], Awaitable[None]] | None = None
         self._with_text: dict[str, Handler] = {
@@ -79,6 +92,8 @@ class Commands:
             "kick": lambda name: self._ask(rq.Kick(self._member(name))),
             "standin": lambda name: self._ask(rq.StandIn(self._member(name))),
             "catch": self._catch,
+            "handover": self._hand_over,
+            "claim": self._claim,
         }
         self._bare: dict[str, Callable[[], Awaitable[None] | None]] = {
             "draw": partial(self._move, DRAW),
@@ -86,6 +101,10 @@ class Commands:
             "accept": partial(self._move, ACCEPT),
             "challenge": partial(self._move, CHALLENGE),
             "uno": self._uno,
+            "yes": partial(self._answer, yes=True),
+            "no": partial(self._answer, yes=False),
+            "takeover": self._take_over,
+            "code": self._seat_code,
             "cancel": lambda: self._say("Cancelled."),
             "table": announcer.say_everything,
             "hand": lambda: self._say(describe.hand_line(self._table.view)),
@@ -128,7 +147,9 @@ class Commands:
         on_yes, self._on_yes = self._on_yes, None
         play, self._unfinished = self._unfinished, None
         word = name_key(line)
-        if on_yes and word in ("y", "yes", "n", "no"):
+        if word == "take over":
+            await self._take_over()
+        elif on_yes and word in ("y", "yes", "n", "no"):
             if word.startswith("y"):
                 await on_yes()
             else:
@@ -139,6 +160,8 @@ class Commands:
             await self._play_card(replace(play, color=color))
         elif play and not play.face.startswith("wild") and self._is_player(line):
             await self._play_card(replace(play, rest=line))
+        elif word in ("y", "n") and self._moving.offer and not self._is_naming_color:
+            await self._answer(yes=word == "y")
         else:
             return False
         return True
@@ -147,6 +170,7 @@ class Commands:
         word, text = first_word(line)
         word = word.removeprefix("/").rstrip("!")
         word = ALIASES.get(word, word)
+        self._asked_to_quit &= word == "handover"
         await self._wait_for_held_move(word)
         if word in self._with_text:
             await self._with_text[word](text)
@@ -162,8 +186,14 @@ class Commands:
 
     @property
     def _room(self) -> RoomUpdate:
-        assert self._situation.room is not None
+        if self._situation.room is None:
+            raise UnoflipError(NO_HOST)
         return self._situation.room
+
+    @property
+    def _is_naming_color(self) -> bool:
+        table = self._situation.table
+        return table is not None and table.view.my_turn and table.view.phase == "color"
 
     @property
     def _table(self) -> TableUpdate:
@@ -178,9 +208,33 @@ class Commands:
         return False
 
     async def _ask(self, request: rq.Request) -> None:
-        reply = await self._visit.send(request)
-        if reply.error:
-            raise UnoflipError(reply.message)
+        await _agreed(self._visit.send(request))
+
+    async def _answer(self, *, yes: bool) -> None:
+        if (offer := self._moving.offer) is None:
+            raise UnoflipError("No question is open.")
+        if reply := self._visit.answer(offer, yes=yes):
+            await _agreed(reply)
+
+    async def _take_over(self) -> None:
+        offer = self._moving.offer
+        if not (offer and offer.takes_over):
+            raise UnoflipError(moving.why_no_takeover(self._situation))
+        await self._answer(yes=True)
+
+    async def _hand_over(self, name: str) -> None:
+        member = self._member(name)
+        await self._ask(self._moving.hand_over(member, then_leave=self._asked_to_quit))
+
+    async def _claim(self, name: str) -> None:
+        seats = {member.name: member.id for member in moving.empty_seats(self._situation)}
+        if not seats:
+            raise UnoflipError("There is no empty seat that you can ask for.")
+        await self._ask(rq.Claim(find_named(name or self._situation.guest.name, seats)))
+
+    async def _seat_code(self) -> None:
+        reply = await _agreed(self._visit.send(rq.SeatCode()))
+        self._say(moving.code_text(self._situation, reply.code or ""))
 
     async def _move(self, action: Action, *, uno: bool = False) -> None:
         move, exposed = self._moves.make(action, uno=uno), self._table.view.exposed
@@ -288,6 +342,9 @@ class Commands:
         first, *others = ways_out(self._situation)
         if others and self._console.interactive:
             self._say(f"Type leave to {first.effect}, or close to {others[0].effect}.")
+            if names := [in_sentence(member.name) for member in moving.successors(self._situation)]:
+                self._asked_to_quit = True
+                self._say(f"Or pass the table on, and then leave: handover {listed(names, 'or')}.")
         else:
             await self._confirm(f"Quit, and {first.effect}?", self._go)
 

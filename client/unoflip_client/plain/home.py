@@ -9,7 +9,7 @@ from unoflip_client.connection.launcher import SavedGame, launch, saved_games
 from unoflip_client.connection.nearby import LIST_SECONDS, SEARCH_SECONDS, Nearby, NearbyGame
 from unoflip_client.connection.target import Target, parse_address
 from unoflip_client.model.narration import counted
-from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, Guest, Hosting, Plan
+from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, Guest, Hosting, Plan, lost_text
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.typed import changed_rules, first_word, not_understood, parse_level
@@ -23,6 +23,7 @@ HELP = (
     "join [NUMBER, TITLE or ADDRESS]: sit at a game. watch: the same, without a seat.",
     "host [BOTS] [LEVEL]: start a table. solo [BOTS] [LEVEL]: play against bots.",
     "list: nearby and saved games. resume [NUMBER]: go on with a saved game.",
+    "takeover [TITLE]: host a game that has lost its host.",
     "set OPTION VALUE, or set PRESET: choose the rules. Also options, rules and save.",
     "name NAME: change your name. Also help and quit.",
 )
@@ -42,7 +43,8 @@ async def start_host(console: Console, hosting: Hosting, guest: Guest) -> Choice
 class Home:
     def __init__(self, console: Console, plan: Plan, profile: Profile) -> None:
         self._profile = profile
-        self._nearby = Nearby(plan.guest.bind, self._on_change)
+        self._nearby = Nearby(plan.guest.bind, self._on_change, profile.tickets().lost_games())
+        self._offered: set[str] = set()
         self._listened = 0.0  # when every game has had the time to answer
         self._console, self._say, self._guest = console, console.say, plan.guest
         self._chosen_rules: Rules | None = None
@@ -90,6 +92,13 @@ class Home:
         for gone in self._listed - {game.info.game for game in games}:
             self._say(f"Game {self._numbers[gone]} has gone.")
         self._listed = {game.info.game for game in games}
+        for lost in self._nearby.lost() if self._nearby.settled else []:
+            if lost.game not in self._offered:
+                self._offered.add(lost.game)
+                how = (
+                    f"takeover {lost.standby.title}" if self._offered - {lost.game} else "takeover"
+                )
+                self._say(f"{lost_text(lost.standby.title)} Type {how} to host it on this laptop.")
         if self._nearby.problem and not self._problem:
             self._problem = self._nearby.problem
             self._say(str(self._problem))
@@ -114,6 +123,8 @@ class Home:
                 return await self._host(text, solo=word == "solo")
             case "resume":
                 return await self._resume(text)
+            case "takeover":
+                return await self._take_over(text)
             case "list":
                 await self._list()
             case "name":
@@ -170,6 +181,12 @@ class Home:
             else:
                 raise UnoflipError(f"Choose from {int(solo)} to {MAX_PLAYERS - 1} bots.")
         return await start_host(self._console, hosting, self._guest)
+
+    async def _take_over(self, title: str) -> Choice:
+        await self._listen()
+        if not (lost := self._nearby.lost(title)):
+            raise UnoflipError("There is no lost game that this laptop could host.")
+        return self._guest, lost[0].target(take_over=True)
 
     async def _resume(self, text: str) -> Choice:
         saved, damage = await saved_games()

@@ -10,6 +10,7 @@ from unoflip_client.plain.commands import Commands
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.waiting import until
 from unoflip_client.visit import Visit
+from unoflip_net.errors import UnoflipError
 from unoflip_net.text import name_key
 
 
@@ -29,6 +30,8 @@ async def stay(console: Console, visit: Visit) -> str:
             return running.result()
         if obeying.done():
             obeying.result()
+        if visit.situation.room is None and visit.situation.lost and not console.interactive:
+            raise UnoflipError("The host can't be reached: join again once it is back.")
         close_host = commands.close_host
         if close_host is None:
             close_host = ways_out(visit.situation)[0].closes_host
@@ -54,7 +57,7 @@ async def _ask(console: Console, question: Question) -> str | None:
 
 async def _obey(console: Console, visit: Visit, commands: Commands) -> None:
     situation = visit.situation
-    await until(visit, lambda: situation.room, seconds=None)
+    await until(visit, lambda: situation.room or situation.lost, seconds=None)
     if situation.match_is_under_way or situation.starts_at_once:
         await until(visit, lambda: situation.table)
     while not commands.done and (line := await console.read()) is not None:

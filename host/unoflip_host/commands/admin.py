@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Callable
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 import click
 import msgspec
 
+from unoflip_host.model.schema import SavedGame, SavedRoom
 from unoflip_host.runtime.hosting import open_room
+from unoflip_host.storage.backups import write_backup
 from unoflip_host.storage.export import results_of, standings_sheet, tables_sheet
 from unoflip_host.storage.game_files import (
     GameFile,
@@ -120,18 +123,7 @@ def stop() -> None:
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), required=False)
 def export(folder: Path | None) -> None:
     """Write the results as CSV and JSON, during a game or after it."""
-    wanted = _flag("game") or NEWEST
-    found = saved_games(wanted)
-    alone = sum(file.running for file, _ in found) == 1
-    file, damage = find_game(
-        found, lambda file, _: alone and file.running, lambda _, room: not room.config.solo
-    )
-    for sentence in damage:
-        click.echo(sentence, err=True)
-    if file is None:
-        raise no_such_game(wanted, "game to export", "run this as the user who hosted it")
-    game = file.load()
-    open_room(file, game)  # which names any damage
+    file, game = _saved_game("export")
     results = results_of(game)
     if _flag("json"):
         print(json.dumps(results))
@@ -146,6 +138,40 @@ def export(folder: Path | None) -> None:
     write_csv(tables, tables_sheet(results))
     write_text(whole, json.dumps(results, indent=2, ensure_ascii=False) + "\n")
     click.echo(f"Wrote {standings}, {tables} and {whole}.", err=bool(_flag("json")))
+
+
+@_command("backup")
+@click.argument("path", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
+def backup(path: Path) -> None:
+    """Write one file, from which --resume FILE continues on any machine."""
+    file, game = _saved_game("back up", lambda _, room: not (room.finished or room.config.solo))
+    write_backup(path, file, game)
+    command = game.room.config.command
+    message = f"Wrote {path}. Keep it private; `unoflip {command} --resume FILE` continues it."
+    facts = {"message": message, "game": file.id, "file": str(path)}
+    print(json.dumps(facts) if _flag("json") else message)
+
+
+def _saved_game(
+    purpose: str, *preferred: Callable[[GameFile, SavedRoom], bool]
+) -> tuple[GameFile, SavedGame]:
+    """The one that was named, the only one that runs, or else the newest."""
+    wanted = _flag("game") or NEWEST
+    found = saved_games(wanted)
+    alone = sum(file.running for file, _ in found) == 1
+    file, damage = find_game(
+        found,
+        lambda file, _: alone and file.running,
+        *preferred,
+        lambda _, room: not room.config.solo,
+    )
+    for sentence in damage:
+        click.echo(sentence, err=True)
+    if file is None:
+        raise no_such_game(wanted, f"game to {purpose}", "run this as the user who hosted it")
+    game = file.load()
+    open_room(file, deepcopy(game))  # which names any damage
+    return file, game
 
 
 def call_host(file: GameFile, command: str, argument: str = "") -> AdminReply:

@@ -5,17 +5,21 @@ import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
+from unoflip_host.commands.adopting import restore
 from unoflip_host.model.schema import Config, SavedGame, SavedRoom
 from unoflip_host.runtime.hosting import Launch, Report, new_game, open_room
 from unoflip_host.runtime.output import BackgroundWriter
+from unoflip_host.storage.backups import read_backup
 from unoflip_host.storage.game_files import Found, GameFile, find_game, no_such_game, saved_games
-from unoflip_net.commands.flags import combine
+from unoflip_net.commands.flags import NEWEST, combine
 from unoflip_net.errors import UnoflipError
+from unoflip_net.storage.textfiles import is_there
 from unoflip_protocol.standings import in_columns
 
 # A resumed game keeps its rules, bots and format, but these may be given anew.
@@ -64,6 +68,14 @@ def plan_launch(
         own = room.hosted if owned else not file.running
         return own and resumable(file, room)
 
+    restored = []
+    if _names_a_file(wanted):
+        path = Path(wanted)
+        backup = read_backup(path)
+        if not fits(backup.game.room.config):
+            command = backup.game.room.config.command
+            raise UnoflipError(f"That game is continued by `unoflip {command} --resume`.")
+        wanted, restored = backup.game.room.game, restore(backup, path)
     found = _tried(saved_games(wanted))
     file, damage = find_game(found, preferred, resumable)
     if file is None:
@@ -76,7 +88,16 @@ def plan_launch(
         raise no_such_game(wanted, "saved game to resume", "start a new one without --resume")
     source = click.get_current_context().get_parameter_source
     typed = [key for key in CHANGEABLE if source(key) not in (None, ParameterSource.DEFAULT)]
-    return Launch(file, None, {key: flags[key] for key in typed}, owned=owned, warnings=damage)
+    return Launch(
+        file, None, {key: flags[key] for key in typed}, owned=owned, warnings=restored + damage
+    )
+
+
+def _names_a_file(wanted: str) -> bool:
+    """A saved game's id or title comes first."""
+    if wanted == NEWEST or not is_there(Path(wanted)):
+        return False
+    return not any(isinstance(game, SavedGame) for _, game in saved_games(wanted))
 
 
 def _tried(found: Found) -> Found:
@@ -107,6 +128,7 @@ def list_saved(fits: Callable[[Config], bool], as_json: bool) -> None:
             "saved_at": game.room.saved_at,
             "running": file.running,
         }
+        | ({"moved": True} if game.room.moved else {})
         for file, game in found
         if isinstance(game, SavedGame) and fits(game.room.config) and not game.room.finished
         # A headless table that is running is no player's to resume.
@@ -116,6 +138,10 @@ def list_saved(fits: Callable[[Config], bool], as_json: bool) -> None:
         print(json.dumps(games))
         return
     for game in games:
-        print(game["id"], game["title"], "(running)" if game["running"] else "")
+        print(
+            game["id"],
+            game["title"],
+            *(f"({key})" for key in ("running", "moved") if game.get(key)),
+        )
     if not games:
         print("There is no saved game.")

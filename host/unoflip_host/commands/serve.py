@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from unoflip_host.commands.admin import call_host
+from unoflip_host.commands.adopting import take_over
 from unoflip_host.commands.running import headless_flags, list_saved, plan_launch, reporting
 from unoflip_host.model.schema import Config
 from unoflip_host.runtime.hosting import listening, run_host
@@ -18,6 +19,7 @@ from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_net.storage.database import explained
 from unoflip_net.storage.textfiles import redirect
 from unoflip_protocol.interfaces import LOOPBACK
+from unoflip_protocol.limits import MAX_UPDATE_BYTES
 
 TURN_SECONDS = 60
 
@@ -33,6 +35,7 @@ TURN_SECONDS = 60
 @click.option("--matches", type=click.IntRange(1), help="Close after this many matches.")
 @headless_flags
 @click.option("--owned", type=click.Choice(["host", "solo"]), hidden=True)
+@click.option("--take-over", is_flag=True, hidden=True)  # the game to resume comes on stdin
 def serve(**flags: Any) -> None:
     """Run a table with no terminal, match after match."""
     owned, solo = flags["owned"], flags["owned"] == "solo"
@@ -44,6 +47,8 @@ def serve(**flags: Any) -> None:
     if flags["saved"]:
         list_saved(fits, flags["as_json"])
         return
+    if flags["take_over"]:
+        take_over(sys.stdin.buffer.read(MAX_UPDATE_BYTES), flags["resume"])
     if flags["seats"] and flags["bots"] > flags["seats"]:
         raise click.UsageError("--bots count among --seats, so there can't be more of them.")
     source = click.get_current_context().get_parameter_source("turn_time")
@@ -68,8 +73,8 @@ def serve(**flags: Any) -> None:
     elif launch.game is None and launch.file.running:
         if not launch.file.load().room.hosted:
             raise AlreadyRunning(launch.file.id)
-        code = call_host(launch.file, "owner").data["code"]
-        print(json.dumps(listening(launch.file, launch.file.read_contact(), code)))
+        owner = call_host(launch.file, "owner").data
+        print(json.dumps(listening(launch.file, launch.file.read_contact(), owner)))
     else:
         with reporting(as_json=True):
             run_host(launch, partial(_tell_launcher, launch.file))

@@ -11,9 +11,9 @@ class Context:
     def __init__(self, game: SavedGame, rng: Random, now: float) -> None:
         self.saved, self.config, self.rng = game.room, game.room.config, rng
         self.outbox = Outbox()
-        last_moves = [moves[-1].at for moves in game.moves.values()]
-        self.clock = GameClock(max([game.room.clock, *last_moves]), now)
+        self.clock = GameClock(game.clock, now)
         self.changed = True  # the room has to follow something up, and tell its members
+        self.dormant = not game.room.inherited  # resumed or woken, and no guest has come since
 
     def save(self, *documents: Document) -> None:
         """Note a change of the room, and of these documents."""

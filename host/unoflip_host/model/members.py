@@ -1,5 +1,6 @@
 """A person or bot in a room. Only its transitions change it: docs/architecture.md draws them."""
 
+from collections import deque
 from typing import Any
 
 from unoflip_host.model.context import Context
@@ -7,16 +8,21 @@ from unoflip_host.model.peers import Allowance, Peer
 from unoflip_host.model.schema import SavedMember
 from unoflip_net.text import in_sentence
 from unoflip_protocol import limits
-from unoflip_protocol.updates import Bye, MemberView, Presence, Role
+from unoflip_protocol.requests import Seen
+from unoflip_protocol.succession import Laptop
+from unoflip_protocol.updates import Bye, MemberView, Presence, Role, Said
 
 STAND_IN_SECONDS = 10  # after a connection is lost
 TIMEOUTS_FOR_STAND_IN = 2
+MAX_UNHEARD = 10
 
 
 class Member:
     def __init__(self, context: Context, saved: SavedMember) -> None:
         self.id, self.bot, self.saved = saved.id, saved.bot, saved
         self.chat = Allowance(limits.CHAT_RATE)
+        self.unheard: deque[Said] = deque(maxlen=MAX_UNHEARD)  # kept for their return
+        self.seen: Seen | None = None  # how far their table was when they went
         self._context = context
         self._peer: Peer | None = None
         self._ready = saved.role == "waiting" and saved.wants_seat
@@ -70,6 +76,11 @@ class Member:
             return "stand_in"
         return "here" if self._peer else "away"
 
+    @property
+    def holds_seat(self) -> bool:
+        """A person does who plays, or waits to."""
+        return self.role in ("player", "waiting") and self.saved.token_hash is not None
+
     def view(self) -> MemberView:
         return MemberView(self.id, self.name, self.role, self.available, self.ready, self.bot)
 
@@ -90,6 +101,12 @@ class Member:
                 self._context.outbox.send(peer, bye)
             peer.member, peer.dismissed = None, True
             self._peer, self._seconds_gone, self._context.changed = None, 0, True
+
+    def release(self) -> Peer:
+        """Give up the connection, which goes on as another member's."""
+        peer, self._peer = self._peer, None
+        assert peer is not None
+        return peer
 
     def stay_away(self) -> None:
         """For one more second."""
@@ -136,7 +153,10 @@ class Member:
         self._change(name=name)
 
     def set_token_hash(self, token_hash: str | None) -> None:
-        self._change(token_hash=token_hash)
+        self._change(token_hash=token_hash, laptop=None)
+
+    def set_laptop(self, laptop: Laptop) -> None:
+        self._change(laptop=laptop)
 
     def save(self) -> None:
         """A spectator has nothing to come back to, and is not kept."""

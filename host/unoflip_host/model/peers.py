@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from unoflip_protocol import limits
+from unoflip_protocol.requests import Seen
 
 
 class Allowance:
@@ -34,5 +35,6 @@ class Peer:
     local: bool = False  # from the host's own machine
     member: int | None = None
     features: frozenset[str] = frozenset()  # from its hello
+    missed_from: Seen | None = None  # until it has been told what it missed
     dismissed: bool = False
     allowance: Allowance = field(default_factory=lambda: Allowance(limits.MESSAGE_RATE))

@@ -8,6 +8,7 @@ from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import Card
 from unoflip_net.engine.match import Match
 from unoflip_net.engine.rules import Rules
+from unoflip_protocol.succession import Laptop
 from unoflip_protocol.updates import Role, RoomPhase, Standing, TableState
 
 
@@ -35,6 +36,11 @@ class Config(Struct, kw_only=True):
     matches: int | None = None  # close after this many
     schedule: Schedule | None = None
 
+    @property
+    def command(self) -> str:
+        """The one that runs it with no terminal."""
+        return "tournament" if self.schedule else "serve"
+
 
 class SavedRoom(Struct, kw_only=True):
     game: str
@@ -52,6 +58,12 @@ class SavedRoom(Struct, kw_only=True):
     barred: list[str] = []  # hashes of the latest tokens that were taken away
     standings: list[Standing] = []  # of a single table's last match
     certificate: str | None = None  # the fingerprint that its players' laptops trust
+    rounds_scored: int = 0  # in all matches
+    former_hosts: list[Laptop] = []  # oldest first; one that was kicked has no addresses
+    began_headless: bool = False  # and was taken over by a player
+    inherited: bool = False  # from another host, and not yet opened here
+    void_deal: bool = False  # its cards are lost, or have been sent to another laptop
+    moved: bool = False  # this host stepped down
 
     @property
     def hosted(self) -> bool:
@@ -60,7 +72,7 @@ class SavedRoom(Struct, kw_only=True):
 
     @property
     def began_hosted(self) -> bool:
-        return self.founder == 1
+        return not self.began_headless and (self.founder == 1 or bool(self.former_hosts))
 
 
 class SavedMember(Struct, kw_only=True):
@@ -75,6 +87,7 @@ class SavedMember(Struct, kw_only=True):
     wants_seat: bool = False  # a latecomer who asked to be dealt in
     remote: bool = False  # last connected from another machine
     lot: float = 0  # the last tie-break
+    laptop: Laptop | None = None  # if it can take over
 
 
 class SavedTable(Struct, kw_only=True):
@@ -116,3 +129,7 @@ class SavedGame(Struct):
     tables: list[SavedTable] = []
     moves: dict[int, list[SavedMove]] = {}  # by table, for its current round
     results: list[Result] = []
+
+    @property
+    def clock(self) -> float:
+        return max([self.room.clock, *(moves[-1].at for moves in self.moves.values() if moves)])

@@ -34,9 +34,7 @@ def run_admin(room: Room, command: str, argument: str) -> AdminReply:
             return AdminReply(True, f"{member.called} is out.")
         case "reseat":
             member = _named(room, argument)
-            if member.saved.token_hash is None or member.role == "spectator":
-                raise Refusal("no_seat", f"{member.called} has no seat for a person to take over.")
-            code = room.admission.new_code(member)
+            code = room.admission.seat_code(member)
             hint = f"{member.called} goes on by running: unoflip join --code {code}"
             return AdminReply(True, hint, {"code": code})
         case "add-bot":
@@ -57,7 +55,7 @@ def run_admin(room: Room, command: str, argument: str) -> AdminReply:
             room.stop()
             return AdminReply(True, "Stopped." if room.saved.finished else "Saved and stopped.")
         case "owner" if isinstance(room, SingleTable):
-            return AdminReply(True, "", {"code": room.founder_code()})
+            return AdminReply(True, "", room.founder_pass())
     raise Refusal("unknown_request", "The running host doesn't know that command.")
 
 

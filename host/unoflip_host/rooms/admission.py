@@ -1,6 +1,5 @@
 """Who may come in: seat tokens, one-time codes and the PIN."""
 
-import hashlib
 import hmac
 import secrets
 
@@ -11,14 +10,17 @@ from unoflip_host.model.refusal import Refusal
 from unoflip_net.text import unmodified
 from unoflip_protocol import limits
 from unoflip_protocol.requests import Hello
+from unoflip_protocol.succession import digest
 
 MAX_BARRED = 256
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
 CODE_LENGTH = 8
 
 
-def digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
+def arrival_code(token_hash: str) -> str:
+    """For a seat whose game has changed hosts. The old host can tell it without asking the new."""
+    noise = hmac.digest(token_hash.encode(), b"code", "sha256")
+    return "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in noise[:CODE_LENGTH])
 
 
 def same_secret(given: str, right: str) -> bool:
@@ -54,10 +56,10 @@ class Admission:
                 raise self._wrong_guess(address, now, "pin", "That PIN is wrong: ask the host.")
         return None
 
-    def token_for(self, member: Member, hello: Hello) -> str:
+    def token_for(self, member: Member, given: str | None) -> str:
         """Keep a good token, so that a lost Welcome doesn't lock its owner out."""
-        if hello.token is not None and digest(hello.token) == member.saved.token_hash:
-            return hello.token
+        if given is not None and digest(given) == member.saved.token_hash:
+            return given
         self.bar(member)
         token = secrets.token_urlsafe(24)
         member.set_token_hash(digest(token))
@@ -68,6 +70,12 @@ class Admission:
         if member.saved.token_hash:
             self._room.barred = [*self._room.barred[1 - MAX_BARRED :], member.saved.token_hash]
             member.set_token_hash(None)  # which saves the room too
+
+    def seat_code(self, member: Member) -> str:
+        """Raises Refusal."""
+        if member.saved.token_hash is None or member.role == "spectator":
+            raise Refusal("no_seat", f"{member.called} has no seat for a person to take over.")
+        return self.new_code(member)
 
     def new_code(self, member: Member) -> str:
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
@@ -81,6 +89,10 @@ class Admission:
             if code_hash == right and member_id in self._members:
                 del self._codes[member_id]
                 return self._members[member_id]
+        for member in self._members.values() if self._room.former_hosts else ():
+            token_hash = member.saved.token_hash
+            if token_hash and not member.peer and code_hash == digest(arrival_code(token_hash)):
+                return member
         raise self._wrong_guess(
             address, now, "code", "That code is wrong or used: ask for another."
         )

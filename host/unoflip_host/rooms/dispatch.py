@@ -1,6 +1,7 @@
 """A room's one way in, for messages, lost connections and the time."""
 
 import secrets
+from collections.abc import Callable
 from functools import partial
 
 from unoflip_host.model.members import Member
@@ -12,8 +13,7 @@ from unoflip_host.rooms.room import Room
 from unoflip_net.text import checked, checked_name, unique_name
 from unoflip_protocol import limits
 from unoflip_protocol import requests as rq
-from unoflip_protocol.features import HOST_FEATURES
-from unoflip_protocol.updates import AdminReply, Bye, Info, Reply, Said, Welcome
+from unoflip_protocol.updates import AdminReply, Bye, Reply, Said
 
 EARLY_SECONDS = 1e-6  # rounding must not leave a deadline for ever a hair away
 _UNKNOWN = {
@@ -67,7 +67,7 @@ class Dispatcher:
         elif peer.member and isinstance(message, rq.Request):
             self._answer(peer, room.members[peer.member], message)
         elif isinstance(message, rq.Probe):
-            room.outbox.send(peer, self._info())
+            room.outbox.send(peer, room.info())
         elif isinstance(message, rq.Hello) and not peer.member:
             try:
                 self._admit(peer, message)
@@ -78,6 +78,13 @@ class Dispatcher:
         else:
             self._turn_away(peer, Bye("protocol", "A connection starts with exactly one hello."))
         room.settle()
+
+    def run(self, work: Callable[[], None], now: float) -> None:
+        """For what the host finds out by itself."""
+        if not self.room.farewell:
+            self.room.clock.advance(now)
+            work()
+            self.room.settle()
 
     def disconnect(self, peer: Peer, now: float) -> None:
         self.room.clock.advance(now)
@@ -93,19 +100,6 @@ class Dispatcher:
         if peer.member is not None:
             self.room.membership.lose(self.room.members[peer.member])
 
-    def _info(self) -> Info:
-        room = self.room
-        return Info(
-            limits.VERSION,
-            room.saved.game,
-            room.config.title,
-            room.kind,
-            room.saved.phase,
-            len(room.membership.with_role("player")),
-            room.capacity,
-            room.config.pin is not None,
-        )
-
     def _admit(self, peer: Peer, hello: rq.Hello) -> None:
         room = self.room
         member = room.admission.identify(hello, peer.address, room.clock.real)
@@ -118,26 +112,12 @@ class Dispatcher:
         watching = member.role == "spectator"
         arrival = "is watching" if watching else "joined" if is_new else "is back"
         room.membership.announce(f"{member.called} {arrival}.")
-        token = room.admission.token_for(member, hello)
-        welcome = Welcome(
-            limits.VERSION, room.saved.game, member.id, member.name, token, HOST_FEATURES
-        )
         peer.features = frozenset(hello.features)
-        with room.seating.showing(member):
-            member.connect(peer)
-            room.outbox.send(peer, welcome)
-            room.pausing.decide()  # or the last one back would hear that the game waits for them
-            room.broadcast.inform_now([member])
-        if table := room.seating.table_of(member):
-            table.greet(member)
+        room.welcome(peer, member, hello.token, hello.seen)
 
     def _newcomer(self, hello: rq.Hello) -> Member:
         room, name = self.room, _name(hello)
-        if not hello.watch:
-            return room.membership.add(name, room.role_for_newcomer())
-        if len(room.membership.with_role("spectator")) >= limits.MAX_SPECTATORS:
-            raise Refusal("full", "There is no room for more spectators: try again later.")
-        return room.membership.add(name, "spectator")
+        return room.membership.add_spectator(name) if hello.watch else room.add_person(name, hello)
 
     def _administer(self, peer: Peer, message: rq.Admin) -> None:
         if not (peer.local and same_secret(message.key, self.admin_key)):
@@ -157,8 +137,11 @@ class Dispatcher:
                     raise Refusal("no_seat", "You are not at a table.")
                 room.tables.run(table, partial(table.turns.move, member, request, peer))
                 return  # the table replies, perhaps after a hold
-            self._handle(member, request)
             reply = Reply(request.id)
+            if isinstance(request, rq.SeatCode):
+                reply.code = room.admission.seat_code(member)
+            else:
+                self._handle(member, request)
         except Refusal as refusal:
             reply = Reply(request.id, refusal.reason, str(refusal))
         room.settle()  # so that the reply follows the updates that show its effect

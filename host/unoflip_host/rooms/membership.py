@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Callable, Iterable
 
+from msgspec import structs
+
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import STAND_IN_SECONDS, Member
 from unoflip_host.model.outbox import Delete
@@ -13,6 +15,7 @@ from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
 from unoflip_net.bots import LEVELS
 from unoflip_net.text import unique_name
+from unoflip_protocol.limits import MAX_SPECTATORS
 from unoflip_protocol.updates import Bye, Role, Said
 
 LOBBY_SECONDS = 60  # a lost connection keeps its place in the lobby, or as a latecomer
@@ -49,6 +52,11 @@ class Membership:
         member.save()
         return member
 
+    def add_spectator(self, name: str) -> Member:
+        if len(self.with_role("spectator")) >= MAX_SPECTATORS:
+            raise Refusal("full", "There is no room for more spectators: try again later.")
+        return self.add(name, "spectator")
+
     def add_bot(self, level: str, role: Role) -> Member:
         if level not in LEVELS:
             raise Refusal("bad_level", f"A bot's level is one of: {', '.join(LEVELS)}.")
@@ -63,6 +71,7 @@ class Membership:
 
     def lose(self, member: Member) -> None:
         """Their connection has gone."""
+        self._note_position(member)
         with self._seating.showing(member):
             member.drop()
             if member.role == "spectator":
@@ -71,6 +80,7 @@ class Membership:
                 self.announce(f"{member.called} lost the connection.")
 
     def leave(self, member: Member) -> None:
+        self._note_position(member)
         with self._seating.showing(member):
             member.leave()
             self.announce(f"{member.called} left.")
@@ -80,6 +90,14 @@ class Membership:
             self.remove(member)
 
     def kick(self, member: Member) -> None:
+        if laptop := member.saved.laptop:
+            room = self._context.saved
+            room.former_hosts = [
+                structs.replace(host, addresses=())
+                if host.fingerprint == laptop.fingerprint
+                else host
+                for host in room.former_hosts
+            ]
         with self._seating.showing(member):
             member.drop(Bye("kicked", "You were taken out of this game by whoever runs it."))
             self._admission.bar(member)
@@ -120,12 +138,19 @@ class Membership:
             elif member.seconds_gone >= STAND_IN_SECONDS and not (member.stand_in or paused):
                 self._seating.hand_to_stand_in(member)
 
-    def announce(self, text: str) -> None:
+    def announce(self, text: str, *, prominent: bool = False) -> None:
         """Log it, and tell the members, unless they are a tournament's crowd."""
         log.info("%s", text)
         if self._context.config.schedule is None:
-            self.say(Said(None, text), self._members.values())
+            self.say(Said(None, text, prominent=prominent), self._members.values())
 
     def say(self, said: Said, members: Iterable[Member]) -> None:
         for member in members:
-            self._context.outbox.send(member.peer, said)
+            if member.peer:
+                self._context.outbox.send(member.peer, said)
+            elif (said.name or said.announcement) and not member.bot:
+                member.unheard.append(said)
+
+    def _note_position(self, member: Member) -> None:
+        table = self._seating.table_of(member)
+        member.seen = table.move_log.position if table else None

@@ -10,6 +10,7 @@ from unoflip_host.rooms.seating import Seating
 from unoflip_protocol.updates import PauseCause
 
 RETURN_SECONDS = 30  # for the rest, once one is back, where no owner can say "go on"
+ARRIVAL_SECONDS = 10  # for the players to follow a game to this host
 WORDS = {"owner": "Paused", "waiting": "Paused until the players are back", None: "Play goes on"}
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,8 @@ class Pausing:
         self._announced: PauseCause | None = None
         self._told_to_go_on = False
         self._seconds_since_return = 0
+        self.frozen = False  # for a handover
+        self.arrival_seconds = 0
 
     def order(self, *, paused: bool) -> None:
         """Pause; or go on, without whoever is still missing."""
@@ -35,13 +38,11 @@ class Pausing:
         self._context.save()
         if not paused and self._clock.paused:
             self._told_to_go_on = True
-            for member in self._cut_off()[0]:
-                if member.presence == "away":
-                    self._seating.hand_to_stand_in(member)
+            self._cover_the_missing()
 
     def decide(self) -> None:
         waiting: PauseCause | None = "waiting" if self._must_wait() else None
-        self._clock.paused = "owner" if self._context.saved.paused else waiting
+        self._clock.paused = "owner" if self._context.saved.paused or self.frozen else waiting
 
     def take_news(self) -> bool:
         """Whether the pause has changed since this was last asked. A change is logged."""
@@ -54,12 +55,21 @@ class Pausing:
         return True
 
     def every_second(self) -> None:
+        if self.arrival_seconds and self._cut_off()[1]:
+            self.arrival_seconds -= 1
+            if not self.arrival_seconds:
+                self._cover_the_missing()
         if self._clock.paused == "waiting" and not self._policy.owner and self._network_works():
             self._seconds_since_return += 1
             if self._seconds_since_return >= RETURN_SECONDS:
                 self.order(paused=False)
         else:
             self._seconds_since_return = 0
+
+    def _cover_the_missing(self) -> None:
+        for member in self._cut_off()[0]:
+            if member.presence == "away":
+                self._seating.hand_to_stand_in(member)
 
     def _must_wait(self) -> bool:
         """Stand-ins never play out a game that everybody was cut off from."""

@@ -7,6 +7,7 @@ from random import Random
 
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
+from unoflip_host.model.peers import Peer
 from unoflip_host.model.schema import SavedGame, SavedMove, SavedTable
 from unoflip_host.rooms.admission import Admission
 from unoflip_host.rooms.broadcast import Broadcast
@@ -18,14 +19,17 @@ from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.table import Table
 from unoflip_net.engine.cards import new_deck
 from unoflip_net.engine.match import Match, draw_for_dealer
-from unoflip_protocol.requests import Request
+from unoflip_protocol.features import NAMED_OPTIONS, SEAT_CODES
+from unoflip_protocol.limits import VERSION
+from unoflip_protocol.requests import Hello, Request, Seen
 from unoflip_protocol.standings import rows
-from unoflip_protocol.updates import Bye, Kind, Progress, Role, RoomUpdate, Standing
+from unoflip_protocol.updates import Bye, Info, Kind, Progress, Role, RoomUpdate, Standing, Welcome
 
 
 class Room(ABC):
     kind: Kind
     capacity: int
+    features: tuple[str, ...] = (NAMED_OPTIONS, SEAT_CODES)
 
     def __init__(self, game: SavedGame, rng: Random, now: float, *, owned: bool = False) -> None:
         """A room is `owned` if a player's client started its host."""
@@ -89,6 +93,42 @@ class Room(ABC):
     def progress(self) -> Progress | None:
         return None
 
+    def info(self) -> Info:
+        config, players = self.config, len(self.membership.with_role("player"))
+        return Info(
+            VERSION,
+            self.saved.game,
+            config.title,
+            self.kind,
+            self.saved.phase,
+            players,
+            self.capacity,
+            config.pin is not None,
+        )
+
+    def add_person(self, name: str, hello: Hello) -> Member:
+        """A newcomer who wants to play. Raises Refusal."""
+        return self.membership.add(name, self.role_for_newcomer())
+
+    def welcome(self, peer: Peer, member: Member, token: str | None, seen: Seen | None) -> None:
+        """Give a connection a member's place, and tell it all that it needs or has missed."""
+        token = self.admission.token_for(member, token)
+        watching = member.role == "spectator"
+        welcome = Welcome(
+            VERSION, self.saved.game, member.id, member.name, token, self.features, watching
+        )
+        with self.seating.showing(member):
+            member.connect(peer)
+            self.outbox.send(peer, welcome)
+            self.pausing.decide()  # or the last one back would hear that the game waits for them
+            self.broadcast.inform_now([member])
+            while member.unheard:
+                self.outbox.send(peer, member.unheard.popleft())
+            peer.missed_from, member.seen = seen or member.seen, None
+        if table := self.seating.table_of(member):
+            table.greet(member)
+        peer.missed_from = None
+
     def update(self) -> RoomUpdate:
         config, owner = self.config, self.policy.owner
         return RoomUpdate(
@@ -134,6 +174,7 @@ class Room(ABC):
 
     def round_over(self, table: Table) -> None:
         winner = table.move_log.round.state.winner
+        self.saved.rounds_scored += 1
         self.outbox.report(
             "round_over",
             round=table.saved.round,
@@ -173,10 +214,14 @@ class Room(ABC):
                 for table in self.tables:
                     self.tables.try_run(table, table.refresh)
             self.advance()
+        if self.farewell:
+            return
         if changed:
-            self.broadcast.inform(self.update_audience())
-        if not self.farewell:
-            self.broadcast.flush(self.clock.real)
+            self.tell_changes()
+        self.broadcast.flush(self.clock.real)
+
+    def tell_changes(self) -> None:
+        self.broadcast.inform(self.update_audience())
 
     def every_second(self) -> None:
         """Long waits are counted here, so that time asleep is no part of them."""

@@ -10,13 +10,16 @@ from unoflip_host.model.outbox import Put
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Result, SavedGame
 from unoflip_host.rooms.holdups import LobbyHoldup, MatchHoldup
+from unoflip_host.rooms.moving.inheritance import carry_on
+from unoflip_host.rooms.moving.succession import Succession
 from unoflip_host.rooms.policy import Hosted
 from unoflip_host.rooms.room import Room
 from unoflip_host.table.table import SCORES_SECONDS, Table
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_protocol import requests as rq
+from unoflip_protocol.features import SUCCESSION
 from unoflip_protocol.standings import in_a_line, rows
-from unoflip_protocol.updates import Role, Standing
+from unoflip_protocol.updates import Info, Role, RoomUpdate, Standing
 
 DESERTED_SECONDS = 600
 
@@ -37,20 +40,38 @@ class SingleTable(Room):
         )
         if owned:
             self._founder()
+        self.succession = Succession(self)
+        carry_on(self)
+        if not self.config.solo:
+            self.features = (*self.features, SUCCESSION)
 
     @property
     def table(self) -> Table | None:
         return next(iter(self.tables), None)
 
-    def founder_code(self) -> str:
-        """A one-time code for the founder's seat. Raises Refusal."""
-        return self.admission.new_code(self._founder())
+    def founder_pass(self) -> dict[str, str]:
+        """The founder's name, and a one-time code for their seat. Raises Refusal."""
+        founder = self._founder()
+        return {"name": founder.name, "code": self.admission.new_code(founder)}
 
     def role_for_newcomer(self) -> Role:
         find_place = partial(self.membership.find_place, MAX_PLAYERS, "player", "waiting")
         if not (find_place() or (self._free_if_deserted() and find_place())):
             raise Refusal("full", f"The table is full ({MAX_PLAYERS} players): try `join --watch`.")
         return "player" if self.saved.phase == "lobby" else "waiting"
+
+    def info(self) -> Info:
+        return self.succession.add_to_info(super().info())
+
+    def update(self) -> RoomUpdate:
+        return self.succession.add_to_update(super().update())
+
+    def add_person(self, name: str, hello: rq.Hello) -> Member:
+        return self.succession.claims.add_person(name, hello)
+
+    def tell_changes(self) -> None:
+        super().tell_changes()
+        self.succession.standby.publish()
 
     def start(self) -> None:
         self._require_lobby()
@@ -68,6 +89,9 @@ class SingleTable(Room):
         self.start_table(players, number=1, watchers=self.membership.with_role("spectator"))
 
     def advance(self) -> None:
+        self.succession.advance()
+        if self.pausing.frozen:
+            return
         if table := self.table:
             for member in self.members.values():
                 if self.seating.table_of(member) is not table:
@@ -87,8 +111,12 @@ class SingleTable(Room):
                 self.seating.hand_to_stand_in(member)
 
     def handle(self, member: Member, request: rq.Request) -> None:
+        if isinstance(request, rq.MovingRequest):
+            self.succession.handle(member, request)
+            return
         if not isinstance(request, rq.OwnerRequest):
             raise Refusal("not_now", "This game has only one table.")
+        self.succession.handover.require_none_under_way()
         go_on = isinstance(request, rq.Pause) and not request.paused
         if go_on and (table := self.table) and self._holdup.can_end(member, table):
             self._holdup.end(member, table)
@@ -142,6 +170,7 @@ class SingleTable(Room):
         return people, [member for member in people if member.peer] + self._claimants()
 
     def before_deal(self, table: Table) -> None:
+        self.context.changed = True  # the standby copies name the round and the dealer
         for member in [member for member in table.seats if member.role == "out"]:
             table.scoresheet.remove_seat(member)
             self.membership.remove(member)
@@ -187,6 +216,9 @@ class SingleTable(Room):
         return self.members.values()
 
     def every_second(self) -> None:
+        self.succession.every_second()
+        if self.pausing.frozen:
+            return
         super().every_second()
         if self._rest_seconds:
             self._rest_seconds -= 1

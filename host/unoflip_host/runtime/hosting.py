@@ -20,19 +20,21 @@ from unoflip_host.rooms.dispatch import Dispatcher
 from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.single_table import SingleTable
 from unoflip_host.rooms.tournament.event import Tournament
+from unoflip_host.runtime.rivals import watch_for_rivals
 from unoflip_host.runtime.server import Server
+from unoflip_host.runtime.wakefulness import stay_awake_while
 from unoflip_host.storage.game_files import Contact, GameFile
 from unoflip_host.storage.store import Store
 from unoflip_net.bots import DEFAULT_LEVEL
 from unoflip_net.errors import UnoflipError
 from unoflip_net.loops import run_loop
 from unoflip_net.signals import on_signals
-from unoflip_net.storage import paths
 from unoflip_net.storage.database import failure
 from unoflip_net.storage.textfiles import is_there
 from unoflip_protocol import limits
 from unoflip_protocol.certificate import server_context
 from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, only_ipv6, own_addresses
+from unoflip_protocol.succession import Laptop
 
 KNOCK_SECONDS = 0.1
 TLS_READ_BYTES = 16 * 1024
@@ -85,8 +87,8 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
         context, fingerprint, warnings = _certify(game, launch)
         listener = resources.enter_context(_listen(config, port_is_required))
         config.port = port = listener.getsockname()[1]
-        room, owner_code = _prepare_room(game, launch)
-        warnings += _show_addresses(room)
+        room, owner = _prepare_room(game, launch)
+        warnings += _show_addresses(room, fingerprint)
         resuming = f"Resuming game {file.id}, with its saved rules and bots"
         for line in launch.hints if launch.game else [resuming]:
             log.info("%s", line)
@@ -105,13 +107,15 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
             raise
         contact = Contact(_own_address(config), port, fingerprint, dispatcher.admin_key)
         file.write_contact(contact)
-        opened = listening(file, contact, owner_code) | ({"warnings": warnings} if warnings else {})
+        opened = listening(file, contact, owner) | ({"warnings": warnings} if warnings else {})
         for event in (opened, *opening.reports):
             report(event)
         server = Server(dispatcher, store, context, report)
-        await _serve(server, listener, stop, [] if config.solo else _be_found(room, contact))
+        await _serve(server, listener, stop, [] if config.solo else _chores(room, server, contact))
         resources.close()
-        if not room.saved.finished:
+        if room.saved.moved:
+            log.info("Saved as it stood here, in %s", file.path)
+        elif not room.saved.finished:
             log.info("Saved: continue with --resume %s", file.id)
         elif room.saved.began_hosted or not room.saved.matches_played:
             file.delete()  # only a game that began headless is kept, for `admin export`
@@ -129,10 +133,10 @@ async def _serve(
         await asyncio.wait(chores)
 
 
-def listening(file: GameFile, contact: Contact, owner_code: str | None) -> dict[str, Any]:
+def listening(file: GameFile, contact: Contact, owner: dict[str, str]) -> dict[str, Any]:
     event = {"event": "listening", "port": contact.port, "address": contact.address}
     event |= {"game": file.id, "fingerprint": contact.fingerprint}
-    return event | {"owner_code": owner_code} if owner_code else event
+    return event | ({"owner_code": owner["code"], "owner": owner.get("name")} if owner else {})
 
 
 def raise_file_limit() -> None:
@@ -162,19 +166,19 @@ def open_room(file: GameFile, game: SavedGame, *, owned: bool = False) -> Room:
     return room
 
 
-def _prepare_room(game: SavedGame, launch: Launch) -> tuple[Room, str | None]:
+def _prepare_room(game: SavedGame, launch: Launch) -> tuple[Room, dict[str, str]]:
     try:
         room = open_room(launch.file, game, owned=launch.owned)
         for _ in range(launch.bots):
             room.membership.add_bot(launch.bot_level, room.role_for_newcomer())
-        return room, room.founder_code() if isinstance(room, SingleTable) and launch.owned else None
+        return room, room.founder_pass() if isinstance(room, SingleTable) and launch.owned else {}
     except Refusal as refusal:
         raise UnoflipError(str(refusal)) from None
 
 
 def _certify(game: SavedGame, launch: Launch) -> tuple[ssl.SSLContext, str, list[str]]:
     """The TLS context, its fingerprint, and the launch's warnings with any about it."""
-    room, path = game.room, paths.folder() / "host.pem"
+    room, path = game.room, launch.file.certificate
     guests = any(m.token_hash and not (launch.owned and m.id == room.founder) for m in game.members)
     lost = not is_there(path)
     context, fingerprint = server_context(path)
@@ -218,13 +222,16 @@ def _answers(address: str, port: int) -> bool:
         return knock.connect_ex((address, port)) == 0
 
 
-def _show_addresses(room: Room) -> list[str]:
+def _show_addresses(room: Room, fingerprint: str) -> list[str]:
     """Returns any warning about new ones."""
     config = room.config
-    addresses = [f"{address}:{config.port}" for address in own_addresses(config.bind)]
+    own = Laptop(fingerprint, tuple(own_addresses(config.bind)), config.port or 0)
+    addresses = [f"{address}:{port}" for address, port in own.endpoints]
     if config.solo or addresses == room.addresses:
         return []
     room.addresses, room.context.changed = addresses, True
+    if isinstance(room, SingleTable):
+        room.succession.standby.own = own
     log.info('"%s" is open. To play: unoflip join, or unoflip join %s', config.title, addresses[0])
     if only_ipv6(config.bind):
         return ["This network has only IPv6 and the game uses IPv4, so nobody else can join."]
@@ -233,11 +240,11 @@ def _show_addresses(room: Room) -> list[str]:
     return []
 
 
-def _be_found(room: Room, contact: Contact) -> list[asyncio.Task[None]]:
+def _chores(room: Room, server: Server, contact: Contact) -> list[asyncio.Task[None]]:
     async def keep_addresses_current() -> None:
         while True:
             await asyncio.sleep(ADDRESS_POLL_SECONDS)
-            for warning in _show_addresses(room):
+            for warning in _show_addresses(room, contact.fingerprint):
                 log.warning("%s", warning)
 
     from unoflip_protocol.discovery import advertise  # slow, and a solo game never needs it
@@ -246,7 +253,11 @@ def _be_found(room: Room, contact: Contact) -> list[asyncio.Task[None]]:
     advert = advertise(
         room.saved.game, config.title, contact.fingerprint, contact.port, config.bind
     )
-    return [asyncio.create_task(advert), asyncio.create_task(keep_addresses_current())]
+    awake = stay_awake_while(lambda: any(member.peer for member in room.members.values()))
+    chores = [advert, keep_addresses_current(), awake]
+    if isinstance(room, SingleTable):
+        chores.append(watch_for_rivals(room, server, contact.fingerprint))
+    return list(map(asyncio.create_task, chores))
 
 
 async def _stop_when(stop: asyncio.Event, server: Server) -> None:

@@ -62,6 +62,10 @@ class Server:
     def stop(self) -> None:
         self._run(lambda _: self._room.stop())
 
+    def run(self, work: Callable[[], None]) -> None:
+        """Do something to the room that no connection asked for."""
+        self._run(partial(self._dispatcher.run, work))
+
     async def _hang_up(self) -> None:
         bye = self._room.farewell or Bye("suspended", "The host has failed; the game is saved.")
         for peer, link in self._links.items():
@@ -165,6 +169,7 @@ class Server:
         for peer, link in self._links.items():
             link.abort()
             self._dispatcher.disconnect(peer, now)
+        self._room.context.dormant = True
         return now
 
     def _deliver(self) -> None:

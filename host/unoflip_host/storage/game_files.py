@@ -16,10 +16,12 @@ from unoflip_net.commands.flags import NEWEST
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage import paths
 from unoflip_net.storage.database import explained
-from unoflip_net.storage.textfiles import read_text, write_text
+from unoflip_net.storage.textfiles import is_there, read_text, write_text
 from unoflip_net.text import clean, name_key
+from unoflip_protocol.certificate import CERTIFICATE_FILE
 
 LOCK_SECONDS = 0.5  # outlasts another process's glance at the lock
+_PARTS = (".sqlite", ".sqlite-wal", ".sqlite-shm", ".pem")
 
 
 class AlreadyRunning(UnoflipError):
@@ -47,6 +49,12 @@ class GameFile:
     @property
     def id(self) -> str:
         return self.path.stem
+
+    @property
+    def certificate(self) -> Path:
+        """The machine's, unless the game came with its own."""
+        own = self.path.with_suffix(".pem")
+        return own if is_there(own) else paths.folder() / CERTIFICATE_FILE
 
     @property
     def running(self) -> bool:
@@ -80,7 +88,29 @@ class GameFile:
             return store.load()
 
     def delete(self) -> None:
-        self._unlink(".sqlite", ".sqlite-wal", ".sqlite-shm")
+        self._unlink(*_PARTS, *(f".old{suffix}" for suffix in _PARTS))
+
+    def replace(self, game: SavedGame, certificate: str | None = None) -> None:
+        """With the game as another machine had it. What was here is kept as ID.old.sqlite."""
+        with self.locked(), explained(self.path):
+            if is_there(self.path):
+                self._unlink(*(f".old{suffix}" for suffix in _PARTS))
+            for suffix in _PARTS:
+                with suppress(FileNotFoundError):
+                    self.path.with_suffix(suffix).replace(self.path.with_suffix(f".old{suffix}"))
+            try:
+                if certificate:
+                    write_text(self.path.with_suffix(".pem"), certificate, private=True)
+                with closing(Store(self.path)) as store:
+                    store.save_whole(game)
+            except UnoflipError:
+                self._unlink(*_PARTS)  # half a file would look like a damaged game
+                raise
+
+    def load_if_whole(self) -> SavedGame | None:
+        with suppress(UnoflipError):
+            return self.load()
+        return None
 
     def write_contact(self, contact: Contact) -> None:
         text = msgspec.json.encode(contact).decode()

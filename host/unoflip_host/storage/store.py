@@ -60,6 +60,14 @@ class Store:
         except sqlite3.Error as error:
             raise failure(self.path, error) from error
 
+    def save_whole(self, game: SavedGame) -> None:
+        """Into a new file."""
+        writes: list[Write] = [Put(game.room), *map(Put, game.members), *map(Put, game.tables)]
+        writes += map(Put, game.results)
+        for table, moves in game.moves.items():
+            writes += (AppendMove(table, n, move) for n, move in enumerate(moves, start=1))
+        self.save(writes)
+
     def load(self) -> SavedGame:
         with explained(self.path):
             try:

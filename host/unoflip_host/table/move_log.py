@@ -5,9 +5,12 @@ from random import Random
 
 from unoflip_host.model.schema import SavedMove, SavedTable
 from unoflip_net.engine.actions import Action
-from unoflip_net.engine.cards import shuffled
-from unoflip_net.engine.events import Event
+from unoflip_net.engine.cards import Face, shuffled
+from unoflip_net.engine.events import Event, visible_to
 from unoflip_net.engine.round import Round
+from unoflip_protocol.limits import MAX_MISSED
+from unoflip_protocol.requests import Seen
+from unoflip_protocol.updates import MissedMove
 
 CATCH_GRACE_SECONDS = 1.0  # for a late call, before a catch counts
 HOLD_SECONDS = 2.0  # for a catch, before the next move ends the opening
@@ -22,17 +25,23 @@ class MoveLog:
             match.rules, len(table.seats), match.dealer, table.deck, lambda _: next(piles)
         )
         self.moves: list[SavedMove] = []
+        self._table = table
+        # For the deal and each move: its events, the top card after it, and whom it was made for.
+        self._story: list[tuple[list[Event], Face, int | None]] = [
+            (self.round.opening_events, self.round.state.top, None)
+        ]
         self.prompt = self._discard_prompt = table.first_prompt
         self.prompt_at = self._discard_at = now
         for move in moves:
-            self.round.apply(move.seat, move.action)
-            self._note(move, now)
+            self._note(move, self.round.apply(move.seat, move.action), now)
         self.round = self.round.copy(partial(shuffled, rng=rng))
 
     def apply(self, seat: int, action: Action, now: float, *, covered: bool) -> list[Event]:
         shuffles = len(self.round.shuffles)
         events = self.round.apply(seat, action)
-        self._note(SavedMove(seat, action, now, covered, self.round.shuffles[shuffles:]), now)
+        self._note(
+            SavedMove(seat, action, now, covered, self.round.shuffles[shuffles:]), events, now
+        )
         return events
 
     def is_current(self, seat: int, prompt: int, action: Action) -> bool:
@@ -54,8 +63,23 @@ class MoveLog:
         """The moves that a seat's owner made, less those made for them."""
         return sum(-1 if move.covered else 1 for move in self.moves if move.seat == seat)
 
-    def _note(self, move: SavedMove, now: float) -> None:
+    @property
+    def position(self) -> Seen:
+        return Seen(self._table.id, self.prompt, len(self.moves))
+
+    def since(self, seen: Seen, seat: int | None) -> tuple[list[MissedMove], int]:
+        """The latest that this seat has missed of the round, and how much more there was."""
+        same_deal = seen.table == self._table.id and seen.prompt >= self._table.first_prompt
+        story = self._story[1 + seen.moves :] if same_deal else self._story
+        missed = [
+            MissedMove(visible_to(events, seat), top, seat is not None and made_for == seat)
+            for events, top, made_for in story[-MAX_MISSED:]
+        ]
+        return missed, len(story) - len(missed)
+
+    def _note(self, move: SavedMove, events: list[Event], now: float) -> None:
         self.moves.append(move)
+        self._story.append((events, self.round.state.top, move.seat if move.covered else None))
         if move.action.do not in ASIDES:
             self.prompt += 1
             self.prompt_at = now

@@ -75,6 +75,14 @@ class Table:
         if self.move_log.round.state.winner is not None:
             self.audience.send_record([member], self.move_log.round)
 
+    def deal_again(self) -> None:
+        """With no use of these cards. A round that is scored stays so."""
+        self.turns.release()
+        if self.saved.state == "round_over":
+            self._next_round()
+        else:
+            self._deal()
+
     def end(self) -> None:
         """End the match on the scores so far."""
         if self.saved.state == "playing":
@@ -157,6 +165,10 @@ class Table:
         self._room.before_deal(self)
         saved.match.pass_deal()
         saved.state, saved.round = "playing", saved.round + 1
+        self._deal()
+
+    def _deal(self) -> None:
+        saved = self.saved
         saved.first_prompt = self.move_log.prompt + 1
         saved.deck = new_deck(saved.match.rules.deck, self._context.rng)
         self.turns = self._new_turns([])

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
+from msgspec import structs
+
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
 from unoflip_host.model.schema import SavedTable
@@ -70,8 +72,14 @@ class Audience:
                     catch_in,
                     standings,
                     self.is_held_up(move_log.prompt),
+                    len(move_log.moves),
                 )
-            self._outbox.send(peer, updates[seat])
+            update = updates[seat]
+            if peer.missed_from:
+                missed, more = move_log.since(peer.missed_from, seat)
+                update = structs.replace(update, missed=missed, missed_before=more)
+                peer.missed_from = None
+            self._outbox.send(peer, update)
             if events:
                 peer.allowance.grant(MESSAGES_EARNED)
 

@@ -46,7 +46,7 @@ async def test_a_cut_connection_comes_back_by_itself():
 
 async def test_a_replaced_connection_is_told_and_doesnt_retry():
     async with running_host() as host, joined(host.target(), "Ann") as old:
-        old._session._ticket_file.release()
+        old._session._seat.release()
         async with joined(host.target(), "Ann") as new:
             with pytest.raises(TurnedAway, match="somewhere else"):
                 await old.task
@@ -72,8 +72,8 @@ async def test_a_token_that_was_superseded_gives_way_to_the_new_one(home):
             ticket = old.read_bytes()
             code = (
                 await asyncio.to_thread(call_host, GameFile.of(first.situation.game), "owner")
-            ).data
-        async with joined(host.target(), "Ann", **code):
+            ).data["code"]
+        async with joined(host.target(), "Ann", code=code):
             assert not old.exists()
         old.write_bytes(ticket)  # as version 1 left it
         async with joined(host.target(), "Ann") as again:

@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from unoflip_client.model import readiness
+from unoflip_client.model import moving, readiness
 from unoflip_client.model.leaving import ways_out
+from unoflip_client.model.narration import NO_HOST
 from unoflip_client.screens.drawing.log import Log
+from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.readers import open_help, open_log
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
 from unoflip_client.screens.toolkit.dialogs import Item, Menu, confirm
@@ -46,11 +48,7 @@ class Game:
     @property
     def deadline(self) -> float | None:
         left = self.table.seconds_left
-        return (
-            None
-            if left is None or self.table.paused or self.situation.trouble
-            else self.situation.table_at + left
-        )
+        return None if left is None or self.table.paused else self.situation.table_at + left
 
     @property
     def animated(self) -> bool:
@@ -79,6 +77,7 @@ class Game:
     def common_keys(self) -> list[Key]:
         go_on = Key("g", "go on", self.settled(self.asks(requests.Pause(False))), urgent=True)
         return [
+            *self.offer_keys(),
             *[go_on] * bool(readiness.holdup(self.situation)),
             Key("l pageup wheel-up", "log", self.open_log, extra=True),
             Key("t /", "chat" * (self.situation.status != "ended"), self.open_chat),
@@ -86,6 +85,18 @@ class Game:
             Key("? h f1", "help", self._open_help),
             Key("q", "quit", self.ask_to_quit),
         ]
+
+    def offer_keys(self) -> list[Key]:
+        if (offer := self.client.moving.offer) is None:
+            return []
+
+        def answer(*, yes: bool) -> None:
+            self.shell.prose.commit(partial(self.visit.answer, offer, yes=yes))
+
+        yes = Key(
+            "y", offer.deed if offer.takes_over else "yes", partial(answer, yes=True), urgent=True
+        )
+        return [yes, *[Key("n", "no", partial(answer, yes=False))] * (not offer.takes_over)]
 
     def chat_keys(self) -> list[Key]:
         """Chat stays open after a line, or the next one would be played as keys."""
@@ -123,6 +134,7 @@ class Game:
     def _open_menu(self) -> None:
         items = [
             *self._owner_items(),
+            *self._moving_items(),
             Item("Read the whole log", self.open_log, "l"),
             Item("How to play", self._open_help, "?"),
             self._switch("animations", "a"),
@@ -144,7 +156,7 @@ class Game:
         return Item(label, partial(self.shell.prose.commit, toggle), key)
 
     def _owner_items(self) -> list[Item]:
-        if not self.situation.is_owner or self.room.phase != "playing":
+        if not self.situation.is_owner or self.room.phase != "playing" or self.situation.cut_off:
             return []
         paused = bool((self.situation.table or self.room).paused)
         end = partial(
@@ -161,6 +173,34 @@ class Game:
             Item("Remove somebody", self.choose_to_remove, "k"),
             Item("End the match", end, "e"),
         ]
+
+    def _moving_items(self) -> list[Item]:
+        situation, items = self.situation, []
+        if situation.is_founder and not situation.is_solo:
+            items.append(Item("Pass the table to another laptop", self._choose_successor, "h"))
+        if moving.has_seat_code(situation):
+            items.append(Item("Move my seat to another laptop", self._ask_for_code, "c"))
+        if moving.can_claim(situation) and moving.empty_seats(situation):
+            items.append(Item("Ask for an empty seat", self._choose_seat, "f"))
+        return [] if situation.cut_off else items
+
+    def _choose_successor(self, then_leave: bool = False) -> None:
+        def hand_over(member: MemberView) -> None:
+            self.send(self.client.moving.hand_over(member.id, then_leave=then_leave))
+
+        self._choose_member("Whose laptop?", moving.successors(self.situation), hand_over)
+
+    def _choose_seat(self) -> None:
+        seats = moving.empty_seats(self.situation)
+        self._choose_member("Which seat?", seats, lambda seat: self.send(requests.Claim(seat.id)))
+
+    def _ask_for_code(self) -> None:
+        async def show() -> None:
+            if code := (await self.visit.send(requests.SeatCode())).code:
+                text = moving.code_text(self.situation, code)
+                self.shell.open(Menu(self.shell, "Your seat", [Item("Done", lambda: None)], text))
+
+        self.shell.spawn(show())
 
     def _others(self) -> list[MemberView]:
         return [member for member in self.room.members if member.id != self.situation.member]
@@ -196,6 +236,9 @@ class Game:
             Item(f"Yes, and {way.effect}", partial(self._quit, way.closes_host), key)
             for way, key in zip(ways_out(self.situation), "yc", strict=False)
         ]
+        if moving.successors(self.situation):
+            choose = partial(self._choose_successor, then_leave=True)
+            items.append(Item("Yes, after passing the table to another laptop", choose, "h"))
         if self._quit_menu in self.shell.pages or self.situation.status in ("connecting", "ended"):
             assert items[0].choose is not None
             items[0].choose()
@@ -220,6 +263,15 @@ class GamePage(Page):
     def draw_header(self, canvas: Canvas, *details: str, right: str = "") -> None:
         draw_header(canvas, " · ".join(filter(None, [*details, self.game.room.title])), right)
 
+    def draw_prompt(
+        self, bar: Canvas, text: str, style: str, deadline: float | None = None
+    ) -> None:
+        """Nothing is awaited of the player while there is no host to hear it."""
+        if self.game.situation.cut_off:
+            text, style, deadline = NO_HOST, bar.theme.panel, None
+        draw_prompt(bar, text, style, deadline)
+
     def draw_hint(self, canvas: Canvas, text: str, style: str | None = None) -> None:
         style = canvas.theme.dim if style is None else style
-        canvas.centre(canvas.height - 1, fit(text, canvas.width - 2), style)
+        if not self.game.situation.cut_off:
+            canvas.centre(canvas.height - 1, fit(text, canvas.width - 2), style)

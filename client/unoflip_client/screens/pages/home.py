@@ -9,11 +9,11 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from unoflip_client.model.plan import Guest, Hosting, Plan
+from unoflip_client.model.plan import Guest, Hosting, Plan, lost_text
 from unoflip_client.profile import Profile
 from unoflip_client.screens.drawing.cards import LARGE, SMALL, draw_card
 from unoflip_client.screens.toolkit.canvas import Canvas
-from unoflip_client.screens.toolkit.dialogs import DIALOG_WIDTH, Choices, Item, Question
+from unoflip_client.screens.toolkit.dialogs import DIALOG_WIDTH, Choices, Item, Question, confirm
 from unoflip_client.screens.toolkit.page import Field, Key, Page
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.errors import UnoflipError
@@ -23,11 +23,13 @@ if TYPE_CHECKING:
     from unoflip_client.connection.launcher import SavedGame
     from unoflip_client.connection.nearby import Nearby, NearbyGame
     from unoflip_client.connection.target import Target
+    from unoflip_client.connection.tickets import LostGame
 
     Way = tuple[Guest, Hosting | Target]
 
 PATIENCE_SECONDS = 4  # before an empty list gives advice
 MOST_SAVED = 5
+MOST_LOST = 2
 _LOGO = ("red 7", "yellow skip", "blue flip", "pink flip", "teal reverse", "orange draw_five")
 
 
@@ -52,7 +54,8 @@ class Home(Page):
 
         if self._plan.query and (target := parse_address(self._plan.query)):
             return self._plan.guest, target
-        async with Nearby(self._plan.guest.bind, self._shell.redraw) as self._nearby:
+        known = self._profile.tickets().lost_games()
+        async with Nearby(self._plan.guest.bind, self._shell.redraw, known) as self._nearby:
             chore = (
                 self._take_lone_game(self._nearby, meanwhile)
                 if self._joining
@@ -111,6 +114,7 @@ class Home(Page):
             for number, game in enumerate(self._games(), 1)
         ]
         items = [Item("Nearby games"), *(nearby or [Item("   Looking…")]), Item("")]
+        items += self._lost_items()
         address = Item("Join by address", self._ask_address, "a")
         name = Item("Your name", self._ask_name, "n", guest.name)
         if self._joining:
@@ -128,6 +132,26 @@ class Home(Page):
                 *map(self._saved_item, self._saved[:MOST_SAVED]),
             ]
         return items
+
+    def _lost_items(self) -> list[Item]:
+        nearby, guest = self._nearby, self._plan.guest
+        lost = nearby.lost()[:MOST_LOST] if nearby and nearby.settled and not guest.watch else []
+        items = [
+            Item(
+                game.standby.title,
+                partial(self._offer_takeover, game),
+                value="take over",
+                note=lost_text(game.standby.title),
+                id=("lost", game.game),
+            )
+            for game in lost
+        ]
+        return [Item("Games that have lost their host"), *items, Item("")] if items else []
+
+    def _offer_takeover(self, game: LostGame) -> None:
+        text = "This laptop becomes its host, and the others follow by themselves."
+        go = partial(self._go, self._plan.guest, game.target(take_over=True))
+        confirm(self._shell, f"Take over {game.standby.title}?", text, "Yes, take over", go)
 
     def _saved_item(self, game: SavedGame) -> Item:
         when = time.strftime("%d %b %H:%M", time.localtime(game.saved_at))

@@ -3,7 +3,6 @@
 from unoflip_client.model import readiness
 from unoflip_client.model.narration import counted, listed
 from unoflip_client.model.plan import FIREWALL
-from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.game import Game, GamePage
 from unoflip_client.screens.pages.rule_form import RuleChoice, worded
 from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
@@ -70,7 +69,7 @@ class Lobby(GamePage):
             used = talk.paragraph(0, advice, canvas.theme.warning)
             talk = talk.area(0, used, talk.width, talk.height)
         self.game.log.draw(talk, moves=False)
-        draw_prompt(
+        self.draw_prompt(
             canvas.area(0, canvas.height - 2, canvas.width, 1), self._prompt(), canvas.theme.accent
         )
         if self.game.client.lobby.unreached:

@@ -9,7 +9,7 @@ from unoflip_client.model.narration import called, narrate, pause_text, prompt_t
 from unoflip_client.screens.drawing.animations import Animation
 from unoflip_client.screens.drawing.cards import KINDS
 from unoflip_client.screens.drawing.hand import draw_hand
-from unoflip_client.screens.drawing.table import Places, draw_prompt, draw_table, match_length
+from unoflip_client.screens.drawing.table import Places, draw_table, match_length
 from unoflip_client.screens.drawing.tiles import Tile, draw_tiles
 from unoflip_client.screens.pages.game import Game, GamePage
 from unoflip_client.screens.pages.readers import open_backs
@@ -81,7 +81,7 @@ class Playing(GamePage):
         return self._hand_keys() + self._uno_keys() + common
 
     def _tiles(self) -> list[Tile]:
-        if self.game.table.paused or self._moves.waiting:
+        if self.game.table.paused or self._moves.waiting or self.game.situation.cut_off:
             return []
         return [
             replace(tile, choose=self.game.settled(tile.choose)) for tile in self.selection.tiles()
@@ -158,7 +158,7 @@ class Playing(GamePage):
             draw_tiles(places.above_prompt, tiles, selection.tile)
         if self._catch_in > 0:
             canvas.frame.expire_in(self._catch_in)
-        draw_prompt(places.prompt, *self._prompt(canvas), game.deadline)
+        self.draw_prompt(places.prompt, *self._prompt(canvas), game.deadline)
         self.draw_hint(canvas, *self._hint(canvas))
 
     def _draw_lingering(self, canvas: Canvas) -> None:

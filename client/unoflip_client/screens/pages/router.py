@@ -2,8 +2,9 @@
 
 from unoflip_client.model import readiness
 from unoflip_client.model.clock import Timer
+from unoflip_client.model.moving import absence_text
 from unoflip_client.model.narration import chat_line, narrate
-from unoflip_client.model.news import News, NotSaved, StatusChanged
+from unoflip_client.model.news import Meanwhile, News, NotSaved, StatusChanged
 from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.lobby import Lobby
@@ -17,6 +18,8 @@ from unoflip_protocol.requests import Watch
 from unoflip_protocol.updates import Reply, Said, TableUpdate
 
 ANNOUNCEMENT_SECONDS = 15
+RECAP_SECONDS = 10
+RECAP_ROWS = 4
 RESULT_SECONDS = 8  # in a tournament, before the standings take over
 
 
@@ -31,6 +34,8 @@ class Router(Page):
         self._dismissed: int | None = None  # the match whose result has been seen
         self._dismissal: Timer | None = None
         self._announcement = ("", 0.0)  # and until when it is shown
+        self._recap = ("", 0.0)  # likewise
+        self._offered: object = None
         game.visit.listeners.append(self._hear)
 
     @property
@@ -74,6 +79,9 @@ class Router(Page):
                 case Said(None, text, announcement=True):
                     self._announcement = text, game.shell.clock.time() + ANNOUNCEMENT_SECONDS
                     game.log.add("announcement", text)
+                case Said(None, text, prominent=True):
+                    game.log.add("notice", text)
+                    self._keep_in_view(text)
                 case Said(None, text) | NotSaved(text):
                     game.log.add("notice", text)
                 case Said(str(name), text):
@@ -83,7 +91,19 @@ class Router(Page):
                     game.shell.notify(news.message)
                 case StatusChanged(message=message):
                     game.log.add("notice", message)
+                case Meanwhile(lines):
+                    for line in (f"Meanwhile: {lines[0]}", *lines[1:]):
+                        game.log.add("move", line)
+                    self._keep_in_view(" ".join(["Meanwhile:", *lines]))
+            offer, offered = game.client.moving.offer, self._offered
+            self._offered = offer and offer.id
+            if offer and offer.id != offered:
+                game.shell.ring()
             self._settle()
+
+    def _keep_in_view(self, text: str) -> None:
+        (earlier, until), now = self._recap, self._game.shell.clock.time()
+        self._recap = f"{earlier * (now < until)} {text}".lstrip(), now + RECAP_SECONDS
 
     def _settle(self) -> None:
         shell = self._game.shell
@@ -113,14 +133,19 @@ class Router(Page):
         game, theme = self._game, canvas.theme
         self.page.draw(canvas)
         announcement, until = self._announcement
-        if game.situation.trouble:
-            canvas.banner(0, wrap(game.situation.trouble, canvas.width - 2), theme.alert)
+        if offer := game.client.moving.offer:
+            text = f"{offer.text} Press y to {offer.deed}{'' if offer.takes_over else ', or n'}."
+            canvas.banner(0, wrap(text, canvas.width - 2), theme.alert)
+        elif trouble := absence_text(game.situation):
+            canvas.banner(0, wrap(trouble, canvas.width - 2), theme.alert)
+        elif canvas.frame.now < self._recap[1]:
+            self._draw_recap(canvas)
         elif canvas.frame.now < until:
             canvas.frame.expire_in(until - canvas.frame.now)
             if self.page is self._playing:  # more than a row would hide a seat
                 announcement = fit(announcement, canvas.width - 2)
             canvas.banner(0, wrap(announcement, canvas.width - 2), theme.accent)
-        if (holdup := readiness.holdup(game.situation)) and not game.situation.trouble:
+        if holdup := readiness.holdup(game.situation):
             hint = canvas.area(0, canvas.height - 1, canvas.width, 1, theme.paper)
             hint.centre(0, f"Play is held up. Press g to go on {holdup}.", theme.warning)
         if game.chatting:
@@ -129,14 +154,31 @@ class Router(Page):
             end = row.right(0, " no more fits " * game.draft.full, theme.alert)
             game.draft.draw(row.area(x, 0, end - x, 1))
 
+    def _draw_recap(self, canvas: Canvas) -> None:
+        text, until = self._recap
+        canvas.frame.expire_in(until - canvas.frame.now)
+        rows = wrap(text, canvas.width - 2)
+        if len(rows) > RECAP_ROWS:
+            rows = (*rows[: RECAP_ROWS - 1], "… Press l for the rest.")
+        canvas.banner(0, rows, canvas.theme.panel, "bold")
+
+    @property
+    def _is_my_turn(self) -> bool:
+        situation = self._game.situation
+        return not situation.cut_off and situation.table is not None and _awaits_me(situation.table)
+
     def draw_reminder(self, bar: Canvas) -> None:
-        table = self._game.situation.table
-        if table and _awaits_me(table):
+        if self._is_my_turn:
             text = "It is your turn. Press Esc to go back to the table."
             draw_prompt(bar, text, bar.theme.accent, self._game.deadline)
 
     def keys(self) -> list[Key]:
-        return self._game.chat_keys() if self._game.chatting else self.page.keys()
+        game = self._game
+        if game.chatting:
+            return game.chat_keys()
+        if self.page is self._joining:
+            return game.offer_keys() + self.page.keys()
+        return game.common_keys() if game.situation.cut_off else self.page.keys()
 
     def field(self) -> Field | None:
         return self._game.draft if self._game.chatting else None
@@ -151,10 +193,10 @@ class Router(Page):
         return self.page.side()
 
     def title(self) -> str:
-        table = self._game.situation.table
-        return "YOUR TURN - UNO Flip" if table and _awaits_me(table) else "UNO Flip"
+        return "YOUR TURN - UNO Flip" if self._is_my_turn else "UNO Flip"
 
     def intercept(self) -> bool:
+        self._recap = ("", 0.0)
         return self.page.intercept()
 
     def interrupt(self) -> bool:

@@ -6,7 +6,7 @@ from unoflip_client.model import readiness
 from unoflip_client.model.narration import called, listed, pause_text
 from unoflip_client.screens.drawing.animations import draw_confetti
 from unoflip_client.screens.drawing.cards import LARGE, SMALL, chip, draw_card
-from unoflip_client.screens.drawing.table import draw_prompt, match_length
+from unoflip_client.screens.drawing.table import match_length
 from unoflip_client.screens.pages.game import Game, GamePage
 from unoflip_client.screens.pages.playing import watcher_hint, watcher_keys
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, columns, fit
@@ -82,7 +82,7 @@ class Scores(GamePage):
             sheet.put(NAME_WIDTH, sheet.height - 3, "▼ more", theme.key)
         sheet.paragraph(sheet.height - 2, _arithmetic(table))
         game.log.draw(canvas.area(1, canvas.height - 4, canvas.width - 2, 2))
-        draw_prompt(
+        self.draw_prompt(
             canvas.area(0, canvas.height - 2, canvas.width, 1), *self._prompt(theme), game.deadline
         )
         if table.view.seat is None:

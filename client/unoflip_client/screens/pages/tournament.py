@@ -3,7 +3,6 @@
 from functools import partial
 
 from unoflip_client.model.narration import counted, pause_text
-from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.game import Game, GamePage
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
 from unoflip_client.screens.toolkit.page import Key, arrows
@@ -75,7 +74,9 @@ class TournamentPage(GamePage):
         timed = progress.seconds_left is not None and not room.paused
         deadline = self.game.situation.room_at + (progress.seconds_left or 0) if timed else None
         bar = canvas.area(0, canvas.height - 2, canvas.width, 1)
-        draw_prompt(bar, self._prompt(), theme.alert if room.paused else theme.accent, deadline)
+        self.draw_prompt(
+            bar, self._prompt(), theme.alert if room.paused else theme.accent, deadline
+        )
 
     def _prompt(self) -> str:
         room, me = self.game.room, self.game.situation.me

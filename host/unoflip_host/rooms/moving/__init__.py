@@ -1,0 +1,1 @@
+"""How a single table, and a seat at it, move to another laptop."""

@@ -1,0 +1,108 @@
+"""The laptops that can carry on a game, and the copy of it that each one holds."""
+
+from ipaddress import IPv4Address
+
+import msgspec
+from msgspec.structs import replace
+
+from unoflip_host.model.members import Member
+from unoflip_host.model.peers import Peer
+from unoflip_host.model.schema import SavedGame
+from unoflip_host.rooms.room import Room
+from unoflip_protocol.features import FOLLOWS
+from unoflip_protocol.limits import MAX_ADDRESSES, MAX_LAPTOPS
+from unoflip_protocol.requests import CanHost
+from unoflip_protocol.succession import Laptop, Lineage, hash_after
+from unoflip_protocol.updates import Standby
+
+PROMPT_GAP = 1_000_000  # so that no prompt of a lost deal is used again
+
+
+class StandbyCopies:
+    def __init__(self, room: Room) -> None:
+        self.own: Laptop | None = None  # once the host is listening on the network
+        self._room = room
+        self._sent: dict[Peer, Standby] = {}
+
+    @property
+    def former_hosts(self) -> Lineage:
+        return tuple(host.fingerprint for host in self._room.saved.former_hosts)
+
+    @property
+    def hosts(self) -> Lineage:
+        assert self.own is not None
+        return (*self.former_hosts, self.own.fingerprint)
+
+    @property
+    def successors(self) -> dict[Member, Laptop]:
+        members = self._room.members.values()
+        return {m: m.saved.laptop for m in members if m.saved.laptop and m.holds_seat}
+
+    @property
+    def listed(self) -> list[Laptop]:
+        """The only other laptops that this game is believed to be on."""
+        former = [host for host in reversed(self._room.saved.former_hosts) if host.addresses]
+        return list(dict.fromkeys([*self.successors.values(), *former]))[: MAX_LAPTOPS - 1]
+
+    def enlist(self, member: Member, offer: CanHost) -> None:
+        """At the address that it calls from, so that nobody can send the others elsewhere."""
+        if self.own and member.peer and member.holds_seat:
+            address = member.peer.address
+            here = self.own.addresses if IPv4Address(address).is_loopback else ()
+            addresses = tuple(dict.fromkeys([*here[: MAX_ADDRESSES - 1], address]))
+            member.set_laptop(Laptop(offer.fingerprint, addresses, offer.port))
+
+    def publish(self) -> None:
+        room, sent, self._sent = self._room, self._sent, {}
+        followers = {
+            m.peer: m for m in room.members.values() if m.peer and FOLLOWS in m.peer.features
+        }
+        if self.own is None or not followers:
+            return
+        laptops, successors = [self.own, *self.listed], self.successors
+        for peer, member in followers.items():
+            game = self.copy_for(member, cards=False) if member in successors else b""
+            standby = Standby(
+                room.config.title, self.hosts, laptops, room.saved.rounds_scored, game
+            )
+            self._sent[peer] = standby
+            if standby != sent.get(peer):
+                room.outbox.send(peer, standby)
+
+    def copy_for(self, successor: Member, *, cards: bool) -> bytes:
+        """The game as this successor would open it, with token hashes that fit only there."""
+        room, saved, laptop = self._room, self._room.saved, successor.saved.laptop
+        assert self.own is not None and laptop is not None
+
+        def passed_on(token_hash: str) -> str:
+            return hash_after(token_hash, [laptop.fingerprint])
+
+        game = SavedGame(
+            replace(
+                saved,
+                config=replace(saved.config, bind=None, port=laptop.port),
+                saved_at=0,
+                clock=room.clock.now if cards else 0,
+                paused=saved.paused and cards,
+                founder=successor.id,
+                began_headless=not saved.began_hosted,
+                certificate=laptop.fingerprint,
+                former_hosts=[*saved.former_hosts, self.own],
+                barred=list(map(passed_on, saved.barred)),
+                inherited=True,
+                void_deal=not cards,
+            )
+        )
+        for member in room.membership.with_role("player", "waiting", "out"):
+            token_hash = member.saved.token_hash
+            game.members.append(
+                replace(member.saved, token_hash=token_hash and passed_on(token_hash))
+            )
+        for table in room.tables:
+            if cards:
+                game.tables.append(table.saved)
+                game.moves[table.saved.id] = table.move_log.moves
+            else:
+                first_prompt = table.saved.first_prompt + PROMPT_GAP
+                game.tables.append(replace(table.saved, deck=[], first_prompt=first_prompt))
+        return msgspec.json.encode(game)

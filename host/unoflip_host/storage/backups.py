@@ -1,0 +1,54 @@
+"""One file that holds all that another machine needs to continue a game."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from unoflip_host.model.schema import SavedGame
+from unoflip_host.storage.game_files import GameFile
+from unoflip_net.errors import UnoflipError
+from unoflip_net.storage.textfiles import is_there, read_text, write_text
+from unoflip_protocol.updates import GameId
+
+BACKUP_VERSION = 1
+MAX_BACKUP_BYTES = 256 * 1024 * 1024
+
+
+class _Label(Struct):
+    format: Literal["unoflip-backup"]
+    version: Annotated[int, Meta(ge=1)]
+
+
+class Backup(_Label):
+    certificate: str  # with its private key
+    game: SavedGame
+
+
+def write_backup(path: Path, file: GameFile, game: SavedGame) -> None:
+    if path.is_file() and path.stat().st_size:
+        try:
+            same_game = read_backup(path).game.room.game == file.id
+        except UnoflipError:
+            same_game = False
+        if not same_game:
+            raise UnoflipError(f"{path} holds something other than this game: name another file.")
+    if not is_there(file.certificate):
+        raise UnoflipError(f"The game's certificate, {file.certificate}, is gone: put it back.")
+    backup = Backup("unoflip-backup", BACKUP_VERSION, read_text(file.certificate), game)
+    write_text(path, msgspec.json.encode(backup).decode() + "\n", private=True)
+
+
+def read_backup(path: Path) -> Backup:
+    text = read_text(path, MAX_BACKUP_BYTES)
+    try:
+        if msgspec.json.decode(text, type=_Label).version > BACKUP_VERSION:
+            raise UnoflipError(f"{path} was written by a newer unoflip: upgrade to open it.")
+        backup = msgspec.json.decode(text, type=Backup)
+        msgspec.convert(backup.game.room.game, GameId)  # it becomes a file's name
+    except (msgspec.DecodeError, RecursionError):
+        raise UnoflipError(
+            f"{path} is no backup, or only part of one: make it with `unoflip admin backup`."
+        ) from None
+    return backup
