@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import write_text
-from unoflip_protocol.dialing import fingerprint_of
+from unoflip_protocol.succession import fingerprint_of
 
 CERTIFICATE_FILE = "host.pem"  # in the data folder
 
@@ -19,9 +19,10 @@ def server_context(path: Path) -> tuple[ssl.SSLContext, str]:
     context.minimum_version = ssl.TLSVersion.TLSv1_3
     context.num_tickets = 0  # no client resumes a session
     try:
-        with FileLock(path.with_suffix(".lock")):  # two hosts may start at once
-            if not path.exists():
-                write_text(path, _new_certificate(), private=True)
+        if not path.exists():
+            with FileLock(path.with_suffix(".lock")):  # two hosts may start at once
+                if not path.exists():
+                    write_text(path, _new_certificate(), private=True)
         context.load_cert_chain(path)
         pem = path.read_text(encoding="ascii", errors="ignore")
         start, end = pem.index(ssl.PEM_HEADER), pem.index(ssl.PEM_FOOTER) + len(ssl.PEM_FOOTER)

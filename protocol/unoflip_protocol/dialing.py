@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import hashlib
 import socket
 import ssl
 from collections.abc import Sequence
@@ -14,7 +13,7 @@ from unoflip_protocol import limits
 from unoflip_protocol.framing import update_reader
 from unoflip_protocol.link import Link
 from unoflip_protocol.requests import Message, Ping, Probe
-from unoflip_protocol.succession import Lineage
+from unoflip_protocol.succession import Lineage, fingerprint_of
 from unoflip_protocol.systems import system, system_advice
 from unoflip_protocol.updates import HostMessage, Info
 from unoflip_protocol.vetting import vet
@@ -68,10 +67,6 @@ class Call:
     @property
     def hosts(self) -> Lineage:
         return (*self.info.former_hosts, self.fingerprint)
-
-
-def fingerprint_of(certificate: bytes) -> str:
-    return hashlib.sha256(certificate).hexdigest()
 
 
 @cache

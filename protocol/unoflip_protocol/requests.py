@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, structs
 
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.rules import Rules
-from unoflip_protocol.succession import Fingerprint, Port
+from unoflip_protocol.succession import Port
 
 Id = Annotated[int, Meta(ge=0, lt=2**53)]
 # A client that names no options knows only these, so this list never grows.
@@ -104,7 +104,8 @@ class MovingRequest(Request):
 class CanHost(MovingRequest, tag="can_host"):
     """Offers the sender's laptop as a successor."""
 
-    fingerprint: Fingerprint
+    certificate: bytes
+    signature: bytes  # or it could collect the token hashes of another laptop
     port: Port
 
 

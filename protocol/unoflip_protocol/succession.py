@@ -30,6 +30,10 @@ class Laptop(Struct, frozen=True):
         return [(address, self.port) for address in self.addresses]
 
 
+def fingerprint_of(certificate: bytes) -> str:
+    return hashlib.sha256(certificate).hexdigest()
+
+
 def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 

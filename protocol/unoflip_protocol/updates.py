@@ -33,6 +33,7 @@ class Headcount(Struct):
 
     connected: list[str]  # a tag for each seat whose holder is here
     attended: bool  # its hosting player could be asked
+    dormant: bool = False  # it was resumed or has woken, and no guest has come since
     yields_to: Fingerprint | None = None
 
 

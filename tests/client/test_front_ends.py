@@ -1,110 +1,20 @@
 """One set of scenarios for the decisions that the full screen and plain mode share."""
 
 import asyncio
-from contextlib import asynccontextmanager
 
 import pytest
 
 from tests.support.hosts import until
 from tests.support.positions import play, position
-from tests.support.staged import StagedSession, staged
-from tests.support.terminal import FakeClock
-from unoflip_client.commands.player import own_profile
+from tests.support.staged import StagedSession
 from unoflip_client.connection.session import TurnedAway
 from unoflip_client.model.advice import LONELY_SECONDS
 from unoflip_client.model.moves import SHOW_SECONDS
 from unoflip_client.model.news import CONNECTION_LOST, OutOfReach
 from unoflip_client.model.seats import UnsureOfSeat
-from unoflip_client.plain.console import Console
-from unoflip_client.plain.visiting import stay
-from unoflip_client.visit import Visit
 from unoflip_net.engine.actions import ACCEPT, DRAW, PASS, UNO
 from unoflip_protocol.requests import Back, Pause, Ready
 from unoflip_protocol.updates import Bye, MemberView, Said
-
-# What a player does: as keys, and as lines.
-DEEDS = {
-    "draw": (["d"], ["draw"]),
-    "play red 5": (["5"], ["r5"]),
-    "call uno": (["u"], ["uno"]),
-    "wake": (["x"], [""]),
-    "get ready": (["r"], ["ready"]),
-    "ask to quit": (["q"], ["quit"]),
-    "say yes": (["y"], ["yes"]),
-    "choose to leave": (["y"], ["leave"]),
-    "choose to close": (["c"], ["close"]),
-    "give the PIN": ([*"42", "enter"], ["42"]),
-    "give a wrong PIN": (["7", "enter"], ["7"]),
-    "choose the second": (["2"], ["login 2"]),
-    "choose the last": (["3"], ["what?", "3"]),
-    "draw, with an input method on": (["ｄ"], ["ｄｒａｗ"]),
-    "draw, on a Russian layout": (["в"], ["в"]),
-    "go on": (["g"], ["resume"]),
-    "give no PIN": (["escape"], [""]),
-}
-
-
-class FullScreen:
-    def __init__(self, screen):
-        self._screen, self.wait, self.closed = screen, screen.wait, screen.closed
-
-    @classmethod
-    @asynccontextmanager
-    async def open(cls, host, **room):
-        async with staged(host=host, room=room) as screen:
-            yield cls(screen)
-
-    @property
-    def text(self):
-        return self._screen.text
-
-    async def do(self, *deeds):
-        for deed in deeds:
-            await self._screen.press(*DEEDS[deed][0])
-
-
-class Plain:
-    def __init__(self, host):
-        self._lines, self._clock = [], FakeClock()
-        self._console = Console(self._lines.append, interactive=True)
-        visit = Visit(own_profile(), host, "person", self._clock)
-        self._task = asyncio.create_task(stay(self._console, visit))
-
-    @classmethod
-    @asynccontextmanager
-    async def open(cls, host, **room):
-        plain = cls(host)
-        await plain.wait(0)
-        if host.pin is host.doubt is None:
-            host.arrive(room)
-        try:
-            yield plain
-        finally:
-            plain._console.stop()
-            await asyncio.wait([plain._task])
-
-    @property
-    def text(self):
-        return "\n".join(self._lines)
-
-    async def do(self, *deeds):
-        for deed in deeds:
-            for line in DEEDS[deed][1]:
-                self._console.feed(line)
-            await self.wait(0)
-
-    async def wait(self, seconds):
-        self._clock.advance(seconds)
-        for _ in range(50):  # nothing here waits for real time, only for turns of the loop
-            await asyncio.sleep(0)
-
-    async def closed(self):
-        return await self._task
-
-
-@pytest.fixture(params=[FullScreen, Plain])
-def front_end(request):
-    return request.param.open
 
 
 def useless_draw():

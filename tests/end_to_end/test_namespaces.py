@@ -1,39 +1,15 @@
 """Laptops on a private network, with no address typed and no --bind."""
 
 import json
-import os
 import re
 import signal
-import subprocess
 from contextlib import ExitStack, closing
 
-import pytest
-
-from tests.support.lan import Lan
 from tests.support.processes import UNOFLIP, wait_until
 from tests.support.real_terminal import RealTerminal
 
 ENDLESS = ("--pace", 0.02, "--rounds", 100_000, "--rule", "hand_size=2")
 SEED = 5  # a short round
-
-
-@pytest.fixture
-def on(programs):
-    def start(laptop, *args, **options):
-        return programs.start(*args, prefix=lan.prefix(laptop), home=f"laptop{laptop}", **options)
-
-    lan = start.lan = Lan()
-    try:
-        try:
-            lan.build(3)
-        except (OSError, subprocess.CalledProcessError) as error:
-            if os.environ.get("UNOFLIP_REQUIRE_NAMESPACES"):
-                raise
-            pytest.skip(f"can't make network namespaces: {error}")
-        yield start
-    finally:
-        programs.end_all()
-        lan.remove()
 
 
 def seat_two(on):

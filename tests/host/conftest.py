@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.laptops import Laptops
 from tests.support.world import World
 
 
@@ -14,3 +15,16 @@ def new_world(tmp_path):
     yield make
     for world in worlds:
         world.close()
+
+
+@pytest.fixture
+def new_laptops(tmp_path):
+    made = []
+
+    def make(*names, **options):
+        made.append(Laptops(tmp_path, *names, **options))
+        return made[-1]
+
+    yield make
+    for lan in made:
+        lan.close()

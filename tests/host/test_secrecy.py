@@ -1,11 +1,14 @@
 """Redeal everything that a seat may not see: the host must send that seat the same bytes."""
 
+import json
+import re
 from functools import partial
 from random import Random
 
 import pytest
 from msgspec.structs import replace
 
+from tests.support.laptops import GAME, certificate
 from tests.support.random_play import random_move, random_rules
 from tests.support.world import World
 from unoflip_host.model.schema import Schedule
@@ -13,8 +16,11 @@ from unoflip_host.table.move_log import HOLD_SECONDS
 from unoflip_net.engine import events as ev
 from unoflip_net.engine.actions import Action
 from unoflip_protocol import requests as rq
+from unoflip_protocol.features import FOLLOWS
 from unoflip_protocol.framing import HOST_TYPES, encode
-from unoflip_protocol.updates import Welcome
+from unoflip_protocol.proofs import prove
+from unoflip_protocol.succession import Laptop, digest, next_token
+from unoflip_protocol.updates import Standby, Welcome
 
 
 def redealt(game, seat, rng, keep=None):
@@ -51,6 +57,11 @@ def redealt(game, seat, rng, keep=None):
     return twin
 
 
+def with_other_secrets(event, seat):
+    hidden = isinstance(event, ev.Received | ev.Shown) and event.seat != seat
+    return replace(event, faces=("wild",)) if hidden else event
+
+
 def reveals_by_the_rules(events, seat, rules):
     open_kinds = ev.Flipped | ev.Challenged | ev.Reshuffled | ev.Won | ev.Swapped
     return any(
@@ -76,6 +87,8 @@ class Twins:
                 folder / name, seed=seed, rules=self.rules, start_at=self.players, schedule=schedule
             )
             people = [world.join(f"P{n}") for n in range(self.players)]
+            if not schedule:
+                make_successors(world, people)
             people.sort(key=lambda person: person.table.view.seat)
             people.append(world.join("Eye", watch=True))
             people[-1].ask(rq.Watch(1))
@@ -87,8 +100,12 @@ class Twins:
     def game(self):
         return self.worlds[0].table.move_log.round
 
-    def deal_twin(self, game):
+    def deal_twin(self, game, seat):
         table = self.worlds[1].table
+        table.move_log._story = [
+            ([with_other_secrets(event, seat) for event in events], *rest)
+            for events, *rest in self.worlds[0].table.move_log._story
+        ]
         table.move_log.round = game
         game.deck = table.saved.deck = self.rng.sample(game.deck, len(game.deck))
 
@@ -103,6 +120,17 @@ class Twins:
             # A token is random, and so differs.
             sent.append([encode(replace(m, token="") if type(m) is Welcome else m) for m in inbox])
         return sent
+
+
+def make_successors(world, people):
+    """With the same tokens on both hosts, as their standby copies hold hashes of them."""
+    world.room.succession.standby.own = Laptop(digest("host"), ("10.0.0.1",), 1)
+    for number, person in enumerate(people):
+        person.token, person.features = person.name, (FOLLOWS,)
+        world.room.members[person.id].set_token_hash(digest(person.token))
+        person.drop()
+        proof = prove(certificate(number), GAME, digest("host"), person.id)
+        assert not person.hello().ask(rq.CanHost(*proof, 1)).error
 
 
 def everything_but_a_move(cards, world, people, viewer):
@@ -120,7 +148,7 @@ def everything_but_a_move(cards, world, people, viewer):
 
 def look_again(world, people, viewer):
     viewer.drop()
-    viewer.hello(watch=viewer.name == "Eye").ask(rq.Watch(1))
+    viewer.hello(watch=viewer.name == "Eye", seen=rq.Seen(0, 0, 0)).ask(rq.Watch(1))
 
 
 def make_move(mover, action, world, people, viewer):
@@ -138,7 +166,7 @@ def test_a_seat_gets_the_same_bytes_whatever_is_hidden(tmp_path, request, seed):
         place = rng.randrange(players + 1)
         seat = place if place < players else None
         mover, action = random_move(game, rng)
-        twins.deal_twin(twin := redealt(game, seat, rng, keep=action.card))
+        twins.deal_twin(twin := redealt(game, seat, rng, keep=action.card), seat)
         theirs = [card for n, hand in enumerate(game.state.hands) if n != seat for card in hand]
         real, other = twins.frames(place, partial(everything_but_a_move, theirs[:3]))
         assert real == other
@@ -154,5 +182,50 @@ def test_a_seat_gets_the_same_bytes_whatever_is_hidden(tmp_path, request, seed):
         real, other = twins.frames(place, partial(make_move, mover, action))
         assert real == other
     assert moves_compared and others_differ
-    # A ping is empty. A record holds the deck, so one that came too early would have differed.
-    assert twins.compared >= HOST_TYPES.keys() - {"ping", "record"}
+    # A ping is empty. A record or a handover holds the deck, so a stray one would have differed.
+    unsent = {"ping", "record", "handover"} | ({"standby"} if seed % 2 else set())
+    assert twins.compared >= HOST_TYPES.keys() - unsent
+
+
+def test_nothing_that_a_successor_receives_opens_a_seat_at_any_other_host(new_laptops):
+    lan = new_laptops("Ann", "Bo", "Cy")
+    ann, bo, cy = lan.players
+    ann.ask(rq.Start())
+    spy = bo.seat.standby.game.decode() + repr([m for m in bo.inbox if not isinstance(m, Welcome)])
+    keys = set(re.findall(r"[\w-]{32,}", spy))
+    assert len(keys) >= 6  # three fingerprints, and three hashes
+    tries = {guess for key in keys for guess in (key, next_token(key, cy.laptop.fingerprint))}
+    tries.add(bo.seat.ticket.token_for((ann.laptop.fingerprint, bo.laptop.fingerprint)))
+
+    def lets_in(host):
+        welcomed = [host.join("Spy", token=token, watch=True) for token in tries]
+        return {visitor.id for visitor in welcomed} & {ann.id, bo.id, cy.id}
+
+    assert not lets_in(ann.host)
+    ann.die()
+    lan.wait(10)
+    cy.take_over()
+    assert not lets_in(cy.host)
+
+
+def test_a_standby_copy_has_no_card_in_any_phase(new_laptops):
+    lan = new_laptops("Ann", "Bo", rules={"rounds": 2, "hand_size": 2}, pace=1)
+    ann, bo = lan.players
+    ann.ask(rq.Start())
+    lan.play_until(lambda: bo.table.state == "match_over")
+    games = [json.loads(standby.game) for standby in bo.heard(Standby) if standby.game]
+    assert {table["state"] for game in games for table in game["tables"]} == {
+        "playing",
+        "round_over",
+    }
+    assert not any(game["moves"] or any(t["deck"] for t in game["tables"]) for game in games)
+
+
+def test_nobody_gets_the_copy_of_another_laptop(new_laptops):
+    lan = new_laptops("Ann", "Bo", "Mal")
+    ann, bo, mal = lan.players
+    host, own = ann.laptop.fingerprint, mal.seat.standby
+    bos, signature = prove(bo.pem, GAME, host, bo.id)
+    forgeries = [(bos, signature), (bos, prove(mal.pem, GAME, host, mal.id)[1]), (b"x", b"")]
+    assert {mal.ask(rq.CanHost(*forgery, 1)).error for forgery in forgeries} == {"bad_proof"}
+    assert mal.seat.standby == own

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.changing_hosts import ChangingHosts
 from tests.support.simulation import simulate
 from tests.support.stalling import HABITS, Stalling
 
@@ -14,3 +15,11 @@ def test_every_match_ends_and_no_acknowledged_move_is_lost_or_repeated(first):
 
 def test_play_goes_on_in_spite_of_awkward_players():
     assert len(simulate(range(24), Stalling)) == len(HABITS)
+
+
+def test_one_host_remains_and_no_round_is_lost_however_hosts_change():
+    tally = simulate(range(16), ChangingHosts)
+    phases = ("lobby", "playing", "round_over")
+    changes = [f"{change} in {phase}" for change in ("takeovers", "handovers") for phase in phases]
+    mishaps = ("hosts killed for good", "splits", "old hosts resumed", "failed handovers")
+    assert all(tally[what] for what in (*changes, *mishaps))

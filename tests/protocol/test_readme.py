@@ -1,5 +1,7 @@
 """protocol/README.md must agree with the code, and be enough to write a client from."""
 
+import hashlib
+import hmac
 import re
 from contextlib import closing
 from typing import get_args
@@ -21,7 +23,8 @@ from unoflip_protocol.framing import (
     update_reader,
 )
 from unoflip_protocol.requests import Hello, Ping, Request, Unknown
-from unoflip_protocol.updates import Info, Reply, RoomUpdate, TableUpdate
+from unoflip_protocol.succession import token_after
+from unoflip_protocol.updates import Info, Reply, RoomUpdate, Standby, TableUpdate
 from unoflip_protocol.vetting import vet
 
 
@@ -54,11 +57,17 @@ def test_the_whole_frame_and_the_numbers():
         ("table", TableUpdate),
         ("view", View),
         ("room", RoomUpdate),
+        ("standby", Standby),
     ],
 )
 def test_the_field_tables_are_complete(name, struct):
     listed = [field for row in table_rows(f"`{name}` field") for field in row[0]]
     assert sorted(listed) == sorted(struct.__struct_fields__)
+
+
+def test_a_token_is_derived_as_the_page_says():
+    key = hashlib.sha256(b"token").hexdigest().encode()
+    assert token_after("token", ["f" * 64]) == hmac.new(key, b"f" * 64, "sha256").hexdigest()
 
 
 def test_the_request_and_event_tables_are_complete():

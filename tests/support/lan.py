@@ -1,11 +1,14 @@
 """A private network of laptops, made of Linux network namespaces. It needs root."""
 
+import os
 import secrets
+import signal
 import subprocess
+from contextlib import suppress
 
 
 def ip(*args):
-    subprocess.run(["ip", *args], check=True, capture_output=True)
+    return subprocess.run(["ip", *args], check=True, capture_output=True).stdout
 
 
 class Lan:
@@ -31,7 +34,18 @@ class Lan:
 
     def remove(self):
         for namespace in self._made:
+            self._end_programs(namespace)
             ip("netns", "del", namespace)
+
+    def pull_plug(self, n):
+        self.cut(n)
+        self._end_programs(f"{self._name}{n}")
+
+    def _end_programs(self, namespace):
+        """Hosts that clients started included. Nothing else runs in a namespace of ours."""
+        for pid in ip("netns", "pids", namespace).split():
+            with suppress(ProcessLookupError):
+                os.kill(int(pid), signal.SIGKILL)
 
     def prefix(self, n):
         """Put before a command, to run it on laptop n."""

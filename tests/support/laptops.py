@@ -3,6 +3,7 @@
 import logging
 import os
 from copy import deepcopy
+from functools import cache
 from random import Random
 from unittest.mock import patch
 
@@ -18,11 +19,24 @@ from unoflip_host.storage.store import Store
 from unoflip_net.engine.rules import Rules, make_rules
 from unoflip_protocol import requests as rq
 from unoflip_protocol import updates as up
+from unoflip_protocol.certificate import _new_certificate
 from unoflip_protocol.dialing import Call
 from unoflip_protocol.limits import SILENCE_SECONDS, TAKEOVER_SECONDS
-from unoflip_protocol.succession import Laptop, digest
+from unoflip_protocol.proofs import prove
+from unoflip_protocol.succession import Laptop, fingerprint_of
 
 GAME, PORT, STEP = "0123456789ab", 47112, 0.5
+
+
+@cache
+def _certificates():
+    """In the order of their fingerprints, which break ties."""
+    pems = [_new_certificate().encode() for _ in range(12)]
+    return sorted(pems, key=lambda pem: fingerprint_of(prove(pem, "", "", 0)[0]))
+
+
+def certificate(number):
+    return _certificates()[number]
 
 
 class Host(World):
@@ -61,7 +75,8 @@ class Player(Visitor):
     def __init__(self, lan, name, *, is_bot=False):
         super().__init__(None, name, f"10.0.0.{len(lan.players) + 1}")
         self.lan, self.is_bot, self.home = lan, is_bot, lan.folder / name
-        self.laptop = Laptop(digest(f"{name} {lan.seed}"), (self.address,), PORT)
+        self.pem = certificate(len(lan.players))
+        self.laptop = Laptop(fingerprint_of(prove(self.pem, "", "", 0)[0]), (self.address,), PORT)
         self.guest = Guest(name, named=True, pin=lan.pin)
         self.file = GameFile(self.home / "games" / f"{GAME}.sqlite")
         self.file.path.parent.mkdir(parents=True)
@@ -186,7 +201,9 @@ class Player(Visitor):
                     self.target, self.world = other, other.host
                     self.connect().send(self.seat.hello(call, self.guest))
                     if self.peer and not self.is_bot:
-                        self.ask(rq.CanHost(self.laptop.fingerprint, PORT))
+                        self.ask(
+                            rq.CanHost(*prove(self.pem, GAME, call.fingerprint, self.id), PORT)
+                        )
                     return
 
 

@@ -60,6 +60,13 @@ class Program:
 
         return wait_until(check)
 
+    def says(self, text, times=1):
+        self.wait_for(lambda: self.out.count(text) >= times)
+
+    def type(self, line):
+        self.process.stdin.write(f"{line}\n".encode())
+        self.process.stdin.flush()
+
     def event(self, name):
         return self.wait_for(lambda: self.events(name))[0]
 

@@ -19,6 +19,7 @@ from unoflip_net.engine.events import visible_to
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import STANDARD, make_rules
 from unoflip_net.storage import paths
+from unoflip_protocol.features import SEAT_CODES, SUCCESSION
 from unoflip_protocol.requests import Close, Move
 from unoflip_protocol.updates import (
     Bye,
@@ -56,6 +57,7 @@ class StagedSession(Session):
         self.game, self.seat = game, seat
         self.names = names or NAMES[: len(game.state.hands) if game else 3]
         self.requests, self.prompt, self.refusal = [], 0, None
+        self.features, self.took_over, self.hosted = (SEAT_CODES, SUCCESSION), False, []
         self.room = self.closed_host = self.pin = self.doubt = None
         self.ending = asyncio.get_running_loop().create_future()
 
@@ -76,11 +78,17 @@ class StagedSession(Session):
             self.hear(StatusChanged("ended"))
 
     def welcome(self):
-        self.hear(Welcome(1, "0123456789ab", self.seat or 0, "Ann", ""))
+        self.hear(Welcome(1, "0123456789ab", self.seat or 0, "Ann", "", self.features))
         self.hear(StatusChanged("connected"))
 
     async def leave(self, goodbye):
         self.closed_host = isinstance(goodbye, Close)
+
+    def take_over(self):
+        self.took_over = True
+
+    def host(self, handover):
+        self.hosted.append(handover)
 
     def hear(self, news):
         if isinstance(news, StatusChanged):
@@ -105,7 +113,7 @@ class StagedSession(Session):
                 self.apply(self.seat, request.action)
             except IllegalAction as error:
                 refusal = str(error)
-        self.hear(Reply(number, "refused", refusal) if refusal else Reply(number))
+        self.hear(Reply(number, "refused", refusal) if refusal else Reply(number, code="ABCD2345"))
 
     def apply(self, seat, action, **changes):
         events = self.game.apply(seat, action)

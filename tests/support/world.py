@@ -23,7 +23,7 @@ class Visitor:
     def __init__(self, world, name, address="10.0.0.9"):
         self.world, self.name, self.address = world, name, address
         self.peer = self.token = self.id = self.room = self.table = self.bye = None
-        self.inbox, self._ids = [], count(1)
+        self.inbox, self._ids, self.features = [], count(1), ()
 
     def connect(self):
         self.peer, self.bye = Peer(self.address, self.address == "127.0.0.1"), None
@@ -32,7 +32,15 @@ class Visitor:
 
     def hello(self, **fields):
         self.connect().send(
-            Hello(**{"version": VERSION, "name": self.name, "token": self.token} | fields)
+            Hello(
+                **{
+                    "version": VERSION,
+                    "name": self.name,
+                    "token": self.token,
+                    "features": self.features,
+                }
+                | fields
+            )
         )
         return self
 

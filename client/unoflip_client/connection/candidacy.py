@@ -3,17 +3,27 @@
 from contextlib import suppress
 from pathlib import Path
 
+from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import private_folder
 from unoflip_protocol.certificate import CERTIFICATE_FILE, server_context
 from unoflip_protocol.interfaces import free_port
 from unoflip_protocol.limits import DEFAULT_PORT
 from unoflip_protocol.requests import CanHost
+from unoflip_protocol.updates import Welcome
 
 
-def candidacy(home: Path, bind: str | None, *, beside_host: bool) -> CanHost:
-    """It may take a moment. Raises UnoflipError or OSError."""
-    _, fingerprint = server_context(private_folder(home) / CERTIFICATE_FILE)
-    if not beside_host:  # else every client on this machine would name the same port
-        with suppress(OSError):
-            return CanHost(fingerprint, free_port(bind, DEFAULT_PORT))
-    return CanHost(fingerprint, free_port(bind, 0))
+def candidacy(
+    home: Path, bind: str | None, host: str, welcome: Welcome, *, beside_host: bool
+) -> CanHost | None:
+    """It takes a moment. None if this laptop can't host, and so can only follow."""
+    from unoflip_protocol.proofs import prove  # slow
+
+    with suppress(UnoflipError, OSError, ValueError):
+        path = private_folder(home) / CERTIFICATE_FILE
+        server_context(path)  # which makes it if need be
+        proof = prove(path.read_bytes(), welcome.game, host, welcome.member)
+        if not beside_host:  # else every client on this machine would name the same port
+            with suppress(OSError):
+                return CanHost(*proof, free_port(bind, DEFAULT_PORT))
+        return CanHost(*proof, free_port(bind, 0))
+    return None

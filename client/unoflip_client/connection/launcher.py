@@ -50,7 +50,10 @@ async def launch_successor(game: str, copy: bytes, bind: str | None) -> Target:
     """Host a game from another host's copy of it. Raises UnoflipError."""
     flags = ["--owned", "host", "--take-over", f"--resume={game}", *[f"--bind={bind}"] * bool(bind)]
     environment = {key: value for key, value in os.environ.items() if key != "UNOFLIP_PIN"}
-    listening, _ = await asyncio.to_thread(_first_line, flags, environment, copy)
+    try:
+        listening, _ = await asyncio.to_thread(_first_line, flags, environment, copy)
+    except OSError as error:
+        raise UnoflipError(f"Can't start a host on this laptop ({error.strerror}).") from None
     return _target(listening)
 
 

@@ -16,6 +16,7 @@ class Seat:
     """What can't be saved raises UnoflipError, and still holds for this run."""
 
     def __init__(self, tickets: Tickets, target: Target, guest: Guest, *, is_bot: bool) -> None:
+        self.game = ""
         self.standby: Standby | None = None
         self._tickets, self._owner = tickets, target.owner
         self._code = target.owner_code or guest.code
@@ -35,6 +36,9 @@ class Seat:
 
     def claim(self, game: str, first_host: str, guest: Guest) -> None:
         """Raises UnsureOfSeat or WrongCertificate."""
+        if game != self.game:  # a typed address may come to hold another one
+            self.release()
+            self.game, self._file, self.standby = game, None, None
         if self._file is None and self._code and self._owner:
             # The founder keeps their token, which the other laptops' copies know.
             self._file = self._tickets.claim_named(game, first_host, self._owner)

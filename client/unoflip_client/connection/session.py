@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
 from functools import partial
 from itertools import count
 from typing import Any
@@ -25,11 +24,12 @@ from unoflip_client.model.news import (
 from unoflip_client.model.plan import Guest
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
-from unoflip_protocol.dialing import Call, Unreachable, WrongCertificate, dial
+from unoflip_protocol.dialing import Call, Unreachable, WrongCertificate
 from unoflip_protocol.features import SUCCESSION
 from unoflip_protocol.framing import ProtocolError
 from unoflip_protocol.link import Link
 from unoflip_protocol.requests import Close, Leave, Ping, Request, TookOver
+from unoflip_protocol.succession import fingerprint_of
 from unoflip_protocol.updates import (
     Bye,
     Handover,
@@ -85,7 +85,7 @@ class Session:
             bye = await self._converse(await self._first_call())
             if bye and bye.reason == "kicked" and not self._welcomed:
                 self._seat.forget()  # an old token: try another, or come in as a newcomer
-                bye = await self._converse(await self._dial())
+                bye = await self._converse(await self.target.dial(self.guest.bind))
             while True:
                 if self._leaving:
                     return bye.message if bye else "You left the game."
@@ -110,15 +110,15 @@ class Session:
     def host(self, handover: Handover) -> None:
         """Start the game that was handed over. The old host then sends everybody there."""
 
-        async def start(game: str) -> None:
+        async def start() -> None:
             try:
-                target = await launch_successor(game, handover.game, self.guest.bind)
+                target = await launch_successor(self._seat.game, handover.game, self.guest.bind)
                 self.send(TookOver(target.addresses[0][1]))
             except UnoflipError as error:
                 self._tell(Said(None, str(error), prominent=True))
                 self.send(TookOver())
 
-        self._spawn(start(self.target.game or ""))
+        self._spawn(start())
 
     def send(self, request: Request) -> asyncio.Future[Reply]:
         """Ask the host. The reply always comes, and needn't be awaited: listeners get it too."""
@@ -142,16 +142,12 @@ class Session:
         if self._bye and self._bye.reason == "left":
             self._seat.forget()
 
-    async def _dial(self) -> Call:
-        target = self.target
-        return await dial(target.addresses, self.guest.bind, target.game, target.fingerprint)
-
     async def _first_call(self) -> Call:
         """A game that this laptop has a copy of isn't given up when its host doesn't answer."""
         target, failure = self.target, None
         if not target.take_over:
             try:
-                return await self._dial()
+                return await self.target.dial(self.guest.bind)
             except Unreachable as error:
                 failure = error
         lost = next((game for game in self._tickets.lost_games() if game.is_at(target)), None)
@@ -159,10 +155,7 @@ class Session:
             self._seat.claim(lost.game, lost.standby.hosts[0], self.guest)
         if not (lost and self._seat.standby):
             raise failure or UnoflipError("This laptop has no seat of yours in that game.")
-        self.target = Target.of(lost.game, self._seat.standby.laptops[0])
-        self._set_status(
-            StatusChanged("reconnecting", f"{failure} Trying again..." * bool(failure))
-        )
+        self._try_again(str(failure or ""))
         if target.take_over:
             self._takeover.set()
         return await self._reconnect(0, failure)
@@ -189,80 +182,73 @@ class Session:
             )
         return self._bye
 
-    def _change_host(self, target: Target) -> None:
+    def _change_host(self, target: Target, *, started_here: bool = False) -> None:
         self.target = target
-        self._tell(
-            HostChanged(
-                started_here=not target.advertised or target.fingerprint == self._fingerprint
-            )
-        )
+        self._tell(HostChanged(started_here or target.fingerprint == self._fingerprint))
 
     def _note_loss(self, bye: Bye | None) -> int:
         """Returns for how many seconds the host has been silent."""
-        assert self._link is not None and self.target.game is not None
+        assert self._link is not None
         if bye and bye.to:
-            self._change_host(Target.of(self.target.game, bye.to))
+            self._change_host(Target.of(self._seat.game, bye.to))
             self._set_status(StatusChanged("reconnecting", bye.message))
+        elif bye:
+            self._try_again(bye.message)
         else:
-            stopped = bye and StatusChanged("reconnecting", f"{bye.message} Trying again...")
-            self._set_status(stopped or CONNECTION_LOST)
+            self._set_status(CONNECTION_LOST)
         return self._link.seconds_unheard
 
+    def _try_again(self, trouble: str) -> None:
+        self._set_status(StatusChanged("reconnecting", trouble and f"{trouble} Trying again..."))
+
     async def _reconnect(self, seconds: int, failure: Unreachable | None = None) -> Call:
-        """Seconds are counted, not read from a clock, so that a stall here blames nobody."""
-        while True:
-            standby = self._seat.standby
-            search = Reconnection(self.target, self.guest.bind, standby, self._tell)
-            search.may_follow = not self._welcomed
-            finding = asyncio.create_task(search.find())
-            asked = asyncio.create_task(self._takeover.wait())
-            try:
-                while not (
-                    await asyncio.wait(
-                        (finding, asked), timeout=1, return_when=asyncio.FIRST_COMPLETED
-                    )
-                )[0]:
-                    seconds += 1
-                    if self._is_bot and failure and seconds >= limits.CONNECT_SECONDS:
-                        raise failure
-                    if self._is_bot and seconds >= BOT_PATIENCE_SECONDS:
-                        raise UnoflipError(
-                            "The host didn't come back: join again once it has been resumed."
-                        )
-                    if seconds >= limits.TAKEOVER_SECONDS:
-                        search.may_follow = True
-                        is_here = self.target.fingerprint == self._fingerprint
-                        self._tell(OutOfReach(seconds, bool(standby and standby.game), is_here))
-            finally:
-                asked.cancel()
-                self._takeover.clear()
-                found = not finding.cancel()
-            if found:
-                return finding.result()
-            if await self._start_own_host():
-                seconds = 0
-
-    async def _start_own_host(self) -> bool:
         standby = self._seat.standby
-        try:
-            if not (standby and standby.game and self.target.game):
-                raise UnoflipError("This laptop has no copy of the game to host it from.")
-            self._set_status(StatusChanged("reconnecting", "Starting a host on this laptop..."))
-            self._change_host(
-                await launch_successor(self.target.game, standby.game, self.guest.bind)
-            )
-        except UnoflipError as error:
-            self._set_status(StatusChanged("reconnecting", f"{error} Trying again..."))
-            return False
-        return True
 
-    async def _stand_as_successor(self, link: Link[HostMessage], beside_host: bool) -> None:
-        with suppress(UnoflipError, OSError):  # a laptop that can't host only follows
-            offer = await asyncio.to_thread(
-                candidacy, self._tickets.home, self.guest.bind, beside_host=beside_host
-            )
-            self._fingerprint = offer.fingerprint
-            link.send(offer)
+        def each_second() -> None:
+            nonlocal seconds
+            seconds += 1
+            if self._is_bot and seconds >= (
+                limits.CONNECT_SECONDS if failure else BOT_PATIENCE_SECONDS
+            ):
+                raise failure or UnoflipError("The host didn't come back: join again once it has.")
+            if seconds >= limits.TAKEOVER_SECONDS:
+                search.may_follow = True
+                is_here = (
+                    self._fingerprint is not None and self._fingerprint == self.target.fingerprint
+                )
+                title = standby.title if standby else ""
+                self._tell(OutOfReach(seconds, bool(standby and standby.game), is_here, title))
+
+        while True:
+            search = Reconnection(self.target, self.guest.bind, standby, self._try_again)
+            search.may_follow = not self._welcomed
+            try:
+                call = await search.run(self._seat.game, each_second, self._takeover)
+            finally:
+                self._takeover.clear()
+            if call:
+                return call
+            self._set_status(StatusChanged("reconnecting", "Starting a host on this laptop..."))
+            try:
+                own = await launch_successor(
+                    self._seat.game, standby.game if standby else b"", self.guest.bind
+                )
+            except UnoflipError as error:
+                self._try_again(str(error))
+            else:
+                seconds = 0
+                self._change_host(own, started_here=True)
+
+    def _stand_as_successor(self, link: Link[HostMessage], welcome: Welcome) -> None:
+        beside_host = link.extra("sockname")[0] == link.extra("peername")[0]
+        facts = (self._tickets.home, self.guest.bind, self.target.fingerprint or "", welcome)
+
+        async def stand() -> None:
+            if offer := await asyncio.to_thread(candidacy, *facts, beside_host=beside_host):
+                self._fingerprint = fingerprint_of(offer.certificate)
+                link.send(offer)
+
+        self._spawn(stand())
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         chore = asyncio.create_task(work)
@@ -305,8 +291,7 @@ class Session:
         self._set_status(StatusChanged("connected", greeting))
         self._save(partial(self._seat.welcomed, welcome, self.guest))
         if self._link and SUCCESSION in welcome.features and not (self._is_bot or welcome.watching):
-            beside_host = self._link.extra("sockname")[0] == self._link.extra("peername")[0]
-            self._spawn(self._stand_as_successor(self._link, beside_host))
+            self._stand_as_successor(self._link, welcome)
 
     def _save(self, write: Callable[[], None]) -> None:
         try:

@@ -7,7 +7,7 @@ from ipaddress import IPv6Address
 
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean
-from unoflip_protocol.dialing import Address, NotIPv4
+from unoflip_protocol.dialing import Address, Call, NotIPv4, dial
 from unoflip_protocol.limits import DEFAULT_PORT
 from unoflip_protocol.succession import Laptop
 
@@ -35,6 +35,9 @@ class Target:
     greeting: str = ""  # for the player, once they are in
     advertised: bool = True  # False keeps a solo game off the network when it reconnects
     take_over: bool = False  # it is lost, and the player has chosen to host it
+
+    async def dial(self, bind: str | None) -> Call:
+        return await dial(self.addresses, bind, self.game, self.fingerprint)
 
     @classmethod
     def of(cls, game: str, laptop: Laptop) -> "Target":

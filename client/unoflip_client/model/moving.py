@@ -1,7 +1,7 @@
 """Moving the table or a seat to another laptop: what a player may ask for, and is asked."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from unoflip_client.model.narration import counted
 from unoflip_client.model.news import News, OutOfReach
@@ -42,7 +42,8 @@ def empty_seats(situation: Situation) -> list[MemberView]:
         return []
     if me.role == "player" and situation.match_is_under_way:
         return []
-    return [m for m in room.members if not m.connected and m.role in ("player", "waiting")]
+    seats = [m for m in room.members if m.role in ("player", "waiting") and m.id != room.founder]
+    return [seat for seat in seats if not seat.connected]
 
 
 def can_claim(situation: Situation) -> bool:
@@ -73,14 +74,15 @@ def absence_text(situation: Situation) -> str:
     if situation.lost is None:
         return situation.trouble
     if situation.started_host:
-        return f"{_how_long(situation.lost)} Quit, and run `{situation.resume_command}`."
-    return f"{_how_long(situation.lost)} Trying again..."
+        return f"{_how_long(situation, situation.lost)} Quit, and run `{situation.resume_command}`."
+    return f"{_how_long(situation, situation.lost)} Trying again..."
 
 
-def _how_long(lost: OutOfReach) -> str:
+def _how_long(situation: Situation, lost: OutOfReach) -> str:
     seconds = lost.seconds
     span = counted(seconds, "second") if seconds < 120 else counted(seconds // 60, "minute")
-    return f"The host has been out of reach for {span}."
+    which = f' of "{lost.title}"' * (situation.room is None)
+    return f"The host{which} has been out of reach for {span}."
 
 
 class Moving:
@@ -89,7 +91,7 @@ class Moving:
         self._answered: set[Hashable] = set()  # on this connection
         self._accepted = False
         self._namesake: int | None = None  # the empty seat that had the player's name on arrival
-        self._leaving: bool | None = None  # after a handover; False until it is proposed
+        self._exit: Literal["stay", "asked", "handing_over"] = "stay"  # quitting by a handover
 
     @property
     def offer(self) -> Offer | None:
@@ -115,7 +117,7 @@ class Moving:
         return offer.yes if yes else offer.no
 
     def hand_over(self, member: int, *, then_leave: bool) -> HandOver:
-        self._leaving = False if then_leave else None
+        self._exit = "asked" if then_leave else "stay"
         return HandOver(member)
 
     def new_connection(self) -> None:
@@ -125,12 +127,11 @@ class Moving:
         situation = self._situation
         if first:
             return self._look_for_namesake(room)
-        if self._leaving and not situation.is_founder:
-            self._leaving = None
-            return [Leave()]
-        if self._leaving is not None:
-            going = room.handing_over
-            self._leaving = True if going else None if self._leaving else False
+        if self._exit == "asked" and room.handing_over:
+            self._exit = "handing_over"
+        elif self._exit == "handing_over" and not room.handing_over:
+            self._exit = "stay"
+            return [] if situation.is_founder else [Leave()]
         return []
 
     def _look_for_namesake(self, room: RoomUpdate) -> list[News | Request]:
@@ -157,7 +158,7 @@ class Moving:
         return Offer("seat", text, "ask for it", Claim(seat.id))
 
     def _takeover(self, lost: OutOfReach) -> Offer:
-        text = f"{_how_long(lost)} You can wait"
+        text = f"{_how_long(self._situation, lost)} You can wait"
         if lost.is_here:
             return Offer("takeover", f"{text}, but it ran on this laptop.", "start it again", None)
         table = self._situation.table

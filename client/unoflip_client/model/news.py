@@ -21,6 +21,7 @@ class OutOfReach:
     seconds: int
     can_take_over: bool
     is_here: bool = False  # it ran on this laptop, so taking over starts it again
+    title: str = ""
 
 
 @dataclass(frozen=True)

@@ -137,6 +137,7 @@ def members_lines(room: RoomUpdate, me: int | None) -> list[str]:
             "runs the table" if member.id == room.owner else "",
             f"{member.bot} bot" if member.bot else "" if member.connected else "not connected",
             _ROLES[member.role],
+            "can host" if member.id in room.successors else "",
             "ready" if member.ready and not member.bot and room.kind == "table" else "",
         ]
         said = ", ".join(filter(None, facts))

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -170,7 +169,7 @@ def _saved_game(
     if file is None:
         raise no_such_game(wanted, f"game to {purpose}", "run this as the user who hosted it")
     game = file.load()
-    open_room(file, deepcopy(game))  # which names any damage
+    open_room(file, game)  # which names any damage
     return file, game
 
 

@@ -1,23 +1,26 @@
 """Giving this machine a game that ran on another: from a backup, or from a standby copy."""
 
-from copy import deepcopy
+from contextlib import suppress
 from pathlib import Path
 from random import SystemRandom
 
+from unoflip_host.model.schema import SavedGame
 from unoflip_host.rooms.moving.inheritance import UnusableCopy, is_copy_of, read_copy
 from unoflip_host.runtime.hosting import open_room
 from unoflip_host.storage.backups import Backup
 from unoflip_host.storage.game_files import GameFile
 from unoflip_net.errors import UnoflipError
+from unoflip_net.storage.database import failure
 from unoflip_protocol.interfaces import own_addresses
 
 
 def restore(backup: Backup, path: Path) -> list[str]:
     """Returns any warning."""
     game, file = backup.game, GameFile.of(backup.game.room.game)
-    open_room(GameFile(path), deepcopy(game))  # which names any damage
+    open_room(GameFile(path), game)  # which names any damage
+    _check_certificate(backup.certificate, path)
     here = file.load_if_whole()
-    if here and here.clock > game.clock:
+    if here and _progress(here) > _progress(game):
         return [f"Game {file.id} has gone further here than in {path}, so it goes on from there."]
     config = game.room.config
     if not (config.bind in own_addresses() or (config.bind or "").startswith("127.")):
@@ -35,7 +38,20 @@ def take_over(data: bytes, game_id: str) -> None:
             return  # the lost host ran on this very machine, and its file still has the round
         game.results = here.results
     try:
-        open_room(file, deepcopy(game), owned=True)
+        open_room(file, game, owned=True)
     except UnoflipError:
         raise UnusableCopy from None
     file.replace(game)
+
+
+def _progress(game: SavedGame) -> tuple[int, int, float]:
+    return game.room.rounds_scored, len(game.room.former_hosts), game.clock
+
+
+def _check_certificate(pem: str, path: Path) -> None:
+    from unoflip_protocol.proofs import is_proof, prove  # slow
+
+    with suppress(ValueError):
+        if is_proof(*prove(pem.encode(), "", "", 0), "", "", 0):
+            return
+    raise failure(path, ValueError("its certificate can't be used"))

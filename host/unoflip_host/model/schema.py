@@ -60,6 +60,7 @@ class SavedRoom(Struct, kw_only=True):
     certificate: str | None = None  # the fingerprint that its players' laptops trust
     rounds_scored: int = 0  # in all matches
     former_hosts: list[Laptop] = []  # oldest first; one that was kicked has no addresses
+    lost_laptops: list[Laptop] = []  # of the latest players whose places lapsed
     began_headless: bool = False  # and was taken over by a player
     inherited: bool = False  # from another host, and not yet opened here
     void_deal: bool = False  # its cards are lost, or have been sent to another laptop

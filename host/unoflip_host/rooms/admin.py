@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 def run_admin(room: Room, command: str, argument: str) -> AdminReply:
     """Raises Refusal."""
+    if command not in ("status", "stop"):
+        room.pausing.require_unfrozen()
     match command:
         case "status":
             return AdminReply(True, "", msgspec.to_builtins(room.update()))

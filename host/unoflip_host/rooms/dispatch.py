@@ -32,6 +32,7 @@ class Dispatcher:
         self.room = room
         self.admin_key = secrets.token_urlsafe(24)
         self._next_second = room.clock.real + 1
+        room.begin()
         room.settle()
 
     @property

@@ -14,6 +14,7 @@ from unoflip_host.rooms.admission import Admission
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
 from unoflip_net.bots import LEVELS
+from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.text import unique_name
 from unoflip_protocol.limits import MAX_SPECTATORS
 from unoflip_protocol.updates import Bye, Role, Said
@@ -64,6 +65,10 @@ class Membership:
         return self.add(f"{BOT_NAMES[bots % len(BOT_NAMES)]} Bot", role, level)
 
     def remove(self, member: Member) -> None:
+        if member.saved.laptop and not (member.saved.left or member.peer):
+            room = self._context.saved  # it may be hosting the game, cut off from here
+            room.lost_laptops = [*room.lost_laptops[1 - MAX_PLAYERS :], member.saved.laptop]
+            self._context.save()
         self._seating.look_at(member, None)
         del self._members[member.id]
         self._context.outbox.write(Delete(member.saved))
@@ -97,6 +102,9 @@ class Membership:
                 if host.fingerprint == laptop.fingerprint
                 else host
                 for host in room.former_hosts
+            ]
+            room.lost_laptops = [
+                e for e in room.lost_laptops if e.fingerprint != laptop.fingerprint
             ]
         with self._seating.showing(member):
             member.drop(Bye("kicked", "You were taken out of this game by whoever runs it."))

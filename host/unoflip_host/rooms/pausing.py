@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
+from unoflip_host.model.refusal import Refusal
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
 from unoflip_protocol.updates import PauseCause
@@ -39,6 +40,10 @@ class Pausing:
         if not paused and self._clock.paused:
             self._told_to_go_on = True
             self._cover_the_missing()
+
+    def require_unfrozen(self) -> None:
+        if self.frozen:
+            raise Refusal("not_now", "The table is moving to another laptop: wait a moment.")
 
     def decide(self) -> None:
         waiting: PauseCause | None = "waiting" if self._must_wait() else None

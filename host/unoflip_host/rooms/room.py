@@ -93,6 +93,9 @@ class Room(ABC):
     def progress(self) -> Progress | None:
         return None
 
+    def begin(self) -> None:  # noqa: B027
+        """Once, when a host runs the room rather than looks at it."""
+
     def info(self) -> Info:
         config, players = self.config, len(self.membership.with_role("player"))
         return Info(

@@ -41,7 +41,6 @@ class SingleTable(Room):
         if owned:
             self._founder()
         self.succession = Succession(self)
-        carry_on(self)
         if not self.config.solo:
             self.features = (*self.features, SUCCESSION)
 
@@ -59,6 +58,9 @@ class SingleTable(Room):
         if not (find_place() or (self._free_if_deserted() and find_place())):
             raise Refusal("full", f"The table is full ({MAX_PLAYERS} players): try `join --watch`.")
         return "player" if self.saved.phase == "lobby" else "waiting"
+
+    def begin(self) -> None:
+        carry_on(self)
 
     def info(self) -> Info:
         return self.succession.add_to_info(super().info())
@@ -116,7 +118,7 @@ class SingleTable(Room):
             return
         if not isinstance(request, rq.OwnerRequest):
             raise Refusal("not_now", "This game has only one table.")
-        self.succession.handover.require_none_under_way()
+        self.pausing.require_unfrozen()
         go_on = isinstance(request, rq.Pause) and not request.paused
         if go_on and (table := self.table) and self._holdup.can_end(member, table):
             self._holdup.end(member, table)
@@ -155,7 +157,7 @@ class SingleTable(Room):
                 self.stop()
 
     def stop(self) -> None:
-        if self.table or (self.config.matches and self.saved.matches_played):
+        if self.table or self.pausing.frozen or (self.config.matches and self.saved.matches_played):
             super().stop()
         else:
             self.close(finished=True, message="The host has closed the table.")

@@ -33,6 +33,7 @@ from unoflip_net.storage.database import failure
 from unoflip_net.storage.textfiles import is_there
 from unoflip_protocol import limits
 from unoflip_protocol.certificate import server_context
+from unoflip_protocol.framing import encode, update_reader
 from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, only_ipv6, own_addresses
 from unoflip_protocol.succession import Laptop
 
@@ -158,7 +159,8 @@ def open_room(file: GameFile, game: SavedGame, *, owned: bool = False) -> Room:
             room: Room = Tournament(game, rng, 0)
         else:
             room = SingleTable(game, rng, 0, owned=owned)
-        room.update()
+        for message in (room.update(), room.info()):
+            next(update_reader().feed(encode(message)))
     except Refusal:
         raise
     except Exception as error:  # damage can leave any value anywhere

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.support.hosts import LOOPBACK, joined, running_host, until
+from tests.support.hosts import LOOPBACK, joined, running_host, until, visit_to
 from unoflip_client.connection.nearby import Nearby, SeveralGames, find_target
 from unoflip_client.connection.session import TurnedAway
 from unoflip_client.connection.target import Target
@@ -46,6 +46,7 @@ async def test_a_cut_connection_comes_back_by_itself():
 
 async def test_a_replaced_connection_is_told_and_doesnt_retry():
     async with running_host() as host, joined(host.target(), "Ann") as old:
+        await until(lambda: old._session._seat.standby and old._session._seat.standby.game)
         old._session._seat.release()
         async with joined(host.target(), "Ann") as new:
             with pytest.raises(TurnedAway, match="somewhere else"):
@@ -138,3 +139,26 @@ async def test_each_end_tells_the_other_its_features(monkeypatch):
     async with running_host() as host, joined(host.target(), "Ann") as ann:
         assert "named_options" in ann.situation.host_features
         assert "unknown_values" in peers[0].features
+
+
+async def test_an_address_that_held_a_lost_game_leads_to_the_next_game_there():
+    async with running_host(start_at=2, bots=1) as old, joined(old.target(), "Ann") as ann:
+        await until(lambda: ann._session._seat.standby)
+    visit = visit_to(old.target(), "Ann")
+    task = asyncio.create_task(visit.run())
+    await until(lambda: visit.situation.cut_off)
+    async with running_host(port=old.port) as new:
+        await until(lambda: visit.situation.room)
+        assert visit.situation.room.title == new.title
+    await task
+
+
+async def test_a_takeover_that_cant_start_is_explained_and_the_waiting_goes_on():
+    async with running_host(start_at=2, bots=1) as host, joined(host.target(), "Ann") as ann:
+        await until(lambda: ann._session._seat.standby and ann._session._seat.standby.game)
+        host.stop.set()
+        await until(lambda: ann.situation.cut_off)
+        ann._session._seat.standby.game = b"{}"
+        ann._session.take_over()
+        await until(lambda: "can't be used" in ann.situation.trouble)
+        assert not ann.task.done()

@@ -163,3 +163,13 @@ def test_a_version_1_file_still_opens(capsys):
     assert "the round" in capsys.readouterr().out
     keep()
     assert len(report(capsys)["matches"]) == 2
+
+
+def test_the_rounds_of_a_host_that_gave_way_are_replaced_by_the_real_ones(capsys):
+    for number in (1, 2, 3):
+        keep(number=number)
+    real = read_record(FIXTURES / "rounds" / "round-002.json")
+    with open_history(paths.home()) as history:
+        history.add_round(GAME, "Kitchen", 0, RoundRecord(1, 2, 0, real))
+        assert history.find_round(1, 2)[0] == real
+    assert report(capsys)["matches"][0]["rounds"] == [1, 2]

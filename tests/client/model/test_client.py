@@ -53,8 +53,8 @@ def test_how_often_a_pin_is_asked_for(operator, tries):
 def test_a_move_that_could_not_be_sent_is_not_on_its_way():
     client = connected("person")
     client.hear(told(position("red 3", ["blue 1", "green 2"]), 0), 0)
-    client.sent(client.moves.make(DRAW))
+    client.sent(move := client.moves.make(DRAW))
     assert client.moves.waiting
     client.hear(StatusChanged("reconnecting"), 0)
-    client.sent(client.moves.make(DRAW))
+    client.sent(move)
     assert not client.moves.waiting

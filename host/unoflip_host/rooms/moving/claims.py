@@ -11,10 +11,6 @@ from unoflip_protocol.requests import Hello
 from unoflip_protocol.updates import Proposal, Said
 
 
-def _is_empty(seat: Member) -> bool:
-    return seat.holds_seat and not seat.peer
-
-
 class Claims:
     def __init__(self, room: Room, ids: Iterator[int]) -> None:
         self._room, self._ids = room, ids
@@ -26,14 +22,14 @@ class Claims:
         return [
             Proposal(number, "seat", owner.id, claimant.id, seat.id)
             for claimant, (number, seat) in self._open.items()
-            if owner and owner is not claimant
+            if owner and self._may_judge(owner, claimant)
         ]
 
     def add_person(self, name: str, hello: Hello) -> Member:
         """One who has an empty seat's name looks on, if there is no other way in to ask for it."""
         room = self._room
         named = (m for m in room.members.values() if name_key(m.name) == name_key(name))
-        seat = next(filter(_is_empty, named), None)
+        seat = next(filter(self._is_empty, named), None)
         if seat and hello.token and room.saved.former_hosts and FOLLOWS in hello.features:
             # The copy that this host began with was older than their token.
             claimant = room.membership.add_spectator(name)
@@ -50,11 +46,16 @@ class Claims:
 
     def ask(self, claimant: Member, member_id: int) -> None:
         room, seat = self._room, self._room.members.get(member_id)
-        if seat is None or not _is_empty(seat):
+        if seat and room.policy.is_founder(seat):
+            raise Refusal(
+                "not_owner", "That seat stays with the hosting laptop: move it from there."
+            )
+        if seat is None or not self._is_empty(seat):
             raise Refusal("no_such_member", "Only an empty seat can be asked for.")
         if not self._can_move(claimant):
             raise Refusal("not_now", "You have a seat of your own.")
-        if not room.saved.hosted or room.policy.owner is claimant:
+        owner = room.policy.owner
+        if not room.saved.hosted or (owner and not self._may_judge(owner, claimant)):
             raise Refusal(
                 "not_owner",
                 "Nobody here can agree to that: get a code from `unoflip admin reseat`"
@@ -83,8 +84,22 @@ class Claims:
         self._open = {
             claimant: (number, seat)
             for claimant, (number, seat) in self._open.items()
-            if claimant.peer and self._can_move(claimant) and seat.id in members and _is_empty(seat)
+            if claimant.peer
+            and self._can_move(claimant)
+            and seat.id in members
+            and self._is_empty(seat)
         }
+
+    def _is_empty(self, seat: Member) -> bool:
+        return seat.holds_seat and not (seat.peer or self._room.policy.is_founder(seat))
+
+    def _may_judge(self, owner: Member, claimant: Member) -> bool:
+        """Somebody who only fills in for the founder can't give their own laptop a seat."""
+        if self._room.policy.is_founder(owner):
+            return True
+        one, other = owner.peer, claimant.peer
+        same_laptop = one and other and one.address == other.address and not one.local
+        return not (owner is claimant or same_laptop)
 
     def _can_move(self, member: Member) -> bool:
         return not (self._room.has_taken_part(member) or self._room.policy.is_founder(member))

@@ -67,15 +67,11 @@ class Handover:
             and attempt.laptop.fingerprint == fingerprint
         )
 
-    def require_none_under_way(self) -> None:
-        if self.sent_to:
-            raise Refusal("not_now", "The table is moving to another laptop: wait a moment.")
-
     def propose(self, founder: Member, member_id: int) -> None:
         room = self._room
         if not room.policy.is_founder(founder):
             raise Refusal("not_owner", "Only the hosting player can hand the table over.")
-        self.require_none_under_way()
+        room.pausing.require_unfrozen()
         member = next((m for m in self.candidates if m.id == member_id), None)
         if not (member and member.peer and member.saved.laptop):
             raise Refusal(
@@ -83,6 +79,8 @@ class Handover:
                 "That player can't host: choose one who is connected from another laptop,"
                 " with an unoflip as new as yours.",
             )
+        if self._attempt and self._attempt.successor is member:
+            raise Refusal("not_now", f"{member.called} has been asked, and has not answered yet.")
         self._attempt = _Attempt(next(self._ids), member, member.peer, member.saved.laptop)
         room.context.changed = True
         room.membership.announce(f"{founder.called} asks {member.called} to host the table.")

@@ -42,7 +42,8 @@ def is_copy_of(copy: SavedGame, original: SavedGame) -> bool:
     *earlier, sender = copy.room.former_hosts
     room = original.room
     same_host = (room.former_hosts, room.certificate) == (earlier, sender.fingerprint)
-    return same_host and copy.room.void_deal and not room.finished
+    current = room.rounds_scored >= copy.room.rounds_scored and not room.finished
+    return same_host and current and copy.room.void_deal
 
 
 def carry_on(room: Room) -> None:

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from unoflip_host.model.members import Member
 from unoflip_host.model.peers import Peer
+from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import SavedGame
 from unoflip_host.rooms.room import Room
 from unoflip_protocol.features import FOLLOWS
 from unoflip_protocol.limits import MAX_ADDRESSES, MAX_LAPTOPS
 from unoflip_protocol.requests import CanHost
-from unoflip_protocol.succession import Laptop, Lineage, hash_after
+from unoflip_protocol.succession import Laptop, Lineage, fingerprint_of, hash_after
 from unoflip_protocol.updates import Standby
 
 PROMPT_GAP = 1_000_000  # so that no prompt of a lost deal is used again
@@ -41,16 +42,25 @@ class StandbyCopies:
     @property
     def listed(self) -> list[Laptop]:
         """The only other laptops that this game is believed to be on."""
-        former = [host for host in reversed(self._room.saved.former_hosts) if host.addresses]
+        saved = self._room.saved
+        former = [each for each in (*saved.lost_laptops, *saved.former_hosts) if each.addresses][
+            ::-1
+        ]
         return list(dict.fromkeys([*self.successors.values(), *former]))[: MAX_LAPTOPS - 1]
 
     def enlist(self, member: Member, offer: CanHost) -> None:
         """At the address that it calls from, so that nobody can send the others elsewhere."""
-        if self.own and member.peer and member.holds_seat:
-            address = member.peer.address
-            here = self.own.addresses if IPv4Address(address).is_loopback else ()
-            addresses = tuple(dict.fromkeys([*here[: MAX_ADDRESSES - 1], address]))
-            member.set_laptop(Laptop(offer.fingerprint, addresses, offer.port))
+        from unoflip_protocol.proofs import is_proof  # slow, and a table of bots never needs it
+
+        own, game = self.own, self._room.saved.game
+        if not (own and member.peer and member.holds_seat):
+            return
+        if not is_proof(offer.certificate, offer.signature, game, own.fingerprint, member.id):
+            raise Refusal("bad_proof", "The signature is not that of the certificate.")
+        address = member.peer.address
+        here = own.addresses if IPv4Address(address).is_loopback else ()
+        addresses = tuple(dict.fromkeys([*here[: MAX_ADDRESSES - 1], address]))
+        member.set_laptop(Laptop(fingerprint_of(offer.certificate), addresses, offer.port))
 
     def publish(self) -> None:
         room, sent, self._sent = self._room, self._sent, {}

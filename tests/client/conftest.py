@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.front_ends import FullScreen, Plain
+
+
+@pytest.fixture(params=[FullScreen, Plain])
+def front_end(request):
+    return request.param.open

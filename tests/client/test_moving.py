@@ -1,0 +1,131 @@
+"""A lost host, and a table or a seat that moves, through both front ends."""
+
+import pytest
+
+from tests.support.positions import position
+from tests.support.staged import StagedSession
+from unoflip_client.model.news import CONNECTION_LOST, HostChanged, OutOfReach
+from unoflip_net.engine import events as ev
+from unoflip_protocol import requests as rq
+from unoflip_protocol.updates import Handover, MemberView, MissedMove, Proposal, Said
+
+FOUNDER = {"owner": 0, "founder": 0, "successors": [1]}
+
+
+def my_turn(**options):
+    return StagedSession(position("red 3", ["red 5, blue 1", "green 2, green 3"]), **options)
+
+
+def words(player):
+    return " ".join(player.text.replace("║", "").split())
+
+
+async def test_while_the_host_is_lost_nothing_is_promised_and_takeover_comes_in_time(front_end):
+    async with front_end(host := my_turn()) as player:
+        host.hear(CONNECTION_LOST)
+        await player.do("look", "play red 5", "take over")
+        assert "Your turn" not in player.text.split("connection to the host is lost")[1]
+        assert not (host.requests or host.took_over)
+        host.hear(OutOfReach(12, can_take_over=True))
+        await player.wait(0)
+        assert "for 12 seconds. You can wait, which keeps the round" in words(player)
+        await player.do("take over", "ask to quit")
+        assert host.took_over and "stand-in" not in player.text
+
+
+async def test_without_a_copy_there_is_only_waiting(front_end):
+    async with front_end(host := my_turn()) as player:
+        host.hear(CONNECTION_LOST)
+        host.hear(OutOfReach(10, can_take_over=False))
+        await player.do("take over")
+        assert "out of reach for 10 seconds" in player.text and not host.took_over
+
+
+async def test_on_returning_the_player_is_told_what_was_done_for_them(front_end):
+    async with front_end(host := my_turn()) as player:
+        host.hear(CONNECTION_LOST)
+        host.welcome()
+        host.hear(Said(None, "Round 1 was dealt again.", prominent=True))
+        played = MissedMove((ev.Played(0, "red 9", "red", False),), "red 9", stand_in=True)
+        host.show_table(missed=[played])
+        for _ in range(5):
+            host.hear(Said(None, "Somebody is back."))
+        await player.wait(0)
+        assert "dealt again." in player.text and "Your stand-in plays red 9." in words(player)
+
+
+@pytest.mark.parametrize(("deed", "yes"), [("say yes", True), ("say no", False)])
+@pytest.mark.parametrize(
+    ("kind", "question"),
+    [("handover", "Bo asks you to host"), ("seat", "Bo asks for Ann's"), ("merge", "Bo's laptop")],
+)
+async def test_a_proposal_takes_one_answer(front_end, kind, question, deed, yes):
+    async with front_end(host := my_turn()) as player:
+        host.show_room(proposals=[Proposal(6, kind, 1, 0), Proposal(7, kind, 0, 1, 0)])
+        await player.wait(0)
+        assert question in player.text
+        await player.do(deed, deed)
+        host.hear(Handover(b"game"))
+        assert host.requests == [rq.Answer(7, yes)]
+        assert len(host.hosted) == (yes and kind == "handover")
+
+
+async def test_the_table_is_handed_over_from_the_menu(front_end):
+    async with front_end(host := my_turn(started_host=True), **FOUNDER) as player:
+        await player.do("hand over to Bo")
+        host.show_room(handing_over=True)
+        host.show_room(founder=1, handing_over=False)
+        assert host.requests == [rq.HandOver(1)]
+
+
+@pytest.mark.parametrize("accepted", [True, False])
+async def test_quitting_by_a_handover_leaves_only_once_the_table_has_moved(front_end, accepted):
+    async with front_end(host := my_turn(started_host=True), **FOUNDER) as player:
+        await player.do("ask to quit", "choose to hand over to Bo")
+        host.show_room(handing_over=True)
+        if not accepted:
+            host.show_room(handing_over=False)
+        assert host.requests == [rq.HandOver(1)]
+        host.hear(HostChanged(started_here=False))
+        host.show_room(founder=1, handing_over=False)
+        assert host.requests[1:] == [rq.Leave()] * accepted
+
+
+def spare_laptop(empty):
+    host = my_turn(seat=None)
+    members = [MemberView(0, "Ann 2", "waiting", True, False)]
+    members += [
+        MemberView(1, "Cy", "player", True, False),
+        MemberView(2, empty, "player", False, False),
+    ]
+    return host, {"members": members, "founder": 1}
+
+
+async def test_an_empty_seat_with_the_players_name_is_offered(front_end):
+    host, room = spare_laptop("ANN")
+    async with front_end(host, **room) as player:
+        await player.wait(0)
+        assert "ANN's seat is empty. Is it yours?" in player.text
+        await player.do("say yes")
+        assert host.requests == [rq.Claim(2)]
+
+
+async def test_any_other_empty_seat_can_be_asked_for(front_end):
+    host, room = spare_laptop("Bo")
+    async with front_end(host, **room) as player:
+        await player.do("ask for Bo's seat")
+        assert host.requests == [rq.Claim(2)] and "Is it yours" not in player.text
+
+
+async def test_where_nobody_can_agree_the_way_to_a_code_is_told(front_end):
+    host, room = spare_laptop("Ann")
+    async with front_end(host, **room | {"founder": None, "owner": None}) as player:
+        await player.wait(0)
+        assert "admin reseat" in words(player) and "Is it yours" not in player.text
+
+
+async def test_a_player_gets_the_command_that_moves_their_seat(front_end):
+    async with front_end(my_turn()) as player:
+        await player.do("ask for a code")
+        await player.wait(0)
+        assert "unoflip join 192.0.2.7:47112 --code ABCD2345" in words(player)

@@ -1,0 +1,97 @@
+"""The full screen and plain mode, driven alike."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from tests.support.staged import staged
+from tests.support.terminal import FakeClock
+from unoflip_client.commands.player import own_profile
+from unoflip_client.plain.console import Console
+from unoflip_client.plain.visiting import stay
+from unoflip_client.visit import Visit
+
+# What a player does: as keys, and as lines.
+DEEDS = {
+    "draw": (["d"], ["draw"]),
+    "play red 5": (["5"], ["r5"]),
+    "call uno": (["u"], ["uno"]),
+    "wake": (["x"], [""]),
+    "get ready": (["r"], ["ready"]),
+    "ask to quit": (["q"], ["quit"]),
+    "say yes": (["y"], ["yes"]),
+    "choose to leave": (["y"], ["leave"]),
+    "choose to close": (["c"], ["close"]),
+    "give the PIN": ([*"42", "enter"], ["42"]),
+    "give a wrong PIN": (["7", "enter"], ["7"]),
+    "choose the second": (["2"], ["login 2"]),
+    "choose the last": (["3"], ["what?", "3"]),
+    "draw, with an input method on": (["ｄ"], ["ｄｒａｗ"]),
+    "draw, on a Russian layout": (["в"], ["в"]),
+    "go on": (["g"], ["resume"]),
+    "take over": (["y"], ["takeover"]),
+    "say no": (["n"], ["no"]),
+    "look": ([], ["table"]),
+    "hand over to Bo": (["m", "h", "1"], ["handover bo"]),
+    "choose to hand over to Bo": (["h", "1"], ["handover bo"]),
+    "ask for a code": (["m", "c"], ["code"]),
+    "ask for Bo's seat": (["m", "f", "1"], ["claim bo"]),
+    "give no PIN": (["escape"], [""]),
+}
+
+
+class FullScreen:
+    def __init__(self, screen):
+        self._screen, self.wait, self.closed = screen, screen.wait, screen.closed
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, host, **room):
+        async with staged(host=host, room=room) as screen:
+            yield cls(screen)
+
+    @property
+    def text(self):
+        return self._screen.text
+
+    async def do(self, *deeds):
+        for deed in deeds:
+            await self._screen.press(*DEEDS[deed][0])
+
+
+class Plain:
+    def __init__(self, host):
+        self._lines, self._clock = [], FakeClock()
+        self._console = Console(self._lines.append, interactive=True)
+        visit = Visit(own_profile(), host, "person", self._clock)
+        self._task = asyncio.create_task(stay(self._console, visit))
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, host, **room):
+        plain = cls(host)
+        await plain.wait(0)
+        if host.pin is host.doubt is None:
+            host.arrive(room)
+        try:
+            yield plain
+        finally:
+            plain._console.stop()
+            await asyncio.wait([plain._task])
+
+    @property
+    def text(self):
+        return "\n".join(self._lines)
+
+    async def do(self, *deeds):
+        for deed in deeds:
+            for line in DEEDS[deed][1]:
+                self._console.feed(line)
+            await self.wait(0)
+
+    async def wait(self, seconds):
+        self._clock.advance(seconds)
+        for _ in range(50):  # nothing here waits for real time, only for turns of the loop
+            await asyncio.sleep(0)
+
+    async def closed(self):
+        return await self._task
