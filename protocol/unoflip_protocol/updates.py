@@ -217,6 +217,7 @@ class Standby(Message, tag="standby"):
     laptops: Annotated[list[Laptop], Meta(max_length=MAX_LAPTOPS)]  # this host's first
     rounds: Id
     game: bytes = b""  # for a successor to start its host from
+    is_here: bool = False  # the host runs on the receiver's own laptop
 
     def can_follow(self, host: Info) -> bool:
         """Without being sent there. The last round's scores may not have reached its laptop."""

@@ -74,6 +74,9 @@ async def test_the_table_is_handed_over_from_the_menu(front_end):
     async with front_end(host := my_turn(started_host=True), **FOUNDER) as player:
         await player.do("hand over to Bo")
         host.show_room(handing_over=True)
+        host.show_table(paused="owner")
+        await player.wait(0)
+        assert "passed to another laptop" in player.text and "You paused" not in player.text
         host.show_room(founder=1, handing_over=False)
         assert host.requests == [rq.HandOver(1)]
 

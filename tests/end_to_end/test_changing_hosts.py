@@ -44,7 +44,7 @@ def test_a_takeover_without_multicast_and_the_old_hosts_return(on):
     bot.wait_for(lambda: "Connected again." in bot.err)
     on.lan.mend(1)
     ann = person(on, 1, "Ann", "host", "--resume")
-    ann.says("The game goes on at Bo's laptop.")
+    ann.says("The game goes on at Bo's laptop")
     cy.says("Ann is back.")
     assert "Ann 2" not in cy.out
 

@@ -7,10 +7,14 @@ import msgpack
 import pytest
 
 from tests.support.capture import FORMATS
+from tests.support.laptops import certificate
 from tests.support.wire import is_part_of
 from tests.support.world import Visitor
 from unoflip_client.connection.tickets import Tickets
 from unoflip_client.model.plan import Guest
+from unoflip_host.commands.adopting import restore, take_over
+from unoflip_host.storage.backups import read_backup
+from unoflip_host.storage.game_files import GameFile
 from unoflip_net.records import read_record, replay
 from unoflip_protocol.framing import encode, request_reader, update_reader
 from unoflip_protocol.vetting import vet
@@ -71,3 +75,19 @@ def test_a_version_1_seat_is_claimed(home):
     seat = Tickets(home).claim("0123456789ab", fingerprint, Guest("Ann"))
     seat.release()
     assert seat.ticket.token == "an-example-token"
+
+
+def test_a_version_2_seat_takes_its_game_over(home):
+    (home / "seats").mkdir(parents=True)
+    shutil.copy(FORMATS / "seat-v2.json", home / "seats" / "0123456789ab-1.json")
+    ((game, standby),) = Tickets(home).lost_games()
+    take_over(standby.game, game)
+    saved = GameFile.of(game).load()
+    assert (saved.room.founder, saved.tables[0].round) == (3, 2)
+
+
+def test_a_version_1_backup_is_restored():
+    backup = read_backup(FORMATS / "backup-v1.json")
+    backup.certificate = certificate(0).decode()
+    restore(backup, FORMATS / "backup-v1.json")
+    assert GameFile.of("0123456789ab").load().moves

@@ -1,14 +1,17 @@
-"""Captures today's formats as fixtures: python -m tests.support.capture"""
+"""Captures today's formats as fixtures: python -m tests.support.capture table|tournament|standby"""
 
 import shutil
+import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
 
 import msgpack
 
+from tests.support.laptops import Laptops
 from tests.support.world import World
 from unoflip_host.model.schema import Schedule
+from unoflip_host.storage.backups import BACKUP_VERSION, write_backup
 from unoflip_host.storage.store import MIGRATIONS
 from unoflip_net.engine.actions import CHALLENGE
 from unoflip_net.records import RECORD_VERSION, write_record
@@ -91,7 +94,17 @@ def capture_tournament(folder):
         keep_conversation(world, "tournament")
 
 
+def capture_standby(folder):
+    """A seat with its standby copy in a second round, and a backup of the same game."""
+    with closing(Laptops(folder, "Ann", "Bo", rules={"hand_size": 2}, bots=1)) as lan:
+        ann, bo = lan.players
+        ann.ask(rq.Start())
+        lan.play_until(lambda: bo.table.round == 2 and bo.table.moves)
+        shutil.copy(next(bo.home.glob("seats/*.json")), new_file("seat-v2.json"))
+        ann.file.path.with_suffix(".pem").write_bytes(b"no key belongs in a repository")
+        write_backup(new_file(f"backup-v{BACKUP_VERSION}.json"), ann.file, ann.file.load())
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        capture_table(Path(scratch))
-        capture_tournament(Path(scratch))
+        globals()[f"capture_{sys.argv[1]}"](Path(scratch))

@@ -66,7 +66,9 @@ def solo(**flags: Any) -> int:
 @bind_flag
 @pin_flag
 @click.option("--watch", is_flag=True, help="Look on without a seat.")
-@click.option("--code", type=CODE, help="Take over a seat, with a code from the organiser.")
+@click.option(
+    "--code", type=CODE, help="Take over a seat, with a code from its player or the organiser."
+)
 @click.option("--bot", help="Let a bot play, with no screen: a level, FILE.py or exec:COMMAND.")
 def join(words: tuple[str, ...], bot: str | None, **flags: Any) -> int:
     """Join a nearby game."""

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from unoflip_client.connection.target import Target, guess_address, parse_address
@@ -218,7 +218,7 @@ async def find_target(
     if len(games) > 1:
         raise SeveralGames(games)
     if not games and (lost := nearby.lost(query)):
-        return lost[0].target()
+        return replace(lost[0].target(), lost_for=int(SEARCH_SECONDS))
     if not games and nearby.machine_trouble:
         raise nearby.machine_trouble
     if not games:

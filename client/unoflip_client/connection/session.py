@@ -14,6 +14,7 @@ from unoflip_client.connection.target import Target
 from unoflip_client.connection.tickets import Tickets
 from unoflip_client.model.news import (
     CONNECTION_LOST,
+    RECONNECTING,
     HostChanged,
     News,
     NotSaved,
@@ -21,7 +22,7 @@ from unoflip_client.model.news import (
     Status,
     StatusChanged,
 )
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import FIREWALL, LOOPBACK, Guest
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
 from unoflip_protocol.dialing import Call, Unreachable, WrongCertificate
@@ -67,6 +68,7 @@ class Session:
         self._tickets, self._is_bot = tickets, is_bot
         self._seat = Seat(tickets, target, guest, is_bot=is_bot)
         self._status: Status = "connecting"
+        self._change: StatusChanged | None = None  # the latest
         self._link: Link[HostMessage] | None = None
         self._bye: Bye | None = None
         self._welcomed = self._leaving = self._warned = False
@@ -112,7 +114,7 @@ class Session:
 
         async def start() -> None:
             try:
-                target = await launch_successor(self._seat.game, handover.game, self.guest.bind)
+                target = await self._launch(handover.game)
                 self.send(TookOver(target.addresses[0][1]))
             except UnoflipError as error:
                 self._tell(Said(None, str(error), prominent=True))
@@ -144,8 +146,9 @@ class Session:
 
     async def _first_call(self) -> Call:
         """A game that this laptop has a copy of isn't given up when its host doesn't answer."""
-        target, failure = self.target, None
-        if not target.take_over:
+        target, failure, clock = self.target, None, asyncio.get_running_loop().time
+        began = clock() - target.lost_for
+        if not (target.take_over or target.lost_for):
             try:
                 return await self.target.dial(self.guest.bind)
             except Unreachable as error:
@@ -155,10 +158,10 @@ class Session:
             self._seat.claim(lost.game, lost.standby.hosts[0], self.guest)
         if not (lost and self._seat.standby):
             raise failure or UnoflipError("This laptop has no seat of yours in that game.")
-        self._try_again(str(failure or ""))
+        self._try_again(str(failure or f'The host of "{lost.standby.title}" was not found.'))
         if target.take_over:
             self._takeover.set()
-        return await self._reconnect(0, failure)
+        return await self._reconnect(int(clock() - began), failure)
 
     async def _converse(self, call: Call) -> Bye | None:
         link, target = call.link, self.target
@@ -195,11 +198,11 @@ class Session:
         elif bye:
             self._try_again(bye.message)
         else:
-            self._set_status(CONNECTION_LOST)
+            self._set_status(RECONNECTING)
         return self._link.seconds_unheard
 
     def _try_again(self, trouble: str) -> None:
-        self._set_status(StatusChanged("reconnecting", trouble and f"{trouble} Trying again..."))
+        self._set_status(StatusChanged("reconnecting", f"{trouble} Trying again..."))
 
     async def _reconnect(self, seconds: int, failure: Unreachable | None = None) -> Call:
         standby = self._seat.standby
@@ -207,17 +210,15 @@ class Session:
         def each_second() -> None:
             nonlocal seconds
             seconds += 1
+            if self._change is RECONNECTING:
+                self._set_status(CONNECTION_LOST)
             if self._is_bot and seconds >= (
-                limits.CONNECT_SECONDS if failure else BOT_PATIENCE_SECONDS
+                limits.TAKEOVER_SECONDS if failure else BOT_PATIENCE_SECONDS
             ):
                 raise failure or UnoflipError("The host didn't come back: join again once it has.")
             if seconds >= limits.TAKEOVER_SECONDS:
                 search.may_follow = True
-                is_here = (
-                    self._fingerprint is not None and self._fingerprint == self.target.fingerprint
-                )
-                title = standby.title if standby else ""
-                self._tell(OutOfReach(seconds, bool(standby and standby.game), is_here, title))
+                self._tell(OutOfReach.of(seconds, standby))
 
         while True:
             search = Reconnection(self.target, self.guest.bind, standby, self._try_again)
@@ -230,14 +231,17 @@ class Session:
                 return call
             self._set_status(StatusChanged("reconnecting", "Starting a host on this laptop..."))
             try:
-                own = await launch_successor(
-                    self._seat.game, standby.game if standby else b"", self.guest.bind
-                )
+                own = await self._launch(standby.game if standby else b"")
             except UnoflipError as error:
                 self._try_again(str(error))
             else:
                 seconds = 0
                 self._change_host(own, started_here=True)
+
+    async def _launch(self, copy: bytes) -> Target:
+        if self.guest.bind != LOOPBACK:
+            self._tell(Said(None, FIREWALL))
+        return await launch_successor(self._seat.game, copy, self.guest.bind)
 
     def _stand_as_successor(self, link: Link[HostMessage], welcome: Welcome) -> None:
         beside_host = link.extra("sockname")[0] == link.extra("peername")[0]
@@ -318,7 +322,7 @@ class Session:
                 self._tell(reply)
 
     def _set_status(self, change: StatusChanged) -> None:
-        self._status = change.status
+        self._status, self._change = change.status, change
         self._tell(change)
 
     def _tell(self, news: News) -> None:

@@ -34,6 +34,7 @@ class Target:
     owner: str | None = None  # the name of the seat that the code is for
     greeting: str = ""  # for the player, once they are in
     advertised: bool = True  # False keeps a solo game off the network when it reconnects
+    lost_for: int = 0  # seconds for which it has been looked for in vain
     take_over: bool = False  # it is lost, and the player has chosen to host it
 
     async def dial(self, bind: str | None) -> Call:

@@ -64,6 +64,8 @@ def code_text(situation: Situation, code: str) -> str:
 
 
 def why_no_takeover(situation: Situation) -> str:
+    if situation.room and SUCCESSION not in situation.host_features:
+        return "This game can't be taken over: only its host can resume it."
     if situation.lost:
         return "This laptop has no copy of the game to host it from."
     return f"You can take over once the host has been out of reach for {TAKEOVER_SECONDS} seconds."
@@ -152,7 +154,7 @@ class Moving:
     def _own_seat(self) -> Offer | None:
         situation = self._situation
         seat = next((m for m in empty_seats(situation) if m.id == self._namesake), None)
-        if seat is None:
+        if seat is None or (situation.match_is_under_way and not situation.table):
             return None
         text = f"{in_sentence(seat.name)}'s seat is empty. Is it yours?"
         return Offer("seat", text, "ask for it", Claim(seat.id))
@@ -161,9 +163,9 @@ class Moving:
         text = f"{_how_long(self._situation, lost)} You can wait"
         if lost.is_here:
             return Offer("takeover", f"{text}, but it ran on this laptop.", "start it again", None)
-        table = self._situation.table
-        if table is None or table.state == "playing":
-            text += ", which keeps the round," * self._situation.match_is_under_way
+        room, table = self._situation.room, self._situation.table
+        if room is None or (table and table.state == "playing"):  # with no room, it isn't known
+            text += ", which keeps the round,"
         return Offer("takeover", f"{text} or host the game yourself.", "take over", None)
 
     def _worded(self, proposal: Proposal) -> Offer | None:
@@ -172,7 +174,7 @@ class Moving:
             case "handover":
                 text, deed = f"{by} asks you to host the table on your laptop.", "accept"
             case "seat":
-                text, deed = f"{by} asks for {seat}'s empty seat, and its cards.", "agree"
+                text, deed = f"{by} asks for {seat}'s empty seat.", "agree"
             case "merge":
                 where = f"{by}'s laptop" if by else "A laptop that this host doesn't know"
                 text = f"{where} hosts this game too, so one table must give way."

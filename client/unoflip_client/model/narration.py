@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from unoflip_client.model.situation import Situation
 from unoflip_net.engine import events as ev
 from unoflip_net.engine.bluffs import evidence
 from unoflip_net.engine.cards import COLOR_OF, Face, spoken
@@ -187,7 +188,10 @@ def answer_risks(update: TableUpdate) -> dict[str, str]:
     return {verb: risk for verb, risk in risks.items() if verb in offered}
 
 
-def pause_text(cause: PauseCause, is_owner: bool) -> str:
+def pause_text(cause: PauseCause, situation: Situation) -> str:
+    is_owner = situation.is_owner
+    if situation.is_moving:
+        return "Play stops while the table is passed to another laptop."
     if cause == "owner":
         return "You paused the game." if is_owner else "Whoever runs the game has paused it."
     waiting = "The game is paused until everybody is back."

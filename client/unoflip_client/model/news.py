@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from unoflip_protocol.updates import HostMessage
+from unoflip_protocol.updates import HostMessage, Standby
 
 Status = Literal["connecting", "connected", "reconnecting", "ended"]
 
@@ -22,6 +22,12 @@ class OutOfReach:
     can_take_over: bool
     is_here: bool = False  # it ran on this laptop, so taking over starts it again
     title: str = ""
+
+    @classmethod
+    def of(cls, seconds: int, standby: Standby | None) -> "OutOfReach":
+        if standby is None:
+            return cls(seconds, can_take_over=False)
+        return cls(seconds, bool(standby.game), standby.is_here, standby.title)
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,7 @@ class NotSaved:
 
 News = HostMessage | StatusChanged | OutOfReach | HostChanged | Meanwhile | Advice | NotSaved
 
+RECONNECTING = StatusChanged("reconnecting", "Connecting again...")  # the fault may have been here
 CONNECTION_LOST = StatusChanged(
     "reconnecting", "The connection to the host is lost. Trying again..."
 )

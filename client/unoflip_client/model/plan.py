@@ -13,7 +13,9 @@ FIREWALL = "If this computer asks whether Python may accept connections, allow i
 Start = Literal["home", "host", "join"]
 
 
-def lost_text(title: str) -> str:
+def lost_text(title: str, *, was_here: bool) -> str:
+    if was_here:
+        return f'The host of "{title}" ran on this laptop, and has stopped.'
     return f'The host of "{title}" is out of reach. Waiting for it keeps the round.'
 
 

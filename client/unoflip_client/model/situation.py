@@ -50,6 +50,10 @@ class Situation:
     def is_founder(self) -> bool:
         return self.room is not None and self.room.founder == self.member
 
+    @property
+    def is_moving(self) -> bool:
+        return self.room is not None and self.room.handing_over
+
     def name_of(self, member_id: int | None) -> str | None:
         """As a sentence gives it."""
         members = self.room.members if self.room else []

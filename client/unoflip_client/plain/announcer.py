@@ -160,8 +160,8 @@ class Announcer:
             self._said.pop("prompt", None)
 
     def _pause_line(self, cause: PauseCause) -> str:
-        owner = self._situation.is_owner
-        return pause_text(cause, owner) + (" Type resume to go on." if owner else "")
+        owner = self._situation.is_owner and not self._situation.is_moving
+        return pause_text(cause, self._situation) + (" Type resume to go on." if owner else "")
 
     def _on_table(self, update: TableUpdate) -> None:
         view = update.view

@@ -223,7 +223,8 @@ class Commands:
         await self._answer(yes=True)
 
     async def _hand_over(self, name: str) -> None:
-        member = self._member(name)
+        able = {member.name: member.id for member in moving.successors(self._situation)}
+        member = self._member(name) if name else find_named("", able)
         await self._ask(self._moving.hand_over(member, then_leave=self._asked_to_quit))
 
     async def _claim(self, name: str) -> None:

@@ -98,7 +98,8 @@ class Home:
                 how = (
                     f"takeover {lost.standby.title}" if self._offered - {lost.game} else "takeover"
                 )
-                self._say(f"{lost_text(lost.standby.title)} Type {how} to host it on this laptop.")
+                text = lost_text(lost.standby.title, was_here=lost.standby.is_here)
+                self._say(f"{text} Type {how} to host it on this laptop.")
         if self._nearby.problem and not self._problem:
             self._problem = self._nearby.problem
             self._say(str(self._problem))

@@ -85,7 +85,10 @@ def plan_launch(
                 f"Game {over.id} is over, so there is nothing to resume:"
                 f" `unoflip admin export --game {over.id}` gives its results."
             )
-        raise no_such_game(wanted, "saved game to resume", "start a new one without --resume")
+        check = "check the name of the game or its backup file, or " * (wanted != NEWEST)
+        raise no_such_game(
+            wanted, "saved game to resume", f"{check}start a new one without --resume"
+        )
     source = click.get_current_context().get_parameter_source
     typed = [key for key in CHANGEABLE if source(key) not in (None, ParameterSource.DEFAULT)]
     return Launch(

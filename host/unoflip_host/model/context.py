@@ -5,6 +5,7 @@ from random import Random
 from unoflip_host.model.clock import GameClock
 from unoflip_host.model.outbox import Document, Outbox, Put
 from unoflip_host.model.schema import SavedGame
+from unoflip_protocol.updates import Said
 
 
 class Context:
@@ -14,6 +15,7 @@ class Context:
         self.clock = GameClock(game.clock, now)
         self.changed = True  # the room has to follow something up, and tell its members
         self.dormant = not game.room.inherited  # resumed or woken, and no guest has come since
+        self.opening_note: Said | None = None  # for spectators too, until a round is scored
 
     def save(self, *documents: Document) -> None:
         """Note a change of the room, and of these documents."""

@@ -56,7 +56,9 @@ class Membership:
     def add_spectator(self, name: str) -> Member:
         if len(self.with_role("spectator")) >= MAX_SPECTATORS:
             raise Refusal("full", "There is no room for more spectators: try again later.")
-        return self.add(name, "spectator")
+        spectator = self.add(name, "spectator")
+        spectator.unheard.extend(filter(None, [self._context.opening_note]))
+        return spectator
 
     def add_bot(self, level: str, role: Role) -> Member:
         if level not in LEVELS:
@@ -156,7 +158,7 @@ class Membership:
         for member in members:
             if member.peer:
                 self._context.outbox.send(member.peer, said)
-            elif (said.name or said.announcement) and not member.bot:
+            elif (said.name or said.announcement or said.prominent) and not member.bot:
                 member.unheard.append(said)
 
     def _note_position(self, member: Member) -> None:

@@ -178,6 +178,7 @@ class Room(ABC):
     def round_over(self, table: Table) -> None:
         winner = table.move_log.round.state.winner
         self.saved.rounds_scored += 1
+        self.context.opening_note = None
         self.outbox.report(
             "round_over",
             round=table.saved.round,

@@ -40,7 +40,7 @@ async def test_a_cut_connection_comes_back_by_itself():
         ann._session._link.abort()
         assert (await ann.send(Chat("lost"))).error == "offline"
         await until(lambda: StatusChanged("connected", "Connected again.") in ann.news)
-        assert ann.situation.member == member
+        assert ann.situation.member == member and ann.situation.lost is None
         assert not (await ann.send(Chat("hello"))).error
 
 

@@ -141,10 +141,11 @@ class Home(Page):
                 game.standby.title,
                 partial(self._offer_takeover, game),
                 value="take over",
-                note=lost_text(game.standby.title),
+                note=lost_text(game.standby.title, was_here=game.standby.is_here),
                 id=("lost", game.game),
             )
             for game in lost
+            if not (game.standby.is_here and any(saved.id == game.game for saved in self._saved))
         ]
         return [Item("Games that have lost their host"), *items, Item("")] if items else []
 

@@ -196,7 +196,7 @@ class Playing(GamePage):
     def _prompt(self, canvas: Canvas) -> tuple[str, str]:
         theme, table, view = canvas.theme, self.game.table, self.selection.view
         if table.paused:
-            return pause_text(table.paused, self.game.situation.is_owner), theme.alert
+            return pause_text(table.paused, self.game.situation), theme.alert
         if table.stood_in:
             return "A stand-in is playing your cards. Press any key to take over.", theme.alert
         if self.selection.pending is not None:

@@ -89,7 +89,9 @@ class Router(Page):
                     game.log.add("chat", game.last_chat[0])
                 case Reply(error=str()):
                     game.shell.notify(news.message)
-                case StatusChanged(message=message):
+                case StatusChanged(status, message):
+                    if status != "connected":
+                        self._recap = ("", 0.0)
                     game.log.add("notice", message)
                 case Meanwhile(lines):
                     for line in (f"Meanwhile: {lines[0]}", *lines[1:]):

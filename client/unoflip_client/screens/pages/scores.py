@@ -97,7 +97,7 @@ class Scores(GamePage):
                 return "You were away or out of time for too long, so you rank last.", theme.alert
             return "The match is over.", theme.accent
         if table.paused:
-            return pause_text(table.paused, self.game.situation.is_owner), theme.alert
+            return pause_text(table.paused, self.game.situation), theme.alert
         if seat is not None and readiness.is_due(self.game.situation):
             return "Press Enter when you are ready for the next round.", theme.accent
         awaited = readiness.awaited(self.game.situation)

@@ -81,7 +81,7 @@ class TournamentPage(GamePage):
     def _prompt(self) -> str:
         room, me = self.game.room, self.game.situation.me
         if room.paused:
-            return pause_text(room.paused, is_owner=False)
+            return pause_text(room.paused, self.game.situation)
         if self._projected or me is None:
             if room.phase == "over":
                 return "The tournament is over."

@@ -74,7 +74,9 @@ class Claims:
                 f"{owner.called} said no to {claimant.called}.", prominent=True
             )
             return
-        room.membership.announce(f"{owner.called} gave {seat.called}'s seat to {claimant.called}.")
+        text = f"{owner.called} gave {seat.called}'s seat to {claimant.called}."
+        room.membership.announce(text, prominent=True)
+        seat.unheard.clear()
         peer = claimant.release()
         room.membership.remove(claimant)
         room.welcome(peer, seat, None, None)

@@ -122,7 +122,9 @@ class Handover:
             attempt.seconds_left -= 1
             if not attempt.seconds_left:
                 silent = attempt.stage == "asked"
-                trouble = " didn't answer" if silent else "'s laptop can't be reached as a host"
+                trouble = (
+                    " didn't answer" if silent else "'s laptop can't be reached (is it a firewall?)"
+                )
                 self._fail(attempt.successor.called + trouble)
 
     def _fail(self, why: str) -> None:

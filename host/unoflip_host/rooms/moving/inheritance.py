@@ -53,7 +53,7 @@ def carry_on(room: Room) -> None:
         words.append(f"{room.members[saved.founder].called}'s laptop hosts the game now.")
     for table in room.tables if saved.void_deal else ():
         if table.saved.state == "playing":
-            why = "were only on the lost laptop" if saved.inherited else "had left this laptop"
+            why = "stayed with the old host" if saved.inherited else "had left this laptop"
             words.append(f"Round {table.saved.round} was dealt again, because its cards {why}.")
         room.tables.try_run(table, table.deal_again)
     if saved.inherited and room.tables:
@@ -61,5 +61,7 @@ def carry_on(room: Room) -> None:
     if saved.inherited or saved.void_deal or saved.moved:
         saved.inherited = saved.void_deal = saved.moved = False
         room.context.save()
-    for member in room.members.values() if words else ():
-        member.unheard.append(Said(None, " ".join(words), prominent=True))
+    if words:
+        note = room.context.opening_note = Said(None, " ".join(words), prominent=True)
+        for member in room.members.values():
+            member.unheard.append(note)

@@ -72,8 +72,11 @@ class StandbyCopies:
         laptops, successors = [self.own, *self.listed], self.successors
         for peer, member in followers.items():
             game = self.copy_for(member, cards=False) if member in successors else b""
+            is_here = (
+                member in successors and successors[member].fingerprint == self.own.fingerprint
+            )
             standby = Standby(
-                room.config.title, self.hosts, laptops, room.saved.rounds_scored, game
+                room.config.title, self.hosts, laptops, room.saved.rounds_scored, game, is_here
             )
             self._sent[peer] = standby
             if standby != sent.get(peer):

@@ -109,7 +109,10 @@ class Succession:
         if player and player.saved.laptop and IPv4Address(laptop.addresses[0]).is_loopback:
             laptop = replace(player.saved.laptop, port=laptop.port)  # as the others reach it
         where = f"{player.called}'s laptop" if player else "another laptop"
-        moved = f"The game goes on at {where}."
+        handed_over = self.handover.sent_to is not None
+        moved = (
+            f"The game goes on at {where}{'' if handed_over else ', from its cards and scores'}."
+        )
         command = f"unoflip join {laptop.addresses[0]}:{laptop.port}"
         steps = successors_of(self.standby.hosts, (*info.former_hosts, laptop.fingerprint))
         for member in room.members.values():

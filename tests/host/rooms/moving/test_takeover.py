@@ -9,7 +9,7 @@ from unoflip_host.rooms.pausing import ARRIVAL_SECONDS
 from unoflip_host.storage.game_files import GameFile
 from unoflip_protocol import requests as rq
 from unoflip_protocol.proofs import prove
-from unoflip_protocol.updates import Standby
+from unoflip_protocol.updates import Said, Standby
 
 
 def replace_host(lan, taker):
@@ -37,6 +37,7 @@ def test_all_but_the_broken_round_is_kept_and_the_others_follow(playing):
     assert bo.host.table.saved.deck != deck and cy.table.prompt > prompt and not cy.table.moves
     assert "Round 2 was dealt again, because" in cy.notices
     assert cy.room.owner == bo.id
+    assert "dealt again" in bo.host.join("Eye", watch=True, pin="42").heard(Said)[0].text
     assert bo.host.join("Dee").bye.reason == "pin" and not bo.host.join("Dee", pin="42").bye
 
 
