@@ -198,7 +198,8 @@ class Session:
         elif bye:
             self._try_again(bye.message)
         else:
-            self._set_status(RECONNECTING)
+            silent = self._link.seconds_unheard >= limits.SILENCE_SECONDS
+            self._set_status(CONNECTION_LOST if silent else RECONNECTING)
         return self._link.seconds_unheard
 
     def _try_again(self, trouble: str) -> None:
