@@ -27,6 +27,7 @@ def own_home() -> Iterator[dict[str, str]]:
 class Host:
     process: subprocess.Popen[bytes]
     port: int
+    ssh_port: int | None
 
     def megabytes(self) -> float:
         return psutil.Process(self.process.pid).memory_info().rss / 1e6
@@ -43,9 +44,9 @@ def started(command: Sequence[str], environment: dict[str, str]) -> Iterator[Hos
     ) as process:
         try:
             assert process.stdout is not None
-            port = json.loads(process.stdout.readline())["port"]
+            listening = json.loads(process.stdout.readline())
             process.stdout.close()
-            yield Host(process, port)
+            yield Host(process, listening["port"], listening.get("ssh_port"))
         finally:
             process.kill()
 

@@ -43,6 +43,12 @@ class Terminal:
         self.process.wait()
         os.close(self._master)
 
+    def fileno(self) -> int:
+        return self._master
+
+    def type(self, keys: bytes) -> None:
+        os.write(self._master, keys)
+
     def seconds_until(self, text: str) -> float:
         """From the start of the program to the output that shows this text."""
         while time.perf_counter() - self._started < PATIENCE_SECONDS:
@@ -56,7 +62,7 @@ class Terminal:
     def seconds_to_redraw(self, keys: bytes) -> float:
         """From writing the keys to the last byte of what they draw."""
         start, drawn = time.perf_counter(), b""
-        os.write(self._master, keys)
+        self.type(keys)
         while output := self._read(QUIET_SECONDS if drawn else PATIENCE_SECONDS):
             drawn, end = drawn + output, time.perf_counter()
         if not drawn:

@@ -24,6 +24,7 @@ COMMANDS = {
     "history": "unoflip_client.commands.history:history",
     "rules": "unoflip_net.commands.rules:rules",
     "doctor": "unoflip_client.commands.doctor:doctor",
+    "gateway": "unoflip_client.commands.gateway:gateway",
 }
 
 

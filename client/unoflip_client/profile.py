@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from unoflip_net.config import rule_files
 from unoflip_net.config.settings import Settings, save_setting
 from unoflip_net.engine.rules import Rules
+from unoflip_net.errors import UnoflipError
 
 if TYPE_CHECKING:  # both are slow to import, and the first screen needs neither
     from unoflip_client.connection.tickets import Tickets
@@ -18,26 +19,35 @@ if TYPE_CHECKING:  # both are slow to import, and the first screen needs neither
 
 @dataclass
 class Profile:
-    home: Path
+    home: Path | None  # None for an ssh guest: this machine's files are not theirs
     settings: Settings  # with the flags applied
 
     def change_setting(self, key: str, value: str | bool) -> None:
         """It holds for this run even if it can't be saved, which raises UnoflipError."""
         setattr(self.settings, key, value)
-        save_setting(self.home, key, value)
+        if self.home:
+            save_setting(self.home, key, value)
 
     def usual_rules(self) -> Rules:
-        return rule_files.usual_rules(self.home)
+        return rule_files.usual_rules(self._folder)
 
     def save_rules(self, rules: Rules) -> Path:
-        return rule_files.save_rules(self.home, rules)
+        return rule_files.save_rules(self._folder, rules)
 
     def tickets(self) -> Tickets:
         from unoflip_client.connection.tickets import Tickets
 
-        return Tickets(self.home)
+        return Tickets(self._folder)
 
     def open_history(self) -> AbstractContextManager[History]:
         from unoflip_client.history.database import open_history
 
-        return open_history(self.home)
+        return open_history(self._folder)
+
+    @property
+    def _folder(self) -> Path:
+        if self.home is None:
+            raise UnoflipError(
+                "Nothing is kept for a guest: install unoflip to have your own files."
+            )
+        return self.home

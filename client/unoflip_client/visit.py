@@ -30,7 +30,9 @@ class Visit:
         self.client = Client(session.guest, operator, started_host=started_host)
         self.situation = self.client.situation
         self._keeper = RoundKeeper(self.situation, profile.open_history, self._tell)
-        self.listeners: list[Callable[[News], None]] = [self._keeper.on_news]
+        self.listeners: list[Callable[[News], None]] = (
+            [self._keeper.on_news] if profile.home else []
+        )
         self._session = session
         self._timer: Timer | None = None
         session.listeners.append(self._hear)
@@ -39,7 +41,8 @@ class Visit:
     def to(
         cls, target: Target, guest: Guest, profile: Profile, operator: Operator, clock: Clock
     ) -> Self:
-        session = Session(guest, target, profile.tickets(), is_bot=operator == "bot")
+        tickets = profile.tickets() if profile.home else None
+        session = Session(guest, target, tickets, is_bot=operator == "bot")
         return cls(profile, session, operator, clock)
 
     async def run(self, ask: Ask | None = None) -> str:
@@ -50,8 +53,11 @@ class Visit:
                 try:
                     return await self._session.run(self.situation.guest)
                 except TurnedAway as refusal:
-                    question = client.pin_question(refusal.reason)
-                    if not (ask and question and client.take_pin(await ask(question))):
+                    if question := client.name_question(refusal.reason, str(refusal)):
+                        take = client.take_name
+                    else:
+                        question, take = client.pin_question(refusal.reason), client.take_pin
+                    if not (ask and question and take(await ask(question))):
                         raise
                 except UnsureOfSeat as doubt:
                     question = client.seat_question(doubt)

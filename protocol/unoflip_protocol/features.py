@@ -9,3 +9,4 @@ CLAIMS = "claims"  # it has a person, who can ask for an empty seat
 NAMED_OPTIONS = "named_options"  # it changes only the options that a set_rules names
 SEAT_CODES = "seat_codes"  # it answers `seat_code`
 SUCCESSION = "succession"  # its table and its seats can move to other laptops
+SSH = "ssh"  # it answers `ssh`

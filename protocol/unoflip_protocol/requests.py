@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, structs
 
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.rules import Rules
+from unoflip_protocol.guests import SshGuest
 from unoflip_protocol.succession import Port
 
 Id = Annotated[int, Meta(ge=0, lt=2**53)]
@@ -47,6 +48,7 @@ class Hello(Message, tag="hello", omit_defaults=True):
     watch: bool = False
     features: tuple[str, ...] = ()
     seen: Seen | None = None
+    guest: SshGuest | None = None
 
 
 class Admin(Message, tag="admin"):
@@ -167,6 +169,12 @@ class EndMatch(OwnerRequest, tag="end_match"):
     pass
 
 
+class Ssh(OwnerRequest, tag="ssh"):
+    """From the founder, whose machine it opens to guests."""
+
+    on: bool = True
+
+
 class Close(OwnerRequest, tag="close"):
     """Stops the host. A match under way can be resumed."""
 
@@ -201,6 +209,7 @@ ClientMessage = (
     | Pause
     | StandIn
     | EndMatch
+    | Ssh
     | Close
     | Unknown
 )

@@ -11,10 +11,11 @@ from unoflip_net.engine.view import View
 from unoflip_net.records import Record
 from unoflip_protocol.limits import MAX_LAPTOPS, MAX_MISSED
 from unoflip_protocol.requests import Id, Message, Ping
-from unoflip_protocol.succession import Fingerprint, Laptop, Lineage
+from unoflip_protocol.succession import Fingerprint, Laptop, Lineage, Port
 
 GameId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{12}\Z")]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+Code = Annotated[str, Meta(pattern=r"\A[0-9A-Z]{1,32}\Z")]
 Score = Annotated[int, Meta(ge=0, le=10**12)]
 Kind = Literal["table", "tournament"]
 # break: between a tournament's stages. over: a tournament has its winner.
@@ -49,6 +50,7 @@ class Info(Message, tag="info", omit_defaults=True):
     former_hosts: Lineage = ()
     rounds: Id = 0  # scored in the whole game
     headcount: Headcount | None = None
+    ssh_port: Port | None = None
 
 
 class Welcome(Message, tag="welcome"):
@@ -59,6 +61,7 @@ class Welcome(Message, tag="welcome"):
     token: Annotated[str, Meta(max_length=128)]
     features: tuple[str, ...] = ()
     watching: bool = False  # so the token is for no seat
+    code: Code | None = None  # with which an ssh guest can come back
 
 
 class Bye(Message, tag="bye", omit_defaults=True):
@@ -73,7 +76,7 @@ class Reply(Message, tag="reply", omit_defaults=True):
     id: Id
     error: str | None = None
     message: str = ""
-    code: Annotated[str, Meta(pattern=r"\A[0-9A-Z]{1,32}\Z")] | None = None  # for a SeatCode
+    code: Code | None = None  # for a SeatCode
 
 
 class Said(Message, tag="said"):
@@ -153,6 +156,7 @@ class RoomUpdate(Message, tag="room"):
     paused: PauseCause | None
     standings: list[Standing]  # of the last match, or the tournament so far
     progress: Progress | None = None
+    ssh_port: Port | None = None
     founder: Id | None = None  # the hosting player
     successors: list[Id] = []  # whom the table can be handed to
     handing_over: bool = False  # from the question until it has failed

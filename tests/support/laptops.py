@@ -87,7 +87,7 @@ class Player(Visitor):
     def launch(self, target=None, **owner):
         """Start the client, or start it again."""
         self.quit()
-        self.seat = Seat(Tickets(self.home), Target([], **owner), self.guest, is_bot=self.is_bot)
+        self.seat = Seat(Tickets(self.home), Target([], **owner), is_bot=self.is_bot)
         self.target, self.done = target or self.target, False
         self.step()
         if not self.peer and (lost := Tickets(self.home).lost_games()):

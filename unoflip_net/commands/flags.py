@@ -71,6 +71,12 @@ pin_flag: Decorator = click.option(
 )
 
 
+ssh_flags: Decorator = combine(
+    click.option("--ssh/--no-ssh", default=None, help="Let guests with nothing installed join."),
+    click.option("--ssh-port", type=click.IntRange(0, 65535), help="For --ssh.  [default: 47122]"),
+)
+
+
 def hosting_flags(
     *, bots: int = 0, most_bots: int = MAX_PLAYERS, turn_time: float = 0
 ) -> Decorator:

@@ -18,6 +18,7 @@ from unoflip_net.commands.flags import (
     hosting_flags,
     pin_flag,
     rule_flags,
+    ssh_flags,
 )
 from unoflip_net.config.settings import load_settings
 from unoflip_net.engine.rules import MAX_PLAYERS
@@ -41,6 +42,7 @@ def home(**flags: Any) -> int:
 @click.command()
 @playing_flags
 @hosting_flags(most_bots=MAX_PLAYERS - 1)
+@ssh_flags
 @rule_flags(use_saved=True)
 def host(**flags: Any) -> int:
     """Start a table for this network, and sit at it."""
@@ -107,7 +109,9 @@ def _hosting(flags: dict[str, Any]) -> Hosting:
     source = click.get_current_context().get_parameter_source
     names = ("resume", "title", "port", "bots", "bot_level", "pace", "turn_time")
     typed = {name: flags[name] for name in names if source(name) is not ParameterSource.DEFAULT}
-    return Hosting(rules=flags["rules"], **typed)
+    return Hosting(
+        rules=flags["rules"], ssh=flags.get("ssh"), ssh_port=flags.get("ssh_port"), **typed
+    )
 
 
 def has_terminal() -> bool:

@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import subprocess
-import sys
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -16,10 +15,9 @@ from unoflip_client.connection.target import Target
 from unoflip_client.model.plan import Guest, Hosting
 from unoflip_net.config.rule_files import rules_as_flags
 from unoflip_net.errors import UnoflipError
+from unoflip_net.processes import UNOFLIP, detached
 from unoflip_net.text import clean
 
-# -P: a stray file in the current folder must not shadow a module.
-_SERVE = [sys.executable, "-P", "-m", "unoflip_net", "serve", "--json"]
 _hosts: list[subprocess.Popen[bytes]] = []  # Popen warns when it is dropped while running
 
 
@@ -75,12 +73,14 @@ def _flags(hosting: Hosting, guest: Guest) -> list[str]:
         "title": title,
         "bind": guest.bind,
         "port": hosting.port,
+        "ssh-port": hosting.ssh_port,
         "bots": hosting.bots,
         "bot-level": hosting.bot_level,
         "pace": hosting.pace,
         "turn-time": hosting.turn_time,
     }
     flags = ["--owned", "solo" if hosting.solo else "host"]
+    flags += [] if hosting.ssh is None else ["--ssh" if hosting.ssh else "--no-ssh"]
     flags += [f"--{flag}={value}" for flag, value in values.items() if value is not None]
     return flags + (rules_as_flags(hosting.rules) if hosting.rules and not hosting.resume else [])
 
@@ -89,18 +89,13 @@ def _first_line(
     flags: list[str], environment: dict[str, str], given: bytes = b""
 ) -> tuple[Any, list[str]]:
     """The first line of JSON, and the complaints before it."""
-    detached: dict[str, Any] = {"start_new_session": True}
-    if sys.platform == "win32":
-        detached = {
-            "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        }
     process = subprocess.Popen(
-        _SERVE + flags,
+        [*UNOFLIP, "serve", "--json", *flags],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         env=environment | {"PYTHONUTF8": "1"},
-        **detached,
+        **detached(),
     )
     _hosts[:] = [host for host in _hosts if host.poll() is None] + [process]
     complaints: list[str] = []

@@ -61,12 +61,12 @@ class Session:
     """All text in its messages is clean, and every table update is consistent."""
 
     def __init__(
-        self, guest: Guest, target: Target, tickets: Tickets, *, is_bot: bool = False
+        self, guest: Guest, target: Target, tickets: Tickets | None, *, is_bot: bool = False
     ) -> None:
         self.guest, self.target = guest, target
         self.listeners: list[Callable[[News], None]] = []
         self._tickets, self._is_bot = tickets, is_bot
-        self._seat = Seat(tickets, target, guest, is_bot=is_bot)
+        self._seat = Seat(tickets, target, is_bot=is_bot)
         self._status: Status = "connecting"
         self._change: StatusChanged | None = None  # the latest
         self._link: Link[HostMessage] | None = None
@@ -91,7 +91,8 @@ class Session:
             while True:
                 if self._leaving:
                     return bye.message if bye else "You left the game."
-                if bye and bye.reason != "suspended" and not bye.to:
+                may_go_on = self._tickets and bye and (bye.reason == "suspended" or bye.to)
+                if bye and not may_go_on:
                     return self._end(bye)
                 if not (self._welcomed or (bye and bye.to)):
                     raise UnoflipError("The host hung up before you were seated: try again.")
@@ -153,7 +154,8 @@ class Session:
                 return await self.target.dial(self.guest.bind)
             except Unreachable as error:
                 failure = error
-        lost = next((game for game in self._tickets.lost_games() if game.is_at(target)), None)
+        known = self._tickets.lost_games() if self._tickets else []
+        lost = next((game for game in known if game.is_at(target)), None)
         if lost and not isinstance(failure, WrongCertificate):
             self._seat.claim(lost.game, lost.standby.hosts[0], self.guest)
         if not (lost and self._seat.standby):
@@ -245,6 +247,8 @@ class Session:
         return await launch_successor(self._seat.game, copy, self.guest.bind)
 
     def _stand_as_successor(self, link: Link[HostMessage], welcome: Welcome) -> None:
+        if self._tickets is None:
+            return
         beside_host = link.extra("sockname")[0] == link.extra("peername")[0]
         facts = (self._tickets.home, self.guest.bind, self.target.fingerprint or "", welcome)
 

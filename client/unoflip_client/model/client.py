@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from unoflip_client.model import readiness
 from unoflip_client.model.advice import LonelyLobby
 from unoflip_client.model.catching_up import catch_up
+from unoflip_client.model.invitations import way_back
 from unoflip_client.model.moves import Moves
 from unoflip_client.model.moving import Moving
 from unoflip_client.model.news import HostChanged, Meanwhile, News, StatusChanged
@@ -13,9 +14,10 @@ from unoflip_client.model.plan import Guest
 from unoflip_client.model.seats import UnsureOfSeat
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.rules import Rules, differences
-from unoflip_net.text import MAX_PIN, clean
+from unoflip_net.text import MAX_NAME, MAX_PIN, clean, in_sentence
+from unoflip_protocol.guests import is_code
 from unoflip_protocol.requests import Ready, Request, SetRules, Watch
-from unoflip_protocol.updates import Reply, RoomUpdate, TableUpdate, Welcome
+from unoflip_protocol.updates import Reply, RoomUpdate, Said, TableUpdate, Welcome
 
 # Who is at the keys. A pipe can't be asked a question, and a bot chooses every move itself.
 Operator = Literal["person", "pipe", "bot"]
@@ -27,6 +29,7 @@ class Question(NamedTuple):
     heading: str
     text: str
     choices: tuple[str, ...] = ()  # with none, the answer is typed
+    may_be_blank: bool = False
 
 
 class Client:
@@ -60,6 +63,7 @@ class Client:
             case Welcome():
                 self._last_seen = before or self._last_seen
                 self.moving.new_connection()
+                outputs += [Said(None, way_back(situation), prominent=True)] if news.code else []
             case HostChanged():
                 self._new_host = True
             case Reply():
@@ -98,6 +102,29 @@ class Client:
         if pin := clean(answer or "")[:MAX_PIN]:
             self.situation.guest = replace(self.situation.guest, pin=pin)
         return bool(pin)
+
+    def name_question(self, refusal: str, why: str) -> Question | None:
+        """For an ssh guest whose key has opened no seat."""
+        guest = self.situation.guest
+        if guest.ssh is None or refusal not in ("name", "code"):
+            return None
+        text = (
+            f"Press Enter to play as {in_sentence(guest.ssh.user)}, or type another name."
+            " If you had a seat here, type its code instead."
+        )
+        return Question(
+            "Who are you?", f"{why} {text}" if guest.name or guest.code else text, may_be_blank=True
+        )
+
+    def take_name(self, answer: str | None) -> bool:
+        """Whether to knock again. No answer gives up."""
+        guest = self.situation.guest
+        if answer is None or guest.ssh is None:
+            return False
+        typed = clean(answer)[: MAX_NAME + 1] or guest.ssh.user
+        name, code = ("", typed) if is_code(typed) else (typed, None)
+        self.situation.guest = replace(guest, name=name, code=code)
+        return True
 
     def seat_question(self, doubt: UnsureOfSeat) -> Question | None:
         if self._operator != "person":

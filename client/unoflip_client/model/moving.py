@@ -60,7 +60,10 @@ def has_seat_code(situation: Situation) -> bool:
 
 def code_text(situation: Situation, code: str) -> str:
     command = " ".join(["unoflip join", *(situation.room.addresses[:1] if situation.room else [])])
-    return f"To move your seat, run this on the other laptop: {command} --code {code}"
+    over_ssh = " (or over ssh, type the code for your name)" * bool(
+        situation.room and situation.room.ssh_port
+    )
+    return f"To move your seat, run this on the other laptop: {command} --code {code}{over_ssh}"
 
 
 def why_no_takeover(situation: Situation) -> str:
@@ -147,7 +150,7 @@ class Moving:
             return []
         advice = (
             f"{in_sentence(seat.name)}'s seat is empty. If it is yours, ask for a code"
-            " (`unoflip admin reseat` on the hosting machine), and join with --code."
+            " (`unoflip admin reseat` on the hosting machine), and join with that."
         )
         return [Said(None, advice, prominent=True)]
 

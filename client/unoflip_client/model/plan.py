@@ -1,10 +1,13 @@
 """What a player asked for, on the command line or the home screen."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from unoflip_net.engine.rules import Rules
 from unoflip_net.text import MAX_TITLE
+
+if TYPE_CHECKING:
+    from unoflip_protocol.guests import SshGuest
 
 SOLO_BOTS = 3
 LOOPBACK = "127.0.0.1"  # the first screen must not wait for the protocol's imports
@@ -30,6 +33,7 @@ class Guest:
     watch: bool = False
     newcomer: bool = False  # none of this laptop's saved seats is theirs
     bind: str | None = None
+    ssh: "SshGuest | None" = None  # if they come through the gateway
 
     @property
     def usual_title(self) -> str:
@@ -45,6 +49,8 @@ class Hosting:
     rules: Rules | None = None
     title: str | None = None
     port: int | None = None
+    ssh: bool | None = None
+    ssh_port: int | None = None
     bots: int | None = None
     bot_level: str | None = None
     pace: float | None = None

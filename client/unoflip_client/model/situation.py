@@ -18,6 +18,7 @@ class Situation:
     lost: OutOfReach | None = None
     game: str | None = None
     member: int | None = None
+    code: str = ""  # with which an ssh guest can come back
     host_features: tuple[str, ...] = ()
     room: RoomUpdate | None = None
     table: TableUpdate | None = None
@@ -33,7 +34,7 @@ class Situation:
                 self.room, self.room_at = news, now
             case Welcome():
                 self.game, self.member, self.host_features = news.game, news.member, news.features
-                self.table = None
+                self.table, self.code = None, news.code or self.code
             case StatusChanged(status, message):
                 self.status, self.trouble = status, message if status == "reconnecting" else ""
                 self.lost = None

@@ -112,7 +112,7 @@ class Announcer:
             self._say(*describe.differences_lines(room.rules))
         if room.owner != before.owner and self._situation.is_owner:
             self._say("You run the table now. Type help for what you can do.")
-        if room.addresses != before.addresses:
+        if (room.addresses, room.ssh_port) != (before.addresses, before.ssh_port):
             self._say(*describe.invitation_lines(room))
         if room.kind == "table" and room.phase == before.phase == "lobby":
             was_ready = {member.id: member.ready for member in before.members}

@@ -47,6 +47,7 @@ OWNER_HELP = (
     "In the lobby: start, bot [LEVEL], set OPTION VALUE, set PRESET, kick NAME.",
     "In a match: pause, resume, standin NAME, kick NAME, end. To stop the host: close.",
     "To pass the table to another player's laptop: handover NAME.",
+    "For guests with nothing installed: ssh on, ssh off.",
 )
 TOURNAMENT_HELP = ("In a tournament: standings, tables, watch NUMBER, watch off.",)
 ALIASES = {
@@ -94,6 +95,7 @@ class Commands:
             "catch": self._catch,
             "handover": self._hand_over,
             "claim": self._claim,
+            "ssh": self._ssh,
         }
         self._bare: dict[str, Callable[[], Awaitable[None] | None]] = {
             "draw": partial(self._move, DRAW),
@@ -232,6 +234,15 @@ class Commands:
         if not seats:
             raise UnoflipError("There is no empty seat that you can ask for.")
         await self._ask(rq.Claim(find_named(name or self._situation.guest.name, seats)))
+
+    async def _ssh(self, text: str) -> None:
+        if text.lower() not in ("", "on", "off"):
+            raise UnoflipError("Type ssh on, or ssh off.")
+        await self._ask(rq.Ssh(on=text.lower() != "off"))
+        if text.lower() == "off":
+            self._say("Nobody can join over ssh now.")
+        elif self._room.ssh_port:
+            self._say(*describe.invitation_lines(self._room))
 
     async def _seat_code(self) -> None:
         reply = await _agreed(self._visit.send(rq.SeatCode()))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
+from unoflip_client.model.invitations import ssh_invitation
 from unoflip_client.model.narration import (
     answer_risks,
     counted,
@@ -17,6 +18,7 @@ from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.view import View
 from unoflip_net.rulebook import describe_differences, explain_rules
 from unoflip_net.text import in_sentence
+from unoflip_protocol.guests import FIRST_QUESTION
 from unoflip_protocol.updates import MemberView, RoomUpdate, Standing, TableUpdate
 
 _PRESENCE = {
@@ -150,7 +152,10 @@ def invitation_lines(room: RoomUpdate) -> list[str]:
     if not room.addresses:
         return []
     pin = " They need the PIN." if room.private else ""
-    return [f"Others join with `unoflip join`, or `unoflip join {room.addresses[0]}`.{pin}"]
+    lines = [f"Others join with `unoflip join`, or `unoflip join {room.addresses[0]}`.{pin}"]
+    if command := ssh_invitation(room):
+        lines.append(f"With nothing installed: `{command}`. {FIRST_QUESTION}")
+    return lines
 
 
 def tables_lines(room: RoomUpdate) -> list[str]:

@@ -21,7 +21,7 @@ from unoflip_protocol.interfaces import LOOPBACK
 
 HELP = (
     "join [NUMBER, TITLE or ADDRESS]: sit at a game. watch: the same, without a seat.",
-    "host [BOTS] [LEVEL]: start a table. solo [BOTS] [LEVEL]: play against bots.",
+    "host [BOTS] [LEVEL] [ssh]: start a table. solo [BOTS] [LEVEL]: play against bots.",
     "list: nearby and saved games. resume [NUMBER]: go on with a saved game.",
     "takeover [TITLE]: host a game that has lost its host.",
     "set OPTION VALUE, or set PRESET: choose the rules. Also options, rules and save.",
@@ -175,7 +175,9 @@ class Home:
         rules = self._chosen_rules or self._profile.usual_rules()
         hosting = Hosting(solo=solo, rules=rules, bots=SOLO_BOTS if solo else 0)
         for word in text.split():
-            if not word.isdecimal():
+            if word.lower() == "ssh" and not solo:
+                hosting.ssh = True
+            elif not word.isdecimal():
                 hosting.bot_level = parse_level(word)
             elif solo <= int(word) < MAX_PLAYERS:
                 hosting.bots = int(word)

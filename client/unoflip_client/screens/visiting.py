@@ -45,14 +45,14 @@ async def stay(shell: Shell, visit: Visit) -> str:
 
 async def _ask(shell: Shell, router: Router, question: client.Question) -> str | None:
     answer: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
-    heading, text, choices = question
+    heading, text, choices, may_be_blank = question
     items = [
         Item(choice, partial(answer.set_result, choice), str(number) * (number < 10))
         for number, choice in enumerate(choices, 1)
     ]
 
-    def typed(pin: str) -> None:
-        answer.set_result(checked(pin, "PIN", MAX_PIN))
+    def typed(line: str) -> None:
+        answer.set_result(line if may_be_blank else checked(line, "PIN", MAX_PIN))
 
     give_up = partial(answer.set_result, None)
     shell.show(Waiting("", shell.exit))

@@ -27,6 +27,7 @@ from unoflip_net.storage.spreadsheets import write_csv
 from unoflip_net.storage.textfiles import make_folder, write_text
 from unoflip_net.text import checked, clean, name_key
 from unoflip_protocol.dialing import ask, dial
+from unoflip_protocol.guests import ssh_command
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.requests import Admin
 from unoflip_protocol.standings import in_columns, rows
@@ -228,6 +229,7 @@ def _status(game: str, room: RoomUpdate) -> dict[str, Any]:
         "phase": room.phase,
         "paused": room.paused,
         "addresses": room.addresses,
+        "ssh_port": room.ssh_port,
         "headline": progress and progress.headline,
         "stage": progress and progress.stage,
         "members": [
@@ -253,6 +255,10 @@ def _status_lines(facts: dict[str, Any]) -> list[str]:
     lines = [f"{facts['title']} ({facts['game']}): {facts['phase']}{paused}"]
     lines += [facts["headline"]] if facts["headline"] else []
     lines += [f"To play: unoflip join {address}" for address in facts["addresses"][:1]]
+    if facts["ssh_port"]:
+        lines.append(
+            f"With nothing installed: {ssh_command(facts['addresses'][0], facts['ssh_port'])}"
+        )
     lines += ["", f"{len(facts['members'])} here"]
     for member in facts["members"]:
         notes = [member["role"], member["bot"], None if member["connected"] else "not connected"]

@@ -57,8 +57,9 @@ def plan_launch(
     config: Config, flags: dict[str, Any], fits: Callable[[Config], bool], hints: list[str]
 ) -> Launch:
     wanted, owned = flags["resume"], bool(flags.get("owned"))
+    ssh = _ssh_changes(flags)
     if wanted is None:
-        return Launch(*new_game(config), {}, flags["bots"], flags["bot_level"], owned, hints)
+        return Launch(*new_game(config), ssh, flags["bots"], flags["bot_level"], owned, hints)
 
     def resumable(_: GameFile, room: SavedRoom) -> bool:
         return fits(room.config) and not room.finished
@@ -92,8 +93,18 @@ def plan_launch(
     source = click.get_current_context().get_parameter_source
     typed = [key for key in CHANGEABLE if source(key) not in (None, ParameterSource.DEFAULT)]
     return Launch(
-        file, None, {key: flags[key] for key in typed}, owned=owned, warnings=restored + damage
+        file,
+        None,
+        {key: flags[key] for key in typed} | ssh,
+        owned=owned,
+        warnings=restored + damage,
     )
+
+
+def _ssh_changes(flags: dict[str, Any]) -> dict[str, Any]:
+    """Naming a port asks for ssh too."""
+    port = {} if flags["ssh_port"] is None else {"ssh": True, "ssh_port": flags["ssh_port"]}
+    return port | ({} if flags["ssh"] is None else {"ssh": flags["ssh"]})
 
 
 def _names_a_file(wanted: str) -> bool:

@@ -14,7 +14,7 @@ from unoflip_host.commands.running import headless_flags, list_saved, plan_launc
 from unoflip_host.model.schema import Config
 from unoflip_host.runtime.hosting import listening, run_host
 from unoflip_host.storage.game_files import AlreadyRunning, GameFile
-from unoflip_net.commands.flags import NEWEST, hosting_flags, rule_flags
+from unoflip_net.commands.flags import NEWEST, hosting_flags, rule_flags, ssh_flags
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_net.storage.database import explained
 from unoflip_net.storage.textfiles import redirect
@@ -26,6 +26,7 @@ TURN_SECONDS = 60
 
 @click.command()
 @hosting_flags(turn_time=TURN_SECONDS)
+@ssh_flags
 @rule_flags()
 @click.option(
     "--seats",

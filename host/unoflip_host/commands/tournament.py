@@ -10,7 +10,7 @@ from unoflip_host.commands.running import headless_flags, list_saved, plan_launc
 from unoflip_host.model.schema import Config, Schedule
 from unoflip_host.rooms.tournament.event import longest_time
 from unoflip_host.runtime.hosting import run_host
-from unoflip_net.commands.flags import Checked, hosting_flags, rule_flags
+from unoflip_net.commands.flags import Checked, hosting_flags, rule_flags, ssh_flags
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_protocol.limits import MAX_ENTRANTS
 
@@ -41,6 +41,7 @@ def _duration(text: str) -> float:
     help="Start when this many have checked in, bots included.",
 )
 @hosting_flags(most_bots=MAX_ENTRANTS, turn_time=TURN_SECONDS)
+@ssh_flags
 @rule_flags(length={"rounds": 2})
 @headless_flags
 def tournament(**flags: Any) -> None:

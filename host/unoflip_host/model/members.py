@@ -4,10 +4,11 @@ from collections import deque
 from typing import Any
 
 from unoflip_host.model.context import Context
-from unoflip_host.model.peers import Allowance, Peer
+from unoflip_host.model.peers import Peer
 from unoflip_host.model.schema import SavedMember
 from unoflip_net.text import in_sentence
 from unoflip_protocol import limits
+from unoflip_protocol.allowance import Allowance
 from unoflip_protocol.requests import Seen
 from unoflip_protocol.succession import Laptop
 from unoflip_protocol.updates import Bye, MemberView, Presence, Role, Said
@@ -153,7 +154,10 @@ class Member:
         self._change(name=name)
 
     def set_token_hash(self, token_hash: str | None) -> None:
-        self._change(token_hash=token_hash, laptop=None)
+        self._change(token_hash=token_hash, laptop=None, ssh_key=None, code_hash=None)
+
+    def set_ways_back(self, ssh_key: tuple[str, str] | None, code_hash: str) -> None:
+        self._change(ssh_key=ssh_key, code_hash=code_hash)
 
     def set_laptop(self, laptop: Laptop) -> None:
         self._change(laptop=laptop)

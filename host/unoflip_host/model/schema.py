@@ -31,6 +31,8 @@ class Config(Struct, kw_only=True):
     pin: str | None = None
     bind: str | None = None
     port: int | None = None
+    ssh: bool = False
+    ssh_port: int | None = None  # None is the usual one, or any if that is busy
     solo: bool = False
     start_at: int | None = None  # start by itself when this many are seated
     matches: int | None = None  # close after this many
@@ -89,6 +91,9 @@ class SavedMember(Struct, kw_only=True):
     remote: bool = False  # last connected from another machine
     lot: float = 0  # the last tie-break
     laptop: Laptop | None = None  # if it can take over
+    # How an ssh guest comes back: a key's fingerprint with their user name, or a code.
+    ssh_key: tuple[str, str] | None = None
+    code_hash: str | None = None
 
 
 class SavedTable(Struct, kw_only=True):

@@ -38,6 +38,7 @@ def run_admin(room: Room, command: str, argument: str) -> AdminReply:
             member = _named(room, argument)
             code = room.admission.seat_code(member)
             hint = f"{member.called} goes on by running: unoflip join --code {code}"
+            hint += " (over ssh, by typing the code for a name)" * bool(room.ssh_port)
             return AdminReply(True, hint, {"code": code})
         case "add-bot":
             bot = room.membership.add_bot(argument, room.role_for_newcomer())

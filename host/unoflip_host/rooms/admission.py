@@ -5,22 +5,29 @@ import secrets
 
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
-from unoflip_host.model.peers import Allowance
 from unoflip_host.model.refusal import Refusal
 from unoflip_net.text import unmodified
 from unoflip_protocol import limits
+from unoflip_protocol.allowance import Allowance
+from unoflip_protocol.guests import CODE_DIGITS, CODE_LENGTH, CODE_LETTERS, SshGuest, bare_code
 from unoflip_protocol.requests import Hello
 from unoflip_protocol.succession import digest
 
 MAX_BARRED = 256
-CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
-CODE_LENGTH = 8
 
 
 def arrival_code(token_hash: str) -> str:
     """For a seat whose game has changed hosts. The old host can tell it without asking the new."""
     noise = hmac.digest(token_hash.encode(), b"code", "sha256")
-    return "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in noise[:CODE_LENGTH])
+    return _code(int.from_bytes(noise))
+
+
+def _code(noise: int) -> str:
+    code = ""
+    for letters in (*[CODE_LETTERS] * (CODE_LENGTH - 1), CODE_DIGITS):
+        noise, place = divmod(noise, len(letters))
+        code += letters[place]
+    return code
 
 
 def same_secret(given: str, right: str) -> bool:
@@ -48,6 +55,11 @@ class Admission:
                     return member
         if hello.code is not None:
             return self._redeem(hello.code, address, now)
+        if hello.guest and not hello.watch:
+            if holder := self._by_key(hello.guest):
+                return holder
+            if not hello.name:
+                raise Refusal("name", "A guest needs a name.")
         if pin := self._room.config.pin:
             if hello.pin is None:
                 raise Refusal("pin", "This game is private: ask its host for the PIN (--pin).")
@@ -56,14 +68,21 @@ class Admission:
                 raise self._wrong_guess(address, now, "pin", "That PIN is wrong: ask the host.")
         return None
 
-    def token_for(self, member: Member, given: str | None) -> str:
-        """Keep a good token, so that a lost Welcome doesn't lock its owner out."""
-        if given is not None and digest(given) == member.saved.token_hash:
-            return given
+    def credentials(
+        self, member: Member, hello: Hello | None, guest: SshGuest | None
+    ) -> tuple[str, str | None]:
+        """A token, and any code for a guest. Good ones stay, as the Welcome may be lost."""
+        if hello and hello.token is not None and digest(hello.token) == member.saved.token_hash:
+            return hello.token, None
+        code = bare_code((hello and hello.code) or "")
+        code = code if digest(code) == member.saved.code_hash else _code(secrets.randbits(256))
         self.bar(member)
         token = secrets.token_urlsafe(24)
         member.set_token_hash(digest(token))
-        return token
+        if guest is None or member.role == "spectator":
+            return token, None
+        member.set_ways_back((guest.key, guest.user) if guest.key else None, digest(code))
+        return token, code
 
     def bar(self, member: Member) -> None:
         self._codes.pop(member.id, None)
@@ -78,19 +97,29 @@ class Admission:
         return self.new_code(member)
 
     def new_code(self, member: Member) -> str:
-        code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+        code = _code(secrets.randbits(256))
         self._codes[member.id] = digest(code)
         return code
 
+    def _by_key(self, guest: SshGuest) -> Member | None:
+        """People may share a laptop, so under another user name a key only opens an empty seat."""
+        keys = {m: m.saved.ssh_key for m in self._members.values() if m.saved.ssh_key}
+        users = {member: user for member, (key, user) in keys.items() if key == guest.key}
+        own = [member for member, user in users.items() if user == guest.user]
+        empty = [member for member in users if not member.peer]
+        return next(iter(own or (empty if len(users) == 1 else [])), None)
+
     def _redeem(self, code: str, address: str, now: float) -> Member:
         self._check_guesses(address, now)
-        code_hash = digest("".join(filter(str.isalnum, code.upper())))
+        code_hash = digest(bare_code(code))
         for member_id, right in self._codes.items():
             if code_hash == right and member_id in self._members:
                 del self._codes[member_id]
                 return self._members[member_id]
-        for member in self._members.values() if self._room.former_hosts else ():
-            token_hash = member.saved.token_hash
+        for member in self._members.values():
+            if code_hash == member.saved.code_hash:
+                return member
+            token_hash = member.saved.token_hash if self._room.former_hosts else None
             if token_hash and not member.peer and code_hash == digest(arrival_code(token_hash)):
                 return member
         raise self._wrong_guess(

@@ -31,6 +31,7 @@ class Dispatcher:
     def __init__(self, room: Room) -> None:
         self.room = room
         self.admin_key = secrets.token_urlsafe(24)
+        self.gateway_secret = secrets.token_urlsafe(24)
         self._next_second = room.clock.real + 1
         room.begin()
         room.settle()
@@ -103,6 +104,10 @@ class Dispatcher:
 
     def _admit(self, peer: Peer, hello: rq.Hello) -> None:
         room = self.room
+        if guest := hello.guest:
+            if not (peer.local and same_secret(guest.secret, self.gateway_secret)):
+                raise Refusal("protocol", "Only this host's own gateway may speak for a guest.")
+            peer.address, peer.local, peer.guest = guest.address, False, guest
         member = room.admission.identify(hello, peer.address, room.clock.real)
         is_new = member is None or member.saved.token_hash is None
         if member is None:
@@ -114,7 +119,7 @@ class Dispatcher:
         arrival = "is watching" if watching else "joined" if is_new else "is back"
         room.membership.announce(f"{member.called} {arrival}.")
         peer.features = frozenset(hello.features)
-        room.welcome(peer, member, hello.token, hello.seen)
+        room.welcome(peer, member, hello)
 
     def _newcomer(self, hello: rq.Hello) -> Member:
         room, name = self.room, _name(hello)

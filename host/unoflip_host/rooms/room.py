@@ -21,7 +21,7 @@ from unoflip_net.engine.cards import new_deck
 from unoflip_net.engine.match import Match, draw_for_dealer
 from unoflip_protocol.features import NAMED_OPTIONS, SEAT_CODES
 from unoflip_protocol.limits import VERSION
-from unoflip_protocol.requests import Hello, Request, Seen
+from unoflip_protocol.requests import Hello, Request
 from unoflip_protocol.standings import rows
 from unoflip_protocol.updates import Bye, Info, Kind, Progress, Role, RoomUpdate, Standing, Welcome
 
@@ -47,6 +47,7 @@ class Room(ABC):
         self.pausing = Pausing(context, self.policy, self.seating, self.cut_off)
         self.broadcast = Broadcast(self.outbox, self.update)
         self.addresses: list[str] = []
+        self.ssh_port: int | None = None  # while it is open
         self.farewell: Bye | None = None  # set once the room has closed
         for saved in game.tables:
             self._open_table(saved, game.moves.get(saved.id, []))
@@ -107,18 +108,19 @@ class Room(ABC):
             players,
             self.capacity,
             config.pin is not None,
+            ssh_port=self.ssh_port,
         )
 
     def add_person(self, name: str, hello: Hello) -> Member:
         """A newcomer who wants to play. Raises Refusal."""
         return self.membership.add(name, self.role_for_newcomer())
 
-    def welcome(self, peer: Peer, member: Member, token: str | None, seen: Seen | None) -> None:
+    def welcome(self, peer: Peer, member: Member, hello: Hello | None) -> None:
         """Give a connection a member's place, and tell it all that it needs or has missed."""
-        token = self.admission.token_for(member, token)
+        token, code = self.admission.credentials(member, hello, peer.guest)
         watching = member.role == "spectator"
         welcome = Welcome(
-            VERSION, self.saved.game, member.id, member.name, token, self.features, watching
+            VERSION, self.saved.game, member.id, member.name, token, self.features, watching, code
         )
         with self.seating.showing(member):
             member.connect(peer)
@@ -127,7 +129,7 @@ class Room(ABC):
             self.broadcast.inform_now([member])
             while member.unheard:
                 self.outbox.send(peer, member.unheard.popleft())
-            peer.missed_from, member.seen = seen or member.seen, None
+            peer.missed_from, member.seen = (hello and hello.seen) or member.seen, None
         if table := self.seating.table_of(member):
             table.greet(member)
         peer.missed_from = None
@@ -148,6 +150,7 @@ class Room(ABC):
             paused=self.clock.paused,
             standings=self.standings(),
             progress=self.progress(),
+            ssh_port=self.ssh_port,
         )
 
     def start_table(

@@ -17,7 +17,7 @@ from unoflip_host.rooms.room import Room
 from unoflip_host.table.table import SCORES_SECONDS, Table
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_protocol import requests as rq
-from unoflip_protocol.features import SUCCESSION
+from unoflip_protocol.features import SSH, SUCCESSION
 from unoflip_protocol.standings import in_a_line, rows
 from unoflip_protocol.updates import Info, Role, RoomUpdate, Standing
 
@@ -42,7 +42,7 @@ class SingleTable(Room):
             self._founder()
         self.succession = Succession(self)
         if not self.config.solo:
-            self.features = (*self.features, SUCCESSION)
+            self.features = (*self.features, SUCCESSION, SSH)
 
     @property
     def table(self) -> Table | None:
@@ -153,6 +153,11 @@ class SingleTable(Room):
                 self.seating.hand_to_stand_in(other)
             case rq.EndMatch():
                 self._end(self._require_table(), f"{member.called} ended the match.")
+            case rq.Ssh():
+                if self.config.solo or not self.policy.is_founder(member):
+                    raise Refusal("not_owner", "Only the player who hosts a table can do that.")
+                self.config.ssh = request.on
+                self.context.save()
             case rq.Close():
                 self.stop()
 

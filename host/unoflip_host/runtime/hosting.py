@@ -1,7 +1,6 @@
 """Running a host from start to finish: the file, the port, the advert and the signals."""
 
 import asyncio
-import errno
 import logging
 import secrets
 import socket
@@ -20,6 +19,8 @@ from unoflip_host.rooms.dispatch import Dispatcher
 from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.single_table import SingleTable
 from unoflip_host.rooms.tournament.event import Tournament
+from unoflip_host.runtime.gateway import Gateway
+from unoflip_host.runtime.ports import listen, own_address
 from unoflip_host.runtime.rivals import watch_for_rivals
 from unoflip_host.runtime.server import Server
 from unoflip_host.runtime.wakefulness import stay_awake_while
@@ -34,10 +35,9 @@ from unoflip_net.storage.textfiles import is_there
 from unoflip_protocol import limits
 from unoflip_protocol.certificate import server_context
 from unoflip_protocol.framing import encode, update_reader
-from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, only_ipv6, own_addresses
+from unoflip_protocol.interfaces import LOOPBACK, only_ipv6, own_addresses
 from unoflip_protocol.succession import Laptop
 
-KNOCK_SECONDS = 0.1
 TLS_READ_BYTES = 16 * 1024
 SPARE_FILES = 256
 ADDRESS_POLL_SECONDS = 2
@@ -51,7 +51,7 @@ log = logging.getLogger(__name__)
 class Launch:
     file: GameFile
     game: SavedGame | None  # None: load it from the file
-    changes: dict[str, Any]  # to a loaded game's Config
+    changes: dict[str, Any]  # to the game's Config
     bots: int = 0
     bot_level: str = DEFAULT_LEVEL
     owned: bool = False  # started by a player's client, which gets the owner's seat
@@ -86,10 +86,16 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
         for key, value in launch.changes.items():
             setattr(config, key, value)
         context, fingerprint, warnings = _certify(game, launch)
-        listener = resources.enter_context(_listen(config, port_is_required))
+        usual = (
+            config.port if config.port is not None else 0 if config.solo else limits.DEFAULT_PORT
+        )
+        listener = resources.enter_context(
+            listen(config.bind, usual, "--port", required=port_is_required)
+        )
         config.port = port = listener.getsockname()[1]
         room, owner = _prepare_room(game, launch)
-        warnings += _show_addresses(room, fingerprint)
+        gateway = resources.enter_context(closing(Gateway(room)))
+        warnings += _show_addresses(room, fingerprint) + gateway.open()
         resuming = f"Resuming game {file.id}, with its saved rules and bots"
         for line in launch.hints if launch.game else [resuming]:
             log.info("%s", line)
@@ -106,13 +112,21 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
                 resources.close()
                 file.delete()
             raise
-        contact = Contact(_own_address(config), port, fingerprint, dispatcher.admin_key)
+        contact = Contact(own_address(config.bind), port, fingerprint, dispatcher.admin_key)
         file.write_contact(contact)
-        opened = listening(file, contact, owner) | ({"warnings": warnings} if warnings else {})
+        opened = (
+            listening(file, contact, owner)
+            | {"ssh_port": room.ssh_port}
+            | ({"warnings": warnings} if warnings else {})
+        )
         for event in (opened, *opening.reports):
             report(event)
         server = Server(dispatcher, store, context, report)
-        await _serve(server, listener, stop, [] if config.solo else _chores(room, server, contact))
+        chores = [] if config.solo else _chores(room, server, contact)
+        chores.append(
+            asyncio.create_task(gateway.keep_running(server, contact, dispatcher.gateway_secret))
+        )
+        await _serve(server, listener, stop, chores)
         resources.close()
         if room.saved.moved:
             log.info("Saved as it stood here, in %s", file.path)
@@ -192,36 +206,6 @@ def _certify(game: SavedGame, launch: Launch) -> tuple[ssl.SSLContext, str, list
         " or, if none was given yet, stop the host, put the old host.pem back and resume."
     )
     return context, fingerprint, [*launch.warnings, *[warning] * (room.certificate != fingerprint)]
-
-
-def _listen(config: Config, port_is_required: bool) -> socket.socket:
-    address = config.bind or EVERYWHERE
-    usual = config.port if config.port is not None else 0 if config.solo else limits.DEFAULT_PORT
-    for port in (usual,) if port_is_required else (usual, 0):
-        if port and sys.platform != "linux" and _answers(_own_address(config), port):
-            continue  # elsewhere, a port can be bound once for loopback and once for everywhere
-        try:
-            listener = socket.create_server((address, port), backlog=limits.MAX_ENTRANTS)
-        except OSError as error:
-            if error.errno == errno.EADDRNOTAVAIL:
-                raise UnoflipError(
-                    f"{address} is not an address of this machine: give another with --bind."
-                ) from None
-        else:
-            listener.setblocking(False)
-            return listener
-    raise UnoflipError(f"Port {usual} is in use or not allowed: choose another with --port.")
-
-
-def _own_address(config: Config) -> str:
-    """Where programs on this machine reach the host."""
-    return config.bind if config.bind and config.bind != EVERYWHERE else LOOPBACK
-
-
-def _answers(address: str, port: int) -> bool:
-    with socket.socket() as knock:
-        knock.settimeout(KNOCK_SECONDS)
-        return knock.connect_ex((address, port)) == 0
 
 
 def _show_addresses(room: Room, fingerprint: str) -> list[str]:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from unoflip_client.model import moving, readiness
+from unoflip_client.model import invitations, moving, readiness
 from unoflip_client.model.leaving import ways_out
 from unoflip_client.model.narration import NO_HOST
 from unoflip_client.screens.drawing.log import Log
@@ -178,11 +178,21 @@ class Game:
         situation, items = self.situation, []
         if situation.is_founder and not situation.is_solo:
             items.append(Item("Pass the table to another laptop", self._choose_successor, "h"))
+        if switch := invitations.ssh_switch(situation):
+            items.append(Item(f"Turn ssh {'on' if switch.on else 'off'}", self.switch_ssh, "i"))
         if moving.has_seat_code(situation):
             items.append(Item("Move my seat to another laptop", self._ask_for_code, "c"))
         if moving.can_claim(situation) and moving.empty_seats(situation):
             items.append(Item("Ask for an empty seat", self._choose_seat, "f"))
         return [] if situation.cut_off else items
+
+    def switch_ssh(self) -> None:
+        switch = invitations.ssh_switch(self.situation)
+        if switch and switch.on:
+            self.send(switch)
+        elif switch:
+            text = "Whoever plays over ssh is cut off."
+            confirm(self.shell, "Turn ssh off?", text, "Yes, turn it off", self.asks(switch))
 
     def _choose_successor(self, then_leave: bool = False) -> None:
         def hand_over(member: MemberView) -> None:
@@ -261,7 +271,9 @@ class GamePage(Page):
         self.game = game
 
     def draw_header(self, canvas: Canvas, *details: str, right: str = "") -> None:
-        draw_header(canvas, " · ".join(filter(None, [*details, self.game.room.title])), right)
+        code = invitations.seat_code(self.game.situation)  # it must be there when a link dies
+        texts = [code and f"Your code: {code}", *details, self.game.room.title]
+        draw_header(canvas, " · ".join(filter(None, texts)), right)
 
     def draw_prompt(
         self, bar: Canvas, text: str, style: str, deadline: float | None = None

@@ -1,6 +1,6 @@
 """Before a match: who is here, the rules, and how others join."""
 
-from unoflip_client.model import readiness
+from unoflip_client.model import invitations, readiness
 from unoflip_client.model.narration import counted, listed
 from unoflip_client.model.plan import FIREWALL
 from unoflip_client.screens.pages.game import Game, GamePage
@@ -13,6 +13,7 @@ from unoflip_net.engine.cards import spoken
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, differences
 from unoflip_net.rulebook import describe_differences
 from unoflip_net.text import in_sentence
+from unoflip_protocol.guests import FIRST_QUESTION
 from unoflip_protocol.requests import AddBot, Start
 from unoflip_protocol.updates import MemberView
 
@@ -39,6 +40,7 @@ class Lobby(GamePage):
             Key("b", "add bot", self._choose_bot),
             Key("k", "kick", game.choose_to_remove),
             Key("o", "rules", self._rules.open),
+            *[Key("i", "ssh", game.switch_ssh)] * bool(invitations.ssh_switch(game.situation)),
             *game.common_keys(),
         ]
 
@@ -63,6 +65,11 @@ class Lobby(GamePage):
         if self.game.room.addresses:
             self._draw_invitation(right.area(0, 0, right.width, 6).panel("To join, run"))
             right = right.area(0, 6, right.width, height)
+        if command := invitations.ssh_invitation(self.game.room):
+            panel = right.area(0, 0, right.width, 4).panel("With nothing installed, run")
+            panel.put(0, 0, command, canvas.theme.key)
+            panel.put(0, 1, FIRST_QUESTION, canvas.theme.dim)
+            right = right.area(0, 4, right.width, height)
         self._draw_rules(right.panel("Rules"))
         talk = sheet.area(2, height, width - 4, sheet.height)
         if advice := self.game.client.lobby.advice:

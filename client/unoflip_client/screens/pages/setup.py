@@ -65,6 +65,12 @@ class Setup(Form):
             Item("Turn clock", value=clock, adjust=partial(step, "turn_time", TURN_TIMES)),
             Item("Title", self._ask_title, value=hosting.title or ""),
             Item("PIN", self._ask_pin, value=self._guest.pin or "none"),
+            Item(
+                "Guests over ssh",
+                value="yes" if hosting.ssh else "no",
+                adjust=partial(step, "ssh", (None, True)),
+                note="They need nothing installed. It opens a second port on this laptop.",
+            ),
         ]
 
     def _step(self, setting: str, values: range | tuple[object, ...], step: int) -> None:

@@ -2,10 +2,12 @@
 
 from functools import partial
 
+from unoflip_client.model.invitations import ssh_invitation
 from unoflip_client.model.narration import counted, pause_text
 from unoflip_client.screens.pages.game import Game, GamePage
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
 from unoflip_client.screens.toolkit.page import Key, arrows
+from unoflip_protocol.guests import FIRST_QUESTION
 from unoflip_protocol.requests import Watch
 from unoflip_protocol.updates import MemberView, Progress, TableSummary
 
@@ -77,6 +79,9 @@ class TournamentPage(GamePage):
         self.draw_prompt(
             bar, self._prompt(), theme.alert if room.paused else theme.accent, deadline
         )
+
+        if self._projected and progress.entry_open and (command := ssh_invitation(room)):
+            self.draw_hint(canvas, f"Or run: {command}  {FIRST_QUESTION}", theme.key)
 
     def _prompt(self) -> str:
         room, me = self.game.room, self.game.situation.me

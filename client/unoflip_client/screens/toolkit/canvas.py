@@ -1,7 +1,6 @@
 """A grid of cells to draw on. Text is never markup here, and is measured in columns."""
 
 from collections.abc import Callable, Iterable
-from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -66,7 +65,8 @@ class Canvas:
 
     def area(self, x: int, y: int, width: int, height: int, paper: str | None = None) -> "Canvas":
         """A part of this canvas. With `paper`, it is wiped to that style."""
-        part = copy(self)
+        part = object.__new__(Canvas)  # a frame has hundreds, and copy() is slow
+        part.frame, part.theme, part.paper = self.frame, self.theme, self.paper
         x, y = max(x, 0), max(y, 0)
         part.x, part.y = self.x + x, self.y + y
         part.width = max(min(width, self.width - x), 0)
@@ -162,13 +162,13 @@ def splice(row: list[Char], start: int, cells: list[Char]) -> None:
         while first and not row[first].char:
             first -= 1
         if edge and first + row[first].width > edge:
-            row[first:edge] = [Char(" ", cell.style) for cell in row[first:edge]]
+            row[first:edge] = [cell(" ", old.style) for old in row[first:edge]]
         while last < len(row) and not row[last].char:
             row[last] = Char(" ", row[last].style)
             last += 1
 
 
-_cell = lru_cache(maxsize=16_384)(Char)
+cell = lru_cache(maxsize=16_384)(Char)
 
 
 @lru_cache(maxsize=8192)
@@ -180,15 +180,15 @@ def _cells(text: str, style: str, ascii: bool, encoding: str) -> list[Char]:
         width = _width(char)
         if not can_encode(char, encoding):
             first = len(cells) if width else first
-            cells += [_cell("?", style)] * width
+            cells += [cell("?", style)] * width
         elif cells and (char in MODIFIERS or not width or cells[first].char.endswith(JOINER)):
             if char in MODIFIERS or char.isprintable():
-                cells += [_cell("", style)] * width
+                cells += [cell("", style)] * width
                 cells[first] = Char(cells[first].char + char, style)
                 cells[first].width = len(cells) - first
         elif width:
             first = len(cells)
-            cells += [_cell(char, style), _cell("", style)][:width]
+            cells += [cell(char, style), cell("", style)][:width]
     return cells
 
 

@@ -1,7 +1,9 @@
 """The terminal: it draws the top page, hands it keys and clicks, and is always restored."""
 
 import asyncio
+import os
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
@@ -14,13 +16,21 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.key_binding.bindings.mouse import load_mouse_bindings
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, Window
-from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.mouse_handlers import MouseHandler, MouseHandlers
 from prompt_toolkit.layout.screen import Char, Screen, WritePosition
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.output import ColorDepth, Output
 
 from unoflip_client.model.clock import Clock, Timer
-from unoflip_client.screens.toolkit.canvas import GLYPHS, Canvas, Frame, can_encode, columns, wrap
+from unoflip_client.screens.toolkit.canvas import (
+    GLYPHS,
+    Canvas,
+    Frame,
+    can_encode,
+    cell,
+    columns,
+    wrap,
+)
 from unoflip_client.screens.toolkit.keyboard import Keyboard, Stroke
 from unoflip_client.screens.toolkit.output import keep_columns, write_escape
 from unoflip_client.screens.toolkit.page import Key, Page, footer_keys
@@ -40,6 +50,8 @@ _WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "whe
 
 
 class Shell:
+    owns_process = True  # so Ctrl-Z suspends it, and SIGINT is a key
+
     def __init__(
         self,
         settings: Settings,
@@ -51,7 +63,7 @@ class Shell:
         self.settings = settings
         self.clock: Clock = clock or asyncio.get_running_loop()
         self.pages: list[Page] = []  # a screen, then the dialogs on top of it
-        self._output, self._depth = output, depth or color_depth(output)
+        self._output, self._depth = output, depth or color_depth(output, os.environ)
         self.prose, self._keyboard = ProseGuard(self), Keyboard()
         self._frame: Frame | None = None
         self._expiry: Timer | None = None
@@ -77,8 +89,9 @@ class Shell:
             Keys.ControlC: self._interrupt,
             Keys.SIGINT: self._interrupt,
             Keys.ControlL: self.application.renderer.clear,
-            Keys.ControlZ: self.application.suspend_to_background,
         }
+        if self.owns_process:
+            self._own_keys[Keys.ControlZ] = self.application.suspend_to_background
         keep_columns(output)
 
     async def run(self, story: Callable[["Shell"], Coroutine[Any, Any, str]]) -> str:
@@ -92,7 +105,9 @@ class Shell:
 
         write_escape(self._output, SAVE_TITLE)
         try:
-            return await self.application.run_async(begin, set_exception_handler=False)
+            return await self.application.run_async(
+                begin, set_exception_handler=False, handle_sigint=self.owns_process
+            )
         except EOFError:
             return ""
         finally:
@@ -240,7 +255,7 @@ class Shell:
         encoding = self._output.encoding() or "ascii"
         ascii = self.settings.ascii or not can_encode(GLYPHS, encoding)
         theme = self.theme(self.pages[0].side() if self.pages else "dark")
-        blank = Char(" ", f"{theme.paper} " if self.pages else "")
+        blank = cell(" ", f"{theme.paper} " if self.pages else "")
         rows = [[blank] * max(width, 1) for _ in range(max(height, 1))]
         frame = self._frame = Frame(rows, self.clock.time(), ascii, encoding)
         if self.pages:
@@ -302,6 +317,7 @@ class _Surface(Window):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
+        self._rows: list[list[Char]] = []  # as the terminal shows them
 
     def write_to_screen(
         self,
@@ -314,10 +330,18 @@ class _Surface(Window):
     ) -> None:
         width, height = write_position.width, write_position.height
         frame = self._shell.paint(width, height)
-        handlers = dict.fromkeys(range(width), self._shell.on_mouse)
+        handlers = defaultdict[int, MouseHandler](lambda: self._shell.on_mouse)
+        before = self._shell.application.renderer.last_rendered_screen
+        if before:
+            before.data_buffer.clear()
         for y, row in enumerate(frame.rows):
-            screen.data_buffer[y].update(enumerate(row))
-            mouse_handlers.mouse_handlers[y].update(handlers)
+            mouse_handlers.mouse_handlers[y] = handlers
+            # It compares the two screens cell by cell, so neither gets a row that is the same.
+            if before is None or row != self._rows[y]:
+                screen.data_buffer[y].update(enumerate(row))
+                if before:
+                    before.data_buffer[y].update(enumerate(self._rows[y]))
+        self._rows = frame.rows
         screen.height = height
         if frame.cursor:
             screen.show_cursor = True

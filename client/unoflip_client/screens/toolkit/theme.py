@@ -1,6 +1,6 @@
 """Colours for each side of the cards, chosen for each depth of terminal."""
 
-import os
+from collections.abc import Mapping
 from functools import cache
 
 from prompt_toolkit.output import ColorDepth, Output
@@ -115,11 +115,13 @@ def theme_for(side: Side, depth: ColorDepth) -> Theme:
     return Theme(side, depth)
 
 
-def color_depth(output: Output) -> ColorDepth:
-    if chosen := ColorDepth.from_env():
-        return chosen
-    term = os.environ.get("TERM", "")
-    if os.environ.get("COLORTERM") in ("truecolor", "24bit"):
+def color_depth(output: Output, environment: Mapping[str, str]) -> ColorDepth:
+    if environment.get("NO_COLOR"):
+        return ColorDepth.DEPTH_1_BIT
+    if (chosen := environment.get("PROMPT_TOOLKIT_COLOR_DEPTH")) in set(ColorDepth):
+        return ColorDepth(chosen)
+    term = environment.get("TERM", "")
+    if environment.get("COLORTERM") in ("truecolor", "24bit"):
         return ColorDepth.DEPTH_24_BIT
     if term.startswith("vt"):
         return ColorDepth.DEPTH_1_BIT

@@ -79,7 +79,7 @@ class Claims:
         seat.unheard.clear()
         peer = claimant.release()
         room.membership.remove(claimant)
-        room.welcome(peer, seat, None, None)
+        room.welcome(peer, seat, None)
 
     def advance(self) -> None:
         members = self._room.members

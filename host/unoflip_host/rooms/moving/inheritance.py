@@ -29,6 +29,7 @@ def read_copy(data: bytes, game_id: str, rng: Random) -> SavedGame:
     if room.game != game_id or config.schedule or not (room.former_hosts and seated):
         raise UnusableCopy
     config.title, config.bind, config.solo = clean(config.title[:MAX_TITLE]), None, False
+    config.ssh_port = None
     config.port = config.port if 0 < (config.port or 0) < 65536 else None
     for member in game.members:
         member.name = shown_name(member.name)

@@ -108,8 +108,11 @@ class StandbyCopies:
         )
         for member in room.membership.with_role("player", "waiting", "out"):
             token_hash = member.saved.token_hash
+            # A code is short enough to be guessed from its hash.
             game.members.append(
-                replace(member.saved, token_hash=token_hash and passed_on(token_hash))
+                replace(
+                    member.saved, token_hash=token_hash and passed_on(token_hash), code_hash=None
+                )
             )
         for table in room.tables:
             if cards:

@@ -16,6 +16,7 @@ from unoflip_host.rooms.moving.standby import StandbyCopies
 from unoflip_host.rooms.room import Room
 from unoflip_protocol import requests as rq
 from unoflip_protocol.features import FOLLOWS
+from unoflip_protocol.guests import ssh_command
 from unoflip_protocol.succession import Laptop, hash_after, successors_of
 from unoflip_protocol.updates import Bye, Info, Proposal, RoomUpdate
 
@@ -113,16 +114,24 @@ class Succession:
         moved = (
             f"The game goes on at {where}{'' if handed_over else ', from its cards and scores'}."
         )
-        command = f"unoflip join {laptop.addresses[0]}:{laptop.port}"
         steps = successors_of(self.standby.hosts, (*info.former_hosts, laptop.fingerprint))
         for member in room.members.values():
-            if member.peer is None:
-                continue
-            how = command + " --watch" * (member.role == "spectator")
-            if steps and member.holds_seat and (token_hash := member.saved.token_hash):
-                how += f" --code {arrival_code(hash_after(token_hash, steps))}"
-            follows = FOLLOWS in member.peer.features
-            member.drop(Bye("moved", moved if follows else f"{moved} Run: {how}", laptop))
+            if member.peer and FOLLOWS in member.peer.features:
+                member.drop(Bye("moved", moved, laptop))
+            elif member.peer:
+                token_hash = member.saved.token_hash if member.holds_seat else None
+                code = arrival_code(hash_after(token_hash, steps)) if steps and token_hash else None
+                member.drop(Bye("moved", f"{moved} {_way_there(member, laptop, info, code)}"))
         log.info("%s This host steps down", moved)
         room.saved.moved = True
         room.close(finished=False, message=moved)
+
+
+def _way_there(member: Member, laptop: Laptop, info: Info, code: str | None) -> str:
+    """For somebody whose client can't follow."""
+    address, watching = laptop.addresses[0], member.role == "spectator"
+    if member.peer and member.peer.guest and info.ssh_port:
+        command = ssh_command(address, info.ssh_port) + " watch" * watching
+        return f"Run: {command}" + f" (if it asks for your name, type {code})" * bool(code)
+    flags = " --watch" * watching + f" --code {code}" * bool(code)
+    return f"Run: unoflip join {address}:{laptop.port}{flags}"

@@ -1,0 +1,172 @@
+"""One guest's ssh session: what they may ask for, and their stay in the game."""
+
+import asyncio
+import codecs
+import logging
+from collections.abc import Coroutine
+from functools import partial
+from typing import Any
+
+import asyncssh
+from prompt_toolkit.application import create_app_session
+
+from unoflip_client.connection.target import Target
+from unoflip_client.gateway import limits
+from unoflip_client.gateway.drawing import GuestShell, RedrawQueue
+from unoflip_client.gateway.terminal import GuestTerminal, LineEditor
+from unoflip_client.model.invitations import way_back
+from unoflip_client.model.plan import Guest
+from unoflip_client.plain import describe
+from unoflip_client.plain import visiting as plain
+from unoflip_client.plain.announcer import LEADERS
+from unoflip_client.plain.console import Console
+from unoflip_client.profile import Profile
+from unoflip_client.screens import visiting as screens
+from unoflip_client.visit import Visit
+from unoflip_net.config.settings import Settings
+from unoflip_net.errors import UnoflipError
+from unoflip_protocol.allowance import Allowance
+from unoflip_protocol.guests import GatewayOrders, SshGuest
+
+COMMANDS = {"plain", "watch"}
+ONLY_THE_GAME = "This is a game of UNO Flip. Give no command, or plain, or watch."
+TOO_MUCH = "That was more than can be typed at once, so the rest of it was dropped."
+LAST_WORDS_SECONDS = 0.3  # for the host's own farewell to arrive
+
+log = logging.getLogger(__name__)
+
+
+class GuestChannel(asyncssh.SSHServerSession[bytes]):
+    def __init__(
+        self, orders: GatewayOrders, guest: SshGuest, redraws: RedrawQueue, ending: asyncio.Event
+    ) -> None:
+        self._orders, self._guest, self._redraws, self._ending = orders, guest, redraws, ending
+        self._loop = asyncio.get_running_loop()
+        self._words: set[str] = set()
+        self._task: asyncio.Task[None] | None = None
+        self._visit: Visit | None = None
+        self._reader: GuestShell | LineEditor | None = None
+        self._allowance, self._muted_until = Allowance(limits.TYPING_RATE), 0.0
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    @property
+    def has_been_in(self) -> bool:
+        return self._visit is not None and self._visit.situation.room is not None
+
+    def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
+        self._channel, self._connection = chan, chan.get_extra_info("connection")
+        chan.set_write_buffer_limits(limits.MAX_UNSENT_BYTES)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        """The seat is kept, as after any lost connection."""
+        if self._task:
+            self._task.cancel()
+        self._loop.call_later(1, self._connection.abort)  # ssh has hung up by then
+
+    def pause_writing(self) -> None:
+        self._connection.abort()
+
+    def shell_requested(self) -> bool:
+        return self._task is None
+
+    def exec_requested(self, command: str) -> bool:
+        self._words = set(command.lower().split())
+        return self._task is None
+
+    def session_started(self) -> None:
+        channel = self._channel
+        self._terminal = GuestTerminal(
+            self._send, channel.get_environment(), channel.get_terminal_type()
+        )
+        self._terminal.resize(*channel.get_terminal_size()[:2])
+        if not self._words <= COMMANDS:
+            channel.write_stderr(f"{ONLY_THE_GAME}\r\n".encode())
+            channel.exit(1)
+            return
+        self._visit = visit = self._new_visit()
+        if self._terminal.can_draw and "plain" not in self._words:
+            self._reader = shell = GuestShell(self._terminal, visit.profile.settings, self._redraws)
+            stay = self._in_full_screen(shell, visit)
+        else:
+            console = Console(lambda line: self._terminal.write(f"{line}\n"), interactive=True)
+            self._reader, stay = LineEditor(self._terminal, console), plain.stay(console, visit)
+        self._task = asyncio.create_task(self._see_through(stay, visit))
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        if isinstance(shell := self._reader, GuestShell):
+            self._terminal.resize(width, height)
+            if self._allowance.spend(self._loop.time(), limits.LEAST_READ_BYTES):
+                shell.redraw()
+
+    def data_received(self, data: bytes, datatype: int | None) -> None:
+        now, cost = self._loop.time(), max(len(data), limits.LEAST_READ_BYTES)
+        if self._reader is None:
+            return
+        if now >= self._muted_until and self._allowance.spend(now, cost):
+            self._reader.type(self._decoder.decode(data))
+            return
+        if now >= self._muted_until:
+            self._decoder.reset()
+            self._reader.drop_typing(TOO_MUCH)
+        self._muted_until = now + limits.QUIET_SECONDS
+
+    def eof_received(self) -> bool:
+        if isinstance(self._reader, LineEditor):
+            self._reader.end()
+        return True
+
+    def _new_visit(self) -> Visit:
+        orders, watch = self._orders, "watch" in self._words
+        target = Target(
+            [(orders.address, orders.port)], orders.game, orders.fingerprint, advertised=False
+        )
+        guest = Guest(
+            self._guest.user if watch else "", watch=watch, bind=orders.address, ssh=self._guest
+        )
+        profile = Profile(None, Settings(animations=False))  # one process draws for all guests
+        return Visit.to(target, guest, profile, "person", self._loop)
+
+    async def _in_full_screen(self, shell: GuestShell, visit: Visit) -> str:
+        try:
+            with create_app_session(shell.application.input, shell.application.output):
+                return await shell.run(partial(screens.stay, visit=visit))
+        finally:
+            shell.end()
+
+    async def _see_through(self, stay: Coroutine[Any, Any, str], visit: Visit) -> None:
+        staying, ending = asyncio.create_task(stay), asyncio.create_task(self._ending.wait())
+        try:
+            await asyncio.wait((staying, ending), return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([staying], timeout=LAST_WORDS_SECONDS)
+        finally:
+            staying.cancel()
+            ending.cancel()
+            await asyncio.wait([staying])
+        lines, status = _closing(staying, visit)
+        self._terminal.write("".join(f"{line}\n" for line in lines if line))
+        self._channel.exit(status)
+
+    def _send(self, data: bytes) -> None:
+        if not self._channel.is_closing():
+            self._channel.write(data)
+
+
+def _closing(stay: asyncio.Task[str], visit: Visit) -> tuple[list[str], int]:
+    """The last lines on the guest's terminal, and ssh's exit code."""
+    situation, room = visit.situation, visit.situation.room
+    if room and room.phase == "over" and room.progress:  # the standings' screen ends with the host
+        standings = describe.standings_lines(room.standings, situation.member, LEADERS)
+        return [*standings, room.progress.headline], 0
+    code = (
+        way_back(situation)
+        if situation.match_is_under_way or (room and room.progress and room.phase != "lobby")
+        else ""
+    )
+    if stay.cancelled():
+        return ["This host takes no guests any more. Connect again when it is back.", code], 1
+    if (error := stay.exception()) is None:
+        return [stay.result(), code], 0
+    if not isinstance(error, UnoflipError):
+        log.error("A guest's screen failed", exc_info=error)
+        return ["Your screen had a fault: connect again.", code], 1
+    return [str(error), code * (getattr(error, "reason", "") == "suspended")], 1

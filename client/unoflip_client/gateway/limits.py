@@ -1,0 +1,15 @@
+"""Passing one costs only that guest. docs/security.md explains them."""
+
+MAX_CONNECTIONS = 128
+MAX_CONNECTIONS_PER_ADDRESS = 40
+LOGIN_SECONDS = 60  # ssh's question about the host key is asked within them
+SEATING_SECONDS = 180  # from connecting to being in the game
+PROBE_SECONDS, MISSED_PROBES = 2, 3
+MAX_COLUMNS, MAX_ROWS = 240, 80
+MAX_UNSENT_BYTES = 256 * 1024
+
+# (burst, refill a second), in bytes
+TYPING_RATE = (2048, 1024.0)
+WIRE_RATE = (4 * 1024 * 1024, 16 * 1024.0)
+LEAST_READ_BYTES = 16  # what a key or a resize is counted as, since each is drawn
+QUIET_SECONDS = 0.5  # after too much typing, before any counts again

@@ -1,0 +1,165 @@
+"""Listening for ssh, and who gets in. Whatever isn't allowed here, asyncssh refuses."""
+
+import asyncio
+import gc
+import socket
+import sys
+import threading
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from typing import cast
+
+from filelock import FileLock
+
+from unoflip_client.gateway import limits
+from unoflip_client.gateway.drawing import RedrawQueue
+from unoflip_net.errors import UnoflipError
+from unoflip_net.storage.textfiles import write_text
+from unoflip_net.text import shown_name
+from unoflip_protocol.allowance import Allowance
+from unoflip_protocol.guests import GatewayOrders, SshGuest
+
+with warnings.catch_warnings(action="ignore"):  # of algorithms that it offers and we don't use
+    import asyncssh
+
+    from unoflip_client.gateway.channel import GuestChannel
+
+FAREWELL_SECONDS = 1
+
+
+async def run_gateway(orders: GatewayOrders, key_file: Path) -> None:
+    loop, connections, redraws = asyncio.get_running_loop(), set[_Connection](), RedrawQueue()
+    ending = asyncio.Event()
+    options = asyncssh.SSHServerConnectionOptions(
+        server_factory=lambda: _Login(orders, redraws, ending),
+        server_host_keys=[_host_key(key_file)],
+        login_timeout=limits.LOGIN_SECONDS,
+        keepalive_interval=limits.PROBE_SECONDS,
+        keepalive_count_max=limits.MISSED_PROBES,
+        compression_algs=None,
+        agent_forwarding=False,
+        x11_forwarding=False,
+        x509_trusted_certs=None,
+        gss_host=None,
+        line_editor=False,
+        encoding=None,
+    )
+    if orders.listener is None:
+        listener = socket.create_server((orders.bind, orders.ssh_port))
+    else:
+        listener = socket.socket(fileno=orders.listener)
+    server = await loop.create_server(lambda: _Connection(options, connections), sock=listener)
+    # A full collection stalls everybody, so it leaves out the imported modules, and is rare.
+    gc.freeze()
+    gc.set_threshold(*gc.get_threshold()[:2], 200)
+
+    def wait_for_the_host() -> None:
+        sys.stdin.buffer.read()
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(ending.set)
+
+    threading.Thread(target=wait_for_the_host, daemon=True).start()
+    await ending.wait()
+    server.close()
+    if closings := [asyncio.create_task(each.wait_closed()) for each in connections]:
+        await asyncio.wait(closings, timeout=FAREWELL_SECONDS)
+
+
+def _host_key(path: Path) -> asyncssh.SSHKey:
+    try:
+        with FileLock(path.with_suffix(".lock")):  # two hosts may start at once
+            if not path.exists():
+                key = asyncssh.generate_private_key("ssh-ed25519")
+                write_text(path, key.export_private_key().decode("ascii"), private=True)
+        return asyncssh.read_private_key(path)
+    except (OSError, ValueError) as error:
+        raise UnoflipError(
+            f"Can't use the ssh key {path}: restore it, or delete it to get a new one,"
+            " which ssh warns earlier guests of."
+        ) from error
+
+
+class _Connection(asyncssh.SSHServerConnection):
+    """Counted, and held to its limits, from the first byte."""
+
+    def __init__(
+        self, options: asyncssh.SSHServerConnectionOptions, all_open: set["_Connection"]
+    ) -> None:
+        super().__init__(asyncio.get_running_loop(), options)
+        self.address = ""
+        self._all_open, self._allowance = all_open, Allowance(limits.WIRE_RATE)
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        socket_transport = cast(asyncio.Transport, transport)
+        self.address = (transport.get_extra_info("peername") or ("",))[0]
+        same = sum(other.address == self.address for other in self._all_open)
+        if (
+            len(self._all_open) >= limits.MAX_CONNECTIONS
+            or same >= limits.MAX_CONNECTIONS_PER_ADDRESS
+        ):
+            socket_transport.abort()
+            return
+        self._all_open.add(self)
+        socket_transport.set_write_buffer_limits(limits.MAX_UNSENT_BYTES)
+        super().connection_made(transport)
+
+    def connection_lost(self, exc: Exception | None = None) -> None:
+        self._all_open.discard(self)
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes, datatype: int | None = None) -> None:
+        if self._allowance.spend(asyncio.get_running_loop().time(), len(data)):
+            super().data_received(data)
+        else:
+            self.abort()
+
+    def pause_writing(self) -> None:
+        self.abort()
+
+
+class _Login(asyncssh.SSHServer):
+    """Everybody gets in: with a key if they have one, since `none` would hide it."""
+
+    def __init__(self, orders: GatewayOrders, redraws: RedrawQueue, ending: asyncio.Event) -> None:
+        self._orders, self._redraws, self._ending = orders, redraws, ending
+        self._key: str | None = None
+        self._channel: GuestChannel | None = None
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        self._connection = conn
+        self._timer = asyncio.get_running_loop().call_later(limits.SEATING_SECONDS, self._expire)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+
+    def public_key_auth_supported(self) -> bool:
+        return True
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        """Asked before any signature. Logging in takes one by the last key, or the way below."""
+        self._key = key.get_fingerprint()
+        return True
+
+    def kbdint_auth_supported(self) -> bool:
+        return True
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+        self._key = None
+        return True
+
+    def auth_completed(self) -> None:
+        extra = self._connection.get_extra_info
+        user = shown_name(extra("username"))
+        self._guest = SshGuest(self._orders.secret, extra("peername")[0], user, self._key)
+
+    def session_requested(self) -> "GuestChannel | bool":
+        if self._channel:
+            return False
+        self._channel = GuestChannel(self._orders, self._guest, self._redraws, self._ending)
+        return self._channel
+
+    def _expire(self) -> None:
+        if not (self._channel and self._channel.has_been_in):
+            self._connection.close()
+            asyncio.get_running_loop().call_later(FAREWELL_SECONDS, self._connection.abort)

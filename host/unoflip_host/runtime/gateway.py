@@ -1,0 +1,121 @@
+"""Keeping an ssh gateway running while it is wanted. It is a client, in a process of its own."""
+
+import asyncio
+import logging
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+
+import msgspec
+
+from unoflip_host.rooms.room import Room
+from unoflip_host.runtime.ports import listen
+from unoflip_host.runtime.server import Server
+from unoflip_host.storage.game_files import Contact
+from unoflip_net.errors import UnoflipError
+from unoflip_net.processes import UNOFLIP, detached
+from unoflip_protocol.guests import FIRST_QUESTION, SSH_PORT, GatewayOrders, ssh_command
+from unoflip_protocol.interfaces import EVERYWHERE
+
+POLL_SECONDS = 0.25
+RESTART_SECONDS = (0.5, 30)  # at first, and at most when it keeps failing
+FAREWELL_SECONDS = 3
+
+log = logging.getLogger(__name__)
+
+
+class Gateway:
+    def __init__(self, room: Room) -> None:
+        self._room, self._config = room, room.config
+        self._listener: socket.socket | None = None
+        self._was_wanted = False
+
+    def open(self) -> list[str]:
+        """Take the port, if it is wanted, so that guests queue there. Returns any warning."""
+        room, wanted = self._room, self._config.ssh_port
+        self._was_wanted = self._config.ssh
+        if not self._config.ssh or self._config.solo:
+            return []
+        try:
+            usual, required = SSH_PORT if wanted is None else wanted, wanted is not None
+            self._listener = listen(self._config.bind, usual, "--ssh-port", required=required)
+        except UnoflipError as error:
+            return [f"Nobody can join over ssh. {error}"]
+        port = room.ssh_port = self._listener.getsockname()[1]
+        room.context.changed = True
+        log.info(
+            "With nothing installed: %s  %s", ssh_command(room.addresses[0], port), FIRST_QUESTION
+        )
+        return []
+
+    def close(self) -> None:
+        if self._listener:
+            self._listener.close()
+        self._listener = self._room.ssh_port = None
+        self._room.context.changed = True
+
+    async def keep_running(self, server: Server, contact: Contact, secret: str) -> None:
+        """Until cancelled."""
+        loop, delay = asyncio.get_running_loop(), RESTART_SECONDS[0]
+        while True:
+            if self._config.ssh != self._was_wanted:
+                server.run(self._follow_order)
+            if self._listener is None:
+                await asyncio.sleep(POLL_SECONDS)
+                continue
+            began = loop.time()
+            await self._run_once(self._listener, contact, secret)
+            if self._config.ssh:
+                lasted = loop.time() - began > RESTART_SECONDS[1]
+                delay = RESTART_SECONDS[0] if lasted else delay
+                log.warning("The ssh gateway has stopped, and starts again")
+                await asyncio.sleep(delay)
+                delay = min(2 * delay, RESTART_SECONDS[1])
+
+    def _follow_order(self) -> None:
+        self.close()
+        for warning in self.open():
+            self._room.membership.announce(warning, prominent=True)
+            self._config.ssh = self._was_wanted = False  # so that it can be asked for again
+
+    async def _run_once(self, listener: socket.socket, contact: Contact, secret: str) -> None:
+        room = self._room
+        assert room.ssh_port is not None
+        inherited = None if sys.platform == "win32" else listener.fileno()
+        if inherited is None:
+            listener.close()  # Windows can't pass it on, so the gateway binds the port again
+        orders = GatewayOrders(
+            room.saved.game,
+            contact.address,
+            contact.port,
+            contact.fingerprint,
+            secret,
+            self._config.bind or EVERYWHERE,
+            room.ssh_port,
+            inherited,
+        )
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *UNOFLIP,
+                "gateway",
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[] if inherited is None else [inherited],
+                **detached(),
+            )
+        except OSError as error:
+            log.warning("Can't start the ssh gateway: %s", error)
+            return
+        assert process.stdin is not None
+        ended = asyncio.create_task(process.wait())
+        try:
+            process.stdin.write(msgspec.json.encode(orders) + b"\n")
+            while self._config.ssh and not ended.done():
+                await asyncio.wait([ended], timeout=POLL_SECONDS)
+        finally:
+            process.stdin.close()  # as the system does if this process is killed
+            await asyncio.wait([ended], timeout=FAREWELL_SECONDS)
+            with suppress(ProcessLookupError):
+                process.kill()
+            await ended

@@ -1,0 +1,47 @@
+"""What a host and its ssh gateway must agree on."""
+
+import re
+
+from msgspec import Struct
+
+SSH_PORT = 47122
+CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
+CODE_DIGITS = CODE_LETTERS[-8:]  # a code ends in one, so that few names can be taken for a code
+CODE_LENGTH = 8
+FIRST_QUESTION = "Answer yes to its first question."
+
+
+class GatewayOrders(Struct):
+    """The first line on a gateway's standard input. It ends when that does."""
+
+    game: str
+    address: str
+    port: int
+    fingerprint: str
+    secret: str
+    bind: str
+    ssh_port: int
+    listener: int | None  # an inherited socket; without one, the gateway binds the port
+
+
+class SshGuest(Struct, frozen=True):
+    """For whom a gateway speaks."""
+
+    secret: str
+    address: str
+    user: str
+    key: str | None = None  # its fingerprint, once they have signed with it
+
+
+def bare_code(typed: str) -> str:
+    return "".join(filter(str.isalnum, typed.upper()))
+
+
+def is_code(typed: str) -> bool:
+    pattern = f"[{CODE_LETTERS}]{{{CODE_LENGTH - 1}}}[{CODE_DIGITS}]"
+    return re.fullmatch(pattern, bare_code(typed)) is not None
+
+
+def ssh_command(address: str, port: int, user: str = "NAME") -> str:
+    """The address may come with the game's own port."""
+    return f"ssh -p {port} {user}@{address.partition(':')[0]}"
