@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.processes import Programs
+from tests.support.ssh import Ssh
 from unoflip_client.history import keeper
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -39,3 +40,11 @@ def programs(tmp_path):
     started = Programs(tmp_path)
     yield started
     started.end_all()
+
+
+@pytest.fixture
+def ssh(tmp_path):
+    """Set its `port`."""
+    client = Ssh(tmp_path)
+    yield client
+    client.end_all()

@@ -13,7 +13,7 @@ from unoflip_client.model.moves import SHOW_SECONDS
 from unoflip_client.model.news import CONNECTION_LOST, OutOfReach
 from unoflip_client.model.seats import UnsureOfSeat
 from unoflip_net.engine.actions import ACCEPT, DRAW, PASS, UNO
-from unoflip_protocol.requests import Back, Pause, Ready
+from unoflip_protocol.requests import Back, Pause, Ready, Ssh
 from unoflip_protocol.updates import Bye, MemberView, Said
 
 
@@ -246,3 +246,12 @@ async def test_only_a_hosted_lobby_that_nobody_reaches_gives_advice(front_end, c
         assert "Can nobody join?" not in player.text
         await player.wait(1)
         assert ("Can nobody join?" in player.text) == (case == "lonely")
+
+
+async def test_one_key_turns_ssh_on_and_the_lobby_shows_the_command(front_end):
+    async with front_end(host := StagedSession(None), owner=0, founder=0) as player:
+        await player.do("turn ssh on")
+        assert host.requests == [Ssh(True)] and "NAME@" not in player.text
+        host.show_room(ssh_port=47122)
+        await player.wait(0)
+        assert "ssh -p 47122 NAME@192.0.2.7" in player.text and "Answer yes" in player.text

@@ -29,6 +29,7 @@ DEEDS = {
     "draw, on a Russian layout": (["в"], ["в"]),
     "go on": (["g"], ["resume"]),
     "take over": (["y"], ["takeover"]),
+    "turn ssh on": (["i"], ["ssh"]),
     "say no": (["n"], ["no"]),
     "look": ([], ["table"]),
     "hand over to Bo": (["m", "h", "1"], ["handover bo"]),

@@ -85,3 +85,18 @@ async def joined(target, name, **guest):
         visit.task.cancel()
         with suppress(asyncio.CancelledError, UnoflipError):
             await visit.task
+
+
+async def says(program, text):
+    await until(lambda: text in program.out or program.process.poll() is not None)
+    assert text in program.out, program.out + program.err
+
+
+async def ends(program):
+    """Its exit code."""
+    await until(lambda: program.process.poll() is not None)
+    return program.process.returncode
+
+
+def connected(visit):
+    return [member.name for member in visit.situation.room.members if member.connected]

@@ -19,7 +19,7 @@ from unoflip_net.engine.events import visible_to
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import STANDARD, make_rules
 from unoflip_net.storage import paths
-from unoflip_protocol.features import SEAT_CODES, SUCCESSION
+from unoflip_protocol.features import SEAT_CODES, SSH, SUCCESSION
 from unoflip_protocol.requests import Close, Move
 from unoflip_protocol.updates import (
     Bye,
@@ -57,7 +57,7 @@ class StagedSession(Session):
         self.game, self.seat = game, seat
         self.names = names or NAMES[: len(game.state.hands) if game else 3]
         self.requests, self.prompt, self.refusal = [], 0, None
-        self.features, self.took_over, self.hosted = (SEAT_CODES, SUCCESSION), False, []
+        self.features, self.took_over, self.hosted = (SEAT_CODES, SSH, SUCCESSION), False, []
         self.room = self.closed_host = self.pin = self.doubt = None
         self.ending = asyncio.get_running_loop().create_future()
 

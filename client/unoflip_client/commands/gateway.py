@@ -1,6 +1,11 @@
 """`unoflip gateway`: hidden, as only a host starts it."""
 
+import asyncio
+import gc
+import os
 import sys
+import threading
+from contextlib import suppress
 
 import click
 import msgspec
@@ -19,4 +24,20 @@ def gateway() -> None:
         raise click.UsageError("A host starts this by itself: give it --ssh.") from None
     from unoflip_client.gateway.server import run_gateway  # asyncssh is slow to import
 
-    run_loop(run_gateway(orders, paths.folder() / "ssh_host_key"))
+    # A full collection stalls every guest, so it leaves out the imported modules, and is rare.
+    gc.freeze()
+    gc.set_threshold(*gc.get_threshold()[:2], 200)
+
+    async def main() -> None:
+        loop, ending = asyncio.get_running_loop(), asyncio.Event()
+
+        def wait_for_the_host() -> None:
+            while os.read(sys.stdin.fileno(), 1):
+                pass
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(ending.set)
+
+        threading.Thread(target=wait_for_the_host, daemon=True).start()
+        await run_gateway(orders, paths.folder() / "ssh_host_key", ending)
+
+    run_loop(main())

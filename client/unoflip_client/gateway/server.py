@@ -1,12 +1,8 @@
 """Listening for ssh, and who gets in. Whatever isn't allowed here, asyncssh refuses."""
 
 import asyncio
-import gc
 import socket
-import sys
-import threading
 import warnings
-from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
@@ -28,9 +24,8 @@ with warnings.catch_warnings(action="ignore"):  # of algorithms that it offers a
 FAREWELL_SECONDS = 1
 
 
-async def run_gateway(orders: GatewayOrders, key_file: Path) -> None:
+async def run_gateway(orders: GatewayOrders, key_file: Path, ending: asyncio.Event) -> None:
     loop, connections, redraws = asyncio.get_running_loop(), set[_Connection](), RedrawQueue()
-    ending = asyncio.Event()
     options = asyncssh.SSHServerConnectionOptions(
         server_factory=lambda: _Login(orders, redraws, ending),
         server_host_keys=[_host_key(key_file)],
@@ -50,16 +45,6 @@ async def run_gateway(orders: GatewayOrders, key_file: Path) -> None:
     else:
         listener = socket.socket(fileno=orders.listener)
     server = await loop.create_server(lambda: _Connection(options, connections), sock=listener)
-    # A full collection stalls everybody, so it leaves out the imported modules, and is rare.
-    gc.freeze()
-    gc.set_threshold(*gc.get_threshold()[:2], 200)
-
-    def wait_for_the_host() -> None:
-        sys.stdin.buffer.read()
-        with suppress(RuntimeError):  # the loop has closed
-            loop.call_soon_threadsafe(ending.set)
-
-    threading.Thread(target=wait_for_the_host, daemon=True).start()
     await ending.wait()
     server.close()
     if closings := [asyncio.create_task(each.wait_closed()) for each in connections]:

@@ -5,6 +5,7 @@ import logging
 import socket
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
@@ -95,27 +96,31 @@ class Gateway:
             room.ssh_port,
             inherited,
         )
-        try:
-            process = await asyncio.create_subprocess_exec(
-                *UNOFLIP,
-                "gateway",
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[] if inherited is None else [inherited],
-                **detached(),
-            )
-        except OSError as error:
-            log.warning("Can't start the ssh gateway: %s", error)
-            return
-        assert process.stdin is not None
-        ended = asyncio.create_task(process.wait())
-        try:
-            process.stdin.write(msgspec.json.encode(orders) + b"\n")
-            while self._config.ssh and not ended.done():
-                await asyncio.wait([ended], timeout=POLL_SECONDS)
-        finally:
-            process.stdin.close()  # as the system does if this process is killed
-            await asyncio.wait([ended], timeout=FAREWELL_SECONDS)
-            with suppress(ProcessLookupError):
-                process.kill()
-            await ended
+        await run_process(orders, lambda: self._config.ssh)
+
+
+async def run_process(orders: GatewayOrders, is_wanted: Callable[[], bool]) -> None:
+    try:
+        process = await asyncio.create_subprocess_exec(
+            *UNOFLIP,
+            "gateway",
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            pass_fds=[] if orders.listener is None else [orders.listener],
+            **detached(),
+        )
+    except OSError as error:
+        log.warning("Can't start the ssh gateway: %s", error)
+        return
+    assert process.stdin is not None
+    ended = asyncio.create_task(process.wait())
+    try:
+        process.stdin.write(msgspec.json.encode(orders) + b"\n")
+        while is_wanted() and not ended.done():
+            await asyncio.wait([ended], timeout=POLL_SECONDS)
+    finally:
+        process.stdin.close()  # as the system does if this process is killed
+        await asyncio.wait([ended], timeout=FAREWELL_SECONDS)
+        with suppress(ProcessLookupError):
+            process.kill()
+        await ended

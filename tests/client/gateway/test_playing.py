@@ -1,0 +1,131 @@
+import re
+
+import pytest
+
+from tests.support.hosts import connected, ends, says, until
+from unoflip_protocol import requests as rq
+
+
+async def seated(ssh, user, answer="", **options):
+    guest = ssh.plain(user, **options)
+    guest.type(answer)
+    await says(guest, "You are at")
+    return guest
+
+
+async def drop(ann, guest, name):
+    guest.kill()
+    await until(lambda: name not in connected(ann))
+
+
+async def test_a_guest_changes_the_name_gives_the_pin_chats_clicks_and_resizes(table, ssh):
+    async with table(pin="42") as ann:
+        bo = ssh.screen("bo")
+        for question, answer in (("play as bo", "Bø\r"), ("PIN", "42\r"), ("To join", "t")):
+            await until(lambda: question in bo.text)  # noqa: B023
+            bo.press(answer)
+        await until(lambda: "Say:" in bo.text)
+        bo.press("hé\r")
+        await until(lambda: "<Bø> hé" in bo.text)
+        bo.press("\x1b")
+        await until(lambda: "Enter ready" in bo.text)
+        bo.resize(100, 30)
+        await until(lambda: "m menu" in bo.text.splitlines()[29])
+        bo.press(f"\x1a\x1b[<0;{bo.text.splitlines()[29].index('m menu') + 1};30M")
+        await until(lambda: "Turn the bell off" in bo.text)
+        assert connected(ann) == ["Ann", "Bø"] and f"ssh -p {ssh.port} NAME@127.0.0.1" in bo.text
+
+
+@pytest.mark.parametrize(
+    ("term", "sent", "has", "lacks"),
+    [
+        ("xterm-256color", "A=b", "╔|38;5;", "38;2;"),
+        ("xterm", "COLORTERM=truecolor", "38;2;", "38;5;"),
+        ("xterm", "NO_COLOR=1", "╔", "38;"),
+        ("xterm", "LANG=C", "#=", "╔"),
+        ("dumb", "A=b", "Press Enter", "\x1b"),
+    ],
+)
+async def test_colours_and_glyphs_are_the_guests_own(
+    table, ssh, monkeypatch, term, sent, has, lacks
+):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with table():
+        bo = ssh.screen("Bo", flags=[f"-oSetEnv={sent}"], TERM=term)
+        await until(lambda: "play as Bo" in bo.text)
+        assert all(part.encode() in bo.written for part in has.split("|"))
+        assert lacks.encode() not in bo.written
+
+
+async def test_plain_mode_on_a_terminal_echoes_and_takes_backspace(table, ssh):
+    async with table() as ann:
+        bo = ssh.screen("Bo", "plain")
+        await until(lambda: "play as Bo" in bo.text)
+        bo.press("Cx\x7fy\x1b[A\r")
+        await until(lambda: "as Cy." in bo.text)
+        bo.press("\x03")
+        await until(lambda: "You left the game." in bo.text and connected(ann) == ["Ann"])
+
+
+async def test_watch_takes_no_seat(table, ssh):
+    async with table(bots=1) as ann:
+        await ann.send(rq.Start())
+        await says(eye := ssh.plain("Eye", "watch"), "have no hand")
+        assert "code" not in eye.out
+
+
+@pytest.mark.parametrize(
+    "way", ["key", "key and another name", "code", "asking", "name", "other key"]
+)
+async def test_ways_back_to_a_seat(table, ssh, way):
+    async with table() as ann:
+        first = await seated(ssh, "Bo", key="bo")
+        await ann.send(rq.Start())
+        await says(first, "Your hand")
+        code, hand = re.search(r"name: (\S+)", first.out)[1], re.search("Your hand.*", first.out)[0]
+        await drop(ann, first, "Bo")
+        key = "bo" if way.startswith("key") else "other" if way == "other key" else None
+        again = await seated(
+            ssh, "Bob" if "another" in way else "Bo", code.lower() * (way == "code"), key=key
+        )
+        if way == "asking":
+            await says(again, "Is it yours?")
+            again.type("yes")
+            await until(lambda: ann.client.moving.offer)
+            ann.answer(ann.client.moving.offer, yes=True)
+        await says(again, "have no hand" if way in ("name", "other key") else hand)
+
+
+async def test_nothing_of_the_hosting_users_is_read_or_written(table, ssh, home):
+    def files():
+        return {
+            p: p.read_bytes() for p in home.rglob("*") if p.is_file() and "games" not in p.parts
+        }
+
+    async with table() as ann:
+        await until(lambda: ann.situation.room.founder and ann._session._seat.standby.game)
+        (home / "settings.toml").write_text("broken", encoding="utf-8")
+        bo = await seated(ssh, "Bo")
+        await ann.leave(close_host=False)
+        before = files()
+        for line in (
+            "save",
+            "host",
+            "join 127.0.0.1",
+            "takeover",
+            "handover Ann",
+            "ssh off",
+            "say done",
+        ):
+            bo.type(line)
+        await says(bo, "<Bo> done")
+        assert "Nothing is kept for a guest" in bo.out and bo.out.count("is no command") == 2
+        assert files() == before and str(home) not in bo.out
+
+
+async def test_the_host_stopping_sends_its_guests_off_with_their_code(table, ssh):
+    async with table() as ann:
+        bo = await seated(ssh, "Bo")
+        await ann.send(rq.Start())
+    assert await ends(bo) == 1
+    assert "saved to resume" in bo.out and "as your name" in bo.out.splitlines()[-1]

@@ -1,0 +1,96 @@
+"""A real host, its gateway's process, and the real OpenSSH client."""
+
+import re
+import socket
+import subprocess
+import sys
+from contextlib import closing
+
+import psutil
+
+from tests.support.processes import UNOFLIP, wait_until
+from tests.support.real_terminal import RealTerminal
+
+
+def gateway_of(host):
+    (child,) = psutil.Process(host.process.pid).children()
+    return child
+
+
+def is_open(port):
+    with socket.socket() as knock:
+        return knock.connect_ex(("127.0.0.1", port)) == 0
+
+
+def test_a_guest_finishes_a_round_beside_an_installed_client(programs, ssh):
+    flags = ("--seats", 2, "--scoring", "single", "--rule", "hand_size=3", "--turn-time", 0)
+    host = programs.host("serve", *flags, "--ssh-port", 0, seed=5)
+    ssh.port = host.event("listening")["ssh_port"]
+
+    def press_what_is_offered():
+        for screen in (guest, installed):
+            if "u UNO" in screen.text:
+                screen.press("u")
+            elif re.search("Enter (play|draw|pass|confirm)", screen.text):
+                screen.press("\r")
+        return host.events("match_over")
+
+    guest = ssh.screen("Bo")
+    wait_until(lambda: "play as Bo" in guest.text)
+    guest.press("\r")
+    with closing(
+        RealTerminal([*UNOFLIP, "join", host.address, "--bind", "127.0.0.1", "--name", "Cy"])
+    ) as installed:
+        (over, *_) = wait_until(press_what_is_offered)
+    assert sorted(row["name"] for row in over["standings"]) == ["Bo", "Cy"]
+    assert b"\a" in re.sub(rb"\x1b\].*?\a", b"", guest.written)
+
+
+def test_the_gateway_starts_again_ends_with_its_host_and_comes_back_with_it(programs, ssh):
+    host = programs.host("serve", "--seats", 2, "--bots", 1, "--ssh-port", 0, "--turn-time", 0)
+    ssh.port = port = host.event("listening")["ssh_port"]
+    first = ssh.plain("Bo", key="bo")
+    first.type("")
+    first.says("Your hand")
+    gateway_of(host).kill()
+    second = ssh.plain("Bo", key="bo")
+    second.says("as Bo. Type help")
+    host.kill()
+    assert second.wait() == 1
+    wait_until(lambda: not is_open(port))
+    host = programs.host("serve", "--resume", "--ssh-port", port)
+    ssh.plain("Bo", key="bo").says("Your hand")  # with the host key that it knows
+    host.process.terminate()
+    assert host.wait() == 0 and not is_open(port)
+
+
+def test_a_busy_port_stops_no_game(programs):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        flags = ("--seats", 2, "--bots", 2, "--matches", 1, "--pace", 0, "--scoring", "single")
+        host = programs.host("serve", *flags, "--ssh", "--ssh-port", busy.getsockname()[1])
+        listening = host.event("listening")
+    assert listening["ssh_port"] is None and "--ssh-port" in listening["warnings"][0]
+    assert host.wait() == 0 and host.events("match_over")
+
+
+def test_ssh_is_turned_on_in_the_lobby_and_comes_back_after_a_handover(on, ssh):
+    ann = on(1, "host", "--plain", "--name", "Ann", stdin=subprocess.PIPE)
+    ann.says("You are at")
+    cy = on(2, "join", "10.77.0.1", "--plain", "--name", "Cy", stdin=subprocess.PIPE)
+    ann.type("ssh")
+    cy.says("ssh -p 47122 NAME@10.77.0.1")
+    ssh.port, laptop = 47122, {"key": "bo", "prefix": on.lan.prefix(3)}
+    bo = ssh.plain("Bo", address="10.77.0.1", **laptop)
+    bo.type("")
+    cy.wait_for(lambda: cy.type("who") or ("you, can host" in cy.out and "Bo joined" in cy.out))
+    ann.type("handover Cy")
+    cy.says("Type yes")
+    cy.type("yes")
+    bo.says("ssh -p 47122 NAME@10.77.0.2")
+    ssh.plain("Bo", address="10.77.0.2", **laptop).says("as Bo. Type help")
+
+
+def test_only_the_gateway_imports_asyncssh():
+    modules = "unoflip_host.commands.serve, unoflip_client.commands.gateway"
+    check = f"import sys, {modules}; sys.exit('asyncssh' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
