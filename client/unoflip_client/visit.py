@@ -53,7 +53,7 @@ class Visit:
                 try:
                     return await self._session.run(self.situation.guest)
                 except TurnedAway as refusal:
-                    if question := client.name_question(refusal.reason, str(refusal)):
+                    if question := client.name_question(refusal.bye):
                         take = client.take_name
                     else:
                         question, take = client.pin_question(refusal.reason), client.take_pin

@@ -8,6 +8,7 @@ SSH_PORT = 47122
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
 CODE_DIGITS = CODE_LETTERS[-8:]  # a code ends in one, so that few names can be taken for a code
 CODE_LENGTH = 8
+ANY_NAME = "NAME"
 FIRST_QUESTION = "Answer yes to its first question."
 
 
@@ -42,6 +43,6 @@ def is_code(typed: str) -> bool:
     return re.fullmatch(pattern, bare_code(typed)) is not None
 
 
-def ssh_command(address: str, port: int, user: str = "NAME") -> str:
+def ssh_command(address: str, port: int) -> str:
     """The address may come with the game's own port."""
-    return f"ssh -p {port} {user}@{address.partition(':')[0]}"
+    return f"ssh -p {port} {ANY_NAME}@{address.partition(':')[0]}"

@@ -70,6 +70,7 @@ class Bye(Message, tag="bye", omit_defaults=True):
     reason: str
     message: str
     to: Laptop | None = None  # where a game has moved
+    suggestion: str | None = None  # the name of an empty seat that an ssh guest's key opens
 
 
 class Reply(Message, tag="reply", omit_defaults=True):

@@ -36,6 +36,7 @@ def vet(message: up.HostMessage) -> None:
             message.name = shown_name(message.name)
         case up.Bye():
             message.message = _line(message.message)
+            message.suggestion = message.suggestion and shown_name(message.suggestion)
             _require(message.to is None or bool(message.to.addresses))
         case up.Reply():
             message.message = _line(message.message)

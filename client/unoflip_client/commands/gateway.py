@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 import threading
+import time
 from contextlib import suppress
 
 import click
@@ -13,6 +14,8 @@ import msgspec
 from unoflip_net.loops import run_loop
 from unoflip_net.storage import paths
 from unoflip_protocol.guests import GatewayOrders
+
+LAST_SECONDS = 3
 
 
 @click.command(hidden=True)
@@ -36,6 +39,8 @@ def gateway() -> None:
                 pass
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(ending.set)
+            time.sleep(LAST_SECONDS)
+            os._exit(1)  # however stuck the loop is, the gateway must not outlive its host
 
         threading.Thread(target=wait_for_the_host, daemon=True).start()
         await run_gateway(orders, paths.folder() / "ssh_host_key", ending)

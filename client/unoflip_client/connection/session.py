@@ -54,7 +54,7 @@ class TurnedAway(UnoflipError):
 
     def __init__(self, bye: Bye) -> None:
         super().__init__(bye.message)
-        self.reason = bye.reason
+        self.bye, self.reason = bye, bye.reason
 
 
 class Session:

@@ -3,13 +3,12 @@
 import asyncio
 import codecs
 import logging
-from collections.abc import Coroutine
 from functools import partial
-from typing import Any
 
 import asyncssh
 from prompt_toolkit.application import create_app_session
 
+from unoflip_client.connection.session import TurnedAway
 from unoflip_client.connection.target import Target
 from unoflip_client.gateway import limits
 from unoflip_client.gateway.drawing import GuestShell, RedrawQueue
@@ -44,6 +43,7 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         self._loop = asyncio.get_running_loop()
         self._words: set[str] = set()
         self._task: asyncio.Task[None] | None = None
+        self._staying: asyncio.Task[str] | None = None
         self._visit: Visit | None = None
         self._reader: GuestShell | LineEditor | None = None
         self._allowance, self._muted_until = Allowance(limits.TYPING_RATE), 0.0
@@ -53,14 +53,19 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
     def has_been_in(self) -> bool:
         return self._visit is not None and self._visit.situation.room is not None
 
+    def send_off(self) -> None:
+        """For not getting into the game in time."""
+        if self._staying:
+            self._staying.cancel()
+
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
         self._channel, self._connection = chan, chan.get_extra_info("connection")
         chan.set_write_buffer_limits(limits.MAX_UNSENT_BYTES)
 
     def connection_lost(self, exc: Exception | None) -> None:
         """The seat is kept, as after any lost connection."""
-        if self._task:
-            self._task.cancel()
+        for task in filter(None, (self._staying, self._task)):
+            task.cancel()
         self._loop.call_later(1, self._connection.abort)  # ssh has hung up by then
 
     def pause_writing(self) -> None:
@@ -90,13 +95,13 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         else:
             console = Console(lambda line: self._terminal.write(f"{line}\n"), interactive=True)
             self._reader, stay = LineEditor(self._terminal, console), plain.stay(console, visit)
-        self._task = asyncio.create_task(self._see_through(stay, visit))
+        self._staying = asyncio.create_task(stay)
+        self._task = asyncio.create_task(self._see_through(self._staying, visit))
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         if isinstance(shell := self._reader, GuestShell):
             self._terminal.resize(width, height)
-            if self._allowance.spend(self._loop.time(), limits.LEAST_READ_BYTES):
-                shell.redraw()
+            shell.redraw()
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
         now, cost = self._loop.time(), max(len(data), limits.LEAST_READ_BYTES)
@@ -133,8 +138,8 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         finally:
             shell.end()
 
-    async def _see_through(self, stay: Coroutine[Any, Any, str], visit: Visit) -> None:
-        staying, ending = asyncio.create_task(stay), asyncio.create_task(self._ending.wait())
+    async def _see_through(self, staying: asyncio.Task[str], visit: Visit) -> None:
+        ending = asyncio.create_task(self._ending.wait())
         try:
             await asyncio.wait((staying, ending), return_when=asyncio.FIRST_COMPLETED)
             await asyncio.wait([staying], timeout=LAST_WORDS_SECONDS)
@@ -162,6 +167,8 @@ def _closing(stay: asyncio.Task[str], visit: Visit) -> tuple[list[str], int]:
         if situation.match_is_under_way or (room and room.progress and room.phase != "lobby")
         else ""
     )
+    if stay.cancelled() and room is None:
+        return ["You didn't get into the game in time: connect again."], 1
     if stay.cancelled():
         return ["This host takes no guests any more. Connect again when it is back.", code], 1
     if (error := stay.exception()) is None:
@@ -169,4 +176,4 @@ def _closing(stay: asyncio.Task[str], visit: Visit) -> tuple[list[str], int]:
     if not isinstance(error, UnoflipError):
         log.error("A guest's screen failed", exc_info=error)
         return ["Your screen had a fault: connect again.", code], 1
-    return [str(error), code * (getattr(error, "reason", "") == "suspended")], 1
+    return [str(error), code * (isinstance(error, TurnedAway) and error.reason == "suspended")], 1

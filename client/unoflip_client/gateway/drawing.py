@@ -8,33 +8,37 @@ from typing import TextIO, cast
 from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import Input
 from prompt_toolkit.input.typeahead import clear_typeahead
-from prompt_toolkit.input.vt100_parser import Vt100Parser
+from prompt_toolkit.input.vt100_parser import _IS_PREFIX_OF_LONGER_MATCH_CACHE, Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from unoflip_client.gateway import limits
 from unoflip_client.gateway.terminal import GuestTerminal
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.screens.toolkit.theme import color_depth
 from unoflip_net.config.settings import Settings
 
-URGENT_SECONDS = 0.5  # after a key, for its move to come back from the host
+# How long a redraw may wait for others: a key's, one that may show that key's move, and the rest.
+KEY_SECONDS, MOVE_SECONDS, NEWS_SECONDS = 0, 0.03, 0.08
+ANSWER_SECONDS = 0.5  # for a move to come back from the host
+PASTE = "\x1b[200~"
 
 
 class RedrawQueue:
-    """One screen in each turn of the loop, so that a key waits for no crowd of others."""
+    """One screen in each turn of the loop, the one that is due first."""
 
     def __init__(self) -> None:
-        self._waiting: dict[Callable[[], None], float] = {}
+        self._due: dict[Callable[[], None], float] = {}
 
-    def add(self, redraw: Callable[[], None], urgency: float) -> None:
-        if not self._waiting:
+    def add(self, redraw: Callable[[], None], due: float) -> None:
+        if not self._due:
             asyncio.get_running_loop().call_later(0, self._next)
-        self._waiting[redraw] = urgency
+        self._due[redraw] = min(due, self._due.get(redraw, due))
 
     def _next(self) -> None:
-        redraw = max(self._waiting, key=self._waiting.__getitem__)
-        del self._waiting[redraw]
-        if self._waiting:
+        redraw = min(self._due, key=self._due.__getitem__)
+        del self._due[redraw]
+        if self._due:
             asyncio.get_running_loop().call_later(0, self._next)  # timers run after sockets
         redraw()
 
@@ -47,13 +51,15 @@ class GuestShell(Shell):
         super().__init__(
             settings, self._keys, output, depth=color_depth(output, terminal.environment)
         )
-        self._redraws, self._typed_at = redraws, 0.0
+        self._redraws, self._typed_at, self._cost = redraws, 0.0, 0.0
         self.application.terminal_size_polling_interval = None
         self.application.invalidate = self._queue_redraw  # type: ignore[method-assign]
 
     def type(self, text: str) -> None:
         self._typed_at = self.clock.time()
-        self._keys.feed(text)
+        with self.guarded():
+            self._keys.feed(text)
+        self._redraws.add(self._draw_now, self._typed_at + KEY_SECONDS + self._cost)
 
     def drop_typing(self, notice: str) -> None:
         self._keys.reset()
@@ -63,12 +69,16 @@ class GuestShell(Shell):
         clear_typeahead(self._keys)
 
     def _queue_redraw(self) -> None:
-        urgent = self.clock.time() < self._typed_at + URGENT_SECONDS
-        self._redraws.add(self._draw_now, self._typed_at * urgent)  # the latest key first
+        now = self.clock.time()
+        patience = MOVE_SECONDS if now < self._typed_at + ANSWER_SECONDS else NEWS_SECONDS
+        self._redraws.add(self._draw_now, now + patience + self._cost)
 
     def _draw_now(self) -> None:
+        """A screen that is slow to draw waits that much longer for its next turn."""
+        began = self.clock.time()
         with self.guarded():
             self.application._redraw()  # its own way there takes two more turns of the loop
+        self._cost = self.clock.time() - began
 
 
 class _Keys(Input):
@@ -76,14 +86,27 @@ class _Keys(Input):
 
     def __init__(self) -> None:
         self._on_keys: Callable[[], None] = lambda: None
+        self._keys: list[KeyPress] = []
         self.reset()
 
     def reset(self) -> None:
-        self._keys: list[KeyPress] = []
-        self._parser = Vt100Parser(lambda key: self._keys.append(key))
+        self._unfinished = ""
+        self._parser = Vt100Parser(self._take)
+
+    def _take(self, key: KeyPress) -> None:
+        self._unfinished = ""
+        self._keys.append(key)
 
     def feed(self, text: str) -> None:
-        self._parser.feed(text)
+        """The parser has no limits: it is slow on an endless sequence, and caches every one."""
+        for char in text:
+            self._unfinished += char
+            self._parser.feed(char)
+            pasting = self._unfinished.startswith(PASTE)
+            if len(self._unfinished) > (limits.MAX_PASTE if pasting else limits.MAX_SEQUENCE):
+                self.reset()
+        if len(_IS_PREFIX_OF_LONGER_MATCH_CACHE) > limits.MAX_CACHED_SEQUENCES:
+            _IS_PREFIX_OF_LONGER_MATCH_CACHE.clear()
         self._on_keys()
 
     def read_keys(self) -> list[KeyPress]:

@@ -1,8 +1,10 @@
 """Listening for ssh, and who gets in. Whatever isn't allowed here, asyncssh refuses."""
 
 import asyncio
+import gc
 import socket
 import warnings
+from collections import defaultdict
 from pathlib import Path
 from typing import cast
 
@@ -22,16 +24,18 @@ with warnings.catch_warnings(action="ignore"):  # of algorithms that it offers a
     from unoflip_client.gateway.channel import GuestChannel
 
 FAREWELL_SECONDS = 1
+DEPARTURES_PER_COLLECTION = 16
 
 
 async def run_gateway(orders: GatewayOrders, key_file: Path, ending: asyncio.Event) -> None:
-    loop, connections, redraws = asyncio.get_running_loop(), set[_Connection](), RedrawQueue()
+    loop, connections, redraws = asyncio.get_running_loop(), _Connections(), RedrawQueue()
     options = asyncssh.SSHServerConnectionOptions(
         server_factory=lambda: _Login(orders, redraws, ending),
         server_host_keys=[_host_key(key_file)],
         login_timeout=limits.LOGIN_SECONDS,
         keepalive_interval=limits.PROBE_SECONDS,
         keepalive_count_max=limits.MISSED_PROBES,
+        kex_algs="-diffie-hellman-*,rsa*",  # slow, and every ssh of this decade has better
         compression_algs=None,
         agent_forwarding=False,
         x11_forwarding=False,
@@ -47,7 +51,7 @@ async def run_gateway(orders: GatewayOrders, key_file: Path, ending: asyncio.Eve
     server = await loop.create_server(lambda: _Connection(options, connections), sock=listener)
     await ending.wait()
     server.close()
-    if closings := [asyncio.create_task(each.wait_closed()) for each in connections]:
+    if closings := [asyncio.create_task(each.wait_closed()) for each in connections.open]:
         await asyncio.wait(closings, timeout=FAREWELL_SECONDS)
 
 
@@ -65,39 +69,56 @@ def _host_key(path: Path) -> asyncssh.SSHKey:
         ) from error
 
 
+class _Connections:
+    def __init__(self) -> None:
+        self.open: dict[_Connection, str] = {}  # with their addresses
+        self._rates = defaultdict[str, Allowance](lambda: Allowance(limits.CONNECTION_RATE))
+        self._departures = 0
+
+    def admit(self, connection: "_Connection", address: str) -> bool:
+        same = sum(other == address for other in self.open.values())
+        room = len(self.open) < limits.MAX_CONNECTIONS and same < limits.MAX_CONNECTIONS_PER_ADDRESS
+        if room and self._rates[address].spend(asyncio.get_running_loop().time()):
+            self.open[connection] = address
+        return connection in self.open
+
+    def remove(self, connection: "_Connection") -> None:
+        if self.open.pop(connection, None) is not None:
+            self._departures += 1
+            if self._departures % DEPARTURES_PER_COLLECTION == 0:  # screens are full of cycles
+                asyncio.get_running_loop().call_later(FAREWELL_SECONDS, gc.collect)
+
+
 class _Connection(asyncssh.SSHServerConnection):
     """Counted, and held to its limits, from the first byte."""
 
-    def __init__(
-        self, options: asyncssh.SSHServerConnectionOptions, all_open: set["_Connection"]
-    ) -> None:
+    def __init__(self, options: asyncssh.SSHServerConnectionOptions, others: _Connections) -> None:
         super().__init__(asyncio.get_running_loop(), options)
-        self.address = ""
-        self._all_open, self._allowance = all_open, Allowance(limits.WIRE_RATE)
+        self._connections, self._allowance = others, Allowance(limits.WIRE_RATE)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        socket_transport = cast(asyncio.Transport, transport)
-        self.address = (transport.get_extra_info("peername") or ("",))[0]
-        same = sum(other.address == self.address for other in self._all_open)
-        if (
-            len(self._all_open) >= limits.MAX_CONNECTIONS
-            or same >= limits.MAX_CONNECTIONS_PER_ADDRESS
-        ):
-            socket_transport.abort()
-            return
-        self._all_open.add(self)
-        socket_transport.set_write_buffer_limits(limits.MAX_UNSENT_BYTES)
-        super().connection_made(transport)
+        self._wire = cast(asyncio.Transport, transport)
+        if self._connections.admit(self, (transport.get_extra_info("peername") or ("",))[0]):
+            self._wire.set_write_buffer_limits(limits.MAX_UNSENT_BYTES)
+            super().connection_made(transport)
+        else:
+            self._wire.abort()
 
     def connection_lost(self, exc: Exception | None = None) -> None:
-        self._all_open.discard(self)
+        self._connections.remove(self)
         super().connection_lost(exc)
 
     def data_received(self, data: bytes, datatype: int | None = None) -> None:
-        if self._allowance.spend(asyncio.get_running_loop().time(), len(data)):
-            super().data_received(data)
-        else:
+        loop = asyncio.get_running_loop()
+        began = loop.time()
+        if not self._allowance.spend(began, len(data)):
             self.abort()
+            return
+        super().data_received(data)
+        if (spent := loop.time() - began) > limits.SLOW_READ_SECONDS:
+            self._wire.pause_reading()
+            rest = min(spent / limits.READ_SHARE - spent, limits.PROBE_SECONDS)
+            loop.call_later(rest, self._wire.resume_reading)
 
     def pause_writing(self) -> None:
         self.abort()
@@ -146,5 +167,6 @@ class _Login(asyncssh.SSHServer):
 
     def _expire(self) -> None:
         if not (self._channel and self._channel.has_been_in):
-            self._connection.close()
+            if self._channel:
+                self._channel.send_off()
             asyncio.get_running_loop().call_later(FAREWELL_SECONDS, self._connection.abort)

@@ -17,7 +17,7 @@ from unoflip_net.engine.rules import Rules, differences
 from unoflip_net.text import MAX_NAME, MAX_PIN, clean, in_sentence
 from unoflip_protocol.guests import is_code
 from unoflip_protocol.requests import Ready, Request, SetRules, Watch
-from unoflip_protocol.updates import Reply, RoomUpdate, Said, TableUpdate, Welcome
+from unoflip_protocol.updates import Bye, Reply, RoomUpdate, Said, TableUpdate, Welcome
 
 # Who is at the keys. A pipe can't be asked a question, and a bot chooses every move itself.
 Operator = Literal["person", "pipe", "bot"]
@@ -44,6 +44,7 @@ class Client:
         self.moving = Moving(self.situation)
         self._last_seen: TableUpdate | None = None  # on an earlier connection
         self._new_host = False
+        self._suggestion = ""  # for an ssh guest's name
 
     @property
     def deadline(self) -> float | None:
@@ -103,27 +104,27 @@ class Client:
             self.situation.guest = replace(self.situation.guest, pin=pin)
         return bool(pin)
 
-    def name_question(self, refusal: str, why: str) -> Question | None:
-        """For an ssh guest whose key has opened no seat."""
+    def name_question(self, refusal: Bye) -> Question | None:
+        """For an ssh guest whose key has opened no seat by itself."""
         guest = self.situation.guest
-        if guest.ssh is None or refusal not in ("name", "code"):
+        if guest.ssh is None or refusal.reason not in ("name", "code"):
             return None
-        text = (
-            f"Press Enter to play as {in_sentence(guest.ssh.user)}, or type another name."
-            " If you had a seat here, type its code instead."
-        )
-        return Question(
-            "Who are you?", f"{why} {text}" if guest.name or guest.code else text, may_be_blank=True
-        )
+        self._suggestion = refusal.suggestion or self._suggestion or guest.ssh.user
+        name = in_sentence(self._suggestion)
+        enter = f"go back to {name}'s seat" if refusal.suggestion else f"play as {name}"
+        why = f"{refusal.message} " * bool(guest.name or guest.code)
+        text = f"{why}Press Enter to {enter}, or type another name, or the code of your seat."
+        return Question("Who are you?", text, may_be_blank=True)
 
     def take_name(self, answer: str | None) -> bool:
-        """Whether to knock again. No answer gives up."""
-        guest = self.situation.guest
-        if answer is None or guest.ssh is None:
+        """Whether to knock again. No answer gives up, and a wrong code typed twice is a name."""
+        if answer is None:
             return False
-        typed = clean(answer)[: MAX_NAME + 1] or guest.ssh.user
-        name, code = ("", typed) if is_code(typed) else (typed, None)
-        self.situation.guest = replace(guest, name=name, code=code)
+        guest, typed = self.situation.guest, clean(answer)[: MAX_NAME + 1]
+        code = typed if is_code(typed) and typed != guest.code else None
+        self.situation.guest = replace(
+            guest, name="" if code else typed or self._suggestion, code=code
+        )
         return True
 
     def seat_question(self, doubt: UnsureOfSeat) -> Question | None:

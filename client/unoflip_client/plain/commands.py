@@ -238,11 +238,13 @@ class Commands:
     async def _ssh(self, text: str) -> None:
         if text.lower() not in ("", "on", "off"):
             raise UnoflipError("Type ssh on, or ssh off.")
-        await self._ask(rq.Ssh(on=text.lower() != "off"))
         if text.lower() == "off":
-            self._say("Nobody can join over ssh now.")
-        elif self._room.ssh_port:
-            self._say(*describe.invitation_lines(self._room))
+            await self._confirm(
+                "Cut off whoever plays over ssh?", partial(self._ask, rq.Ssh(False))
+            )
+        else:
+            await self._ask(rq.Ssh())
+            self._say(*describe.invitation_lines(self._room) if self._room.ssh_port else [])
 
     async def _seat_code(self) -> None:
         reply = await _agreed(self._visit.send(rq.SeatCode()))

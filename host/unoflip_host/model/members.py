@@ -156,7 +156,7 @@ class Member:
     def set_token_hash(self, token_hash: str | None) -> None:
         self._change(token_hash=token_hash, laptop=None, ssh_key=None, code_hash=None)
 
-    def set_ways_back(self, ssh_key: tuple[str, str] | None, code_hash: str) -> None:
+    def set_ways_back(self, ssh_key: tuple[str, str] | None, code_hash: str | None) -> None:
         self._change(ssh_key=ssh_key, code_hash=code_hash)
 
     def set_laptop(self, laptop: Laptop) -> None:

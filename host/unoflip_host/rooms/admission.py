@@ -6,10 +6,17 @@ import secrets
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
 from unoflip_host.model.refusal import Refusal
-from unoflip_net.text import unmodified
+from unoflip_net.text import name_key, unmodified
 from unoflip_protocol import limits
 from unoflip_protocol.allowance import Allowance
-from unoflip_protocol.guests import CODE_DIGITS, CODE_LENGTH, CODE_LETTERS, SshGuest, bare_code
+from unoflip_protocol.guests import (
+    ANY_NAME,
+    CODE_DIGITS,
+    CODE_LENGTH,
+    CODE_LETTERS,
+    SshGuest,
+    bare_code,
+)
 from unoflip_protocol.requests import Hello
 from unoflip_protocol.succession import digest
 
@@ -55,11 +62,8 @@ class Admission:
                     return member
         if hello.code is not None:
             return self._redeem(hello.code, address, now)
-        if hello.guest and not hello.watch:
-            if holder := self._by_key(hello.guest):
-                return holder
-            if not hello.name:
-                raise Refusal("name", "A guest needs a name.")
+        if hello.guest and not hello.watch and (holder := self._by_key(hello.guest, hello.name)):
+            return holder
         if pin := self._room.config.pin:
             if hello.pin is None:
                 raise Refusal("pin", "This game is private: ask its host for the PIN (--pin).")
@@ -74,14 +78,19 @@ class Admission:
         """A token, and any code for a guest. Good ones stay, as the Welcome may be lost."""
         if hello and hello.token is not None and digest(hello.token) == member.saved.token_hash:
             return hello.token, None
-        code = bare_code((hello and hello.code) or "")
-        code = code if digest(code) == member.saved.code_hash else _code(secrets.randbits(256))
+        key = (guest.key, guest.user) if guest and guest.key else None
+        code: str | None = bare_code((hello and hello.code) or "")
+        code_hash, old_key = member.saved.code_hash, member.saved.ssh_key
+        if key and old_key and key[0] == old_key[0] and code_hash and not code:
+            code = None  # it stays good, though only its hash is known
+        elif not code or digest(code) != code_hash:
+            code_hash = digest(code := _code(secrets.randbits(256)))
         self.bar(member)
         token = secrets.token_urlsafe(24)
         member.set_token_hash(digest(token))
         if guest is None or member.role == "spectator":
             return token, None
-        member.set_ways_back((guest.key, guest.user) if guest.key else None, digest(code))
+        member.set_ways_back(key, code_hash)
         return token, code
 
     def bar(self, member: Member) -> None:
@@ -101,13 +110,17 @@ class Admission:
         self._codes[member.id] = digest(code)
         return code
 
-    def _by_key(self, guest: SshGuest) -> Member | None:
-        """People may share a laptop, so under another user name a key only opens an empty seat."""
+    def _by_key(self, guest: SshGuest, name: str) -> Member | None:
+        """People may share a laptop, so a name says which of a key's seats. Raises Refusal."""
         keys = {m: m.saved.ssh_key for m in self._members.values() if m.saved.ssh_key}
         users = {member: user for member, (key, user) in keys.items() if key == guest.key}
-        own = [member for member, user in users.items() if user == guest.user]
         empty = [member for member in users if not member.peer]
-        return next(iter(own or (empty if len(users) == 1 else [])), None)
+        if name:
+            return next((m for m in empty if name_key(m.name) == name_key(name)), None)
+        for member, user in users.items():
+            if user == guest.user != ANY_NAME:
+                return member
+        raise Refusal("name", "A guest needs a name.", empty[0].name if len(empty) == 1 else None)
 
     def _redeem(self, code: str, address: str, now: float) -> Member:
         self._check_guesses(address, now)

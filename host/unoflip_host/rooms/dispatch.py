@@ -74,7 +74,9 @@ class Dispatcher:
             try:
                 self._admit(peer, message)
             except Refusal as refusal:
-                self._turn_away(peer, Bye(refusal.reason, str(refusal)))
+                self._turn_away(
+                    peer, Bye(refusal.reason, str(refusal), suggestion=refusal.suggestion)
+                )
         elif isinstance(message, rq.Admin) and not peer.member:
             self._administer(peer, message)
         else:

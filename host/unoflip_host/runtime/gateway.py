@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 
@@ -20,7 +21,8 @@ from unoflip_protocol.guests import FIRST_QUESTION, SSH_PORT, GatewayOrders, ssh
 from unoflip_protocol.interfaces import EVERYWHERE
 
 POLL_SECONDS = 0.25
-RESTART_SECONDS = (0.5, 30)  # at first, and at most when it keeps failing
+START_SECONDS, MAX_FAILURES = 5, 5  # it is given up if it ends this soon, so often in a row
+OFF = "Nobody can join over ssh."
 FAREWELL_SECONDS = 3
 
 log = logging.getLogger(__name__)
@@ -30,19 +32,18 @@ class Gateway:
     def __init__(self, room: Room) -> None:
         self._room, self._config = room, room.config
         self._listener: socket.socket | None = None
-        self._was_wanted = False
 
     def open(self) -> list[str]:
         """Take the port, if it is wanted, so that guests queue there. Returns any warning."""
         room, wanted = self._room, self._config.ssh_port
-        self._was_wanted = self._config.ssh
         if not self._config.ssh or self._config.solo:
             return []
         try:
             usual, required = SSH_PORT if wanted is None else wanted, wanted is not None
             self._listener = listen(self._config.bind, usual, "--ssh-port", required=required)
         except UnoflipError as error:
-            return [f"Nobody can join over ssh. {error}"]
+            self._config.ssh = False  # so that it can be asked for again
+            return [f"{OFF} {error}"]
         port = room.ssh_port = self._listener.getsockname()[1]
         room.context.changed = True
         log.info(
@@ -58,27 +59,36 @@ class Gateway:
 
     async def keep_running(self, server: Server, contact: Contact, secret: str) -> None:
         """Until cancelled."""
-        loop, delay = asyncio.get_running_loop(), RESTART_SECONDS[0]
+        loop, failures = asyncio.get_running_loop(), 0
         while True:
-            if self._config.ssh != self._was_wanted:
+            if self._config.ssh != (self._listener is not None):
                 server.run(self._follow_order)
             if self._listener is None:
                 await asyncio.sleep(POLL_SECONDS)
                 continue
             began = loop.time()
             await self._run_once(self._listener, contact, secret)
-            if self._config.ssh:
-                lasted = loop.time() - began > RESTART_SECONDS[1]
-                delay = RESTART_SECONDS[0] if lasted else delay
+            failures = (
+                failures + 1 if self._config.ssh and loop.time() - began < START_SECONDS else 0
+            )
+            if failures == MAX_FAILURES:
+                failures = 0
+                server.run(
+                    partial(self._give_up, "Its gateway doesn't start: the host's log says why.")
+                )
+            elif self._config.ssh:
                 log.warning("The ssh gateway has stopped, and starts again")
-                await asyncio.sleep(delay)
-                delay = min(2 * delay, RESTART_SECONDS[1])
+                await asyncio.sleep(POLL_SECONDS)
 
     def _follow_order(self) -> None:
         self.close()
         for warning in self.open():
             self._room.membership.announce(warning, prominent=True)
-            self._config.ssh = self._was_wanted = False  # so that it can be asked for again
+
+    def _give_up(self, why: str) -> None:
+        self._config.ssh = False
+        self.close()
+        self._room.membership.announce(f"{OFF} {why}", prominent=True)
 
     async def _run_once(self, listener: socket.socket, contact: Contact, secret: str) -> None:
         room = self._room

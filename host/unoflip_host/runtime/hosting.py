@@ -7,7 +7,7 @@ import socket
 import ssl
 import sys
 from asyncio import sslproto
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from random import SystemRandom
@@ -42,6 +42,7 @@ TLS_READ_BYTES = 16 * 1024
 SPARE_FILES = 256
 ADDRESS_POLL_SECONDS = 2
 
+Chore = Coroutine[Any, Any, None]
 Report = Callable[[dict[str, Any]], None]
 
 log = logging.getLogger(__name__)
@@ -122,10 +123,10 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
         for event in (opened, *opening.reports):
             report(event)
         server = Server(dispatcher, store, context, report)
-        chores = [] if config.solo else _chores(room, server, contact)
-        chores.append(
-            asyncio.create_task(gateway.keep_running(server, contact, dispatcher.gateway_secret))
-        )
+        chores = []
+        if not config.solo:
+            guests = gateway.keep_running(server, contact, dispatcher.gateway_secret)
+            chores = [*_chores(room, server, contact), guests]
         await _serve(server, listener, stop, chores)
         resources.close()
         if room.saved.moved:
@@ -137,9 +138,9 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
 
 
 async def _serve(
-    server: Server, listener: socket.socket, stop: asyncio.Event, chores: list[asyncio.Task[None]]
+    server: Server, listener: socket.socket, stop: asyncio.Event, work: list[Chore]
 ) -> None:
-    chores.append(asyncio.create_task(_stop_when(stop, server)))
+    chores = list(map(asyncio.create_task, (*work, _stop_when(stop, server))))
     try:
         await server.serve(listener)
     finally:
@@ -226,7 +227,7 @@ def _show_addresses(room: Room, fingerprint: str) -> list[str]:
     return []
 
 
-def _chores(room: Room, server: Server, contact: Contact) -> list[asyncio.Task[None]]:
+def _chores(room: Room, server: Server, contact: Contact) -> list[Chore]:
     async def keep_addresses_current() -> None:
         while True:
             await asyncio.sleep(ADDRESS_POLL_SECONDS)
@@ -243,7 +244,7 @@ def _chores(room: Room, server: Server, contact: Contact) -> list[asyncio.Task[N
     chores = [advert, keep_addresses_current(), awake]
     if isinstance(room, SingleTable):
         chores.append(watch_for_rivals(room, server, contact.fingerprint))
-    return list(map(asyncio.create_task, chores))
+    return chores
 
 
 async def _stop_when(stop: asyncio.Event, server: Server) -> None:

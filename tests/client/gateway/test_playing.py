@@ -129,3 +129,9 @@ async def test_the_host_stopping_sends_its_guests_off_with_their_code(table, ssh
         await ann.send(rq.Start())
     assert await ends(bo) == 1
     assert "saved to resume" in bo.out and "as your name" in bo.out.splitlines()[-1]
+
+
+async def test_a_name_that_looks_like_a_code_can_be_used(table, ssh):
+    async with table():
+        await says(await seated(ssh, "matthew2"), "as matthew2.")
+        await says(await seated(ssh, "x", "stephen2\nstephen2"), "as stephen2.")

@@ -5,9 +5,11 @@ import signal
 
 import asyncssh
 import pytest
+from prompt_toolkit.input.vt100_parser import _IS_PREFIX_OF_LONGER_MATCH_CACHE
 
 from tests.support.hosts import LOOPBACK, connected, ends, says, until
 from unoflip_client.gateway import limits, server
+from unoflip_client.gateway.drawing import RedrawQueue
 from unoflip_client.gateway.terminal import GuestTerminal
 from unoflip_protocol import requests as rq
 
@@ -147,7 +149,7 @@ async def test_logging_in_and_giving_a_name_have_their_time(table, ssh, monkeypa
         await says(idler, "play as")
         for login in logins:
             login._expire()
-        await ends(idler)
+        await says(idler, "in time")
         await still_plays(bo)
 
 
@@ -155,3 +157,26 @@ def test_a_window_is_never_larger_than_the_limit():
     terminal = GuestTerminal(print, {}, "xterm")
     terminal.resize(2**32 - 1, 2**32 - 1)
     assert (terminal.columns, terminal.rows) == (limits.MAX_COLUMNS, limits.MAX_ROWS)
+
+
+async def test_an_endless_escape_sequence_is_dropped_and_the_keys_after_it_count(table, ssh):
+    async with table():
+        mal = ssh.screen("Mal")
+        await until(lambda: "play as Mal" in mal.text)
+        mal.press("\x1b[" + "1" * 1500 + "\x15Bo\r")
+        await until(lambda: "To join" in mal.text)
+        assert max(map(len, _IS_PREFIX_OF_LONGER_MATCH_CACHE)) <= limits.MAX_SEQUENCE + 1
+
+
+async def test_a_screen_that_is_always_due_keeps_no_other_waiting():
+    queue, drawn = RedrawQueue(), []
+
+    def hog():
+        drawn.append("hog")
+        if len(drawn) < 10:
+            queue.add(hog, len(drawn))
+
+    queue.add(lambda: drawn.append("other"), 2.5)
+    queue.add(hog, 0)
+    await until(lambda: len(drawn) == 10)
+    assert drawn.index("other") == 3

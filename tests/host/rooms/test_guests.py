@@ -42,7 +42,7 @@ def test_a_key_and_a_code_outlast_a_restart_but_not_a_kick(new_world):
     assert (
         is_code(code) and [guest(world, "", code=code, key="K").id for _ in range(2)] == [bo.id] * 2
     )
-    assert guest(world, "", key="K").id == bo.id
+    assert guest(world, "", key="K").id == guest(world, "", code=code, key="K").id == bo.id
     assert guest(new_world(), "", key="K").bye.reason == "name"
     world.admin("drop", "Bo")
     assert guest(world, "", key="K").bye.reason == "name"
@@ -53,7 +53,10 @@ def test_people_who_share_a_key_keep_their_own_seats(new_world):
     bo, cy = (guest(world, name, user=name, key="K") for name in ("Bo", "Cy"))
     assert bo.id != cy.id and bo.peer
     bo.drop()
-    assert guest(world, "", user="Dee", key="K").bye.reason == "name"
+    assert guest(world, "", user="Dee", key="K").bye.suggestion == "Bo"
+    assert guest(world, "Dee", user="Dee", key="K").id not in (bo.id, cy.id)
+    assert guest(world, "Cy", user="NAME", key="K").id != cy.id
+    assert guest(world, "", user="NAME", key="K").bye.reason == "name"
     assert guest(world, "", user="Bo", key="K").id == bo.id
 
 

@@ -6,9 +6,10 @@ import pytest
 from tests.support.hosts import joined, running_host, until
 from unoflip_client.model.news import StatusChanged
 from unoflip_host.model.outbox import AppendMove
+from unoflip_host.runtime import gateway
 from unoflip_host.storage.store import Store
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.requests import Back, Move
+from unoflip_protocol.requests import Back, Move, Ssh
 from unoflip_protocol.updates import Bye
 
 
@@ -53,3 +54,22 @@ async def test_nobody_hears_of_a_move_that_could_not_be_saved(monkeypatch):
             await until(lambda: all(Bye in map(type, one.news) for one in (ann, bo)))
     assert reply.error == "offline"
     assert ann.situation.table.prompt == bo.situation.table.prompt == table.prompt
+
+
+async def test_a_gateway_that_cant_start_is_given_up_and_can_be_asked_for_again(monkeypatch):
+    starts = []
+
+    async def fail(orders, is_wanted):
+        starts.append(orders)
+
+    monkeypatch.setattr(gateway, "run_process", fail)
+    monkeypatch.setattr(gateway, "POLL_SECONDS", 0.001)
+    async with (
+        running_host(owned=True, ssh_port=0) as host,
+        joined(host.target(owner=True), "Ann") as ann,
+    ):
+        for times in (1, 2):
+            await ann.send(Ssh())
+            await until(lambda: sum("doesn't start" in str(news) for news in ann.news) == times)  # noqa: B023
+            await until(lambda: ann.situation.room.ssh_port is None)
+            assert len(starts) == times * gateway.MAX_FAILURES
