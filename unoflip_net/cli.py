@@ -42,7 +42,7 @@ class _LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             from difflib import get_close_matches
 
-            (nearest,) = get_close_matches(cmd_name, COMMANDS, n=1, cutoff=0)
+            (nearest,) = get_close_matches(cmd_name, COMMANDS.keys() - {"gateway"}, n=1, cutoff=0)
             raise click.UsageError(f"No such command {cmd_name!r}: did you mean {nearest}?", ctx)
         return _load(COMMANDS[cmd_name])
 

@@ -33,6 +33,7 @@ class Visit:
         self.listeners: list[Callable[[News], None]] = (
             [self._keeper.on_news] if profile.home else []
         )
+        self.has_left = False
         self._session = session
         self._timer: Timer | None = None
         session.listeners.append(self._hear)
@@ -82,6 +83,7 @@ class Visit:
 
     async def leave(self, *, close_host: bool) -> str:
         """Returns a closing sentence. Cancel `run` afterwards."""
+        self.has_left = True
         goodbye, closing = farewell(self.situation, close_host=close_host)
         await self._session.leave(goodbye)
         if seat_is_void(self.situation):

@@ -39,10 +39,17 @@ def bare_code(typed: str) -> str:
 
 
 def is_code(typed: str) -> bool:
+    """Or a mistyped one, which must not become a player."""
     pattern = f"[{CODE_LETTERS}]{{{CODE_LENGTH - 1}}}[{CODE_DIGITS}]"
-    return re.fullmatch(pattern, bare_code(typed)) is not None
+    halved = re.fullmatch(r"\w{3,5}-\w{3,5}", typed, re.ASCII) and not typed.istitle()
+    return bool(re.fullmatch(pattern, bare_code(typed)) or halved)
 
 
-def ssh_command(address: str, port: int) -> str:
+def in_halves(code: str) -> str:
+    return code and f"{code[:4]}-{code[4:]}"
+
+
+def ssh_command(address: str, port: int, user: str = ANY_NAME) -> str:
     """The address may come with the game's own port."""
-    return f"ssh -p {port} {ANY_NAME}@{address.partition(':')[0]}"
+    user = user if re.fullmatch(r"\w[\w.]*", user) else ANY_NAME  # it is pasted into a shell
+    return f"ssh -p {port} {user}@{address.partition(':')[0]}"

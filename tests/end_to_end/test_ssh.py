@@ -86,7 +86,7 @@ def test_ssh_is_turned_on_in_the_lobby_and_comes_back_after_a_handover(on, ssh):
     ann.type("handover Cy")
     cy.says("Type yes")
     cy.type("yes")
-    bo.says("ssh -p 47122 NAME@10.77.0.2")
+    bo.says("ssh -p 47122 Bo@10.77.0.2")
     ssh.plain("Bo", address="10.77.0.2", **laptop).says("as Bo. Type help")
 
 

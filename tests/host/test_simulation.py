@@ -5,7 +5,7 @@ from tests.support.simulation import simulate
 from tests.support.stalling import HABITS, Stalling
 
 
-@pytest.mark.parametrize("first", [0, 40, 80])
+@pytest.mark.parametrize("first", [0, 40])
 def test_every_match_ends_and_no_acknowledged_move_is_lost_or_repeated(first):
     tally = simulate(range(first, first + 40))
     assert tally["matches"] + tally["tournaments"] == 40

@@ -14,6 +14,7 @@ from unoflip_client.gateway import limits
 from unoflip_client.gateway.drawing import GuestShell, RedrawQueue
 from unoflip_client.gateway.terminal import GuestTerminal, LineEditor
 from unoflip_client.model.invitations import way_back
+from unoflip_client.model.leaving import seat_is_void
 from unoflip_client.model.plan import Guest
 from unoflip_client.plain import describe
 from unoflip_client.plain import visiting as plain
@@ -25,7 +26,7 @@ from unoflip_client.visit import Visit
 from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol.allowance import Allowance
-from unoflip_protocol.guests import GatewayOrders, SshGuest
+from unoflip_protocol.guests import GatewayOrders, SshGuest, is_code
 
 COMMANDS = {"plain", "watch"}
 ONLY_THE_GAME = "This is a game of UNO Flip. Give no command, or plain, or watch."
@@ -93,6 +94,8 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
             self._reader = shell = GuestShell(self._terminal, visit.profile.settings, self._redraws)
             stay = self._in_full_screen(shell, visit)
         else:
+            if self._words == {"watch"} and not self._terminal.is_raw:
+                self._terminal.write("For the full screen, add -t to the ssh command.\n")
             console = Console(lambda line: self._terminal.write(f"{line}\n"), interactive=True)
             self._reader, stay = LineEditor(self._terminal, console), plain.stay(console, visit)
         self._staying = asyncio.create_task(stay)
@@ -128,6 +131,8 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         guest = Guest(
             self._guest.user if watch else "", watch=watch, bind=orders.address, ssh=self._guest
         )
+        if "-" in self._guest.user and is_code(self._guest.user) and not watch:
+            guest.code = self._guest.user
         profile = Profile(None, Settings(animations=False))  # one process draws for all guests
         return Visit.to(target, guest, profile, "person", self._loop)
 
@@ -162,18 +167,17 @@ def _closing(stay: asyncio.Task[str], visit: Visit) -> tuple[list[str], int]:
     if room and room.phase == "over" and room.progress:  # the standings' screen ends with the host
         standings = describe.standings_lines(room.standings, situation.member, LEADERS)
         return [*standings, room.progress.headline], 0
-    code = (
-        way_back(situation)
-        if situation.match_is_under_way or (room and room.progress and room.phase != "lobby")
-        else ""
-    )
+    code = way_back(situation)
     if stay.cancelled() and room is None:
         return ["You didn't get into the game in time: connect again."], 1
     if stay.cancelled():
-        return ["This host takes no guests any more. Connect again when it is back.", code], 1
+        return ["The host has stopped, or has turned ssh off.", code], 1
     if (error := stay.exception()) is None:
-        return [stay.result(), code], 0
+        return [stay.result(), code * (visit.has_left and not seat_is_void(situation))], 0
     if not isinstance(error, UnoflipError):
         log.error("A guest's screen failed", exc_info=error)
         return ["Your screen had a fault: connect again.", code], 1
-    return [str(error), code * (isinstance(error, TurnedAway) and error.reason == "suspended")], 1
+    return [
+        *str(error).replace(". Run: ", ". Run:\n").splitlines(),
+        code * (isinstance(error, TurnedAway) and error.reason == "suspended"),
+    ], 1

@@ -22,6 +22,10 @@ from unoflip_protocol.updates import Bye, Reply, RoomUpdate, Said, TableUpdate, 
 # Who is at the keys. A pipe can't be asked a question, and a bot chooses every move itself.
 Operator = Literal["person", "pipe", "bot"]
 Output = News | Request  # to present, and to send
+NO_PLACE = (
+    "There is no place for a newcomer. If you had a seat, type its code, or ask whoever runs the"
+    " game for one. To look on, run ssh again with -t, and with watch at the end."
+)
 NEWCOMER = "Somebody new, with no seat yet"  # too long to be a name
 
 
@@ -107,7 +111,11 @@ class Client:
     def name_question(self, refusal: Bye) -> Question | None:
         """For an ssh guest whose key has opened no seat by itself."""
         guest = self.situation.guest
-        if guest.ssh is None or refusal.reason not in ("name", "code"):
+        if guest.ssh is None or guest.watch:
+            return None
+        if refusal.reason in ("full", "entry_closed"):
+            return Question("Who are you?", NO_PLACE, may_be_blank=True)
+        if refusal.reason not in ("name", "code"):
             return None
         self._suggestion = refusal.suggestion or self._suggestion or guest.ssh.user
         name = in_sentence(self._suggestion)

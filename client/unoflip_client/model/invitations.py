@@ -2,7 +2,7 @@
 
 from unoflip_client.model.situation import Situation
 from unoflip_protocol.features import SSH
-from unoflip_protocol.guests import ssh_command
+from unoflip_protocol.guests import in_halves, ssh_command
 from unoflip_protocol.requests import Ssh
 from unoflip_protocol.updates import RoomUpdate
 
@@ -19,12 +19,6 @@ def ssh_switch(situation: Situation) -> Ssh | None:
     return Ssh(not situation.room.ssh_port) if may and situation.room else None
 
 
-def seat_code(situation: Situation) -> str:
-    """A guest's, in halves."""
-    code = situation.code
-    return code and f"{code[:4]}-{code[4:]}"
-
-
 def way_back(situation: Situation) -> str:
-    code = seat_code(situation)
+    code = in_halves(situation.code)
     return code and f"To get your seat back, connect and give this code as your name: {code}"

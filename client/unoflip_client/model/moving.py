@@ -67,6 +67,8 @@ def code_text(situation: Situation, code: str) -> str:
 
 
 def why_no_takeover(situation: Situation) -> str:
+    if situation.guest.ssh:
+        return "Only a laptop with unoflip installed can take over."
     if situation.room and SUCCESSION not in situation.host_features:
         return "This game can't be taken over: only its host can resume it."
     if situation.lost:

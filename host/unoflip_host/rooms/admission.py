@@ -135,14 +135,14 @@ class Admission:
             token_hash = member.saved.token_hash if self._room.former_hosts else None
             if token_hash and not member.peer and code_hash == digest(arrival_code(token_hash)):
                 return member
-        raise self._wrong_guess(
-            address, now, "code", "That code is wrong or used: ask for another."
-        )
+        moved = ", or from before the game changed hosts" * bool(self._room.former_hosts)
+        message = f"That code is wrong or used{moved}: ask for another, or for your seat."
+        raise self._wrong_guess(address, now, "code", message)
 
     def _check_guesses(self, address: str, now: float) -> None:
         own = self._guesses_from.get(address)
         if self._guesses.left(now) < 1 or (own and own.left(now) < 1):
-            raise Refusal("too_many_guesses", "Too many wrong tries: wait a minute.")
+            raise Refusal("too_many_guesses", "Too many wrong tries: try again in a minute.")
 
     def _wrong_guess(self, address: str, now: float, reason: str, message: str) -> Refusal:
         burst = limits.GUESS_RATE_PER_ADDRESS[0]

@@ -42,7 +42,7 @@ class Gateway:
             usual, required = SSH_PORT if wanted is None else wanted, wanted is not None
             self._listener = listen(self._config.bind, usual, "--ssh-port", required=required)
         except UnoflipError as error:
-            self._config.ssh = False  # so that it can be asked for again
+            self._config.ssh, self._config.ssh_port = False, None  # to be asked for on any port
             return [f"{OFF} {error}"]
         port = room.ssh_port = self._listener.getsockname()[1]
         room.context.changed = True

@@ -135,3 +135,14 @@ async def test_a_name_that_looks_like_a_code_can_be_used(table, ssh):
     async with table():
         await says(await seated(ssh, "matthew2"), "as matthew2.")
         await says(await seated(ssh, "x", "stephen2\nstephen2"), "as stephen2.")
+
+
+async def test_at_a_full_table_a_guest_can_still_give_their_code(table, ssh):
+    async with table(bots=8) as ann:
+        first = await seated(ssh, "Bo")
+        await ann.send(rq.Start())
+        code = re.search(r"name: (\S+)", first.out)[1]
+        await drop(ann, first, "Bo")
+        again = await seated(ssh, "Cy", f"\nABCD-EFG\n{code}")
+        assert all(text in again.out for text in ("no place", "code is wrong", "as Bo."))
+        await says(ssh.plain(code), "as Bo.")

@@ -1,6 +1,7 @@
 """What a host believes of its ssh gateway."""
 
 import json
+import re
 
 from tests.support.world import Visitor
 from unoflip_protocol import limits
@@ -80,5 +81,5 @@ def test_a_handover_tells_a_guest_where_to_go_and_a_code(new_laptops):
     cy.accept_table()
     cy.host.room.ssh_port = 47122
     lan.wait(1)
-    assert "ssh -p 47122 NAME@10.0.0.2" in bo.bye.message
-    assert guest(cy.host, "", code=bo.bye.message.split()[-1]).id == bo.id
+    assert "ssh -p 47122 bo@10.0.0.2" in bo.bye.message
+    assert guest(cy.host, "", code=re.search(r"code there is (\S+)", bo.bye.message)[1]).id == bo.id

@@ -17,6 +17,7 @@ from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.visit import Visit
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import requests
+from unoflip_protocol.guests import in_halves
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.updates import MemberView, RoomUpdate, TableUpdate
 
@@ -271,7 +272,7 @@ class GamePage(Page):
         self.game = game
 
     def draw_header(self, canvas: Canvas, *details: str, right: str = "") -> None:
-        code = invitations.seat_code(self.game.situation)  # it must be there when a link dies
+        code = in_halves(self.game.situation.code)  # it must be there when a link dies
         texts = [code and f"Your code: {code}", *details, self.game.room.title]
         draw_header(canvas, " · ".join(filter(None, texts)), right)
 

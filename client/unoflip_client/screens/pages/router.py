@@ -2,6 +2,7 @@
 
 from unoflip_client.model import readiness
 from unoflip_client.model.clock import Timer
+from unoflip_client.model.invitations import ssh_invitation
 from unoflip_client.model.moving import absence_text
 from unoflip_client.model.narration import chat_line, narrate
 from unoflip_client.model.news import Meanwhile, News, NotSaved, StatusChanged
@@ -14,8 +15,9 @@ from unoflip_client.screens.pages.tournament import TournamentPage
 from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
 from unoflip_client.screens.toolkit.page import Field, Key, Page, Waiting
 from unoflip_net.engine.cards import Side
+from unoflip_protocol.guests import in_halves
 from unoflip_protocol.requests import Watch
-from unoflip_protocol.updates import Reply, Said, TableUpdate
+from unoflip_protocol.updates import Reply, RoomUpdate, Said, TableUpdate
 
 ANNOUNCEMENT_SECONDS = 15
 RECAP_SECONDS = 10
@@ -36,6 +38,7 @@ class Router(Page):
         self._announcement = ("", 0.0)  # and until when it is shown
         self._recap = ("", 0.0)  # likewise
         self._offered: object = None
+        self._invitation: str | None = None
         game.visit.listeners.append(self._hear)
 
     @property
@@ -93,6 +96,8 @@ class Router(Page):
                     if status != "connected":
                         self._recap = ("", 0.0)
                     game.log.add("notice", message)
+                case RoomUpdate():
+                    self._on_room(news)
                 case Meanwhile(lines):
                     for line in (f"Meanwhile: {lines[0]}", *lines[1:]):
                         game.log.add("move", line)
@@ -102,6 +107,14 @@ class Router(Page):
             if offer and offer.id != offered:
                 game.shell.ring()
             self._settle()
+
+    def _on_room(self, room: RoomUpdate) -> None:
+        """The lobby shows the ssh command by itself, but a table has no place for it."""
+        command, before = ssh_invitation(room), self._invitation
+        self._invitation, situation = command, self._game.situation
+        if command and command != before and situation.is_founder and room.phase == "playing":
+            self._game.log.add("notice", text := f"Guests join with: {command}")
+            self._keep_in_view(text)
 
     def _keep_in_view(self, text: str) -> None:
         (earlier, until), now = self._recap, self._game.shell.clock.time()
@@ -195,7 +208,8 @@ class Router(Page):
         return self.page.side()
 
     def title(self) -> str:
-        return "YOUR TURN - UNO Flip" if self._is_my_turn else "UNO Flip"
+        code = in_halves(self._game.situation.code)  # a dead link may scroll it off the screen
+        return "YOUR TURN - " * self._is_my_turn + "UNO Flip" + f" - your code: {code}" * bool(code)
 
     def intercept(self) -> bool:
         self._recap = ("", 0.0)

@@ -80,8 +80,9 @@ class TournamentPage(GamePage):
             bar, self._prompt(), theme.alert if room.paused else theme.accent, deadline
         )
 
-        if self._projected and progress.entry_open and (command := ssh_invitation(room)):
-            self.draw_hint(canvas, f"Or run: {command}  {FIRST_QUESTION}", theme.key)
+        if self._projected and room.phase != "over" and (command := ssh_invitation(room)):
+            rest = f" {FIRST_QUESTION}" if progress.entry_open else "-t watch"
+            self.draw_hint(canvas, f"Or run: {command} {rest}", theme.key)
 
     def _prompt(self) -> str:
         room, me = self.game.room, self.game.situation.me

@@ -16,7 +16,7 @@ from unoflip_host.rooms.moving.standby import StandbyCopies
 from unoflip_host.rooms.room import Room
 from unoflip_protocol import requests as rq
 from unoflip_protocol.features import FOLLOWS
-from unoflip_protocol.guests import ssh_command
+from unoflip_protocol.guests import in_halves, ssh_command
 from unoflip_protocol.succession import Laptop, hash_after, successors_of
 from unoflip_protocol.updates import Bye, Info, Proposal, RoomUpdate
 
@@ -131,7 +131,7 @@ def _way_there(member: Member, laptop: Laptop, info: Info, code: str | None) -> 
     """For somebody whose client can't follow."""
     address, watching = laptop.addresses[0], member.role == "spectator"
     if member.peer and member.peer.guest and info.ssh_port:
-        command = ssh_command(address, info.ssh_port) + " watch" * watching
-        return f"Run: {command}" + f" (if it asks for your name, type {code})" * bool(code)
+        command = ssh_command(address, info.ssh_port, member.peer.guest.user) + " watch" * watching
+        return f"Your code there is {in_halves(code or '')}. " * bool(code) + f"Run: {command}"
     flags = " --watch" * watching + f" --code {code}" * bool(code)
     return f"Run: unoflip join {address}:{laptop.port}{flags}"
