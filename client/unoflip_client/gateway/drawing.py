@@ -19,8 +19,9 @@ from unoflip_client.screens.toolkit.theme import color_depth
 from unoflip_net.config.settings import Settings
 
 # How long a redraw may wait for others: a key's, one that may show that key's move, and the rest.
-KEY_SECONDS, MOVE_SECONDS, NEWS_SECONDS = 0, 0.03, 0.08
+KEY_SECONDS, MOVE_SECONDS, NEWS_SECONDS = 0, 0.2, 0.4
 ANSWER_SECONDS = 0.5  # for a move to come back from the host
+COST_FACTOR = 5
 PASTE = "\x1b[200~"
 
 
@@ -74,11 +75,11 @@ class GuestShell(Shell):
         self._redraws.add(self._draw_now, now + patience + self._cost)
 
     def _draw_now(self) -> None:
-        """A screen that is slow to draw waits that much longer for its next turn."""
+        """A screen that is slow to draw waits longer for its next turn."""
         began = self.clock.time()
         with self.guarded():
             self.application._redraw()  # its own way there takes two more turns of the loop
-        self._cost = self.clock.time() - began
+        self._cost = COST_FACTOR * (self.clock.time() - began)
 
 
 class _Keys(Input):

@@ -20,7 +20,7 @@ from unoflip_net.processes import UNOFLIP, detached
 from unoflip_protocol.guests import FIRST_QUESTION, SSH_PORT, GatewayOrders, ssh_command
 from unoflip_protocol.interfaces import EVERYWHERE
 
-POLL_SECONDS = 0.25
+POLL_SECONDS = 0.5
 START_SECONDS, MAX_FAILURES = 5, 5  # it is given up if it ends this soon, so often in a row
 OFF = "Nobody can join over ssh."
 FAREWELL_SECONDS = 3

@@ -37,8 +37,7 @@ RESTORED = ("\x1b[?1049l", "\x1b[?1000l", "\x1b[?25h", "\x1b[23;2t")
         ({"TERM": "linux"}, ColorDepth.DEPTH_4_BIT),
     ],
 )
-def test_the_colour_depth_follows_the_environment(environment, depth, monkeypatch):
-    monkeypatch.setattr(os, "environ", environment)
+def test_the_colour_depth_follows_the_environment(environment, depth):
     output = Vt100_Output(sys.stdout, lambda: None, environment.get("TERM"))
     assert color_depth(output, environment) is depth
 
