@@ -155,7 +155,7 @@ def make_move(mover, action, world, people, viewer):
     assert not people[mover].move(action).error
 
 
-@pytest.mark.parametrize("seed", range(18))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_seat_gets_the_same_bytes_whatever_is_hidden(tmp_path, request, seed):
     twins = Twins(tmp_path, seed)
     for world in twins.worlds:

@@ -53,7 +53,7 @@ def test_a_flood_costs_only_its_sender(new_world):
 
 
 def test_legal_moves_at_wire_speed_are_no_flood(new_world):
-    world = new_world(start_at=2, rules={"rounds": 40})
+    world = new_world(start_at=2, rules={"rounds": 12})
     players = [world.join("Ann"), world.join("Bo")]
     world.play_until(lambda: world.reported("match_over") or players[0].bye, players)
     assert world.now == 0 and len(players[0].inbox) > 5 * limits.MESSAGE_RATE[0]

@@ -113,7 +113,7 @@ class Router(Page):
         command, before = ssh_invitation(room), self._invitation
         self._invitation, situation = command, self._game.situation
         if command and command != before and situation.is_founder and room.phase == "playing":
-            self._game.log.add("notice", text := f"Guests join with: {command}")
+            self._game.log.add("notice", text := f"Guests join with `{command}`.")
             self._keep_in_view(text)
 
     def _keep_in_view(self, text: str) -> None:
