@@ -41,7 +41,7 @@ class GuestTerminal:
 def _encoding(environment: Mapping[str, str]) -> str:
     """Windows' ssh names no locale, and speaks UTF-8."""
     locale = next(filter(None, map(environment.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
-    charset = locale.partition(".")[2] or locale
+    charset = locale.partition(".")[2]
     legacy = locale in ("C", "POSIX") or ("." in locale and "utf" not in charset.lower())
     return "ascii" if legacy or environment["TERM"].startswith("vt") else "utf-8"
 

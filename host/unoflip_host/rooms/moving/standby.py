@@ -43,9 +43,8 @@ class StandbyCopies:
     def listed(self) -> list[Laptop]:
         """The only other laptops that this game is believed to be on."""
         saved = self._room.saved
-        former = [each for each in (*saved.lost_laptops, *saved.former_hosts) if each.addresses][
-            ::-1
-        ]
+        earlier = (*saved.lost_laptops, *saved.former_hosts)
+        former = [each for each in reversed(earlier) if each.addresses]
         return list(dict.fromkeys([*self.successors.values(), *former]))[: MAX_LAPTOPS - 1]
 
     def enlist(self, member: Member, offer: CanHost) -> None:
