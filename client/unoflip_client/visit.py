@@ -9,11 +9,11 @@ from unoflip_client.connection.target import Target
 from unoflip_client.history.keeper import RoundKeeper
 from unoflip_client.model.client import Client, Operator, Output, Question
 from unoflip_client.model.clock import Clock, Timer
-from unoflip_client.model.leaving import farewell, seat_is_void
-from unoflip_client.model.moving import Offer
 from unoflip_client.model.news import News
 from unoflip_client.model.plan import Guest
-from unoflip_client.model.seats import UnsureOfSeat
+from unoflip_client.model.room.leaving import farewell, seat_is_void
+from unoflip_client.model.room.moving import Offer
+from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.profile import Profile
 from unoflip_protocol.requests import Request
 from unoflip_protocol.updates import Handover, Reply

@@ -8,10 +8,10 @@ from tests.support.hosts import until
 from tests.support.positions import play, position
 from tests.support.staged import StagedSession
 from unoflip_client.connection.session import TurnedAway
-from unoflip_client.model.advice import LONELY_SECONDS
-from unoflip_client.model.moves import SHOW_SECONDS
 from unoflip_client.model.news import CONNECTION_LOST, OutOfReach
-from unoflip_client.model.seats import UnsureOfSeat
+from unoflip_client.model.play.moves import SHOW_SECONDS
+from unoflip_client.model.room.advice import LONELY_SECONDS
+from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_net.engine.actions import ACCEPT, DRAW, PASS, UNO
 from unoflip_protocol.requests import Back, Pause, Ready, Ssh
 from unoflip_protocol.updates import Bye, MemberView, Said

@@ -9,7 +9,7 @@ import click
 from msgspec import structs
 
 from unoflip_client.history.database import History, PastMatch, Statistics, open_history
-from unoflip_client.model.narration import counted
+from unoflip_client.model.play.narration import counted
 from unoflip_net.commands.flags import NAME
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, read_record, write_record

@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from unoflip_client.connection.target import Target
 from unoflip_client.model.plan import Guest
-from unoflip_client.model.seats import SavedSeat, choose_seat
+from unoflip_client.model.room.seats import SavedSeat, choose_seat
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import private_folder, read_text, write_text
 from unoflip_net.text import shown_name, unique_name

@@ -13,9 +13,9 @@ from unoflip_client.connection.target import Target
 from unoflip_client.gateway import limits
 from unoflip_client.gateway.drawing import GuestShell, RedrawQueue
 from unoflip_client.gateway.terminal import GuestTerminal, LineEditor
-from unoflip_client.model.invitations import way_back
-from unoflip_client.model.leaving import seat_is_void
 from unoflip_client.model.plan import Guest
+from unoflip_client.model.room.invitations import way_back
+from unoflip_client.model.room.leaving import seat_is_void
 from unoflip_client.plain import describe
 from unoflip_client.plain import visiting as plain
 from unoflip_client.plain.announcer import LEADERS

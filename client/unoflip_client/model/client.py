@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from unoflip_client.model import readiness
-from unoflip_client.model.advice import LonelyLobby
-from unoflip_client.model.catching_up import catch_up
-from unoflip_client.model.invitations import way_back
-from unoflip_client.model.moves import Moves
-from unoflip_client.model.moving import Moving
 from unoflip_client.model.news import HostChanged, Meanwhile, News, StatusChanged
 from unoflip_client.model.plan import Guest
-from unoflip_client.model.seats import UnsureOfSeat
+from unoflip_client.model.play.catching_up import catch_up
+from unoflip_client.model.play.moves import Moves
+from unoflip_client.model.room import readiness
+from unoflip_client.model.room.advice import LonelyLobby
+from unoflip_client.model.room.invitations import way_back
+from unoflip_client.model.room.moving import Moving
+from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.rules import Rules, differences
 from unoflip_net.text import MAX_NAME, MAX_PIN, clean, in_sentence

@@ -2,10 +2,9 @@
 
 from collections.abc import Hashable
 
-from unoflip_client.model import readiness
-from unoflip_client.model.moves import forced_action
-from unoflip_client.model.moving import absence_text
-from unoflip_client.model.narration import (
+from unoflip_client.model.news import Advice, Meanwhile, News, NotSaved, OutOfReach, StatusChanged
+from unoflip_client.model.play.moves import forced_action
+from unoflip_client.model.play.narration import (
     NO_HOST,
     called,
     chat_line,
@@ -14,7 +13,8 @@ from unoflip_client.model.narration import (
     pause_text,
     prompt_text,
 )
-from unoflip_client.model.news import Advice, Meanwhile, News, NotSaved, OutOfReach, StatusChanged
+from unoflip_client.model.room import readiness
+from unoflip_client.model.room.moving import absence_text
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
 from unoflip_client.visit import Visit

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from unoflip_client.model import moving, readiness
-from unoflip_client.model.leaving import ways_out
-from unoflip_client.model.narration import NO_HOST, listed
+from unoflip_client.model.play.narration import NO_HOST, listed
+from unoflip_client.model.room import moving, readiness
+from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.plain import describe
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.console import Console

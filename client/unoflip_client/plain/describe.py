@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from unoflip_client.model.invitations import ssh_invitation
-from unoflip_client.model.narration import (
+from unoflip_client.model.play.narration import (
     answer_risks,
     counted,
     direction_text,
@@ -13,6 +12,7 @@ from unoflip_client.model.narration import (
     listed,
     prompt_text,
 )
+from unoflip_client.model.room.invitations import ssh_invitation
 from unoflip_net.engine.cards import COLOR_OF, COLORS, POINTS, sorted_faces, spoken
 from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.view import View

@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from unoflip_client.connection.launcher import SavedGame, launch, saved_games
 from unoflip_client.connection.nearby import LIST_SECONDS, SEARCH_SECONDS, Nearby, NearbyGame
 from unoflip_client.connection.target import Target, parse_address
-from unoflip_client.model.narration import counted
 from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, Guest, Hosting, Plan, lost_text
+from unoflip_client.model.play.narration import counted
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.typed import changed_rules, first_word, not_understood, parse_level

@@ -1,6 +1,6 @@
 """A typed card as an action."""
 
-from unoflip_client.model.narration import listed
+from unoflip_client.model.play.narration import listed
 from unoflip_client.plain.typed import TypedPlay, find_named
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import spoken

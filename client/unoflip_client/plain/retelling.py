@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from unoflip_client.model.narration import faces_text, narrate, prompt_text
+from unoflip_client.model.play.narration import faces_text, narrate, prompt_text
 from unoflip_client.plain import describe
 from unoflip_net.engine.cards import sorted_faces
 from unoflip_net.engine.events import Dealt, Flipped, Swapped, visible_to

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
-from unoflip_client.model.narration import listed
+from unoflip_client.model.play.narration import listed
 from unoflip_net.bots import LEVELS
 from unoflip_net.config.options import canonical
 from unoflip_net.config.rule_files import RULE_SCHEMA, with_option

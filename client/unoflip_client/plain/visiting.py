@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from unoflip_client.model.client import Question
-from unoflip_client.model.leaving import ways_out
+from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.commands import Commands
 from unoflip_client.plain.console import Console

@@ -10,7 +10,7 @@ from tests.support.hosts import LOOPBACK, joined, running_host, until
 from unoflip_client.commands.player import own_profile
 from unoflip_client.connection.tickets import Ticket, Tickets
 from unoflip_client.model.plan import Guest
-from unoflip_client.model.seats import UnsureOfSeat
+from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.visit import Visit
 from unoflip_protocol.dialing import WrongCertificate
 

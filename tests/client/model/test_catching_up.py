@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.world import World
-from unoflip_client.model.catching_up import catch_up
-from unoflip_client.model.narration import narrate
+from unoflip_client.model.play.catching_up import catch_up
+from unoflip_client.model.play.narration import narrate
 from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_MISSED
 from unoflip_protocol.updates import Said, TableUpdate

@@ -5,8 +5,8 @@ import pytest
 
 from tests.support.positions import play, position
 from tests.support.told import told
-from unoflip_client.model.moves import forced_action
-from unoflip_client.model.narration import answer_risks, narrate, prompt_text
+from unoflip_client.model.play.moves import forced_action
+from unoflip_client.model.play.narration import answer_risks, narrate, prompt_text
 from unoflip_net.engine.actions import ACCEPT, CHALLENGE, DRAW, PASS
 from unoflip_net.engine.events import Event, Received
 from unoflip_net.engine.match import draw_for_dealer

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
-from unoflip_client.model.narration import called
+from unoflip_client.model.play.narration import called
 from unoflip_client.screens.drawing.cards import chip
 from unoflip_client.screens.drawing.table import Places
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, splice

@@ -1,6 +1,6 @@
 """The players, around the table in the order of play."""
 
-from unoflip_client.model.narration import counted
+from unoflip_client.model.play.narration import counted
 from unoflip_client.screens.drawing.cards import INDEX_WIDTH, draw_chips, draw_mini
 from unoflip_client.screens.toolkit.canvas import Box, Canvas, Span, fit
 from unoflip_client.screens.toolkit.theme import Theme

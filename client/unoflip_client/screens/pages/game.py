@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from unoflip_client.model import invitations, moving, readiness
-from unoflip_client.model.leaving import ways_out
-from unoflip_client.model.narration import NO_HOST
+from unoflip_client.model.play.narration import NO_HOST
+from unoflip_client.model.room import invitations, moving, readiness
+from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.readers import open_help, open_log

@@ -1,8 +1,8 @@
 """Before a match: who is here, the rules, and how others join."""
 
-from unoflip_client.model import invitations, readiness
-from unoflip_client.model.narration import counted, listed
 from unoflip_client.model.plan import FIREWALL
+from unoflip_client.model.play.narration import counted, listed
+from unoflip_client.model.room import invitations, readiness
 from unoflip_client.screens.pages.game import Game, GamePage
 from unoflip_client.screens.pages.rule_form import RuleChoice, worded
 from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from unoflip_client.model import readiness
-from unoflip_client.model.moves import forced_action
-from unoflip_client.model.narration import called, narrate, pause_text, prompt_text
+from unoflip_client.model.play.moves import forced_action
+from unoflip_client.model.play.narration import called, narrate, pause_text, prompt_text
+from unoflip_client.model.room import readiness
 from unoflip_client.screens.drawing.animations import Animation
 from unoflip_client.screens.drawing.cards import KINDS
 from unoflip_client.screens.drawing.hand import draw_hand

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from unoflip_client.model.narration import counted
+from unoflip_client.model.play.narration import counted
 from unoflip_client.screens.drawing.cards import COLOR_LABELS, KINDS, chip
 from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, wrap

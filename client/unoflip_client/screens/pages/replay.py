@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from unoflip_client.model.narration import narrate, prompt_text
+from unoflip_client.model.play.narration import narrate, prompt_text
 from unoflip_client.screens.drawing.animations import Animation
 from unoflip_client.screens.drawing.hand import draw_hand
 from unoflip_client.screens.drawing.log import KEPT_ENTRIES, Log

@@ -1,11 +1,11 @@
 """Follows a visit: it shows the screen that fits the situation, and tells the player the news."""
 
-from unoflip_client.model import readiness
 from unoflip_client.model.clock import Timer
-from unoflip_client.model.invitations import ssh_invitation
-from unoflip_client.model.moving import absence_text
-from unoflip_client.model.narration import chat_line, narrate
 from unoflip_client.model.news import Meanwhile, News, NotSaved, StatusChanged
+from unoflip_client.model.play.narration import chat_line, narrate
+from unoflip_client.model.room import readiness
+from unoflip_client.model.room.invitations import ssh_invitation
+from unoflip_client.model.room.moving import absence_text
 from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.lobby import Lobby

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from unoflip_client.model import readiness
-from unoflip_client.model.narration import called, listed, pause_text
+from unoflip_client.model.play.narration import called, listed, pause_text
+from unoflip_client.model.room import readiness
 from unoflip_client.screens.drawing.animations import draw_confetti
 from unoflip_client.screens.drawing.cards import LARGE, SMALL, chip, draw_card
 from unoflip_client.screens.drawing.table import match_length

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from functools import partial
 
-from unoflip_client.model.moves import forced_action
-from unoflip_client.model.narration import answer_risks, counted
+from unoflip_client.model.play.moves import forced_action
+from unoflip_client.model.play.narration import answer_risks, counted
 from unoflip_client.screens.drawing.tiles import Tile
 from unoflip_client.screens.pages.game import Game
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, Action

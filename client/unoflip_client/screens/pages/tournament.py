@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from unoflip_client.model.invitations import ssh_invitation
-from unoflip_client.model.narration import counted, pause_text
+from unoflip_client.model.play.narration import counted, pause_text
+from unoflip_client.model.room.invitations import ssh_invitation
 from unoflip_client.screens.pages.game import Game, GamePage
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
 from unoflip_client.screens.toolkit.page import Key, arrows

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from unoflip_client.model.narration import called
+from unoflip_client.model.play.narration import called
 from unoflip_client.model.situation import Situation
 from unoflip_net.text import in_sentence
 

@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from unoflip_client.model.narration import NO_HOST
+from unoflip_client.model.play.narration import NO_HOST
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.actions import ACCEPT, CATCH, PASS, UNO, Action
 from unoflip_net.engine.legality import as_offered

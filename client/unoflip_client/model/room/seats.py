@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from unoflip_client.model.narration import listed
 from unoflip_client.model.plan import Guest
+from unoflip_client.model.play.narration import listed
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import name_key
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from unoflip_client.model.narration import counted, narrate
+from unoflip_client.model.play.narration import counted, narrate
 from unoflip_net.text import in_sentence
 from unoflip_protocol.updates import TableUpdate
 

@@ -1,0 +1,1 @@
+"""Around the table: getting in, getting ready, changing hosts and leaving."""
