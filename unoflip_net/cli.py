@@ -19,6 +19,7 @@ COMMANDS = {
     "serve": "unoflip_host.commands.serve:serve",
     "tournament": "unoflip_host.commands.tournament:tournament",
     "admin": "unoflip_host.commands.admin:admin",
+    "season": "unoflip_host.commands.season:season",
     "arena": "unoflip_net.commands.arena:arena",
     "replay": "unoflip_client.commands.replay:replay",
     "history": "unoflip_client.commands.history:history",

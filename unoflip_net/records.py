@@ -1,13 +1,14 @@
 """Round records: writing them, reading them and playing them back."""
 
 import json
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct, structs
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from unoflip_net.config.options import canonical
 from unoflip_net.config.rule_files import parse_rule_options
@@ -18,7 +19,7 @@ from unoflip_net.engine.events import Event
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, make_rules
 from unoflip_net.errors import UnoflipError
-from unoflip_net.storage.textfiles import read_text, write_text
+from unoflip_net.storage.textfiles import MAX_FILE_BYTES, read_text, write_text
 from unoflip_net.text import clean
 
 RECORD_VERSION = 1
@@ -52,6 +53,8 @@ class Record(Struct, kw_only=True):
     deck: list[str]
     shuffles: list[list[str]] = []
     actions: list[RecordedAction]
+    stopped: bool | UnsetType = UNSET  # time ran out after the last action
+    game: str | UnsetType = UNSET  # the id of the game that it was exported from
 
 
 def spell(cards: Sequence[Card]) -> list[str]:
@@ -73,7 +76,19 @@ def record_of(game: Round, players: Sequence[str]) -> Record:
         deck=spell(game.deck),
         shuffles=[spell(pile) for pile in game.shuffles],
         actions=[recorded_action(*step) for step in game.history],
+        stopped=(game.over and game.state.winner is None) or UNSET,
     )
+
+
+def pack(record: Record) -> bytes:
+    return zlib.compress(msgspec.json.encode(record))
+
+
+def unpack(data: bytes) -> Record:
+    try:
+        return parse_record(zlib.decompressobj().decompress(data, MAX_FILE_BYTES).decode())
+    except (zlib.error, UnicodeError):
+        raise RecordError("A round's record is damaged.") from None
 
 
 def write_record(path: Path, record: Record) -> None:
@@ -118,13 +133,16 @@ def play_back(record: Record) -> Iterator[tuple[Round, list[Event]]]:
         return pile
 
     game = _dealt(record, recorded_shuffle)
-    yield game, game.opening_events
+    events = game.opening_events
     for position, step in enumerate(record.actions, start=1):
+        yield game, events
         try:
             events = game.apply(step.seat, _action(game, step))
         except IllegalAction as refusal:
             raise IllegalRecord(position, str(refusal)) from None
-        yield game, events
+    if record.stopped and not game.over:
+        game.stop()
+    yield game, events
     if game.over and len(game.shuffles) < len(record.shuffles):
         raise RecordError("The record has more shuffles than its round needed.")
 
@@ -144,8 +162,10 @@ def outcome(game: Round) -> dict[str, Any]:
         "draw_pile": len(state.draw_pile),
         "winner": state.winner,
     }
-    if game.over:
+    if state.winner is not None:
         return result | {"points": sum(state.held_points())}
+    if game.over:
+        result["held"] = state.held_points()
     return result | {"turn": state.turn, "color": state.color, "clockwise": state.step == 1}
 
 

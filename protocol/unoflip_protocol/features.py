@@ -4,6 +4,8 @@
 UNKNOWN_VALUES = "unknown_values"  # it plays on through a value that it doesn't know, where it can
 FOLLOWS = "follows"  # it reads `standby`, and follows the game to another host
 CLAIMS = "claims"  # it has a person, who can ask for an empty seat
+ROSTER = "roster"  # it has a person, who would pick their name from a sign-up list
+BOT = "bot"  # a program plays, and results say so
 
 # A host's
 NAMED_OPTIONS = "named_options"  # it changes only the options that a set_rules names

@@ -57,6 +57,7 @@ class Admin(Message, tag="admin"):
     key: str
     command: str
     argument: str = ""
+    words: tuple[str, ...] = ()  # for a command that takes several
 
 
 class Request(Message, kw_only=True):

@@ -3,7 +3,17 @@
 from collections.abc import Iterable
 from typing import Any, Protocol
 
-from unoflip_protocol.updates import Standing
+from unoflip_protocol.updates import Standing, TieBreak
+
+_TIE_BREAKS = {
+    "final": "place {} in the final",
+    "stage": "reached stage {}",
+    "table": "{} at the last table",
+    "opponents": "opponents {}",
+    "wins": "tables won {}",
+    "score": "mean score {}",
+}
+_WITHOUT_VALUE = {"final": "not in the final", "score": "no table played", "lot": "by lot"}
 
 
 class Ranked(Protocol):
@@ -15,6 +25,13 @@ class Ranked(Protocol):
 
     @property
     def place(self) -> int | None: ...
+
+
+def tie_break_text(tie_break: TieBreak) -> str:
+    by, value = tie_break.by, tie_break.value
+    if value is None:
+        return _WITHOUT_VALUE.get(by, by)
+    return _TIE_BREAKS[by].format(f"{value:g}") if by in _TIE_BREAKS else f"{by} {value:g}"
 
 
 def in_a_line(standings: list[Standing]) -> str:

@@ -71,6 +71,7 @@ class Bye(Message, tag="bye", omit_defaults=True):
     message: str
     to: Laptop | None = None  # where a game has moved
     suggestion: str | None = None  # the name of an empty seat that an ssh guest's key opens
+    names: list[str] = []  # on the sign-up list, and not yet taken
 
 
 class Reply(Message, tag="reply", omit_defaults=True):
@@ -112,7 +113,7 @@ class Standing(Struct):
     absent: bool = False  # from a match, or sent away from it
 
 
-class TableSummary(Struct):
+class TableSummary(Struct, omit_defaults=True):
     table: Id
     number: Id
     round: Id
@@ -120,6 +121,17 @@ class TableSummary(Struct):
     members: list[Id]
     scores: list[Score]
     cards: list[Id]
+    absent: list[Id] = []  # members, once it is done
+    stage: Id = 0  # in a bracket, as is the next
+    advancing: list[Id] = []
+
+
+class TieBreak(Struct):
+    """What puts an entrant above or below a neighbour in the standings, where points don't."""
+
+    member: Id
+    by: str  # "final", "stage", "table", "opponents", "wins", "score" or "lot"
+    value: Annotated[float, Meta(ge=0, le=1e12)] | None = None
 
 
 class Progress(Struct):
@@ -131,6 +143,9 @@ class Progress(Struct):
     seconds_left: Seconds | None  # of the stage or the break
     tables: list[TableSummary]
     entry_open: bool = False
+    expected: list[str] = []  # on the sign-up list, and not yet checked in
+    tie_breaks: list[TieBreak] = []
+    bracket: list[TableSummary] = []  # a knockout's latest stages; a bye is number 0
 
 
 class Proposal(Struct, frozen=True):

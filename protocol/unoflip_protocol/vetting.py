@@ -37,6 +37,7 @@ def vet(message: up.HostMessage) -> None:
         case up.Bye():
             message.message = _line(message.message)
             message.suggestion = message.suggestion and shown_name(message.suggestion)
+            message.names = list(map(shown_name, message.names))
             _require(message.to is None or bool(message.to.addresses))
         case up.Reply():
             message.message = _line(message.message)
@@ -74,9 +75,13 @@ def _vet_room(room: up.RoomUpdate) -> None:
     known = {member.id for member in room.members}
     _require(room.owner is None or room.owner in known)
     _require((room.progress is not None) == (room.kind == "tournament"))
-    if room.progress:
-        room.progress.headline = _line(room.progress.headline)
-        for table in room.progress.tables:
+    if progress := room.progress:
+        progress.headline = _line(progress.headline)
+        progress.expected = list(map(shown_name, progress.expected))
+        for tie_break in progress.tie_breaks:
+            tie_break.by = shown_name(tie_break.by)
+        for table in progress.tables + progress.bracket:
+            _require(bool(table.members))
             _require(len(table.members) == len(table.scores) == len(table.cards) <= MAX_PLAYERS)
             _require(known.issuperset(table.members))
 

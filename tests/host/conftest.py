@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.laptops import Laptops
 from tests.support.world import World
+from unoflip_host.model.schema import Schedule
 
 
 @pytest.fixture
@@ -28,3 +29,15 @@ def new_laptops(tmp_path):
     yield make
     for lan in made:
         lan.close()
+
+
+@pytest.fixture
+def event(new_world):
+    def make(bots=0, start_at=None, pace=0, rules=None, **shape):
+        rules = rules or {"hand_size": 3, "rounds": 2}
+        schedule = Schedule(**shape)
+        return new_world(
+            rules=rules, bots=bots, start_at=start_at, pace=pace, turn_time=30, schedule=schedule
+        )
+
+    return make

@@ -11,11 +11,13 @@ from pathlib import Path
 from random import Random
 
 from tests.support.changing_hosts import ChangingHosts
+from tests.support.organiser import check_books, random_correction
 from tests.support.random_play import random_choice, random_rules
 from tests.support.stalling import Stalling
 from tests.support.world import Visitor, World
 from unoflip_host.model.outbox import AppendMove
 from unoflip_host.model.schema import Schedule
+from unoflip_net.records import replay, unpack
 from unoflip_protocol import requests as rq
 from unoflip_protocol.updates import Reply
 
@@ -26,6 +28,7 @@ class Simulation(World):
     """One seed: a table's match, or now and then a small tournament."""
 
     delivering = False
+    changes = 0  # that the organiser was told are done
 
     def __init__(self, folder, seed):
         self.dice = dice = Random(seed)
@@ -66,6 +69,7 @@ class Simulation(World):
             (self.idle, 0.5),
             (self.crash, 1),
             (self.meddle, 0.6),
+            (self.put_right, 1.5 * self.is_tournament),
         ]
         steps, weights = zip(*mishaps, strict=True)
         for _ in range(MOST_STEPS):
@@ -77,6 +81,11 @@ class Simulation(World):
         seats = [(result.stage, p.member) for result in saved.results for p in result.placings]
         assert seats or self.is_tournament
         assert len(seats) == len(set(seats)), "a result was counted twice"
+        assert len(saved.rounds) == saved.room.rounds_scored, "a round was not kept"
+        assert all(replay(unpack(kept.record)).over for kept in saved.rounds[-2:])
+        if self.is_tournament:
+            assert len(saved.changes) == self.changes
+            check_books(self)
         self.tally["tournaments" if self.is_tournament else "matches"] += 1
         return self.tally
 
@@ -157,6 +166,16 @@ class Simulation(World):
         elif command in ("drop", "add-bot", "resume"):
             reply = self.admin(command, "normal" if command == "add-bot" else person.name)
             self.tally["kicks"] += command == "drop" and reply.ok
+            self.changes += command == "drop" and reply.ok
+
+    def put_right(self):
+        schedule = [("extend", 30), ("stages", self.dice.randint(1, 3))]
+        others = [("undo",)] * 4 + schedule + [("finish",)] * (self.dice.random() < 0.1)
+        command = self.dice.choice([random_correction(self, self.dice), self.dice.choice(others)])
+        if self.admin(*command).ok:
+            self.changes += 1
+            self.tally[f"admin {command[0]}"] += 1
+        check_books(self)
 
     def crash(self):
         """Kill the host before it saves a step, or between saving and telling."""

@@ -5,7 +5,9 @@ from itertools import count
 from random import Random
 
 from unoflip_host.model.peers import Peer
+from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Config, SavedGame, SavedRoom
+from unoflip_host.rooms.admin import run_admin
 from unoflip_host.rooms.dispatch import Dispatcher
 from unoflip_host.rooms.single_table import SingleTable
 from unoflip_host.rooms.tournament.event import Tournament
@@ -143,10 +145,22 @@ class World:
         self.restart(owned=True)
         return self.room.founder_pass()["code"]
 
-    def admin(self, command, argument=""):
+    def admin(self, command, argument="", *more):
         organiser = Visitor(self, "", "127.0.0.1").connect()
-        organiser.send(Admin(self.dispatcher.admin_key, command, argument))
+        words = tuple(map(str, (argument, *more))) if more else ()
+        argument = str(argument)
+        organiser.send(Admin(self.dispatcher.admin_key, command, argument, words))
         return organiser.heard(AdminReply)[0]
+
+    def desk(self, command, *words):
+        """As to a game whose host has stopped. Returns whether it was done."""
+        try:
+            run_admin(self.room, command, "", tuple(map(str, words)))
+        except Refusal:
+            return False
+        finally:
+            self.flush()
+        return True
 
     def deliver(self, peer, message):
         (decoded,) = request_reader().feed(encode(message))

@@ -1,12 +1,17 @@
 """Flags that several commands share."""
 
 import functools
+import glob
 import ipaddress
 import math
-from collections.abc import Callable, Mapping
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import click
+from click.core import ParameterSource
+from msgspec import structs
 
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
 from unoflip_net.config.options import OptionError
@@ -20,6 +25,8 @@ Decorator = Callable[[Command], Command]
 
 DEFAULT_PACE = 1.0
 NEWEST = "newest"
+UNITS = {"": 60, "m": 60, "min": 60, "s": 1, "h": 3600}
+_TYPED_RULES = "unoflip.typed_rules"
 
 
 class Checked(click.ParamType):  # type: ignore[type-arg]  # generic only in newer clicks
@@ -45,6 +52,22 @@ def _seconds(text: str) -> float:
     return seconds
 
 
+def _duration(text: str) -> float:
+    found = re.fullmatch(r"\+?(\d*\.?\d+) *(m|min|s|h|)", text.strip().lower())
+    seconds = float(found[1]) * UNITS[found[2]] if found else 0
+    if not 0 < seconds <= 86_400:
+        raise ValueError("Give minutes, such as 20, or a time such as 90s or 1h, up to a day.")
+    return seconds
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError("Give an encoding, such as cp1250, cp1251, mac-roman or gbk.") from None
+    return name
+
+
 def _address(text: str) -> str:
     try:
         return str(ipaddress.IPv4Address("127.0.0.1" if text == "localhost" else text))
@@ -53,10 +76,30 @@ def _address(text: str) -> str:
 
 
 SECONDS = Checked("seconds", _seconds)
+DURATION = Checked("minutes", _duration)
+ENCODING = Checked("encoding", _encoding)
 NAME = Checked("name", checked_name)
 TITLE = Checked("title", lambda text: checked(text, "title", MAX_TITLE))
 PIN = Checked("pin", lambda text: checked(text, "PIN", MAX_PIN))
 CODE = Checked("code", lambda text: checked(text, "code", MAX_PIN))
+
+
+def expanded(patterns: Iterable[str]) -> list[str]:
+    """Windows shells leave *.json to the program."""
+    if sys.platform == "win32":
+        return [file for text in patterns for file in sorted(glob.glob(text)) or [text]]  # noqa: PTH207
+    return list(patterns)
+
+
+def was_typed(parameter: str) -> bool:
+    source = click.get_current_context().get_parameter_source(parameter)
+    return source not in (None, ParameterSource.DEFAULT)
+
+
+def typed_rules() -> dict[str, Any]:
+    """The options that this command's rule flags asked for, with no defaults."""
+    options: dict[str, Any] = click.get_current_context().meta[_TYPED_RULES]
+    return options
 
 
 def combine(*decorators: Decorator) -> Decorator:
@@ -133,14 +176,20 @@ def rule_flags(
                     raise click.BadParameter("Write it as OPTION=VALUE.", param_hint="--rule")
                 typed.append((key, value))
             home = paths.home()
+            whole = source is not None
             if source is None:
                 source = "saved" if use_saved and has_saved_rules(home) else "standard"
             try:
-                options = options_from(source, home)
+                options, asked = options_from(source, home), dict[str, Any]()
                 for pair in typed:
-                    options |= parse_rule_options([pair])
+                    asked |= parse_rule_options([pair])
             except OptionError as error:
                 raise click.UsageError(str(error), click.get_current_context()) from None
+            options |= asked
+            if whole or "preset" in asked:
+                every = structs.asdict(make_rules(options)).items()
+                asked = {k: v for k, v in every if k in options or k not in match_flags}
+            click.get_current_context().meta[_TYPED_RULES] = asked
             if length and not options.keys() & {"target", "rounds"}:
                 options |= length
             return command(rules=make_rules(options), **others)

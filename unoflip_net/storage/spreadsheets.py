@@ -23,5 +23,13 @@ def _inert(cell: object) -> object:
     return ";".join("'" + part if _is_formula(part) else part for part in cell.split(";"))
 
 
+def as_written(cell: str) -> str:
+    """A cell without the apostrophes that `write_csv` adds."""
+    parts = cell.split(";")
+    return ";".join(
+        part[1:] if part[:1] == "'" and _is_formula(part[1:]) else part for part in parts
+    )
+
+
 def _is_formula(text: str) -> bool:
     return unicodedata.normalize("NFKC", text).lstrip(' \t\r\n"').startswith(("=", "+", "-", "@"))

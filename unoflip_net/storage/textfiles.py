@@ -29,7 +29,10 @@ def decode_text(data: bytes) -> str:
     )
     readings = [reading for match in matches for reading in (match, *match.submatch)]
     best = min(readings, key=_oddness)
-    text = best.raw.decode(best.encoding.replace("latin_1", "cp1252"), errors="replace")
+    return _tidied(best.raw.decode(best.encoding.replace("latin_1", "cp1252"), errors="replace"))
+
+
+def _tidied(text: str) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -44,7 +47,7 @@ def is_there(path: Path) -> bool:
     return os.path.exists(path)  # noqa: PTH110
 
 
-def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES, encoding: str | None = None) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
@@ -53,7 +56,12 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
     if len(data) > most_bytes:
         limit = f"the limit is {most_bytes // 1024:,} KiB"
         raise UnoflipError(f"Can't read {path}: it is too large to be the right file ({limit}).")
-    return decode_text(data)
+    try:
+        return decode_text(data) if encoding is None else _tidied(data.decode(encoding))
+    except UnicodeError:
+        raise UnoflipError(
+            f"{path} is not in {encoding}: name another encoding, or none."
+        ) from None
 
 
 def write_text(path: Path, text: str, *, encoding: str = "utf-8", private: bool = False) -> None:

@@ -7,7 +7,7 @@ from unoflip_client.connection.tickets import Ticket, TicketFile, Tickets
 from unoflip_client.model.plan import Guest
 from unoflip_protocol import limits
 from unoflip_protocol.dialing import Call
-from unoflip_protocol.features import CLAIMS, FOLLOWS, UNKNOWN_VALUES
+from unoflip_protocol.features import BOT, CLAIMS, FOLLOWS, ROSTER, UNKNOWN_VALUES
 from unoflip_protocol.requests import Hello, Seen
 from unoflip_protocol.succession import Lineage, successors_of
 from unoflip_protocol.updates import Standby, TableUpdate, Welcome
@@ -22,7 +22,7 @@ class Seat:
         self.ticket: Ticket | None = None
         self.standby: Standby | None = None
         self._tickets, self._owner, self._owner_code = tickets, target.owner, target.owner_code
-        self._features = (UNKNOWN_VALUES, *[FOLLOWS] * bool(tickets), *[CLAIMS] * (not is_bot))
+        self._features = (UNKNOWN_VALUES, *[FOLLOWS] * bool(tickets), BOT if is_bot else CLAIMS)
         self._file: TicketFile | None = None
         self._hosts: Lineage = ()
         self._seen: Seen | None = None
@@ -58,7 +58,7 @@ class Seat:
             code=self._code(guest),
             pin=guest.pin,
             watch=guest.watch,
-            features=self._features,
+            features=(*self._features, *[ROSTER] * guest.picks_name),
             seen=seen,
             guest=guest.ssh,
         )
@@ -78,6 +78,11 @@ class Seat:
         self._store(ticket)
         if self._tickets and not self._watching:
             self._tickets.forget_superseded(welcome.game, ticket)
+
+    def called(self, name: str) -> None:
+        """The organiser may rename a player, who then comes back with --name."""
+        if self.ticket and self.ticket.seat != name and not self._watching:
+            self._store(replace(self.ticket, seat=name))
 
     def saw(self, table: TableUpdate) -> None:
         self._seen = Seen(table.table, table.prompt, table.moves)

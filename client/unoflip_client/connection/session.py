@@ -36,6 +36,7 @@ from unoflip_protocol.updates import (
     Handover,
     HostMessage,
     Reply,
+    RoomUpdate,
     Said,
     Standby,
     TableUpdate,
@@ -46,7 +47,6 @@ from unoflip_protocol.vetting import vet
 FAREWELL_SECONDS = 2
 BOT_PATIENCE_SECONDS = 120  # for a lost host; a person decides for themselves
 HAPPY_ENDINGS = ("finished", "left")
-SEAT_IS_GONE = ("finished", "kicked")
 
 
 class TurnedAway(UnoflipError):
@@ -72,6 +72,8 @@ class Session:
         self._link: Link[HostMessage] | None = None
         self._bye: Bye | None = None
         self._welcomed = self._leaving = self._warned = False
+        self._member: int | None = None
+        self._may_be_readmitted = False
         self._fingerprint: str | None = None  # with which this laptop would host
         self._takeover = asyncio.Event()
         self._chores: set[asyncio.Task[None]] = set()
@@ -280,6 +282,11 @@ class Session:
                 raise ProtocolError("it skipped the welcome")
             case TableUpdate():
                 self._seat.saw(message)
+            case RoomUpdate(kind="tournament"):
+                self._may_be_readmitted = True
+                for member in message.members:
+                    if member.id == self._member:
+                        self._save(partial(self._seat.called, member.name))
             case Standby():
                 self._save(partial(self._seat.keep, message))
                 return
@@ -295,7 +302,7 @@ class Session:
             return
         again = "Connected again." if self._status == "reconnecting" else ""
         greeting = again if self._welcomed else self.target.greeting
-        self._welcomed = True
+        self._welcomed, self._member = True, welcome.member
         self._tell(welcome)
         self._set_status(StatusChanged("connected", greeting))
         self._save(partial(self._seat.welcomed, welcome, self.guest))
@@ -311,7 +318,7 @@ class Session:
             self._warned = True
 
     def _end(self, bye: Bye) -> str:
-        if bye.reason in SEAT_IS_GONE:
+        if bye.reason == "finished" or (bye.reason == "kicked" and not self._may_be_readmitted):
             self._seat.forget()
         if bye.reason not in HAPPY_ENDINGS:
             raise TurnedAway(bye)

@@ -7,10 +7,11 @@ from typing import Any
 from unoflip_client.connection.target import Target
 from unoflip_client.model import client
 from unoflip_client.model.plan import Guest
+from unoflip_client.model.room.check_in import matching
 from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.router import Router
-from unoflip_client.screens.toolkit.dialogs import Item, Menu, Question
+from unoflip_client.screens.toolkit.dialogs import Finder, Item, Menu, Question
 from unoflip_client.screens.toolkit.page import Field, Waiting
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.visit import Visit
@@ -47,16 +48,23 @@ async def _ask(shell: Shell, router: Router, question: client.Question) -> str |
     answer: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
     heading, text, choices, may_be_blank = question
     items = [
-        Item(choice, partial(answer.set_result, choice), str(number) * (number < 10))
+        Item(choice, partial(answer.set_result, choice), str(number))
         for number, choice in enumerate(choices, 1)
     ]
 
     def typed(line: str) -> None:
         answer.set_result(line if may_be_blank else checked(line, "PIN", MAX_PIN))
 
+    def fitting(text: str) -> list[Item]:
+        """The last choice is for whoever is none of the others."""
+        found = [*matching(choices[:-1], text), choices[-1]]
+        return [Item(choice, partial(answer.set_result, choice)) for choice in found]
+
     give_up = partial(answer.set_result, None)
     shell.show(Waiting("", shell.exit))
-    if items:
+    if len(items) > 9:
+        shell.open(Finder(shell, heading, text, fitting, give_up))
+    elif items:
         shell.open(Menu(shell, heading, items, text, give_up))
     else:
         shell.open(Question(shell, heading, text, Field(MAX_PIN), typed, give_up))

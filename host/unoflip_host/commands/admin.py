@@ -8,10 +8,12 @@ from typing import Any
 import click
 import msgspec
 
-from unoflip_host.model.schema import SavedGame, SavedRoom
+from unoflip_host.commands.status import status_lines, status_of
+from unoflip_host.model.schema import MAX_STAGES, SavedGame, SavedRoom
+from unoflip_host.runtime.contact import call_host, change_saved
 from unoflip_host.runtime.hosting import open_room
 from unoflip_host.storage.backups import write_backup
-from unoflip_host.storage.export import results_of, standings_sheet, tables_sheet
+from unoflip_host.storage.export import changes_of, results_of, write_export
 from unoflip_host.storage.game_files import (
     GameFile,
     find_game,
@@ -20,18 +22,14 @@ from unoflip_host.storage.game_files import (
     saved_games,
 )
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
-from unoflip_net.commands.flags import NEWEST, Command, combine
+from unoflip_net.commands.flags import DURATION, NAME, NEWEST, Checked, Command, combine
 from unoflip_net.errors import UnoflipError
-from unoflip_net.loops import run_loop
-from unoflip_net.storage.spreadsheets import write_csv
-from unoflip_net.storage.textfiles import make_folder, write_text
-from unoflip_net.text import checked, clean, name_key
-from unoflip_protocol.dialing import ask, dial
-from unoflip_protocol.guests import ssh_command
+from unoflip_net.text import checked, name_key
 from unoflip_protocol.limits import MAX_CHAT
-from unoflip_protocol.requests import Admin
-from unoflip_protocol.standings import in_columns, rows
-from unoflip_protocol.updates import AdminReply, RoomUpdate
+from unoflip_protocol.updates import RoomUpdate
+
+MAX_ENTRIES = 500  # characters, for a whole table
+TEXT = Checked("text", lambda text: checked(text, "name", MAX_CHAT))
 
 
 def _remember(ctx: click.Context, param: click.Parameter, value: object) -> None:
@@ -51,11 +49,11 @@ shared_flags = combine(
 @click.group()
 @shared_flags
 def admin() -> None:
-    """Control a running tournament or table from its own machine."""
+    """Control a tournament or a headless table from its own machine."""
 
 
-def _command(name: str) -> Callable[[Command], click.Command]:
-    return lambda function: admin.command(name)(shared_flags(function))
+def _command(name: str, **settings: bool) -> Callable[[Command], click.Command]:
+    return lambda function: admin.command(name, context_settings=settings)(shared_flags(function))
 
 
 @_command("status")
@@ -63,8 +61,8 @@ def status() -> None:
     """Show the entrants, the tables and the standings."""
     file = _running_game()
     room = msgspec.convert(call_host(file, "status").data, RoomUpdate)
-    facts = _status(file.id, room)
-    print(json.dumps(facts) if _flag("json") else "\n".join(_status_lines(facts)))
+    facts = status_of(file.id, room)
+    _print(facts, "\n".join(status_lines(facts)))
 
 
 @_command("start")
@@ -99,6 +97,76 @@ def reseat(name: tuple[str, ...]) -> None:
     _order("reseat", name)
 
 
+@_command("rename")
+@click.argument("old", type=TEXT)
+@click.argument("new", type=NAME)
+def rename(old: str, new: str) -> None:
+    """Change a name, in the results too."""
+    _change("rename", old, new)
+
+
+@_command("correct")
+@click.argument("stage", type=click.IntRange(1, 10**9))
+@click.argument("table", type=click.IntRange(0, 10**9))
+@click.argument("entries", metavar="NAME=SCORE...", nargs=-1, required=True)
+def correct(stage: int, table: int, entries: tuple[str, ...]) -> None:
+    """Correct a finished table: NAME=SCORE, NAME=absent or NAME=present. A bye is table 0."""
+    _change("correct", stage, table, _joined(entries, MAX_ENTRIES))
+
+
+@_command("penalty", ignore_unknown_options=True)  # so that -20 is told what to type
+@click.argument("name", nargs=-1, required=True)
+@click.argument("points", type=click.IntRange(1, 10**6))
+def penalty(name: tuple[str, ...], points: int) -> None:
+    """Take points off somebody's total."""
+    _change("penalty", _joined(name), points)
+
+
+@_command("readmit")
+@click.argument("name", nargs=-1, required=True)
+def readmit(name: tuple[str, ...]) -> None:
+    """Take a dropped entrant back, with their points."""
+    _change("readmit", _joined(name))
+
+
+@_command("undo")
+def undo() -> None:
+    """Undo the last rename, correction, penalty or readmission."""
+    _change("undo")
+
+
+@_command("log")
+def show_log() -> None:
+    """List the organiser's changes."""
+    changes = changes_of(_saved_game("list the changes of", _is_tournament)[1])
+    lines = [
+        f"{change['number']:>3}. {change['time'][:16].replace('T', ' ')}  {change['text']}"
+        + " (undone)" * change["undone"]
+        for change in changes
+    ]
+    _print({"changes": changes}, "\n".join(lines) or "Nothing has been changed.")
+
+
+@_command("extend")
+@click.argument("time", type=DURATION)
+def extend(time: float) -> None:
+    """Add to the clock of this stage or break: minutes, or a time such as 90s."""
+    _change("extend", time)
+
+
+@_command("stages")
+@click.argument("number", metavar="N", type=click.IntRange(1, MAX_STAGES))
+def stages(number: int) -> None:
+    """Change the number of swiss stages."""
+    _change("stages", number)
+
+
+@_command("finish")
+def finish() -> None:
+    """End the tournament now, with every hand scored as it stands."""
+    _change("finish")
+
+
 @_command("add-bot")
 @click.argument("level", type=click.Choice(LEVELS, case_sensitive=False), default=DEFAULT_LEVEL)
 def add_bot(level: str) -> None:
@@ -122,22 +190,15 @@ def stop() -> None:
 @_command("export")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), required=False)
 def export(folder: Path | None) -> None:
-    """Write the results as CSV and JSON, during a game or after it."""
-    file, game = _saved_game("export")
+    """Write the results and every round's record, during a game or after it."""
+    _, game = _saved_game("export")
     results = results_of(game)
     if _flag("json"):
         print(json.dumps(results))
         if folder is None:
             return
-    folder = folder or Path()
-    make_folder(folder)
-    standings, tables, whole = (
-        folder / f"unoflip-{file.id}{end}" for end in ("-standings.csv", "-tables.csv", ".json")
-    )
-    write_csv(standings, standings_sheet(results))
-    write_csv(tables, tables_sheet(results))
-    write_text(whole, json.dumps(results, indent=2, ensure_ascii=False) + "\n")
-    click.echo(f"Wrote {standings}, {tables} and {whole}.", err=bool(_flag("json")))
+    *files, last = write_export(folder or Path(), game, results)
+    click.echo(f"Wrote {', '.join(map(str, files))} and {last}.", err=bool(_flag("json")))
 
 
 @_command("backup")
@@ -148,8 +209,7 @@ def backup(path: Path) -> None:
     write_backup(path, file, game)
     command = game.room.config.command
     message = f"Wrote {path}. Keep it private; `unoflip {command} --resume FILE` continues it."
-    facts = {"message": message, "game": file.id, "file": str(path)}
-    print(json.dumps(facts) if _flag("json") else message)
+    _print({"message": message, "game": file.id, "file": str(path)}, message)
 
 
 def _saved_game(
@@ -174,99 +234,58 @@ def _saved_game(
     return file, game
 
 
-def call_host(file: GameFile, command: str, argument: str = "") -> AdminReply:
-    contact = file.read_contact()
-
-    async def converse() -> object:
-        call = await dial([(contact.address, contact.port)], None, file.id, contact.fingerprint)
-        try:
-            return await ask(call.link, Admin(contact.key, command, argument))
-        finally:
-            call.link.abort()
-
-    reply = run_loop(converse())
-    if not isinstance(reply, AdminReply):
-        raise UnoflipError("The host didn't take the command: look at its log.")
-    if not reply.ok:
-        raise UnoflipError(reply.message)
-    return reply
-
-
 def _flag(name: str) -> Any:
     return click.get_current_context().meta.get(f"admin.{name}")
 
 
-def _order(command: str, words: tuple[str, ...] = ()) -> None:
+def _print(facts: dict[str, Any], text: str) -> None:
+    print(json.dumps(facts) if _flag("json") else text)
+
+
+def _joined(words: tuple[str, ...], longest: int = MAX_CHAT) -> str:
     try:
-        argument = checked(" ".join(words), "text", MAX_CHAT) if words else ""
+        return checked(" ".join(words), "text", longest) if words else ""
     except ValueError as error:
         raise click.UsageError(str(error)) from None
+
+
+def _order(command: str, words: tuple[str, ...] = ()) -> None:
+    argument = _joined(words)
     reply = call_host(_running_game(), command, argument)
-    print(json.dumps({"message": reply.message} | reply.data) if _flag("json") else reply.message)
+    _print({"message": reply.message} | reply.data, reply.message)
 
 
-def _running_game() -> GameFile:
-    wanted = clean(_flag("game") or "")
+def _change(command: str, *values: object) -> None:
+    """To the running game, or else to the file of the newest tournament."""
+    words = tuple(map(str, values))
+    if _running_games():
+        reply = call_host(_running_game(), command, words=words)
+    else:
+        file, game = _saved_game("change", _is_tournament)
+        reply = change_saved(file, command, words)
+        click.echo(f'In the saved game "{game.room.config.title}" ({file.id}):', err=True)
+    _print({"message": reply.message} | reply.data, reply.message)
+
+
+def _is_tournament(_: GameFile, room: SavedRoom) -> bool:
+    return room.config.schedule is not None
+
+
+def _running_games() -> dict[GameFile, str]:
+    """Those that fit --game, with their titles."""
+    wanted = name_key(_flag("game") or "")
     titles = {file: file.load().room.config.title for file in game_files() if file.running}
-    found = [
-        file for file, title in titles.items() if name_key(wanted) in ("", file.id, name_key(title))
-    ]
-    if len(found) > 1:
-        choices = ", ".join(f"{file.id} ({titles[file]})" for file in found)
-        raise UnoflipError(f"Several hosts are running, so choose one with --game: {choices}.")
-    if not found:
-        hint = "run this on the host's machine, as the user who started it"
-        raise no_such_game(wanted or NEWEST, "running host", hint)
-    return found[0]
-
-
-def _status(game: str, room: RoomUpdate) -> dict[str, Any]:
-    names = {member.id: member.name for member in room.members}
-    progress = room.progress
     return {
-        "game": game,
-        "title": room.title,
-        "phase": room.phase,
-        "paused": room.paused,
-        "addresses": room.addresses,
-        "ssh_port": room.ssh_port,
-        "headline": progress and progress.headline,
-        "stage": progress and progress.stage,
-        "members": [
-            {"name": m.name, "role": m.role, "connected": m.connected, "bot": m.bot}
-            for m in room.members
-        ],
-        "tables": [
-            {
-                "table": table.number,
-                "round": table.round,
-                "done": table.done,
-                "players": [names[member] for member in table.members],
-                "scores": table.scores,
-            }
-            for table in (progress.tables if progress else [])
-        ],
-        "standings": rows(room.standings),
+        file: title for file, title in titles.items() if wanted in ("", file.id, name_key(title))
     }
 
 
-def _status_lines(facts: dict[str, Any]) -> list[str]:
-    paused = {"owner": ", paused", "waiting": ", waiting for lost players"}.get(facts["paused"], "")
-    lines = [f"{facts['title']} ({facts['game']}): {facts['phase']}{paused}"]
-    lines += [facts["headline"]] if facts["headline"] else []
-    lines += [f"To play: unoflip join {address}" for address in facts["addresses"][:1]]
-    if facts["ssh_port"]:
-        lines.append(
-            f"With nothing installed: {ssh_command(facts['addresses'][0], facts['ssh_port'])}"
-        )
-    lines += ["", f"{len(facts['members'])} here"]
-    for member in facts["members"]:
-        notes = [member["role"], member["bot"], None if member["connected"] else "not connected"]
-        lines.append(f"  {member['name']} ({', '.join(filter(None, notes))})")
-    lines += ["", "Tables"] if facts["tables"] else []
-    for table in facts["tables"]:
-        state = "done" if table["done"] else f"round {table['round']}"
-        scores = zip(table["players"], table["scores"], strict=True)
-        lines.append(f"  {table['table']}, {state}: {', '.join(f'{n} {s}' for n, s in scores)}")
-    lines += ["", "Standings"] if facts["standings"] else []
-    return lines + in_columns(facts["standings"])
+def _running_game() -> GameFile:
+    found = _running_games()
+    if len(found) > 1:
+        choices = ", ".join(f"{file.id} ({title})" for file, title in found.items())
+        raise UnoflipError(f"Several hosts are running, so choose one with --game: {choices}.")
+    if not found:
+        hint = "run this on the host's machine, as the user who started it"
+        raise no_such_game(_flag("game") or NEWEST, "running host", hint)
+    return next(iter(found))

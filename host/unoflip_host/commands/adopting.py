@@ -36,7 +36,7 @@ def take_over(data: bytes, game_id: str) -> None:
     if here and is_copy_of(game, here):
         if here.room.hosted:
             return  # the lost host ran on this very machine, and its file still has the round
-        game.results = here.results
+        game.results, game.rounds = here.results, here.rounds
     try:
         open_room(file, game, owned=True)
     except UnoflipError:
@@ -44,8 +44,8 @@ def take_over(data: bytes, game_id: str) -> None:
     file.replace(game)
 
 
-def _progress(game: SavedGame) -> tuple[int, int, float]:
-    return game.room.rounds_scored, len(game.room.former_hosts), game.clock
+def _progress(game: SavedGame) -> tuple[int, int, int, float]:
+    return game.room.rounds_scored, len(game.room.former_hosts), len(game.changes), game.clock
 
 
 def _check_certificate(pem: str, path: Path) -> None:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from unoflip_host.commands.adopting import restore
 from unoflip_host.model.schema import Config, SavedGame, SavedRoom
@@ -17,7 +16,7 @@ from unoflip_host.runtime.hosting import Launch, Report, new_game, open_room
 from unoflip_host.runtime.output import BackgroundWriter
 from unoflip_host.storage.backups import read_backup
 from unoflip_host.storage.game_files import Found, GameFile, find_game, no_such_game, saved_games
-from unoflip_net.commands.flags import NEWEST, combine
+from unoflip_net.commands.flags import NEWEST, combine, typed_rules, was_typed
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import is_there
 from unoflip_protocol.standings import in_columns
@@ -90,15 +89,36 @@ def plan_launch(
         raise no_such_game(
             wanted, "saved game to resume", f"{check}start a new one without --resume"
         )
-    source = click.get_current_context().get_parameter_source
-    typed = [key for key in CHANGEABLE if source(key) not in (None, ParameterSource.DEFAULT)]
+    game = next(game for other, game in found if other == file and isinstance(game, SavedGame))
     return Launch(
         file,
         None,
-        {key: flags[key] for key in typed} | ssh,
+        {key: flags[key] for key in CHANGEABLE if was_typed(key)} | ssh,
         owned=owned,
-        warnings=restored + damage,
+        warnings=restored + damage + list(_ignored(game, flags)),
     )
+
+
+def not_applied(flag: str, why: str) -> str:
+    return f"--{flag.replace('_', '-')} is not applied: {why}"
+
+
+def _ignored(game: SavedGame, flags: dict[str, Any]) -> Iterator[str]:
+    """A warning for each flag that a resumed game can't take."""
+    config = game.room.config
+    for option, value in typed_rules().items():
+        if value != (kept := getattr(config.rules, option)):
+            flag = option if was_typed(option) else "rules" if was_typed("source") else "rule"
+            yield not_applied(
+                flag, f"the saved game keeps its rule {option} = {str(kept).lower()}."
+            )
+    levels = [member.bot for member in game.members if member.bot]
+    if was_typed("bots") and flags["bots"] != len(levels):
+        yield not_applied("bots", f"the saved game keeps its own bots, and has {len(levels)}.")
+    if was_typed("bot_level") and set(levels) - {flags["bot_level"]}:
+        yield not_applied("bot_level", "the saved game's bots keep their levels.")
+    if was_typed("seats") and flags["seats"] != config.start_at:
+        yield not_applied("seats", "the saved game keeps its own number.")
 
 
 def _ssh_changes(flags: dict[str, Any]) -> dict[str, Any]:

@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
-from unoflip_host.commands.admin import call_host
 from unoflip_host.commands.adopting import take_over
 from unoflip_host.commands.running import headless_flags, list_saved, plan_launch, reporting
 from unoflip_host.model.schema import Config
+from unoflip_host.runtime.contact import call_host
 from unoflip_host.runtime.hosting import listening, run_host
 from unoflip_host.storage.game_files import AlreadyRunning, GameFile
-from unoflip_net.commands.flags import NEWEST, hosting_flags, rule_flags, ssh_flags
+from unoflip_net.commands.flags import NEWEST, hosting_flags, rule_flags, ssh_flags, was_typed
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_net.storage.database import explained
 from unoflip_net.storage.textfiles import redirect
@@ -52,8 +52,7 @@ def serve(**flags: Any) -> None:
         take_over(sys.stdin.buffer.read(MAX_UPDATE_BYTES), flags["resume"])
     if flags["seats"] and flags["bots"] > flags["seats"]:
         raise click.UsageError("--bots count among --seats, so there can't be more of them.")
-    source = click.get_current_context().get_parameter_source("turn_time")
-    among_friends = owned and source is click.core.ParameterSource.DEFAULT
+    among_friends = owned and not was_typed("turn_time")
     config = Config(
         title=flags["title"] or "UNO Flip table",
         rules=flags["rules"],

@@ -82,6 +82,12 @@ class Member:
         """A person does who plays, or waits to."""
         return self.role in ("player", "waiting") and self.saved.token_hash is not None
 
+    @property
+    def dropped(self) -> bool:
+        """A file of the first release shows it only by the lost token."""
+        saved = self.saved
+        return saved.dropped or (saved.role == "out" and not (saved.bot or saved.token_hash))
+
     def view(self) -> MemberView:
         return MemberView(self.id, self.name, self.role, self.available, self.ready, self.bot)
 
@@ -133,8 +139,21 @@ class Member:
         self._change(left=True)
 
     def expel(self) -> None:
-        """Kicked or knocked out, for good."""
+        """Kicked, and still named by the game under way. Call it before their token is barred."""
+        token_hash = self.saved.token_hash or self.saved.dropped_token_hash
+        self._change(role="out", dropped=True, dropped_token_hash=token_hash)
+
+    def knock_out(self) -> None:
         self._change(role="out")
+
+    def reinstate(self) -> None:
+        self._change(role="player", dropped=False, dropped_token_hash=None)
+
+    def let_through(self, stage: int) -> None:
+        self._change(let_through=stage)
+
+    def set_penalty(self, penalty: int) -> None:
+        self._change(penalty=penalty)
 
     def sit_down(self) -> None:
         """As a player with a clean slate, for a new match or as a latecomer."""

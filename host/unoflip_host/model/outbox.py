@@ -4,10 +4,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from unoflip_host.model.peers import Peer
-from unoflip_host.model.schema import Result, SavedMember, SavedMove, SavedRoom, SavedTable
+from unoflip_host.model.schema import (
+    Change,
+    Result,
+    SavedMember,
+    SavedMove,
+    SavedRoom,
+    SavedRound,
+    SavedTable,
+    Signup,
+)
 from unoflip_protocol.requests import Message
 
-Document = SavedRoom | SavedMember | SavedTable | Result
+Document = SavedRoom | SavedMember | SavedTable | Result | SavedRound | Signup | Change
 
 
 @dataclass(slots=True)
@@ -17,7 +26,8 @@ class Put:
 
 @dataclass(slots=True)
 class Delete:
-    document: Document
+    kind: type[Document]
+    id: int
 
 
 @dataclass(slots=True)

@@ -11,6 +11,8 @@ from unoflip_net.engine.rules import Rules
 from unoflip_protocol.succession import Laptop
 from unoflip_protocol.updates import Role, RoomPhase, Standing, TableState
 
+MAX_STAGES = 50
+
 
 class Schedule(Struct, kw_only=True):
     """The shape of a tournament."""
@@ -21,6 +23,10 @@ class Schedule(Struct, kw_only=True):
     advance: int = 1  # knockout: from each table
     table_size: int = 4
     stage_time: float = 1200
+
+    def is_extra_final(self, stage: int) -> bool:
+        """The table after a swiss event's stages, which gives places but no points."""
+        return self.format == "swiss" and stage > self.stages
 
 
 class Config(Struct, kw_only=True):
@@ -51,12 +57,15 @@ class SavedRoom(Struct, kw_only=True):
     finished: bool = False  # there is nothing left to resume
     paused: bool = False  # on somebody's word
     saved_at: float = 0  # seconds since 1970; reading a database can change its file's time
+    began_at: float = 0  # likewise: when play began
     clock: float = 0
     founder: int | None = None  # the member who started the host
     members_made: int = 0
     tables_made: int = 0
     matches_played: int = 0
     stage: int = 0
+    break_ends_at: float | None = None  # on the game's clock
+    cut_short: bool = False  # the organiser finished it early
     barred: list[str] = []  # hashes of the latest tokens that were taken away
     standings: list[Standing] = []  # of a single table's last match
     certificate: str | None = None  # the fingerprint that its players' laptops trust
@@ -94,6 +103,11 @@ class SavedMember(Struct, kw_only=True):
     # How an ssh guest comes back: a key's fingerprint with their user name, or a code.
     ssh_key: tuple[str, str] | None = None
     code_hash: str | None = None
+    program: bool = False  # a bot that joined from outside
+    penalty: int = 0
+    dropped: bool = False  # by the organiser, rather than knocked out
+    dropped_token_hash: str | None = None  # good again if they are readmitted
+    let_through: int = 0  # knockout: the stage from which they go on, whatever its result
 
 
 class SavedTable(Struct, kw_only=True):
@@ -129,12 +143,57 @@ class Result(Struct, kw_only=True):
     placings: list[Standing]
 
 
+class SavedRound(Struct, kw_only=True):
+    """A round that is over."""
+
+    id: int
+    stage: int  # at a single table, the match
+    table: int  # its number
+    round: int
+    seats: list[int]  # members
+    record: bytes  # JSON, compressed
+
+
+class Signup(Struct, kw_only=True):
+    """A name on the sign-up list. An entrant of that name has checked in."""
+
+    id: int
+    name: str
+    seed: int | None = None
+
+
+class Earlier(Struct, kw_only=True, omit_defaults=True):
+    """What a correction changed, as it was before."""
+
+    member: int | None = None
+    name: str | None = None
+    signup: Signup | None = None
+    penalty: int | None = None
+    dropped: bool | None = None  # for a readmission
+    result: Result | None = None
+
+
+class Change(Struct, kw_only=True):
+    """Something that the organiser did."""
+
+    id: int
+    at: float = 0  # seconds since 1970
+    stage: int
+    command: str
+    text: str
+    earlier: Earlier | None = None  # if it can be undone
+    undone: bool = False
+
+
 class SavedGame(Struct):
     room: SavedRoom
     members: list[SavedMember] = []
     tables: list[SavedTable] = []
     moves: dict[int, list[SavedMove]] = {}  # by table, for its current round
     results: list[Result] = []
+    rounds: list[SavedRound] = []
+    signups: list[Signup] = []
+    changes: list[Change] = []
 
     @property
     def clock(self) -> float:

@@ -1,24 +1,30 @@
 """The organiser's commands, as a running host carries them out."""
 
 import logging
+from collections.abc import Sequence
 
 import msgspec
 
 from unoflip_host.model.members import Member
 from unoflip_host.model.refusal import Refusal
+from unoflip_host.rooms.names import named
 from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.single_table import SingleTable
-from unoflip_net.text import checked, clean, name_key
+from unoflip_host.rooms.tournament import desk
+from unoflip_host.rooms.tournament.event import Tournament
+from unoflip_net.text import checked
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.updates import AdminReply, Said
 
 log = logging.getLogger(__name__)
 
 
-def run_admin(room: Room, command: str, argument: str) -> AdminReply:
+def run_admin(room: Room, command: str, argument: str, words: Sequence[str] = ()) -> AdminReply:
     """Raises Refusal."""
     if command not in ("status", "stop"):
         room.pausing.require_unfrozen()
+    if isinstance(room, Tournament) and command in desk.COMMANDS:
+        return desk.Desk(room).run(command, words or [argument] * bool(argument))
     match command:
         case "status":
             return AdminReply(True, "", msgspec.to_builtins(room.update()))
@@ -59,13 +65,10 @@ def run_admin(room: Room, command: str, argument: str) -> AdminReply:
             return AdminReply(True, "Stopped." if room.saved.finished else "Saved and stopped.")
         case "owner" if isinstance(room, SingleTable):
             return AdminReply(True, "", room.founder_pass())
+        case _ if command in desk.COMMANDS:
+            raise Refusal("not_now", f"`{command}` is for a tournament, and this is one table.")
     raise Refusal("unknown_request", "The running host doesn't know that command.")
 
 
 def _named(room: Room, name: str) -> Member:
-    for member in room.members.values():
-        if name_key(member.name) == name_key(name):
-            return member
-    raise Refusal(
-        "no_such_member", f'Nobody is called "{clean(name)}": see `unoflip admin status`.'
-    )
+    return named(name, {member.name: member for member in room.members.values()})

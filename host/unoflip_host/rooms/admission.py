@@ -99,6 +99,14 @@ class Admission:
             self._room.barred = [*self._room.barred[1 - MAX_BARRED :], member.saved.token_hash]
             member.set_token_hash(None)  # which saves the room too
 
+    def readmit(self, member: Member) -> str:
+        """Their token is good again. Returns a lasting code too, as a client may forget it."""
+        token_hash = member.saved.dropped_token_hash or digest(secrets.token_hex())
+        self._room.barred = [barred for barred in self._room.barred if barred != token_hash]
+        member.set_token_hash(token_hash)
+        member.set_ways_back(None, digest(code := _code(secrets.randbits(256))))
+        return code
+
     def seat_code(self, member: Member) -> str:
         """Raises Refusal."""
         if member.saved.token_hash is None or member.role == "spectator":

@@ -74,9 +74,7 @@ class Dispatcher:
             try:
                 self._admit(peer, message)
             except Refusal as refusal:
-                self._turn_away(
-                    peer, Bye(refusal.reason, str(refusal), suggestion=refusal.suggestion)
-                )
+                self._turn_away(peer, refusal.bye)
         elif isinstance(message, rq.Admin) and not peer.member:
             self._administer(peer, message)
         else:
@@ -125,14 +123,14 @@ class Dispatcher:
 
     def _newcomer(self, hello: rq.Hello) -> Member:
         room, name = self.room, _name(hello)
-        return room.membership.add_spectator(name) if hello.watch else room.add_person(name, hello)
+        return room.add_spectator(name) if hello.watch else room.add_person(name, hello)
 
     def _administer(self, peer: Peer, message: rq.Admin) -> None:
         if not (peer.local and same_secret(message.key, self.admin_key)):
             self._turn_away(peer, Bye("not_admin", "Only the user who started the host may."))
             return
         try:
-            reply = run_admin(self.room, message.command, message.argument)
+            reply = run_admin(self.room, message.command, message.argument, message.words)
         except Refusal as refusal:
             reply = AdminReply(False, str(refusal))
         self.room.outbox.send(peer, reply)

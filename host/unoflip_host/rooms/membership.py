@@ -42,12 +42,19 @@ class Membership:
     def with_role(self, *roles: Role) -> list[Member]:
         return [member for member in self._members.values() if member.role in roles]
 
-    def add(self, name: str, role: Role, bot: str | None = None) -> Member:
+    def add(
+        self, name: str, role: Role, bot: str | None = None, *, program: bool = False
+    ) -> Member:
         context = self._context
         context.saved.members_made += 1
         name = unique_name(name, (member.name for member in self._members.values()))
         saved = SavedMember(
-            id=context.saved.members_made, name=name, role=role, bot=bot, lot=context.rng.random()
+            id=context.saved.members_made,
+            name=name,
+            role=role,
+            bot=bot,
+            lot=context.rng.random(),
+            program=program,
         )
         member = self._members[saved.id] = Member(context, saved)
         member.save()
@@ -73,7 +80,7 @@ class Membership:
             self._context.save()
         self._seating.look_at(member, None)
         del self._members[member.id]
-        self._context.outbox.write(Delete(member.saved))
+        self._context.outbox.write(Delete(SavedMember, member.id))
         self._context.changed = True
 
     def lose(self, member: Member) -> None:
@@ -110,11 +117,11 @@ class Membership:
             ]
         with self._seating.showing(member):
             member.drop(Bye("kicked", "You were taken out of this game by whoever runs it."))
-            self._admission.bar(member)
             self.announce(f"{member.called} was taken out of the game.")
-            if self._has_taken_part(member):
+            if stays := self._has_taken_part(member):
                 member.expel()
-            else:
+            self._admission.bar(member)
+            if not stays:
                 self.remove(member)
 
     def has_lost_place(self, member: Member) -> bool:
@@ -135,16 +142,17 @@ class Membership:
             if not (self._has_taken_part(member) or self._policy.is_founder(member))
         ]
         if gone:
-            self.remove(max(gone, key=lambda member: member.seconds_gone))
+            self._lapse(max(gone, key=lambda member: member.seconds_gone))
         return bool(gone)
 
     def every_second(self) -> None:
         paused = self._context.clock.paused
+        places_lapse = self._context.config.schedule is None  # entrants wait with their lids shut
         for member in [member for member in self._members.values() if not member.available]:
             member.stay_away()
             if self._context.saved.phase == "lobby" or member.role == "waiting":
-                if self.has_lost_place(member) and not paused:
-                    self.remove(member)
+                if places_lapse and self.has_lost_place(member) and not paused:
+                    self._lapse(member)
             elif member.seconds_gone >= STAND_IN_SECONDS and not (member.stand_in or paused):
                 self._seating.hand_to_stand_in(member)
 
@@ -160,6 +168,10 @@ class Membership:
                 self._context.outbox.send(member.peer, said)
             elif (said.name or said.announcement or said.prominent) and not member.bot:
                 member.unheard.append(said)
+
+    def _lapse(self, member: Member) -> None:
+        log.info("%s is away, and has lost their place.", member.called)
+        self.remove(member)
 
     def _note_position(self, member: Member) -> None:
         table = self._seating.table_of(member)

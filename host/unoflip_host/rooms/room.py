@@ -7,8 +7,9 @@ from random import Random
 
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
+from unoflip_host.model.outbox import Put
 from unoflip_host.model.peers import Peer
-from unoflip_host.model.schema import SavedGame, SavedMove, SavedTable
+from unoflip_host.model.schema import SavedGame, SavedMove, SavedRound, SavedTable
 from unoflip_host.rooms.admission import Admission
 from unoflip_host.rooms.broadcast import Broadcast
 from unoflip_host.rooms.membership import Membership
@@ -19,7 +20,8 @@ from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.table import Table
 from unoflip_net.engine.cards import new_deck
 from unoflip_net.engine.match import Match, draw_for_dealer
-from unoflip_protocol.features import NAMED_OPTIONS, SEAT_CODES
+from unoflip_net.records import pack, record_of
+from unoflip_protocol.features import BOT, NAMED_OPTIONS, SEAT_CODES
 from unoflip_protocol.limits import VERSION
 from unoflip_protocol.requests import Hello, Request
 from unoflip_protocol.standings import rows
@@ -113,7 +115,11 @@ class Room(ABC):
 
     def add_person(self, name: str, hello: Hello) -> Member:
         """A newcomer who wants to play. Raises Refusal."""
-        return self.membership.add(name, self.role_for_newcomer())
+        return self.membership.add(name, self.role_for_newcomer(), program=BOT in hello.features)
+
+    def add_spectator(self, name: str) -> Member:
+        """Raises Refusal."""
+        return self.membership.add_spectator(name)
 
     def welcome(self, peer: Peer, member: Member, hello: Hello | None) -> None:
         """Give a connection a member's place, and tell it all that it needs or has missed."""
@@ -182,6 +188,7 @@ class Room(ABC):
         winner = table.move_log.round.state.winner
         self.saved.rounds_scored += 1
         self.context.opening_note = None
+        self._keep_round(table)
         self.outbox.report(
             "round_over",
             round=table.saved.round,
@@ -235,6 +242,18 @@ class Room(ABC):
         self.membership.every_second()
         self.pausing.every_second()
         self.policy.every_second()
+
+    def _keep_round(self, table: Table) -> None:
+        record = record_of(table.move_log.round, [member.name for member in table.seats])
+        kept = SavedRound(
+            id=self.saved.rounds_scored,
+            stage=self.saved.stage or self.saved.matches_played + 1,
+            table=table.saved.number,
+            round=table.saved.round,
+            seats=list(table.saved.seats),
+            record=pack(record),
+        )
+        self.outbox.write(Put(kept))
 
     def _open_table(self, saved: SavedTable, moves: list[SavedMove]) -> Table:
         seats = [self.members[member_id] for member_id in saved.seats]

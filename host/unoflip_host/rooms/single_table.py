@@ -6,9 +6,9 @@ from functools import partial
 from random import Random
 
 from unoflip_host.model.members import Member
-from unoflip_host.model.outbox import Put
+from unoflip_host.model.outbox import Delete, Put
 from unoflip_host.model.refusal import Refusal
-from unoflip_host.model.schema import Result, SavedGame
+from unoflip_host.model.schema import Result, SavedGame, SavedRound
 from unoflip_host.rooms.holdups import LobbyHoldup, MatchHoldup
 from unoflip_host.rooms.moving.inheritance import carry_on
 from unoflip_host.rooms.moving.succession import Succession
@@ -22,6 +22,8 @@ from unoflip_protocol.standings import in_a_line, rows
 from unoflip_protocol.updates import Info, Role, RoomUpdate, Standing
 
 DESERTED_SECONDS = 600
+# A table may run for years, so its file keeps only the latest.
+KEPT_ROUNDS, KEPT_MATCHES = 500, 10_000
 
 log = logging.getLogger(__name__)
 
@@ -190,6 +192,7 @@ class SingleTable(Room):
 
     def round_over(self, table: Table) -> None:
         super().round_over(table)
+        self.outbox.write(Delete(SavedRound, self.saved.rounds_scored - KEPT_ROUNDS))
         if (winner := table.move_log.round.state.winner) is not None:
             log.info("Round %d goes to %s", table.saved.round, table.seats[winner].called)
 
@@ -206,7 +209,7 @@ class SingleTable(Room):
             rounds=rounds,
             placings=standings,
         )
-        self.outbox.write(Put(result))
+        self.outbox.write(Put(result), Delete(Result, result.id - KEPT_MATCHES))
         saved.phase, saved.paused, saved.standings = "lobby", False, standings
         self._rest_seconds = SCORES_SECONDS if self.config.pace else 0
         for member in list(self.members.values()):

@@ -58,6 +58,7 @@ class Launch:
     owned: bool = False  # started by a player's client, which gets the owner's seat
     hints: Sequence[str] = ()  # for the log, once a new game is open
     warnings: Sequence[str] = ()  # for the log, and for the player who started it
+    prepare: Callable[[Room], list[str]] | None = None  # gives more warnings
 
 
 def new_game(config: Config) -> tuple[GameFile, SavedGame]:
@@ -97,6 +98,7 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
         room, owner = _prepare_room(game, launch)
         gateway = resources.enter_context(closing(Gateway(room)))
         warnings += _show_addresses(room, fingerprint) + gateway.open()
+        warnings += launch.prepare(room) if launch.prepare else []
         resuming = f"Resuming game {file.id}, with its saved rules and bots"
         for line in launch.hints if launch.game else [resuming]:
             log.info("%s", line)

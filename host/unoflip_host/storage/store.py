@@ -10,12 +10,15 @@ import msgspec
 
 from unoflip_host.model.outbox import AppendMove, ClearMoves, Delete, Document, Put, Write
 from unoflip_host.model.schema import (
+    Change,
     Result,
     SavedGame,
     SavedMember,
     SavedMove,
     SavedRoom,
+    SavedRound,
     SavedTable,
+    Signup,
 )
 from unoflip_net.storage.database import explained, failure, open_database, read_database
 
@@ -34,6 +37,9 @@ KINDS: dict[type, str] = {
     SavedMember: "member",
     SavedTable: "table",
     Result: "result",
+    SavedRound: "round",
+    Signup: "signup",
+    Change: "change",
 }
 
 _encode = msgspec.json.Encoder().encode
@@ -62,8 +68,8 @@ class Store:
 
     def save_whole(self, game: SavedGame) -> None:
         """Into a new file."""
-        writes: list[Write] = [Put(game.room), *map(Put, game.members), *map(Put, game.tables)]
-        writes += map(Put, game.results)
+        lists = (game.members, game.tables, game.results, game.rounds, game.signups, game.changes)
+        writes: list[Write] = [Put(game.room), *(Put(one) for some in lists for one in some)]
         for table, moves in game.moves.items():
             writes += (AppendMove(table, n, move) for n, move in enumerate(moves, start=1))
         self.save(writes)
@@ -73,7 +79,8 @@ class Store:
             try:
                 (room,) = self._documents(SavedRoom)
                 game = SavedGame(room, self._documents(SavedMember), self._documents(SavedTable))
-                game.results = self._documents(Result)
+                game.results, game.rounds = self._documents(Result), self._documents(SavedRound)
+                game.signups, game.changes = self._documents(Signup), self._documents(Change)
                 query = "SELECT table_id, json FROM moves ORDER BY table_id, position"
                 for table, data in self._database.execute(query):
                     game.moves.setdefault(table, []).append(
@@ -97,13 +104,19 @@ class Store:
             case ClearMoves():
                 execute("DELETE FROM moves WHERE table_id = ?", (write.table,))
             case Put(document):
-                if isinstance(document, SavedRoom):
-                    document.saved_at = time.time()
+                _stamp(document)
+                number = 0 if isinstance(document, SavedRoom) else document.id
                 query = "INSERT OR REPLACE INTO documents VALUES (?, ?, ?)"
-                execute(query, (*_key(document), _encode(document)))
-            case Delete(document):
-                execute("DELETE FROM documents WHERE kind = ? AND id = ?", _key(document))
+                execute(query, (KINDS[type(document)], number, _encode(document)))
+            case Delete(kind, number):
+                execute("DELETE FROM documents WHERE kind = ? AND id = ?", (KINDS[kind], number))
 
 
-def _key(document: Document) -> tuple[str, int]:
-    return KINDS[type(document)], 0 if isinstance(document, SavedRoom) else document.id
+def _stamp(document: Document) -> None:
+    """Rooms have no calendar."""
+    if isinstance(document, Change):
+        document.at = document.at or time.time()
+    elif isinstance(document, SavedRoom):
+        before, document.saved_at = document.saved_at, time.time()
+        if document.phase != "lobby":  # an earlier release's file has only its last save
+            document.began_at = document.began_at or before or document.saved_at

@@ -9,6 +9,14 @@ from unoflip_net.engine.rules import MIN_PLAYERS
 from unoflip_protocol.updates import Standing
 
 
+def placed(rows: list[Standing], keys: list[int]) -> list[Standing]:
+    """Best first, by the lowest key. Absentees come last, whatever the stand-in achieved."""
+    present = [key for key, row in zip(keys, rows, strict=True) if not row.absent]
+    for key, row in zip(keys, rows, strict=True):
+        row.place = len(rows) if row.absent else 1 + sum(other < key for other in present)
+    return sorted(rows, key=lambda row: row.place)
+
+
 class Scoresheet:
     def __init__(
         self,
@@ -40,18 +48,14 @@ class Scoresheet:
             counts[member.id] = counts.get(member.id, 0) + move_log.attendance(seat)
 
     def standings(self) -> list[Standing]:
-        """Best first. Absentees come last, whatever the stand-in achieved."""
         if self._result:
             return self._result
         match = self._saved.match
-        absent = [self._was_absent(member, self._saved) for member in self._seats]
-        keys = match.rank_keys()
-        present = [key for key, gone in zip(keys, absent, strict=True) if not gone]
-        rows = []
-        for member, score, key, gone in zip(self._seats, match.scores, keys, absent, strict=True):
-            place = len(self._seats) if gone else 1 + sum(other < key for other in present)
-            rows.append(Standing(member.id, member.name, score, place, gone))
-        rows.sort(key=lambda row: row.place)
+        rows = [
+            Standing(member.id, member.name, score, 0, self._was_absent(member, self._saved))
+            for member, score in zip(self._seats, match.scores, strict=True)
+        ]
+        rows = placed(rows, match.rank_keys())
         for left in self._saved.departed:
             rows.append(Standing(left.member, left.name, left.score, len(rows) + 1, absent=True))
         if self._saved.state == "match_over":

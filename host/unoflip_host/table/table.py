@@ -56,7 +56,7 @@ class Table:
         if self.over:
             return None
         ends_at = self.saved.ends_at
-        steps: list[Step] = [] if ends_at is None else [(ends_at, self._time_up)]
+        steps: list[Step] = [] if ends_at is None else [(ends_at, self.time_up)]
         steps += self.turns.steps()
         if self.saved.state == "round_over":
             steps.append((self._next_deal_at(), self._next_round))
@@ -145,10 +145,10 @@ class Table:
 
     def _close(self) -> None:
         self.turns.release()
-        self._context.outbox.write(ClearMoves(self.saved.id), Delete(self.saved))
+        self._context.outbox.write(ClearMoves(self.saved.id), Delete(SavedTable, self.saved.id))
         self._room.match_over(self)
 
-    def _time_up(self) -> None:
+    def time_up(self) -> None:
         if self.saved.state == "round_over":
             self.audience.say("Time is up.")
             self.end()

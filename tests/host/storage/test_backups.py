@@ -30,7 +30,8 @@ def test_another_machine_gets_the_game_and_a_certificate_for_it_alone(backup, ho
     _, own = server_context(file.certificate)
     assert restore(read_backup(backup), backup) == []
     restored = file.load()
-    restored.room.saved_at = game.room.saved_at
+    assert restored.room.began_at == game.room.saved_at  # a version 1 file has no other date
+    restored.room.saved_at, restored.room.began_at = game.room.saved_at, 0
     assert restored == game and file.certificate.read_bytes() == certificate
     assert server_context(GameFile.of("f" * 12).certificate)[1] == own
 

@@ -4,15 +4,26 @@ from functools import partial
 
 from unoflip_client.model.play.narration import counted, pause_text
 from unoflip_client.model.room.invitations import ssh_invitation
+from unoflip_client.screens.drawing.bracket import Bracket, seat_figures
 from unoflip_client.screens.pages.game import Game, GamePage
-from unoflip_client.screens.toolkit.canvas import Canvas, fit
+from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit, wrap
 from unoflip_client.screens.toolkit.page import Key, arrows
 from unoflip_protocol.guests import FIRST_QUESTION
 from unoflip_protocol.requests import Watch
-from unoflip_protocol.updates import MemberView, Progress, TableSummary
+from unoflip_protocol.updates import MemberView, Progress, TableSummary, TieBreak
 
 PAGE_SECONDS = 8  # a board that nobody touches turns its own pages
 ENTRANT_WIDTH, TABLE_WIDTH = 25, 22
+TIE_BREAK_WIDTH = 8
+# Each tie-break in a row, and in the legend.
+TIE_BREAKS = {
+    "final": ("fin", "place in the final"),
+    "stage": ("st", "stage reached"),
+    "table": ("last", "last table's points"),
+    "opponents": ("opp", "opponents' points"),
+    "wins": ("won", "tables won"),
+    "score": ("avg", "mean score"),
+}
 
 
 class TournamentPage(GamePage):
@@ -29,7 +40,7 @@ class TournamentPage(GamePage):
 
     @property
     def _tables(self) -> list[TableSummary]:
-        return self._progress.tables if self.game.room.phase == "playing" else []
+        return self._progress.tables if self.game.room.phase in ("playing", "break") else []
 
     @property
     def _projected(self) -> bool:
@@ -40,6 +51,13 @@ class TournamentPage(GamePage):
         if self._table is None:
             return next((place for place, table in enumerate(self._tables) if not table.done), 0)
         return self._table % max(len(self._tables), 1)
+
+    @property
+    def _chosen(self) -> int | None:
+        """The table under the cursor. A projector has none until it is touched."""
+        untouched = self._projected and self._table is None
+        playing = self._tables and self.game.room.phase == "playing"
+        return self._tables[self._selected].table if playing and not untouched else None
 
     def _turn_page(self, step: int) -> None:
         self._page = self._shown_page = (self._shown_page + step) % self._pages
@@ -55,7 +73,7 @@ class TournamentPage(GamePage):
 
     def keys(self) -> list[Key]:
         keys = arrows("up down", "page", self._turn_page) if self._pages > 1 else []
-        if tables := self._tables:
+        if (tables := self._tables) and self.game.room.phase == "playing":
             watch = partial(self._watch, tables[self._selected])
             keys += [*arrows("left right", "table", self._move), Key("enter w", "watch", watch)]
         return keys + self.game.common_keys()
@@ -67,11 +85,7 @@ class TournamentPage(GamePage):
         top = canvas.area(1, 1, canvas.width - 2, 2)
         top.paragraph(0, progress.headline, theme.key)
         main = canvas.area(0, 3, canvas.width, canvas.height - 7)
-        if self._tables:
-            ranking = main.area(0, 0, max(main.width * 2 // 5, ENTRANT_WIDTH + 7), main.height)
-            self._draw_tables(main.area(ranking.width, 0, main.width, main.height))
-            main = ranking
-        self._draw_entrants(main)
+        self._draw_entrants(self._draw_beside(self._draw_missing(main)))
         self.game.log.draw(canvas.area(1, canvas.height - 4, canvas.width - 2, 2), moves=False)
         timed = progress.seconds_left is not None and not room.paused
         deadline = self.game.situation.room_at + (progress.seconds_left or 0) if timed else None
@@ -83,6 +97,53 @@ class TournamentPage(GamePage):
         if self._projected and room.phase != "over" and (command := ssh_invitation(room)):
             rest = f" {FIRST_QUESTION}" if progress.entry_open else "-t watch"
             self.draw_hint(canvas, f"Or run: {command} {rest}", theme.key)
+
+    def _draw_beside(self, canvas: Canvas) -> Canvas:
+        """Returns what is left for the entrants."""
+        if self._progress.bracket:
+            draw, share = self._draw_bracket, canvas.width // 4
+        elif self._tables:
+            draw, share = self._draw_tables, canvas.width * 2 // 5
+        elif self.game.room.phase == "lobby" and self._progress.expected:
+            draw, share = self._draw_expected, canvas.width // 2
+        else:
+            return canvas
+        left = canvas.area(0, 0, max(share, ENTRANT_WIDTH + TIE_BREAK_WIDTH), canvas.height)
+        draw(canvas.area(left.width, 0, canvas.width, canvas.height))
+        return left
+
+    def _draw_missing(self, canvas: Canvas) -> Canvas:
+        """Once play has begun, a row says who may still come. Returns the other rows."""
+        progress = self._progress
+        if not (progress.expected and progress.stage and progress.entry_open):
+            return canvas
+        text = f"Not here yet ({len(progress.expected)}): {', '.join(progress.expected)}"
+        canvas.put(1, canvas.height - 1, fit(text, canvas.width - 2), canvas.theme.key)
+        return canvas.area(0, 0, canvas.width, canvas.height - 1)
+
+    def _draw_expected(self, canvas: Canvas) -> None:
+        names, height = self._progress.expected, canvas.height - 2
+        across = max((canvas.width - 2) // (max(map(columns, names)) + 2), 1)
+        size = height * across
+        page = self._own_page(canvas, pages := -(-len(names) // size))
+        panel = canvas.panel(_paged(f"Not here yet: {len(names)}", page, pages))
+        width = (panel.width + 2) // across
+        for index, name in enumerate(names[page * size : (page + 1) * size]):
+            panel.put(index // height * width, index % height, name, canvas.theme.key)
+
+    def _draw_bracket(self, canvas: Canvas) -> None:
+        bracket = Bracket(self._progress.bracket, canvas.width - 3, canvas.height - 2)
+        pages, chosen = len(bracket.pages), self._chosen
+        holding = (
+            n for n, page in enumerate(bracket.pages) if any(t.table == chosen for t in page)
+        )
+        page = next(holding, None)
+        page = self._own_page(canvas, pages) if page is None else page
+        playing = self.game.room.phase == "playing"
+        canvas.panel(_paged("Bracket" + ": cards and scores" * playing, page, pages))
+        names = {member.id: member.name for member in self.game.room.members}
+        inside = canvas.area(1, 1, canvas.width - 3, canvas.height - 2)
+        bracket.draw(inside, page, names, chosen, self._watch)
 
     def _prompt(self) -> str:
         room, me = self.game.room, self.game.situation.me
@@ -116,7 +177,10 @@ class TournamentPage(GamePage):
         if room.phase == "lobby":
             rows = [(m.id, "", m.name, "") for m in room.members if m.role == "player"]
             title = f"Checked in: {len(rows)}"
-        height, across = canvas.height - 2, max((canvas.width - 2) // ENTRANT_WIDTH, 1)
+        tie_breaks = {tie_break.member: tie_break for tie_break in self._progress.tie_breaks}
+        legend = _legend(list(tie_breaks.values()), canvas.width - 4)
+        height = canvas.height - 2 - len(legend)
+        across = max((canvas.width - 2) // (ENTRANT_WIDTH + TIE_BREAK_WIDTH * bool(tie_breaks)), 1)
         size = height * across
         self._pages = max(-(-len(rows) // size), 1)
         if self._page is not None:
@@ -134,8 +198,12 @@ class TournamentPage(GamePage):
                 column * width, y, width - 2, 1, theme.accent if member == me else None
             )
             style = theme.key if place == "1" and member != me else ""
-            end = row.right(0, f"{_state(members.get(member))} {score}".rstrip(), style)
+            end = row.right(0, f"{_state(members.get(member))} {score:>3}".rstrip(), style)
+            if note := _short(tie_breaks.get(member)):
+                end = row.area(0, 0, end, 1).right(0, note, "" if member == me else theme.dim)
             row.put(0, 0, fit(f"{place:>3} {name}", end - 1), style)
+        for y, line in enumerate(legend, height):
+            panel.put(0, y, line, theme.dim)
 
     def _draw_tables(self, canvas: Canvas) -> None:
         tables, theme = self._tables, canvas.theme
@@ -143,27 +211,38 @@ class TournamentPage(GamePage):
         height = max(len(table.members) for table in tables) + 1
         across = max((canvas.width - 2) // TABLE_WIDTH, 1)
         size = across * max((canvas.height - 2) // height, 1)
-        pages, selected = -(-len(tables) // size), self._selected
-        untouched = self._projected and self._table is None
-        page = self._own_page(canvas, pages) if untouched else selected // size
+        pages = -(-len(tables) // size)
+        page = self._own_page(canvas, pages) if self._chosen is None else self._selected // size
         panel = canvas.panel(_paged("Tables: cards and scores", page, pages))
         width = (panel.width + 2) // across
         for index, table in enumerate(tables[page * size : (page + 1) * size]):
             row, column = divmod(index, across)
             box = panel.area(column * width, row * height, width - 2, height)
-            chosen = page * size + index == selected and not untouched
+            chosen = table.table == self._chosen
             bar = box.area(0, 0, box.width, 1, theme.accent if chosen else theme.panel)
             bar.put(0, 0, f"{'►' if chosen else ' '}Table {table.number}", "bold")
             bar.right(0, "done " if table.done else f"round {table.round} ")
-            seats = zip(table.members, table.cards, table.scores, strict=True)
-            for y, (member, cards, score) in enumerate(seats, 1):
-                end = box.right(y, f"{'' if table.done else cards} {score:>3} ")
-                box.put(1, y, fit(names[member], end - 2))
+            for place, member in enumerate(table.members):
+                style = theme.dim * (member in table.absent)
+                end = box.right(place + 1, f"{seat_figures(table, place)} ", style)
+                box.put(1, place + 1, fit(names[member], end - 2), style)
             box.on_click(partial(self._watch, table))
 
 
 def _paged(title: str, page: int, pages: int) -> str:
     return f"{title} ({page + 1}/{pages})" if pages > 1 else title
+
+
+def _short(tie_break: TieBreak | None) -> str:
+    if tie_break is None or tie_break.value is None:
+        return "lot" * (tie_break is not None and tie_break.by == "lot")
+    return f"{TIE_BREAKS.get(tie_break.by, (tie_break.by,))[0]} {round(tie_break.value, 1):g}"
+
+
+def _legend(tie_breaks: list[TieBreak], width: int) -> tuple[str, ...]:
+    used = {tie_break.by for tie_break in tie_breaks}
+    text = ", ".join(f"{short}: {long}" for by, (short, long) in TIE_BREAKS.items() if by in used)
+    return wrap(text, width) if text else ()
 
 
 def _state(member: MemberView | None) -> str:

@@ -1,7 +1,7 @@
 """Menus, questions and pages to read, on top of a screen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, Span, columns, fit, wrap
@@ -159,6 +159,40 @@ class Menu(Form):
 
     def keys(self) -> list[Key]:
         return [*self._choices.keys(), Key("escape", "back", self.then(self._cancel))]
+
+
+class Finder(Dialog):
+    """A long list, which typing narrows down. `items` gives those that fit a text."""
+
+    def __init__(
+        self,
+        shell: Shell,
+        heading: str,
+        text: str,
+        items: Callable[[str], list[Item]],
+        cancel: Callable[[], object],
+    ) -> None:
+        super().__init__(shell, heading)
+        self._text, self._cancel, self._field = text, cancel, Field(DIALOG_WIDTH)
+        self._choices = Choices(lambda: list(map(self._closing, items(self._field.text))))
+
+    def _closing(self, item: Item) -> Item:
+        return replace(item, choose=item.choose and self.then(item.choose))
+
+    def field(self) -> Field:
+        return self._field
+
+    def keys(self) -> list[Key]:
+        of_list = self._choices.keys()
+        keys = [replace(key, names=key.names.removesuffix(" space")) for key in of_list]
+        return [*keys, Key("escape", "cancel", self.then(self._cancel))]
+
+    def draw(self, canvas: Canvas) -> None:
+        inside = dialog_box(canvas, self.heading, min(canvas.height - 4, 24))
+        y = inside.paragraph(0, self._text) + 1
+        line = inside.area(0, y, inside.width, 1, canvas.theme.felt)
+        self._field.draw(line.area(line.put(0, 0, "Search: ", canvas.theme.key), 0, line.width, 1))
+        self._choices.draw(inside.area(0, y + 2, inside.width, inside.height))
 
 
 def confirm(shell: Shell, question: str, text: str, yes: str, action: Callable[[], object]) -> None:

@@ -6,7 +6,7 @@ from unoflip_host.model.members import Member
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.rooms.room import Room
 from unoflip_net.text import name_key
-from unoflip_protocol.features import CLAIMS, FOLLOWS
+from unoflip_protocol.features import BOT, CLAIMS, FOLLOWS
 from unoflip_protocol.requests import Hello
 from unoflip_protocol.updates import Proposal, Said
 
@@ -38,7 +38,9 @@ class Claims:
             claimant.unheard.append(Said(None, text, prominent=True))
             return claimant
         try:
-            return room.membership.add(name, room.role_for_newcomer())
+            return room.membership.add(
+                name, room.role_for_newcomer(), program=BOT in hello.features
+            )
         except Refusal:
             if not (seat and room.saved.hosted and CLAIMS in hello.features):
                 raise

@@ -94,6 +94,7 @@ class StandbyCopies:
                 saved,
                 config=replace(saved.config, bind=None, port=laptop.port),
                 saved_at=0,
+                began_at=0,
                 clock=room.clock.now if cards else 0,
                 paused=saved.paused and cards,
                 founder=successor.id,

@@ -2,34 +2,28 @@
 
 import logging
 from collections.abc import Iterable
-from math import ceil
 from random import Random
 
 from unoflip_host.model.members import STAND_IN_SECONDS, Member
 from unoflip_host.model.outbox import Put
 from unoflip_host.model.refusal import Refusal
-from unoflip_host.model.schema import Result, SavedGame, SavedTable, Schedule
+from unoflip_host.model.schema import Result, SavedGame, SavedTable
 from unoflip_host.rooms.room import Room
+from unoflip_host.rooms.tournament import board
 from unoflip_host.rooms.tournament.pairing import advancing, pair, stages_for
 from unoflip_host.rooms.tournament.ranking import Ranking, Row
+from unoflip_host.rooms.tournament.roster import Roster
 from unoflip_host.table.table import Table
 from unoflip_net.engine.rules import MIN_PLAYERS
-from unoflip_net.text import in_sentence
 from unoflip_protocol import requests as rq
+from unoflip_protocol.features import ROSTER
 from unoflip_protocol.limits import MAX_ENTRANTS
 from unoflip_protocol.standings import in_a_line, rows
-from unoflip_protocol.updates import Progress, Role, RoomPhase, Said, Standing, TableSummary
+from unoflip_protocol.updates import Progress, Role, RoomPhase, Said, Standing
 
-BREAK_SECONDS = 20
 BOARD_SECONDS = 2  # between refreshes of the tables' card counts
 
 log = logging.getLogger(__name__)
-
-
-def longest_time(players: int, schedule: Schedule) -> str:
-    stages = stages_for(players, schedule)
-    minutes = ceil((stages * schedule.stage_time + (stages - 1) * BREAK_SECONDS) / 60)
-    return f"{stages} stage{'s' * (stages != 1)}, {minutes} minute{'s' * (minutes != 1)} at most"
 
 
 class Tournament(Room):
@@ -40,11 +34,13 @@ class Tournament(Room):
         super().__init__(game, rng, now)
         assert game.room.config.schedule is not None
         self.schedule = game.room.config.schedule
-        self.results = list(game.results)
+        self.results, self.changes = list(game.results), list(game.changes)
+        self.roster = Roster(self.context, self.members, game.signups)
         self._ranking = Ranking(self.config)
         self._seated = {placing.member for result in game.results for placing in result.placings}
         self._seated.update(member for table in game.tables for member in table.seats)
-        self._break_seconds = self._break_length()
+        if self.saved.phase == "break" and self.saved.break_ends_at is None:
+            self._start_break_clock()  # the first release didn't save it
         self._seconds = 0
         self._nobody_has_come = True  # stand-ins don't play out a resumed event unseen
 
@@ -57,6 +53,10 @@ class Tournament(Room):
         return self.saved.stage < (1 if self.knockout else self.schedule.stages)
 
     @property
+    def has_later_stage(self) -> bool:
+        return self.saved.stage < self._stages()
+
+    @property
     def _players(self) -> list[Member]:
         return self.membership.with_role("player")
 
@@ -67,6 +67,17 @@ class Tournament(Room):
             raise Refusal("full", "The tournament is full: look on with `join --watch`.")
         return "player"
 
+    def add_person(self, name: str, hello: rq.Hello) -> Member:
+        expected, signup = self.roster.expected, self.roster.find(name)
+        if signup and signup.name in expected:
+            return super().add_person(signup.name, hello)
+        if expected and self.entry_open and ROSTER in hello.features:
+            raise Refusal("roster", "Pick your name from the sign-up list.", names=expected)
+        return super().add_person(self.roster.free_name(name), hello)
+
+    def add_spectator(self, name: str) -> Member:
+        return super().add_spectator(self.roster.free_name(name))
+
     def start(self) -> None:
         if self.saved.phase == "playing":
             raise Refusal("not_now", "A stage is under way already.")
@@ -74,7 +85,8 @@ class Tournament(Room):
             if len(self._players) < MIN_PLAYERS:
                 raise Refusal("too_few", "A tournament needs two entrants: wait, or add a bot.")
             size = len(self._players)
-            text = f"The tournament begins: {size} entrants, {longest_time(size, self.schedule)}."
+            text = f"The tournament begins: {size} entrants, "
+            text += f"{board.longest_time(size, self.schedule)}."
             log.info("%s", text)
             self.membership.say(Said(None, text), self.members.values())
         self._next_stage()
@@ -87,7 +99,9 @@ class Tournament(Room):
                 self.start()
         elif phase == "playing" and not self.tables:
             self._end_stage()
-        elif phase == "break" and not self._break_seconds and not self.clock.paused:
+        elif phase == "break" and self._was_last_stage():
+            self._finish()
+        elif self._break_is_over():
             self._next_stage()
 
     def handle(self, member: Member, request: rq.Request) -> None:
@@ -107,17 +121,42 @@ class Tournament(Room):
         return [Standing(r.member.id, r.member.name, r.points, n) for n, r in enumerate(ranked, 1)]
 
     def progress(self) -> Progress:
-        summaries = [_summary(table) for table in self.tables]
-        summaries += [_summary_of_result(r) for r in self._stage_results() if len(r.placings) > 1]
-        summaries.sort(key=lambda summary: summary.number)
-        ends = [self.clock.until(table.saved.ends_at or 0) for table in self.tables]
-        left = self._break_seconds if self.saved.phase == "break" else max(ends, default=None)
-        stage, stages = self.saved.stage, self._stages()
-        return Progress(stage, stages, self._headline(), left, summaries, self.entry_open)
+        stage, ranked = self.saved.stage, self._ranked() if self.saved.stage else []
+        tables = board.summaries(self.tables, self._stage_results())
+        ends = [table.saved.ends_at for table in self.tables] or [self.saved.break_ends_at]
+        return Progress(
+            stage,
+            self._stages(),
+            self._headline(ranked),
+            max((self.clock.until(end) for end in ends if end is not None), default=None),
+            [table for table in tables if table.number],
+            self.entry_open,
+            self.roster.expected,
+            self._ranking.tie_breaks(ranked),
+            board.bracket(stage, tables, self._going_on(ranked), self.results)
+            if self.knockout
+            else [],
+        )
+
+    def recount(self) -> None:
+        """After the organiser has changed something. What is seated stays as it is."""
+        self._ranking = Ranking(self.config)
+        if self.knockout and self.saved.phase in ("break", "over"):
+            self._knock_out()
+        self.context.save()
+        self.broadcast.inform(self.members.values())
+        for table in self.tables:
+            self.tables.try_run(table, table.refresh)
+
+    def finish_early(self) -> None:
+        self.saved.cut_short = True
+        for table in self.tables:
+            self.tables.try_run(table, table.time_up)
+        self._finish()
 
     def cut_off(self) -> tuple[list[Member], list[Member]]:
         entrants = self.membership.with_role("player", "out")
-        more_to_come = self.saved.phase != "lobby" and self.saved.stage < self._stages()
+        more_to_come = self.saved.phase != "lobby" and self.has_later_stage
         people = [
             m
             for m in self._players
@@ -159,21 +198,22 @@ class Tournament(Room):
     def every_second(self) -> None:
         super().every_second()
         self._seconds += 1
-        if self.saved.phase == "break" and self._break_seconds and not self.clock.paused:
-            self._break_seconds -= 1
-            self.context.changed |= not self._break_seconds
+        if self._break_is_over():
+            self.context.changed = True
         elif self.tables and self._seconds % BOARD_SECONDS == 0:
             self.broadcast.inform(self.update_audience())
 
     def _ranked(self) -> list[Row]:
         return self._ranking.of([member.saved for member in self.members.values()], self.results)
 
-    def _contenders(self) -> list[int]:
+    def _contenders(self) -> list[Row]:
         """Best first. A late entrant must be there to be seated for the first time."""
-        members = [self.members[row.member.id] for row in self._ranked()]
+        ranked = self._ranked()
+        if self.knockout or not self.saved.stage:
+            ranked.sort(key=lambda row: (-row.last_points, self.roster.seed(row.member.name)))
         return [
-            member.id
-            for member in members
+            row
+            for row, member in ((row, self.members[row.member.id]) for row in ranked)
             if member.role == "player" and not member.saved.left
             if member.available or self.has_taken_part(member) or not self.saved.stage
         ]
@@ -182,16 +222,27 @@ class Tournament(Room):
         return [result for result in self.results if result.stage == self.saved.stage]
 
     def _stages(self) -> int:
+        if self.saved.phase == "over":
+            return self.saved.stage
         stages = stages_for(len(self._players), self.schedule)
         if not self.knockout:
             return stages
-        return self.saved.stage + {"playing": stages - 1, "over": 0}.get(self.saved.phase, stages)
+        return self.saved.stage + stages - (self.saved.phase == "playing")
 
-    def _break_length(self) -> int:
-        return BREAK_SECONDS if self.config.pace else 0
+    def _was_last_stage(self) -> bool:
+        return not (self.knockout or self.has_later_stage)
+
+    def _start_break_clock(self) -> None:
+        self.saved.break_ends_at = self.clock.now + board.BREAK_SECONDS * bool(self.config.pace)
+
+    def _break_is_over(self) -> bool:
+        ends_at = self.saved.break_ends_at
+        return ends_at is not None and not (self.clock.until(ends_at) or self.clock.paused)
 
     def _set_phase(self, phase: RoomPhase) -> None:
-        self.saved.phase = phase
+        self.saved.phase, self.saved.break_ends_at = phase, None
+        if phase == "break":
+            self._start_break_clock()
         self.context.save()
         self.broadcast.inform(self.members.values())
 
@@ -213,10 +264,11 @@ class Tournament(Room):
         saved.stage += 1
         if self.knockout:
             self._put_out([member for member in self._players if member.saved.left])
-        elif saved.stage > schedule.stages:
+        elif schedule.is_extra_final(saved.stage):
             contenders = contenders[: schedule.table_size]
-        self._seated.update(contenders)
-        groups, bye = pair(contenders, self.results, schedule)
+        points = {row.member.id: row.points for row in contenders}
+        self._seated.update(points)
+        groups, bye = pair(points, self.results, schedule)
         self._set_phase("playing")
         log.info("Stage %d begins on %d table(s)", saved.stage, len(groups))
         for member in self.members.values():
@@ -243,76 +295,53 @@ class Tournament(Room):
     def _end_stage(self) -> None:
         if self.knockout:
             self._knock_out()
-        last = not self.knockout and self.saved.stage >= self._stages()
-        if last or len(self._players) < MIN_PLAYERS:
+        if self._was_last_stage() or len(self._players) < MIN_PLAYERS:
             self._finish()
         else:
-            self._break_seconds = self._break_length()
             self._set_phase("break")
 
-    def _knock_out(self) -> None:
-        order = [row.member.id for row in self._ranked() if row.member.role == "player"]
-        results = self._stage_results()
-        going_on: set[int] = set()
+    def _going_on(self, ranked: list[Row]) -> set[int]:
+        """In a knockout, from this stage's finished tables."""
+        stage, over, results = self.saved.stage, self.saved.phase == "over", self._stage_results()
+        order = {
+            row.member.id: place
+            for place, row in enumerate(sorted(ranked, key=self._ranking.merit))
+            if not (self.members[row.member.id].dropped or (over and row.member.left))
+        }
+        going_on = {m for m in order if self.members[m].saved.let_through == stage and not over}
+        is_final = len(results) + len(self.tables) == 1
         for result in results:
             fit = [p for p in result.placings if not p.absent and p.member in order]
-            fit.sort(key=lambda placing: (placing.place, order.index(placing.member)))
-            places = 1 if len(results) == 1 else advancing(len(result.placings), self.schedule)
+            fit.sort(key=lambda placing: (placing.place, order[placing.member]))
+            places = 1 if is_final else advancing(len(result.placings), self.schedule)
             going_on.update(placing.member for placing in fit[:places])
+        return going_on
+
+    def _knock_out(self) -> None:
+        """After a stage, and again whenever its results are corrected."""
+        going_on = self._going_on(self._ranked())
         self._put_out([member for member in self._players if member.id not in going_on])
+        back = [member for member in self.membership.with_role("out") if member.id in going_on]
+        for member in back:
+            member.reinstate()
+        self.membership.say(Said(None, "You go on after all.", prominent=True), back)
 
     def _put_out(self, members: list[Member]) -> None:
         for member in members:
-            member.expel()
+            member.knock_out()
         self.membership.say(Said(None, "You are out. Stay and watch any table."), members)
 
     def _finish(self) -> None:
-        if self.knockout:
-            self._put_out([member for member in self._players if member.saved.left])
         self._set_phase("over")
+        if self.knockout:
+            self._knock_out()
         self.broadcast.inform_now(self.members.values())
-        ending = self._headline()
+        ending = self._headline(self._ranked())
         log.info("%s", ending)
         self.outbox.report("tournament_over", standings=rows(self.standings()))
         self.close(finished=True, message=ending)
 
-    def _headline(self) -> str:
-        stage, stages = self.saved.stage, self._stages()
-        has_final = self.knockout or self.schedule.final
-
-        def called(number: int) -> str:
-            return "the final" if has_final and number == stages else f"stage {number} of {stages}"
-
-        match self.saved.phase:
-            case "lobby":
-                wanted = self.config.start_at
-                when = f"when {wanted} have checked in" if wanted else "on the organiser's word"
-                return f"Check-in is open. Play starts {when}."
-            case "playing":
-                then = "the result" if stage == stages else called(stage + 1)
-                return f"Now: {called(stage)}. When every table has finished: {then}."
-            case "break":
-                return f"Stage {stage} is over. Next: {called(stage + 1)}."
-        ending = f"The tournament is over, and {in_sentence(self._ranked()[0].member.name)}"
-        by_last_table = self.knockout or stage > self.schedule.stages
-        if not by_last_table:
-            return f"{ending} has won."
-        if all(placing.absent for result in self._stage_results() for placing in result.placings):
-            return f"{ending} is first on tie-breaks, as everybody at the last table was absent."
-        if self.knockout:
-            return f"{ending} has won. Places go by the stage reached and the last table played."
-        return f"{ending} has won the final, which decides the top places."
-
-
-def _summary(table: Table) -> TableSummary:
-    saved = table.saved
-    cards = [len(hand) for hand in table.move_log.round.state.hands]
-    seats, scores = list(saved.seats), list(saved.match.scores)
-    return TableSummary(saved.id, saved.number, saved.round, False, seats, scores, cards)
-
-
-def _summary_of_result(result: Result) -> TableSummary:
-    members = [placing.member for placing in result.placings]
-    scores = [placing.score for placing in result.placings]
-    cards = [0] * len(members)
-    return TableSummary(result.id, result.number, result.rounds, True, members, scores, cards)
+    def _headline(self, ranked: list[Row]) -> str:
+        if self.saved.phase == "over":
+            return board.ending(self.saved, ranked[0].member.name, self._stage_results())
+        return board.headline(self.saved, self._stages())

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from math import inf
 from statistics import fmean
 
 from unoflip_host.model.schema import Config, Result, SavedMember
-from unoflip_protocol.updates import Standing
+from unoflip_protocol.updates import Standing, TieBreak
 
 WIN = 120  # shares out evenly, ties included, at tables of up to seven
 
@@ -13,15 +15,20 @@ WIN = 120  # shares out evenly, ties included, at tables of up to seven
 @dataclass
 class Row:
     member: SavedMember
-    points: int = 0
-    opponents: float = 0  # their mean points
+    earned: int = 0
+    opponents: float = 0  # the mean of what they earned
     wins: int = 0
     tables: int = 0
     byes: int = 0
     card_score: int = 0  # the sum of the match scores
     last_stage: int = 0
     last_points: int = 0
+    final_place: float = inf  # at the table after a swiss event's stages
     met: list[int] = field(default_factory=list)
+
+    @property
+    def points(self) -> int:
+        return max(self.earned - self.member.penalty, 0)
 
 
 def points(placing: Standing, result: Result) -> int:
@@ -41,9 +48,8 @@ class Ranking:
     def __init__(self, config: Config) -> None:
         assert config.schedule is not None
         self._schedule = config.schedule
-        self._sign = 1 if config.rules.scoring == "lowest" else -1
+        self._sign = -1 if config.rules.scoring == "points" else 1
         self._rows: dict[int, Row] = {}
-        self._final_places: dict[int, int] = {}
         self._counted = 0
 
     def of(self, members: Sequence[SavedMember], results: Sequence[Result]) -> list[Row]:
@@ -52,38 +58,59 @@ class Ranking:
         self._rows = {member.id: self._rows.get(member.id) or Row(member) for member in entrants}
         if new := results[self._counted :]:
             self._count(new)
-        return sorted(self._rows.values(), key=self._key)
+        return sorted(
+            self._rows.values(), key=lambda row: (row.member.role == "out", self.merit(row))
+        )
+
+    def merit(self, row: Row) -> tuple[float, ...]:
+        """Lower is better."""
+        return tuple(self._criteria(row).values())
+
+    def tie_breaks(self, ranked: Sequence[Row]) -> list[TieBreak]:
+        """For neighbours whose points don't explain their order."""
+        found: dict[tuple[int, str], TieBreak] = {}
+        for (upper, above), (lower, below) in pairwise((r, self._criteria(r)) for r in ranked):
+            by = next((name for name in above if above[name] != below[name]), "lot")
+            is_plain = upper.points > lower.points or upper.member.role != lower.member.role
+            if is_plain or not upper.last_stage:
+                continue
+            for row, value in ((upper, above[by]), (lower, below[by])):
+                shown = None if by == "lot" or value == inf else round(abs(value), 2)
+                found[row.member.id, by] = TieBreak(row.member.id, by, shown)
+        return list(found.values())
 
     def _count(self, results: Sequence[Result]) -> None:
-        rows, schedule = self._rows, self._schedule
+        rows = self._rows
         self._counted += len(results)
         for result in sorted(results, key=lambda result: result.stage):
-            if schedule.format == "swiss" and result.stage > schedule.stages:
-                self._final_places = {placing.member: placing.place for placing in result.placings}
+            if self._schedule.is_extra_final(result.stage):
+                for placing in result.placings:
+                    rows[placing.member].final_place = placing.place
             else:
                 _add(rows, result)
         for row in rows.values():
-            row.opponents = fmean([rows[other].points for other in row.met] or [0])
+            row.opponents = fmean([rows[other].earned for other in row.met] or [0])
 
-    def _key(self, row: Row) -> tuple[float, ...]:
-        """docs/tournaments.md lists the tie-breaks."""
-        first: tuple[int, ...] = (self._final_places.get(row.member.id, len(self._rows) + 1),)
-        if self._schedule.format == "knockout":
-            first = (-row.last_stage, -row.last_points)
-        first = (row.member.role == "out", *first)
-        cards = self._sign * row.card_score / row.tables if row.tables else float("inf")
-        return (*first, -row.points, -row.opponents, -row.wins, cards, row.member.lot)
-
-
-def rank(members: Sequence[SavedMember], results: Sequence[Result], config: Config) -> list[Row]:
-    return Ranking(config).of(members, results)
+    def _criteria(self, row: Row) -> dict[str, float]:
+        """In order, and lower is better. docs/tournaments.md explains them."""
+        knockout = self._schedule.format == "knockout"
+        return {
+            "final": row.final_place,
+            "stage": -row.last_stage * knockout,
+            "table": -row.last_points * knockout,
+            "points": -row.points,
+            "opponents": -row.opponents,
+            "wins": -row.wins,
+            "score": self._sign * row.card_score / row.tables if row.tables else inf,
+            "lot": row.member.lot,
+        }
 
 
 def _add(rows: dict[int, Row], result: Result) -> None:
     for placing in result.placings:
         row = rows[placing.member]
         row.last_stage, row.last_points = result.stage, points(placing, result)
-        row.points += row.last_points
+        row.earned += row.last_points
         if len(result.placings) == 1:
             row.byes += 1
             continue
@@ -92,3 +119,7 @@ def _add(rows: dict[int, Row], result: Result) -> None:
             row.tables += 1
             row.wins += placing.place == 1
             row.card_score += placing.score
+
+
+def rank(members: Sequence[SavedMember], results: Sequence[Result], config: Config) -> list[Row]:
+    return Ranking(config).of(members, results)

@@ -2,21 +2,8 @@ import pytest
 
 from unoflip_host.model.members import STAND_IN_SECONDS
 from unoflip_host.model.schema import Schedule
-from unoflip_host.storage.export import results_of, standings_sheet, tables_sheet
 from unoflip_protocol import requests as rq
 from unoflip_protocol.updates import Said, TableUpdate
-
-
-@pytest.fixture
-def event(new_world):
-    def make(bots=0, start_at=None, pace=0, rules=None, **shape):
-        rules = rules or {"hand_size": 3, "rounds": 2}
-        schedule = Schedule(**shape)
-        return new_world(
-            rules=rules, bots=bots, start_at=start_at, pace=pace, turn_time=30, schedule=schedule
-        )
-
-    return make
 
 
 def finish(world, players=()):
@@ -185,17 +172,6 @@ def test_a_failing_table_doesnt_stop_the_others(event):
     world.table.turns._apply = lambda *_, **__: 1 / 0
     assert len(finish(world)) == 8
     assert sorted(result.rounds > 0 for result in world.room.results) == [False, True, True, True]
-
-
-def test_the_export_has_everybody_and_every_table(event):
-    world = event(bots=3, start_at=3, stages=2, table_size=2)
-    ranking = finish(world)
-    results = results_of(world.store.load())
-    header, *standings = standings_sheet(results)
-    assert header[:3] == ["place", "name", "score"] and [row[1] for row in standings] == ranking
-    header, *seats = tables_sheet(results)
-    assert len(seats) == 6
-    assert sum(row[header.index("points")] for row in seats) == sum(row[2] for row in standings)
 
 
 def test_a_no_show_holds_nothing_up_after_the_last_person_withdraws(event):

@@ -1,0 +1,27 @@
+"""Picking one's name from a tournament's sign-up list."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from unoflip_net.text import name_key
+
+TEXT = "Pick your name. If you have checked in before, ask the organiser for a code instead."
+
+
+def walk_in(name: str) -> str:
+    """The choice of somebody who didn't sign up. It is too long to be a name."""
+    return f"I am not on the list: enter as {name}"
+
+
+def choices(own_name: str, listed: Sequence[str]) -> tuple[str, ...]:
+    """The likeliest names first, and the rest in alphabetical order."""
+    names = sorted(listed, key=name_key)
+    by_key = {name_key(name): name for name in names}
+    alike = [by_key[key] for key in get_close_matches(name_key(own_name), by_key)]
+    return (*dict.fromkeys([*matching(names, own_name), *alike, *names]), walk_in(own_name))
+
+
+def matching(options: Sequence[str], typed: str) -> list[str]:
+    """Those that hold every word of what was typed."""
+    words = name_key(typed).split()
+    return [option for option in options if all(word in name_key(option) for word in words)]

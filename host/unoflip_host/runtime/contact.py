@@ -1,0 +1,46 @@
+"""Gets the organiser's command to a game: through its host, or if none runs, into its file."""
+
+from contextlib import closing
+
+from unoflip_host.model.refusal import Refusal
+from unoflip_host.rooms.admin import run_admin
+from unoflip_host.runtime.hosting import open_room
+from unoflip_host.storage.game_files import GameFile
+from unoflip_host.storage.store import Store
+from unoflip_net.errors import UnoflipError
+from unoflip_net.loops import run_loop
+from unoflip_protocol.dialing import ask, dial
+from unoflip_protocol.requests import Admin
+from unoflip_protocol.updates import AdminReply
+
+
+def call_host(
+    file: GameFile, command: str, argument: str = "", words: tuple[str, ...] = ()
+) -> AdminReply:
+    contact = file.read_contact()
+
+    async def converse() -> object:
+        call = await dial([(contact.address, contact.port)], None, file.id, contact.fingerprint)
+        try:
+            return await ask(call.link, Admin(contact.key, command, argument, words))
+        finally:
+            call.link.abort()
+
+    reply = run_loop(converse())
+    if not isinstance(reply, AdminReply):
+        raise UnoflipError("The host didn't take the command: look at its log.")
+    if not reply.ok:
+        raise UnoflipError(reply.message)
+    return reply
+
+
+def change_saved(file: GameFile, command: str, words: tuple[str, ...]) -> AdminReply:
+    with file.locked():
+        room = open_room(file, file.load())
+        try:
+            reply = run_admin(room, command, "", words)
+        except Refusal as refusal:
+            raise UnoflipError(str(refusal)) from None
+        with closing(Store(file.path)) as store:
+            store.save(room.outbox.take().writes)
+    return reply
