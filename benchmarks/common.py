@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
@@ -19,6 +20,8 @@ UNOFLIP = [sys.executable, "-m", "unoflip_net"]
 def own_home() -> Iterator[dict[str, str]]:
     """An environment whose UNOFLIP_HOME is new, and removed afterwards."""
     with tempfile.TemporaryDirectory(prefix="unoflip-benchmark-") as folder:
+        # With no name, a first launch would wait for one.
+        Path(folder, "settings.toml").write_text('name = "Ann"\n', encoding="utf-8")
         # Empty, so that bytecode is cached as it is for a user.
         yield dict(os.environ, UNOFLIP_HOME=folder, PYTHONDONTWRITEBYTECODE="")
 

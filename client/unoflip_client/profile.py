@@ -39,10 +39,10 @@ class Profile:
 
         return Tickets(self._folder)
 
-    def open_history(self) -> AbstractContextManager[History]:
+    def open_history(self, *, only_look: bool = False) -> AbstractContextManager[History]:
         from unoflip_client.history.database import open_history
 
-        return open_history(self._folder)
+        return open_history(self._folder, only_look=only_look)
 
     @property
     def _folder(self) -> Path:

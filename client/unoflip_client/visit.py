@@ -27,7 +27,12 @@ class Visit:
     ) -> None:
         started_host = session.target.owner_code is not None
         self.profile, self.clock = profile, clock
-        self.client = Client(session.guest, operator, started_host=started_host)
+        self.client = Client(
+            session.guest,
+            operator,
+            started_host=started_host,
+            auto_uno=lambda: profile.settings.auto_uno,
+        )
         self.situation = self.client.situation
         self._keeper = RoundKeeper(self.situation, profile.open_history, self._tell)
         self.listeners: list[Callable[[News], None]] = (

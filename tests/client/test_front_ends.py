@@ -255,3 +255,12 @@ async def test_one_key_turns_ssh_on_and_the_lobby_shows_the_command(front_end):
         host.show_room(ssh_port=47122)
         await player.wait(0)
         assert "ssh -p 47122 NAME@192.0.2.7" in player.text and "Answer yes" in player.text
+
+
+@pytest.mark.parametrize("auto_uno", [False, True])
+async def test_auto_uno_calls_with_the_play_that_leaves_one_card(front_end, auto_uno):
+    host = StagedSession(position("red 3", ["red 5, blue 1", "green 2"]))
+    async with front_end(host) as player:
+        player.settings.auto_uno = auto_uno
+        await player.do("play red 5")
+        assert [move.uno for move in host.moves] == [auto_uno]

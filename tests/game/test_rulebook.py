@@ -4,6 +4,7 @@ from msgspec import structs
 from unoflip_net.cli import run
 from unoflip_net.engine.cards import KIND_POINTS, NUMBERS, spoken
 from unoflip_net.engine.rules import STANDARD, Rules
+from unoflip_net.option_words import option_label
 from unoflip_net.rulebook import describe_differences, explain_rules
 
 OTHER_VALUES = {
@@ -55,3 +56,8 @@ def test_the_command_prints_the_rulebook(capsys):
     ):
         assert words in printed
     assert "can't be stacked" not in printed
+
+
+def test_every_option_has_a_label_of_its_own_for_the_editors():
+    labels = {option_label(option) for option in Rules.__struct_fields__}
+    assert len(labels) == len(Rules.__struct_fields__)

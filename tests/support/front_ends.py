@@ -54,6 +54,10 @@ class FullScreen:
     def text(self):
         return self._screen.text
 
+    @property
+    def settings(self):
+        return self._screen.shell.settings
+
     async def do(self, *deeds):
         for deed in deeds:
             await self._screen.press(*DEEDS[deed][0])
@@ -64,6 +68,7 @@ class Plain:
         self._lines, self._clock = [], FakeClock()
         self._console = Console(self._lines.append, interactive=True)
         visit = Visit(own_profile(), host, "person", self._clock)
+        self.settings = visit.profile.settings
         self._task = asyncio.create_task(stay(self._console, visit))
 
     @classmethod
@@ -85,9 +90,15 @@ class Plain:
 
     async def do(self, *deeds):
         for deed in deeds:
-            for line in DEEDS[deed][1]:
-                self._console.feed(line)
+            await self.type(*DEEDS[deed][1])
+
+    async def type(self, *lines):
+        """What is said in answer."""
+        start = len(self._lines)
+        for line in lines:
+            self._console.feed(line)
             await self.wait(0)
+        return "\n".join(self._lines[start:])
 
     async def wait(self, seconds):
         self._clock.advance(seconds)

@@ -19,11 +19,21 @@ class Settings(Struct, kw_only=True):
     bell: bool = True
     ascii: bool = False
     plain: bool = False
+    brief: bool = False
+    auto_uno: bool = False
+
+
+def _as_saved(path: Path) -> Settings:
+    return Settings(**read_options(path, schema_of(Settings))) if is_there(path) else Settings()
+
+
+def has_saved_name(home: Path) -> bool:
+    return bool(_as_saved(home / SETTINGS_FILE).name)
 
 
 def load_settings(home: Path) -> Settings:
     path = home / SETTINGS_FILE
-    settings = Settings(**read_options(path, schema_of(Settings))) if is_there(path) else Settings()
+    settings = _as_saved(path)
     try:
         settings.name = checked_name(settings.name or _login_name())
     except ValueError as error:

@@ -1,14 +1,15 @@
 """`unoflip history`: past matches, statistics, and exporting round records."""
 
 import json
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import click
-from msgspec import structs
+import msgspec
 
-from unoflip_client.history.database import History, PastMatch, Statistics, open_history
+from unoflip_client.history.database import History, PastMatch, open_history
+from unoflip_client.history.statistics import Statistics
+from unoflip_client.history.wording import EMPTY, MOST_OPPONENTS, ended
 from unoflip_client.model.play.narration import counted
 from unoflip_net.commands.flags import NAME
 from unoflip_net.errors import UnoflipError
@@ -45,7 +46,7 @@ def history(
     if as_json:
         report: dict[str, Any] = {
             "matches": [_as_object(match) for match in matches],
-            "players": [structs.asdict(player) for player in players],
+            "players": msgspec.to_builtins(players),
         }
         click.echo(json.dumps(report if files is None else report | {"exported": files}))
     elif files is not None:
@@ -53,7 +54,7 @@ def history(
     elif matches:
         _print(matches, players, None if show_all else NEWEST_MATCHES)
     else:
-        click.echo("Your history is empty. Every round that you finish is kept here.")
+        click.echo(EMPTY)
 
 
 def _export(kept: History, matches: list[PastMatch], folder: Path) -> list[str]:
@@ -77,15 +78,11 @@ def _holds(path: Path, record: Record) -> bool:
         return False
 
 
-def _ended(match: PastMatch) -> datetime:
-    return datetime.fromtimestamp(match.ended_at).astimezone()
-
-
 def _as_object(match: PastMatch) -> dict[str, Any]:
     return {
         "id": match.id,
         "title": match.title,
-        "played_at": _ended(match).isoformat(timespec="seconds"),
+        "played_at": ended(match).isoformat(timespec="seconds"),
         "finished": match.finished,
         "rounds": match.rounds,
         "played_as": sorted(match.played_as.values()),
@@ -102,7 +99,11 @@ def _print(matches: list[PastMatch], players: list[Statistics], most: int | None
         click.echo(f"Add --all for the {len(matches) - most} before these.")
     click.echo()
     figures = ("Player", "Matches won", "Rounds won", "Points left a round")
-    print_table(figures, map(_player_row, players))
+    disputes = ("Challenges won", "Catches", "Caught")
+    print_table(figures + disputes, map(_player_row, players))
+    click.echo()
+    duels = ("Player", "Against", "Rounds", "Rounds won-lost", "Matches ahead-behind")
+    print_table(duels, (row for player in players for row in _opponent_rows(player)))
     click.echo("\nStep through a round with `unoflip replay --match NUMBER --round NUMBER`.")
 
 
@@ -110,7 +111,7 @@ def _match_row(match: PastMatch) -> tuple[object, ...]:
     winners = ", ".join(row.name for row in match.scores if row.place == 1)
     winners = winners or ("(nobody)" if match.finished else "(unfinished)")
     scores = ", ".join(f"{row.name} {row.score}" for row in match.scores)
-    played = f"{_ended(match):%Y-%m-%d %H:%M}"
+    played = f"{ended(match):%Y-%m-%d %H:%M}"
     return match.id, played, match.title, len(match.rounds), winners, scores
 
 
@@ -120,4 +121,20 @@ def _player_row(player: Statistics) -> tuple[object, ...]:
         f"{player.matches_won} of {player.matches}",
         f"{player.rounds_won} of {player.rounds}",
         f"{player.points_left / player.rounds:.1f}",
+        f"{player.challenges_won} of {player.challenges}",
+        player.catches,
+        player.caught,
     )
+
+
+def _opponent_rows(player: Statistics) -> list[tuple[object, ...]]:
+    return [
+        (
+            player.name,
+            other.name,
+            other.rounds,
+            f"{other.rounds_won}-{other.rounds_lost}",
+            f"{other.matches_ahead}-{other.matches_behind}",
+        )
+        for other in player.opponents[:MOST_OPPONENTS]
+    ]

@@ -20,7 +20,7 @@ from unoflip_net.commands.flags import (
     rule_flags,
     ssh_flags,
 )
-from unoflip_net.config.settings import load_settings
+from unoflip_net.config.settings import has_saved_name, load_settings
 from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.storage import paths
 
@@ -114,9 +114,13 @@ def _hosting(flags: dict[str, Any]) -> Hosting:
     )
 
 
+def has_person() -> bool:
+    """Somebody both types and reads, so questions can be asked."""
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
 def has_terminal() -> bool:
-    streams_are_ttys = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    return streams_are_ttys and os.environ.get("TERM") != "dumb"
+    return has_person() and os.environ.get("TERM") != "dumb"
 
 
 def _play(
@@ -124,6 +128,7 @@ def _play(
 ) -> int:
     profile = own_profile(plain=flags["plain"], ascii=flags["ascii"])
     plan = Plan(start, _guest(flags, profile), hosting or Hosting(), query)
+    plan.ask_name = has_person() and not (plan.guest.named or has_saved_name(paths.home()))
     if has_terminal() and not profile.settings.plain:
         from unoflip_client.screens.app import run_screens
         from unoflip_client.screens.toolkit.terminal import NoScreen

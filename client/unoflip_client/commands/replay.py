@@ -1,17 +1,22 @@
 """`unoflip replay`: step through a round, or check records from a script."""
 
+from __future__ import annotations
+
 import glob
 import json
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from unoflip_net import records
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage import paths
-from unoflip_net.text import name_key, shown_name
+from unoflip_net.text import name_key
+
+if TYPE_CHECKING:  # checking records needs none of the client
+    from unoflip_client.model.learning.replay import Replay
 
 
 @click.command()
@@ -44,9 +49,10 @@ def replay(
         raise click.UsageError("Give one file at a time, or add --json.")
     if seat and all_open:
         raise click.UsageError("Choose --seat or --open, but not both.")
-    record, own_seat = _load(files[0] if files else None, match, number)
-    viewer = _find_seat(record, seat) if seat else None if all_open else own_seat
-    return _show(record, viewer, plain, only_ascii)
+    opened = _load(files[0] if files else None, match, number)
+    if seat or all_open:
+        opened.seat = _find_seat([player.name for player in opened.players], seat) if seat else None
+    return _show(opened, plain, only_ascii)
 
 
 def _print_outcomes(files: tuple[str, ...]) -> int:
@@ -70,44 +76,43 @@ def _outcome(file: str) -> dict[str, Any]:
         return {"error": str(error)}
 
 
-def _load(
-    file: str | None, match: int | None, number: int | None
-) -> tuple[records.Record, int | None]:
-    """A legal record that is safe to show, and the seat that played it here."""
-    if file is None:
-        from unoflip_client.history.database import open_history
+def _load(file: str | None, match: int | None, number: int | None) -> Replay:
+    if file is not None:
+        from unoflip_client.model.learning.replay import Replay
 
-        with open_history(paths.home(), only_look=True) as history:
-            record, seat = history.find_round(match, number)
-    else:
-        record, seat = records.read_record(Path(file)), None
-    records.replay(record)
-    record.players = [shown_name(name) for name in record.players]
-    return record, seat
+        return Replay({1: records.read_record(Path(file))}, 1, None)
+    from unoflip_client.history.database import open_history
+
+    with open_history(paths.home(), only_look=True) as history:
+        return history.replay(match, number)
 
 
-def _find_seat(record: records.Record, text: str) -> int:
-    seats = {str(seat): seat for seat in range(len(record.players))}
-    seats |= {name_key(name): seat for seat, name in enumerate(record.players)}
+def _find_seat(names: list[str], text: str) -> int:
+    seats = {str(seat): seat for seat in range(len(names))}
+    seats |= {name_key(name): seat for seat, name in enumerate(names)}
     if name_key(text) not in seats:
-        choices = ", ".join(f"{name} ({seat})" for seat, name in enumerate(record.players))
+        choices = ", ".join(f"{name} ({seat})" for seat, name in enumerate(names))
         raise click.BadParameter(f"Choose one of {choices}.", param_hint="--seat")
     return seats[name_key(text)]
 
 
-def _show(record: records.Record, seat: int | None, plain: bool, only_ascii: bool) -> int:
-    from unoflip_client.commands.player import has_terminal, own_profile
-    from unoflip_client.plain.retelling import retell
+def _show(opened: Replay, plain: bool, only_ascii: bool) -> int:
+    from unoflip_client.commands.player import has_person, has_terminal, own_profile
+    from unoflip_client.plain.replay import retell
 
     settings = own_profile(plain=plain, ascii=only_ascii).settings
     if has_terminal() and not settings.plain:
-        from unoflip_client.screens.pages.replay import run_replay
+        from unoflip_client.screens.pages.outside.replay import run_replay
         from unoflip_client.screens.toolkit.terminal import NoScreen
 
         try:
-            return run_replay(record, seat, settings)
+            return run_replay(opened, settings)
         except NoScreen:
             pass
-    for line in retell(record, seat):
+    if has_person():
+        from unoflip_client.plain.app import run_plain_replay
+
+        return run_plain_replay(opened)
+    for line in retell(opened):
         print(line)
     return 0

@@ -9,6 +9,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from unoflip_client.history.statistics import Statistics
+from unoflip_client.model.learning.replay import Replay
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, parse_record, replay
 from unoflip_net.storage.database import explained, failure, open_database, read_database
@@ -63,15 +65,6 @@ class PastMatch(Struct):
     rounds: list[int]  # the numbers of those that are kept
     scores: list[Score]
     played_as: dict[int, str]  # this machine's players, by member
-
-
-class Statistics(Struct):
-    name: str
-    matches: int  # finished ones
-    matches_won: int
-    rounds: int
-    rounds_won: int
-    points_left: int  # in the hand, summed over all rounds
 
 
 @contextmanager
@@ -161,23 +154,36 @@ class History:
         players: dict[str, Statistics] = {}
 
         def player(name: str) -> Statistics:
-            return players.setdefault(name_key(name), Statistics(name, 0, 0, 0, 0, 0))
+            return players.setdefault(name_key(name), Statistics(name))
 
-        for name, won, held in self._run("SELECT name, won, held FROM sittings").fetchall():
-            player(name).rounds += 1
-            player(name).rounds_won += won
-            player(name).points_left += held
-        for match in self.matches():
-            winners = {row.member for row in match.scores if row.place == 1}
+        for name, seat, won, held, record in self._run(
+            "SELECT name, seat, won, held, record FROM sittings JOIN rounds ON round_id = rounds.id"
+        ):
+            player(name).count_round(msgspec.json.decode(record, type=Record), seat, won, held)
+        for match in filter(lambda match: match.finished, self.matches()):
+            places = {row.member: row.place for row in match.scores}
             for member, name in match.played_as.items():
-                player(name).matches += match.finished
-                player(name).matches_won += member in winners
+                others = [(s.name, s.place) for s in match.scores if s.place and s.member != member]
+                player(name).count_match(places.get(member), others)
+        for each in players.values():
+            each.opponents.sort(key=lambda opponent: -opponent.rounds)
         return sorted(players.values(), key=lambda each: -each.rounds)
 
     def find_round(self, match: int | None, number: int | None) -> tuple[Record, int]:
         """A record and the seat that played it here. None means the newest."""
-        row = self._run(
-            "SELECT record, seat FROM rounds JOIN sittings ON round_id = rounds.id"
+        *_, record, seat = self._find(match, number)
+        return parse_record(record), seat
+
+    def replay(self, match: int | None, number: int | None) -> Replay:
+        """From that round's deal, with the rest of its match. None means the newest."""
+        match, number, _, seat = self._find(match, number)
+        rows = self._run("SELECT number, record FROM rounds WHERE match_id = ?", (match,))
+        return Replay({each: parse_record(record) for each, record in rows}, number, seat)
+
+    def _find(self, match: int | None, number: int | None) -> tuple[int, int, str, int]:
+        row: tuple[int, int, str, int] | None = self._run(
+            "SELECT match_id, number, record, seat"
+            " FROM rounds JOIN sittings ON round_id = rounds.id"
             " WHERE match_id = coalesce(?, (SELECT match_id FROM rounds ORDER BY id DESC))"
             " AND number = coalesce(?, number) ORDER BY number DESC, seat",
             (match, number),
@@ -186,4 +192,4 @@ class History:
             raise UnoflipError("Your history has no such match or round: see `unoflip history`.")
         if row is None:
             raise UnoflipError("Your history is empty: finish a round first, or name a file.")
-        return parse_record(row[0]), row[1]
+        return row

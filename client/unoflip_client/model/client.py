@@ -1,8 +1,11 @@
 """One client, whatever presents it. News and the time go in; requests and a deadline come out."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from unoflip_client.model.learning.hints import Hints
+from unoflip_client.model.learning.replay import Replay
 from unoflip_client.model.news import HostChanged, Meanwhile, News, StatusChanged
 from unoflip_client.model.plan import Guest
 from unoflip_client.model.play.catching_up import catch_up
@@ -14,10 +17,11 @@ from unoflip_client.model.room.moving import Moving
 from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.rules import Rules, differences
+from unoflip_net.errors import UnoflipError
 from unoflip_net.text import MAX_NAME, MAX_PIN, clean, in_sentence
 from unoflip_protocol.guests import is_code
 from unoflip_protocol.requests import Ready, Request, SetRules, Watch
-from unoflip_protocol.updates import Bye, Reply, RoomUpdate, Said, TableUpdate, Welcome
+from unoflip_protocol.updates import Bye, Reply, RoomUpdate, RoundRecord, Said, TableUpdate, Welcome
 
 # Who is at the keys. A pipe can't be asked a question, and a bot chooses every move itself.
 Operator = Literal["person", "pipe", "bot"]
@@ -39,11 +43,22 @@ class Question(NamedTuple):
 class Client:
     """Tell it of every request that is sent, and call `tick` at `deadline`."""
 
-    def __init__(self, guest: Guest, operator: Operator, *, started_host: bool) -> None:
+    def __init__(
+        self,
+        guest: Guest,
+        operator: Operator,
+        *,
+        started_host: bool,
+        auto_uno: Callable[[], bool] = lambda: False,
+    ) -> None:
         self._operator = operator
         self._unanswered: dict[int, Request] = {}
         self.situation = Situation(guest, started_host)
-        self.moves = Moves(self.situation, self._unanswered)
+        self.moves = Moves(
+            self.situation, self._unanswered, lambda: operator != "bot" and auto_uno()
+        )
+        self.hints = Hints(self.situation, self.moves)
+        self.last_round: RoundRecord | None = None  # the latest that the player finished here
         self.lobby = LonelyLobby(self.situation)
         self.moving = Moving(self.situation)
         self._last_seen: TableUpdate | None = None  # on an earlier connection
@@ -61,11 +76,15 @@ class Client:
         outputs: list[Output] = [news]
         match news:
             case TableUpdate():
+                self.hints.follow(news)
                 outputs = [*self._catch_up(news), news, *self.moves.follow(news)]
             case RoomUpdate():
                 self.lobby.follow(now)
                 outputs += self.moving.follow(news, first=first)
+            case RoundRecord():
+                self.last_round = news
             case Welcome():
+                self.hints.forget()
                 self._last_seen = before or self._last_seen
                 self.moving.new_connection()
                 outputs += [Said(None, way_back(situation), prominent=True)] if news.code else []
@@ -87,6 +106,12 @@ class Client:
     def sent(self, request: Request) -> None:
         if self.situation.status == "connected":
             self._unanswered[request.id] = request
+
+    def replay_last_round(self) -> Replay:
+        """Raises UnoflipError if there is none."""
+        if (last := self.last_round) is None:
+            raise UnoflipError("There is no round to replay until you have finished one.")
+        return Replay({last.round: last.record}, last.round, last.seat)
 
     def set_rules(self, rules: Rules) -> SetRules:
         """It names only what changes, because a newer host's options may hold unknown values."""

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 SOLO_BOTS = 3
 LOOPBACK = "127.0.0.1"  # the first screen must not wait for the protocol's imports
 FIREWALL = "If this computer asks whether Python may accept connections, allow it."
+WELCOME = "Welcome to UNO Flip. What is your name at the table?"
 
 Start = Literal["home", "host", "join"]
 
@@ -67,3 +68,4 @@ class Plan:
     guest: Guest
     hosting: Hosting = field(default_factory=Hosting)  # when start is "host"
     query: str | None = None  # a title or an address, when start is "join"
+    ask_name: bool = False  # first, because this is a person's first launch

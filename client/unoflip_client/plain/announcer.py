@@ -1,5 +1,6 @@
 """Says what is new. Updates repeat the whole state, so it remembers what it has said."""
 
+from collections import deque
 from collections.abc import Hashable
 
 from unoflip_client.model.news import Advice, Meanwhile, News, NotSaved, OutOfReach, StatusChanged
@@ -18,17 +19,22 @@ from unoflip_client.model.room.moving import absence_text
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
 from unoflip_client.visit import Visit
+from unoflip_net.engine.events import Dealt, Flipped, Played, Swapped
 from unoflip_net.text import in_sentence
 from unoflip_protocol.updates import PauseCause, RoomUpdate, Said, TableUpdate
 
 LEADERS = 10  # rows of a tournament's standings that are said unasked
+KEPT_ENTRIES = 500
 REMINDER_SECONDS = 60  # while the host is out of reach
 
 
 class Announcer:
     def __init__(self, visit: Visit, console: Console) -> None:
         self._situation, self._clock, self._say = visit.situation, visit.clock, console.say
-        self._moving = visit.client.moving
+        self.log: deque[str] = deque(maxlen=KEPT_ENTRIES)  # moves and chat
+        self._moving, self._moves = visit.client.moving, visit.client.moves
+        self._settings = visit.profile.settings
+        self._hand_is_new = True  # since it was last read at a turn
         self._said: dict[str, Hashable] = {}
         self._room: RoomUpdate | None = None
 
@@ -43,10 +49,12 @@ class Announcer:
                     self._say(absence_text(self._situation))
             case Meanwhile(lines):
                 self._say("Meanwhile:", *(f"  {line}" for line in lines))
+                self.log += lines
             case Advice(text) | NotSaved(text):
                 self._say(text)
             case Said(name, text):
-                self._say(text if name is None else chat_line(name, text))
+                self.log.append(text if name is None else chat_line(name, text))
+                self._say(self.log[-1])
             case RoomUpdate():
                 self._on_room(news)
                 self._room = news
@@ -165,7 +173,7 @@ class Announcer:
 
     def _on_table(self, update: TableUpdate) -> None:
         view = update.view
-        self._say(*narrate(update))
+        self._say_events(update)
         self._on_pause(update.paused)
         if self._is_new("holdup", holdup := readiness.holdup(self._situation)) and holdup:
             self._say(f"Play is held up. Type resume to go on {holdup}.")
@@ -192,6 +200,25 @@ class Announcer:
             elif view.my_turn and not (new_prompt or update.paused):
                 self._say_prompt(update)
 
+    def _say_events(self, update: TableUpdate) -> None:
+        view, lines = update.view, narrate(update)
+        self._say(*lines)
+        self.log += [" ".join(lines)] if lines else []
+        self._hand_is_new |= any(
+            isinstance(event, Dealt | Flipped)
+            or (isinstance(event, Swapped) and view.seat in (event.seat, event.other))
+            for event in update.events
+        )
+        played = any(isinstance(e, Played) and e.seat == view.seat for e in update.events)
+        awaits_call = len(view.hand) == 2 and not (self._moves.armed or update.stood_in)
+        if played and awaits_call and update.state == "playing":
+            self._say("You have two cards. Type uno now, and it is called with your next one.")
+
+    def _say_turn(self, update: TableUpdate, seconds: float | None, *, with_hand: bool) -> None:
+        armed = self._moves.armed
+        self._say(*describe.turn_lines(update, seconds, with_hand=with_hand, uno_armed=armed))
+        self._hand_is_new &= update.stood_in or update.view.phase == "drawn"
+
     def _say_table(self, update: TableUpdate) -> None:
         if update.state != "playing":
             self._say_result(update)
@@ -205,7 +232,11 @@ class Announcer:
         if update.paused:
             return
         seconds = self._remaining(update.seconds_left, self._situation.table_at)
-        self._say(*describe.turn_lines(update, seconds) if view.my_turn else [prompt_text(update)])
+        if view.my_turn:
+            self._say_turn(update, seconds, with_hand=True)
+        else:
+            self._hand_is_new = False
+            self._say(prompt_text(update))
 
     def _say_prompt(self, update: TableUpdate) -> None:
         view = update.view
@@ -214,8 +245,10 @@ class Announcer:
             if forced_action(view) and not update.stood_in:
                 self._say(prompt_text(update))
             else:
-                self._say(*describe.turn_lines(update, update.seconds_left))
+                with_hand = self._hand_is_new or not self._settings.brief
+                self._say_turn(update, update.seconds_left, with_hand=with_hand)
         elif view.plays or (on_turn.presence != "bot" and view.phase != "drawn"):
+            self._say(*[] if self._moves.armed else describe.uno_reminder(view))
             self._say(prompt_text(update))  # a bot moves before that could be read out
 
     def _say_result(self, update: TableUpdate) -> None:

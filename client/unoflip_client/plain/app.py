@@ -1,13 +1,17 @@
 """The way into the plain game."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from unoflip_client.connection.nearby import find_target
 from unoflip_client.connection.target import parse_address
 from unoflip_client.model.client import Operator
+from unoflip_client.model.learning.replay import Replay
 from unoflip_client.model.plan import Plan
 from unoflip_client.plain.console import Console, open_console
-from unoflip_client.plain.home import HELP, Choice, Home, start_host
+from unoflip_client.plain.home import HELP, Choice, Home, start_host, welcome
+from unoflip_client.plain.replay import step_through
 from unoflip_client.plain.visiting import stay
 from unoflip_client.profile import Profile
 from unoflip_client.visit import Visit
@@ -17,10 +21,18 @@ from unoflip_net.signals import on_signals
 
 
 def run_plain(plan: Plan, profile: Profile) -> int:
+    return _run(partial(follow, plan, profile))
+
+
+def run_plain_replay(replay: Replay) -> int:
+    return _run(partial(step_through, replay))
+
+
+def _run(story: Callable[[Console], Awaitable[None]]) -> int:
     async def main() -> None:
         console = open_console()
         with on_signals(console.stop, "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
-            await follow(plan, profile, console)
+            await story(console)
 
     run_loop(main())
     return 0
@@ -28,6 +40,8 @@ def run_plain(plan: Plan, profile: Profile) -> int:
 
 async def follow(plan: Plan, profile: Profile, console: Console) -> None:
     """Carry out a plan. Raises UnoflipError."""
+    if plan.ask_name and not await welcome(console, profile, plan.guest):
+        return
     if plan.start == "home":
         await _from_home(plan, profile, console)
     elif plan.start == "host":

@@ -14,6 +14,7 @@ from unoflip_net.storage.textfiles import redirect
 from unoflip_net.text import clean
 
 MAX_LINE = 1000
+MAX_REPEATED = 100  # lines
 MAX_WAITING_LINES = 100  # so that an endless pipe can't fill the memory
 
 
@@ -23,17 +24,24 @@ class Console:
         self.stopped = asyncio.Event()
         self._write = write
         self._lines: deque[str] = deque()
+        self._said: deque[str] = deque(maxlen=MAX_REPEATED)  # since the last line was taken
+        self._said_before: list[str] = []
         self._ended = False
         self._arrived = asyncio.Event()
         self._asking = asyncio.Lock()
         self._room = threading.Semaphore(MAX_WAITING_LINES)
 
     def say(self, *lines: str) -> None:
+        self._said += lines
         try:
             for line in lines:
                 self._write(line)
         except OSError:
             self.stop()  # nobody reads any more
+
+    def repeat(self) -> None:
+        """Say again whatever was said between the command before and this one."""
+        self.say(*self._said_before)
 
     def feed(self, line: str | None) -> None:
         """Add a typed line, or with None, the end of input."""
@@ -78,6 +86,8 @@ class Console:
     def _take(self) -> str | None:
         if not self._lines:
             return None
+        self._said_before = list(self._said) or self._said_before
+        self._said.clear()
         self._room.release()
         return self._lines.popleft()
 

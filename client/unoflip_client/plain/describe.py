@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from msgspec import structs
+from msgspec import inspect, structs
 
 from unoflip_client.model.play.narration import (
     answer_risks,
+    called,
     counted,
     direction_text,
     faces_text,
@@ -13,14 +14,18 @@ from unoflip_client.model.play.narration import (
     prompt_text,
 )
 from unoflip_client.model.room.invitations import ssh_invitation
-from unoflip_net.engine.cards import COLOR_OF, COLORS, POINTS, sorted_faces, spoken
+from unoflip_net.bots.tactics import DRAW_CARDS
+from unoflip_net.config.rule_files import RULE_SCHEMA
+from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, POINTS, sorted_faces, spoken
 from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.view import View
+from unoflip_net.option_words import option_label, value_words
 from unoflip_net.rulebook import describe_differences, explain_rules
 from unoflip_net.text import in_sentence
 from unoflip_protocol.guests import FIRST_QUESTION
 from unoflip_protocol.updates import MemberView, RoomUpdate, Standing, TableUpdate
 
+FEW_CARDS = 3  # an opponent with no more is near going out
 _PRESENCE = {
     "here": "",
     "away": "connection lost",
@@ -41,7 +46,7 @@ def hand_line(view: View) -> str:
     return f"Your hand ({len(view.hand)}): {faces_text(card.face for card in view.hand)}."
 
 
-def table_lines(update: TableUpdate) -> list[str]:
+def table_lines(update: TableUpdate, *, scores: bool = True) -> list[str]:
     view = update.view
     lines = [
         f"Round {update.round}, {view.side} side, {direction_text(view.clockwise)}."
@@ -50,7 +55,7 @@ def table_lines(update: TableUpdate) -> list[str]:
     for seat, (player, held) in enumerate(zip(update.players, view.seats, strict=True)):
         facts = [
             counted(held.count, "card"),
-            counted(player.score, "point"),
+            counted(player.score, "point") * scores,
             "called UNO" if held.uno else "",
             _PRESENCE[player.presence],
             "on turn" if seat == view.turn else "next" if seat == view.next_seat else "",
@@ -72,22 +77,47 @@ def backs_lines(update: TableUpdate) -> list[str]:
     return lines or ["You can see no backs."]
 
 
-def turn_lines(update: TableUpdate, seconds_left: float | None) -> list[str]:
+def counts_lines(update: TableUpdate) -> list[str]:
+    """Of those who are near going out, and those at whom a playable card could be aimed."""
+    view = update.view
+    kinds = {KIND_OF[view.face(play.card)] for play in view.plays}
+    aimed_at = {play.target for play in view.plays}
+    if kinds & {*DRAW_CARDS, "skip", "reverse"}:
+        aimed_at.add(view.next_seat)
+    counts = [
+        f"{called(update, seat)}{' (next)' * (seat == view.next_seat and len(view.seats) > 2)}"
+        f" has {counted(held.count, 'card')}"
+        for seat, held in enumerate(view.seats)
+        if seat != view.seat and (held.count <= FEW_CARDS or seat in aimed_at)
+    ]
+    return [f"{listed(counts)}."] if counts else []
+
+
+def turn_lines(
+    update: TableUpdate, seconds_left: float | None, *, with_hand: bool, uno_armed: bool
+) -> list[str]:
     """All that the player on turn needs. The last line is the question."""
     view = update.view
     if update.stood_in:
         return ["The stand-in takes your turn."]
-    lines = [] if view.phase == "drawn" else [top_line(view), hand_line(view)]
+    # First, because a listener types their card as soon as they have heard it.
+    lines = [] if uno_armed else uno_reminder(view)
+    if view.phase != "drawn":
+        lines += [*counts_lines(update), top_line(view)]
+        lines += [hand_line(view)] * (with_hand or view.phase == "color")
     if view.phase != "drawn" and view.plays:
         playable = sorted_faces({view.face(play.card) for play in view.plays})
         lines.append(f"You can play: {faces_text(playable)}.")
-    if view.plays and len(view.hand) == 2:
-        lines.append("To call UNO, add uno to your play.")
     lines += [f"  {verb}: {risk}" for verb, risk in answer_risks(update).items()]
     question = prompt_text(update)
     if view.phase == "color":
         question += f" Type {listed(COLORS[view.side], 'or')}."
     return [*lines, question + time_left(seconds_left)]
+
+
+def uno_reminder(view: View) -> list[str]:
+    due = view.plays and len(view.hand) == 2
+    return ["To call UNO, add uno to your play: it leaves you one card."] if due else []
 
 
 def time_left(seconds: float | None, of_what: str = "") -> str:
@@ -185,4 +215,16 @@ def rulebook_lines(rules: Rules) -> list[str]:
 
 
 def options_lines(rules: Rules) -> list[str]:
-    return [f"  {key} {str(value).lower()}" for key, value in structs.asdict(rules).items()]
+    return [
+        f"  {option_label(key)}: {value_words(key, value)}. Type set {key} {_choices(key)}."
+        for key, value in structs.asdict(rules).items()
+    ]
+
+
+def _choices(option: str) -> str:
+    kind = RULE_SCHEMA[option]
+    if isinstance(kind, inspect.LiteralType):
+        return listed((f"{value} ({value_words(option, value)})" for value in kind.values), "or")
+    if isinstance(kind, inspect.BoolType):
+        return "yes or no"
+    return "and a number" + ", or none" * isinstance(kind, inspect.UnionType)

@@ -1,6 +1,7 @@
 """Before a game: the nearby games, hosting, solo, resuming and the player's name."""
 
 import asyncio
+import re
 import time
 from dataclasses import replace
 from difflib import get_close_matches
@@ -8,15 +9,17 @@ from difflib import get_close_matches
 from unoflip_client.connection.launcher import SavedGame, launch, saved_games
 from unoflip_client.connection.nearby import LIST_SECONDS, SEARCH_SECONDS, Nearby, NearbyGame
 from unoflip_client.connection.target import Target, parse_address
-from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, Guest, Hosting, Plan, lost_text
+from unoflip_client.history import wording
+from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, WELCOME, Guest, Hosting, Plan, lost_text
 from unoflip_client.model.play.narration import counted
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
+from unoflip_client.plain.replay import retell, step_through
 from unoflip_client.plain.typed import changed_rules, first_word, not_understood, parse_level
 from unoflip_client.profile import Profile
 from unoflip_net.engine.rules import MAX_PLAYERS, Rules
 from unoflip_net.errors import UnoflipError
-from unoflip_net.text import checked_name
+from unoflip_net.text import checked_name, in_sentence
 from unoflip_protocol.interfaces import LOOPBACK
 
 HELP = (
@@ -25,9 +28,25 @@ HELP = (
     "list: nearby and saved games. resume [NUMBER]: go on with a saved game.",
     "takeover [TITLE]: host a game that has lost its host.",
     "set OPTION VALUE, or set PRESET: choose the rules. Also options, rules and save.",
-    "name NAME: change your name. Also help and quit.",
+    "history: your matches and statistics. replay [MATCH] [ROUND]: go through a round.",
+    "name NAME: change your name. Also repeat, help and quit.",
 )
-COMMANDS = ("join", "watch", "host", "solo", "list", "resume", "set", "rules", "name", "help")
+COMMANDS = (
+    "join",
+    "watch",
+    "host",
+    "solo",
+    "list",
+    "resume",
+    "set",
+    "rules",
+    "name",
+    "help",
+    "history",
+    "replay",
+    "repeat",
+)
+NEWEST_MATCHES = 10
 NONE_NEARBY = "No game is nearby. Type join and the host's address, or run `unoflip doctor`."
 
 Choice = tuple[Guest, Target]
@@ -38,6 +57,28 @@ async def start_host(console: Console, hosting: Hosting, guest: Guest) -> Choice
     if guest.bind != LOOPBACK:
         console.say(FIREWALL)
     return guest, await launch(hosting, guest)
+
+
+async def welcome(console: Console, profile: Profile, guest: Guest) -> bool:
+    """Ask for the player's name, and save it. False if the input ends first."""
+    console.say(f"{WELCOME} Type it, or press Enter to play as {in_sentence(guest.name)}.")
+    while (line := await console.read()) is not None:
+        try:
+            _rename(console, profile, guest, line or guest.name)
+            return True
+        except ValueError as error:
+            console.say(f"{error} Type another.")
+    return False
+
+
+def _rename(console: Console, profile: Profile, guest: Guest, text: str) -> None:
+    """Raises ValueError for a name that won't do."""
+    guest.name = checked_name(text)
+    console.say(f"You are {guest.name}.")
+    try:
+        profile.change_setting("name", guest.name)
+    except UnoflipError as error:
+        console.say(str(error))
 
 
 class Home:
@@ -130,6 +171,12 @@ class Home:
                 await self._list()
             case "name":
                 self._rename(text)
+            case "history":
+                self._history()
+            case "replay":
+                await self._replay(text)
+            case "repeat":
+                self._console.repeat()
             case "set" | "options" | "rules" | "save":
                 self._rules(word, text)
             case "help" | "?":
@@ -208,12 +255,31 @@ class Home:
 
     def _rename(self, text: str) -> None:
         try:
-            name = checked_name(text)
+            _rename(self._console, self._profile, self._guest, text)
         except ValueError as error:
             raise UnoflipError(str(error)) from None
-        self._guest.name = name
-        self._say(f"You are {name}.")
-        self._profile.change_setting("name", name)
+
+    def _history(self) -> None:
+        with self._profile.open_history(only_look=True) as history:
+            matches, players = history.matches(), history.statistics()
+        for match in matches[:NEWEST_MATCHES]:
+            when = f"{wording.ended(match):%d %B, %H:%M}"
+            self._say(f"Match {match.id}: {match.title}, {when}, {wording.result_text(match)}")
+        for player in players:
+            lines = (f"  {line}" for line in wording.statistics_lines(player))
+            self._say(f"{in_sentence(player.name)}:", *lines)
+        self._say("Type replay, a match's number and a round's." if matches else wording.EMPTY)
+
+    async def _replay(self, text: str) -> None:
+        if not (typed := re.fullmatch(r"(\d{1,9})?(?: (\d{1,9}))?", text)):
+            raise UnoflipError("Type replay by itself, or with a match and a round: replay 3 1.")
+        match, number = (int(word) if word else None for word in typed.groups())
+        with self._profile.open_history(only_look=True) as history:
+            replay = history.replay(match, number)
+        if self._console.interactive:
+            await step_through(replay, self._console)
+        else:
+            self._say(*retell(replay))
 
     def _rules(self, word: str, text: str) -> None:
         rules = self._chosen_rules or self._profile.usual_rules()

@@ -39,6 +39,7 @@ SHORT_KINDS = {
     "wild_draw_two": ("w2", "w+2", "+2", "wd2", "wild+2", "wilddraw2"),
     "wild_draw_color": ("wc", "wdc", "wildcolor", "drawcolor"),
 }
+NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 LONGEST_CARD = 4  # words, as in "wild draw two red"
 
 
@@ -74,6 +75,9 @@ def card_spellings() -> list[tuple[str, Face, Color | None]]:
             for color, short in SHORT_COLORS.items():
                 spellings += [(text, face, color) for text in (kind + color, kind + short)]
                 spellings.append((color + kind, face, color))
+    for color in SHORT_COLORS:  # in full only, or "gone" would be the green 1
+        for number, word in enumerate(NUMBER_WORDS, start=1):
+            spellings.append((color + word, f"{color} {number}", None))
     return spellings
 
 

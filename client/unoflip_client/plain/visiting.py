@@ -6,7 +6,7 @@ from functools import partial
 from unoflip_client.model.client import Question
 from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.plain.announcer import Announcer
-from unoflip_client.plain.commands import Commands
+from unoflip_client.plain.commands.dispatch import Commands
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.waiting import until
 from unoflip_client.visit import Visit
@@ -32,11 +32,12 @@ async def stay(console: Console, visit: Visit) -> str:
             obeying.result()
         if visit.situation.room is None and visit.situation.lost and not console.interactive:
             raise UnoflipError("The host can't be reached: join again once it is back.")
-        close_host = commands.close_host
+        close_host = commands.running.close_host
         if close_host is None:
             close_host = ways_out(visit.situation)[0].closes_host
         return await visit.leave(close_host=close_host)
     finally:
+        commands.looking.close_replay()
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
@@ -60,7 +61,7 @@ async def _obey(console: Console, visit: Visit, commands: Commands) -> None:
     await until(visit, lambda: situation.room or situation.lost, seconds=None)
     if situation.match_is_under_way or situation.starts_at_once:
         await until(visit, lambda: situation.table)
-    while not commands.done and (line := await console.read()) is not None:
+    while not commands.running.done and (line := await console.read()) is not None:
         await commands.obey(line)
 
 

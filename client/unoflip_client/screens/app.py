@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from unoflip_client.model.plan import FIREWALL, Guest, Hosting, Plan
 from unoflip_client.profile import Profile
-from unoflip_client.screens.pages.home import Home
+from unoflip_client.screens.pages.outside.home import Home
+from unoflip_client.screens.pages.outside.welcome import welcome
 from unoflip_client.screens.toolkit.page import Waiting
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.screens.toolkit.terminal import run_in_terminal
@@ -23,6 +24,8 @@ def run_screens(plan: Plan, profile: Profile) -> int:
 
 async def follow(plan: Plan, profile: Profile, shell: Shell) -> str:
     """Returns a closing sentence. A game asked for by a command raises its UnoflipError."""
+    if plan.ask_name:
+        await welcome(shell, profile, plan.guest)
     if plan.start == "host":
         return await _host(shell, profile, plan.guest, plan.hosting)
     closing = ""

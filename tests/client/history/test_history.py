@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 import sqlite3
+from collections import Counter
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -159,6 +160,8 @@ def test_a_version_1_file_still_opens(capsys):
     shutil.copyfile(FIXTURES / "formats" / "history-v1.sqlite", paths.folder() / HISTORY_FILE)
     (match,) = report(capsys)["matches"]
     assert (match["title"], match["finished"], match["rounds"]) == ("Kitchen", True, [1, 2])
+    duel = report(capsys)["players"][0]["opponents"][0]
+    assert (duel["rounds"], duel["matches_ahead"] + duel["matches_behind"]) == (2, 1)
     assert run(["replay", "--round", "1"]) == 0
     assert "the round" in capsys.readouterr().out
     keep()
@@ -173,3 +176,26 @@ def test_the_rounds_of_a_host_that_gave_way_are_replaced_by_the_real_ones(capsys
         history.add_round(GAME, "Kitchen", 0, RoundRecord(1, 2, 0, real))
         assert history.find_round(1, 2)[0] == real
     assert report(capsys)["matches"][0]["rounds"] == [1, 2]
+
+
+def test_challenges_catches_and_opponents_are_counted_from_the_records(capsys):
+    records = [read_record(FIXTURES / "rounds" / f"round-{n:03}.json") for n in range(1, 13)]
+    records = [record for record in records if replay(record).over]
+    with open_history(paths.home()) as history:
+        for number, record in enumerate(records):
+            for seat in range(len(record.players)):
+                history.add_round(GAME, "", seat, RoundRecord(number, 1, seat, record))
+    players = {player["name"]: player for player in report(capsys)["players"]}
+    total = {key: sum(p[key] for p in players.values()) for key in list(players["P1"])[1:-1]}
+    made = Counter((step.seat, step.do) for record in records for step in record.actions)
+    assert [players["P1"][key] for key in ("challenges", "catches")] == [
+        made[0, "challenge"],
+        made[0, "catch"],
+    ]
+    assert total["challenges"] == total["challenged"] > total["challenges_won"]
+    assert total["challenges_won"] == total["bluffs_exposed"] > 0
+    assert total["catches"] == total["caught"] > 0
+    wins = Counter(replay(record).state.winner for record in records)
+    duel = players["P1"]["opponents"][0]
+    assert (duel["name"], duel["rounds"]) == ("P2", len(records))
+    assert (duel["rounds_won"], duel["rounds_lost"]) == (wins[0], wins[1])

@@ -13,7 +13,7 @@ from tests.support.terminal import FakeClock
 from tests.support.told import told
 from unoflip_client.commands.player import own_profile
 from unoflip_client.plain.announcer import Announcer
-from unoflip_client.plain.commands import Commands
+from unoflip_client.plain.commands.dispatch import Commands
 from unoflip_client.plain.console import MAX_LINE, Console, read_lines
 from unoflip_client.plain.typed import card_spellings, parse_play
 from unoflip_client.visit import Visit

@@ -1,5 +1,7 @@
 """A player's moves: the ones that they choose, the UNO call, and the ones with no choice."""
 
+from collections.abc import Callable
+
 from msgspec import structs
 
 from unoflip_client.model.play.narration import NO_HOST
@@ -24,8 +26,10 @@ def forced_action(view: View) -> Action | None:
 class Moves:
     """What can't be done raises UnoflipError, with the reason."""
 
-    def __init__(self, situation: Situation, unanswered: dict[int, Request]) -> None:
-        self.armed = False  # the UNO call goes with the next card
+    def __init__(
+        self, situation: Situation, unanswered: dict[int, Request], auto_uno: Callable[[], bool]
+    ) -> None:
+        self._called, self._auto_uno = False, auto_uno
         self.deadline: float | None = None  # for the forced move
         self._situation, self._unanswered = situation, unanswered
         self._forced: tuple[int, int, Action] | None = None
@@ -40,6 +44,14 @@ class Moves:
         if table.view.seat is None:
             raise UnoflipError("You are only watching this round.")
         return table
+
+    @property
+    def armed(self) -> bool:
+        """Whether the UNO call goes with the next card."""
+        table = self._situation.table
+        return self._called or (
+            self._auto_uno() and table is not None and len(table.view.hand) == 2
+        )
 
     @property
     def waiting(self) -> bool:
@@ -67,7 +79,7 @@ class Moves:
         """A late call, or None if the call will go with the next card."""
         view = self.table.view
         if len(view.hand) == 2 and view.phase != "over":
-            self.armed = True
+            self._called = True
             return None
         return self.make(UNO)
 
@@ -79,8 +91,8 @@ class Moves:
     def follow(self, table: TableUpdate) -> list[Request]:
         """Keep the armed call in step with a new update."""
         view, before, self._round = table.view, self._round, (table.table, table.round)
-        armed = self.armed and before == self._round
-        self.armed = armed and len(view.hand) == 2
+        armed = self._called and before == self._round
+        self._called = armed and len(view.hand) == 2
         late = armed and UNO in view.actions  # it was armed while the card was on its way
         return [self.make(UNO)] if late else []
 

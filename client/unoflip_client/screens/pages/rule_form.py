@@ -11,9 +11,9 @@ from unoflip_client.screens.toolkit.dialogs import Form, Item, Question
 from unoflip_client.screens.toolkit.page import Field
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.config.rule_files import RULE_SCHEMA, with_option
-from unoflip_net.engine.cards import spoken
 from unoflip_net.engine.rules import PRESETS, STANDARD, Rules
 from unoflip_net.errors import UnoflipError
+from unoflip_net.option_words import option_label, value_words
 from unoflip_net.rulebook import describe_differences
 
 # What the arrows step through. Any other number can be typed.
@@ -53,7 +53,7 @@ class RuleChoice:
         rules = self._rules()
         name = next((n for n in PRESETS if with_option(rules, "preset", n) == rules), "my own")
         return Item(
-            "Preset",
+            "Set of rules",
             value=name,
             adjust=lambda step: self._set("preset", stepped(list(PRESETS), name, step)),
             note="Mattel follows the box. Party adds stacking, seven swap and jump in.",
@@ -63,12 +63,12 @@ class RuleChoice:
         kind, value = RULE_SCHEMA[key], getattr(self._rules(), key)
         values = kind.values if isinstance(kind, inspect.LiteralType) else (False, True)
         choices = _NUMBERS.get(key, values)
-        label = spoken(key).capitalize()
+        label = option_label(key)
         ask = Question(self._shell, label, "Type a number.", Field(9), lambda n: self._set(key, n))
         return Item(
             label,
             (lambda: self._shell.open(ask)) if key in _NUMBERS else None,
-            value=worded(value) + " *" * (value != getattr(STANDARD, key)),
+            value=value_words(key, value) + " *" * (value != getattr(STANDARD, key)),
             adjust=lambda step: self._set(key, stepped(choices, value, step)),
             note=_note(key, value, stepped(choices, value, 1)),
         )
@@ -94,4 +94,4 @@ def _note(key: str, value: object, other: object) -> str:
     if value != getattr(STANDARD, key):
         return " ".join(describe_differences(structs.replace(STANDARD, **{key: value})))
     meaning = " ".join(describe_differences(structs.replace(STANDARD, **{key: other})))
-    return f'Standard. With "{worded(other)}": {meaning}'
+    return f'Standard. With "{value_words(key, other)}": {meaning}'

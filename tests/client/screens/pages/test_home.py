@@ -7,15 +7,18 @@ from functools import partial
 import pytest
 
 from tests.support.hosts import LOOPBACK, running_host, unique_title
+from tests.support.records import played_badly
 from tests.support.terminal import terminal
 from unoflip_client.commands.player import own_profile
 from unoflip_client.connection import launcher
+from unoflip_client.history.database import open_history
 from unoflip_client.model.plan import Guest, Hosting, Plan
 from unoflip_client.screens.app import follow
-from unoflip_net.config.settings import load_settings
+from unoflip_net.config.settings import has_saved_name, load_settings
 from unoflip_net.engine.rules import PRESETS
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage import paths
+from unoflip_protocol.updates import RoundRecord
 
 
 def client(start="home", query=None, **options):
@@ -126,6 +129,42 @@ async def test_two_enters_start_a_solo_game_and_a_saved_game_resumes(launches):
 def test_the_first_screen_needs_no_slow_import():
     code = "import sys, unoflip_client.screens.app; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "unoflip_client.screens.pages.home" in modules
+    assert "unoflip_client.screens.pages.outside.home" in modules
     slow = {"unoflip_protocol", "unoflip_client.connection.session", "filelock", "rich", "zeroconf"}
     assert not slow & set(modules)
+
+
+@pytest.mark.parametrize(
+    ("keys", "name"), [([*"Zoë", "enter"], "Zoë"), (["enter"], "Ann"), (["escape"], None)]
+)
+async def test_the_first_launch_asks_for_a_name(launches, keys, name):
+    plan = Plan("home", Guest("Ann", bind=LOOPBACK), ask_name=True)
+    async with terminal(partial(follow, plan, own_profile())) as screen:
+        assert "Welcome to UNO Flip" in screen.text
+        await screen.press(*keys)
+        await screen.shows("Play against bots")
+        assert (name or "Ann") in screen.text
+    assert (load_settings(paths.home()).name if has_saved_name(paths.home()) else None) == name
+
+
+async def test_history_statistics_and_replays_open_from_home(launches):
+    async with client() as screen:
+        await screen.press("r")
+        await screen.shows("Your history is empty")
+        with open_history(paths.home()) as history:
+            history.add_round("game", "The den", 0, RoundRecord(1, 2, 0, played_badly()))
+        await screen.press("r")
+        await screen.shows("The den")
+        await screen.press("s")
+        assert "Against Bo" in screen.text and "Challenges" in screen.text
+        await screen.press("escape", "down", "enter")
+        assert "Round 2 · Move 0 of" in screen.text and "from Ann's seat" in screen.text
+        await screen.press("q", "escape")
+        assert "Play against bots" in screen.text
+
+
+async def test_the_rule_editor_speaks_plain_words(launches):
+    async with client() as screen:
+        await screen.press("p", "o")
+        assert "any card that fits" in screen.text
+        assert "guilt" not in screen.text and "…" not in "".join(screen.lines[1:-1])

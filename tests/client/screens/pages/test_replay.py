@@ -1,14 +1,20 @@
 from contextlib import asynccontextmanager
+from functools import partial
 from random import Random
 
 import pytest
 
+from tests.support.positions import position
+from tests.support.records import played_badly
+from tests.support.staged import staged
 from tests.support.terminal import terminal
-from unoflip_client.screens.pages.replay import Replay, steps_of
+from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS, Replay
+from unoflip_client.screens.pages.outside.replay import open_last_round, watch
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import PRESETS
 from unoflip_net.records import record_of
+from unoflip_protocol.updates import RoundRecord
 
 
 @asynccontextmanager
@@ -20,7 +26,7 @@ async def replaying(seat):
     record = record_of(game, ["Ann", "Bo", "\x1b[2JCy"])
 
     def story(shell):
-        return Replay(shell, record, steps_of(record), seat).watch()
+        return watch(Replay({1: record}, 1, seat), shell)
 
     async with terminal(story, settings=Settings()) as screen:
         yield screen, len(record.actions)
@@ -48,3 +54,53 @@ async def test_a_seat_sees_backs_and_open_hands_show_faces():
         assert "[2JCy" in screen.text
         await screen.press("down", "down")
         assert "from Bo's seat" in screen.text and "backs" in screen.text
+
+
+def two_rounds():
+    replay = Replay({1: played_badly(1), 2: played_badly(2)}, 1, 0)
+    return replay, terminal(partial(watch, replay))
+
+
+async def test_it_plays_by_itself_to_the_end_and_then_the_next_round():
+    replay, opened = two_rounds()
+    async with opened as screen:
+        await screen.press("end", "left", "left", "left", " ")
+        assert "Space stop" in screen.footer
+        for _ in range(3):
+            await screen.wait(AUTOPLAY_SECONDS)
+        assert "The round is over." in screen.text and "Space play" in screen.footer
+        await screen.press(" ", " ")
+        await screen.wait(AUTOPLAY_SECONDS)
+        assert "Round 2 · Move 0 of" in screen.text and "next round" not in screen.footer
+        await screen.press("N")
+        assert replay.number == 1
+
+
+async def test_jumping_between_the_moves_that_hard_would_not_make():
+    replay, opened = two_rounds()
+    async with opened as screen:
+        await screen.press("d")
+        first = screen.text
+        assert "You chose to" in first and "The hard bot says" in first
+        await screen.press("d")
+        assert replay.step == sorted(replay.differences())[1]
+        await screen.press("D")
+        assert screen.text == first
+        await screen.press("end", "d")
+        assert "No later move" in screen.text
+
+
+async def test_the_last_round_opens_on_top_of_a_game():
+    async with staged(position("red 3", ["red 1, blue 2", "green 2"], turn=1)) as screen:
+        client, table = screen.shell.pages[0]._game.client, screen.text
+        open_last_round(screen.shell, client)
+        await screen.shows("no round to replay")
+        screen.host.hear(RoundRecord(1, 4, 1, played_badly()))
+        open_last_round(screen.shell, client)
+        await screen.press("right")
+        assert "Round 4 · Move 1 of" in screen.text and "Kitchen" not in screen.text
+        await screen.resize(30, 8)
+        assert "too small" in screen.text
+        await screen.resize(80, 24)
+        await screen.press("escape")
+        assert screen.text == table

@@ -1,16 +1,31 @@
 """A typed card as an action."""
 
 from unoflip_client.model.play.narration import listed
-from unoflip_client.plain.typed import TypedPlay, find_named
+from unoflip_client.plain.typed import TypedPlay, find_named, first_word
 from unoflip_net.engine.actions import Action
-from unoflip_net.engine.cards import spoken
+from unoflip_net.engine.cards import COLOR_OF, KIND_OF, sorted_faces, spoken
 from unoflip_net.engine.refusals import why_not
+from unoflip_net.engine.view import View
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol.updates import TableUpdate
 
 
 class Incomplete(UnoflipError):
     """The play lacks its colour or its target, which the next line may give."""
+
+
+def with_color(view: View, text: str) -> str:
+    """Complete "flip", "skip" or "reverse" to the one such card that can be played."""
+    word = first_word(text)[0]
+    if word not in ("flip", "skip", "reverse"):
+        return text
+    playable = sorted_faces({view.face(play.card) for play in view.plays})
+    faces = [face for face in playable if KIND_OF[face].startswith(word)]
+    if not faces:
+        raise UnoflipError(f"You have no {word} that you can play now.")
+    if len(faces) > 1:
+        raise UnoflipError(f"Which one? Type {listed(map(spoken, faces), 'or')}.")
+    return f"{COLOR_OF[faces[0]]} {text}"
 
 
 def play_action(update: TableUpdate, play: TypedPlay) -> Action:

@@ -123,6 +123,7 @@ class Home(Page):
             Item("Play against bots", partial(self._set_up, True), "p"),
             Item("Host a table", partial(self._set_up, False), "h"),
             address,
+            Item("History and replays", self._open_history, "r"),
             name,
         ]
         if self._saved:
@@ -179,8 +180,13 @@ class Home(Page):
 
         open_help(self._shell, STANDARD)
 
+    def _open_history(self) -> None:
+        from unoflip_client.screens.pages.outside.history import open_history
+
+        self._shell.spawn(open_history(self._shell, self._profile))
+
     def _set_up(self, solo: bool) -> None:
-        from unoflip_client.screens.pages.setup import Setup
+        from unoflip_client.screens.pages.outside.setup import Setup
 
         try:
             self._shell.open(Setup(self._shell, self._profile, self._plan.guest, solo, self._go))

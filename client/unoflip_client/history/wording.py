@@ -1,0 +1,42 @@
+"""Past matches and statistics in words, for both front ends."""
+
+from datetime import datetime
+
+from unoflip_client.history.database import PastMatch
+from unoflip_client.history.statistics import HeadToHead, Statistics
+from unoflip_client.model.play.narration import counted
+from unoflip_net.text import in_sentence
+
+EMPTY = "Your history is empty. Every round that you finish is kept here."
+MOST_OPPONENTS = 10
+
+
+def ended(match: PastMatch) -> datetime:
+    return datetime.fromtimestamp(match.ended_at).astimezone()
+
+
+def result_text(match: PastMatch) -> str:
+    winners = ", ".join(in_sentence(row.name) for row in match.scores if row.place == 1)
+    outcome = f"won by {winners or 'nobody'}" if match.finished else "unfinished"
+    scores = ", ".join(f"{in_sentence(row.name)} {row.score}" for row in match.scores)
+    return f"{counted(len(match.rounds), 'round')}, {outcome}{': ' * bool(scores)}{scores}."
+
+
+def statistics_lines(player: Statistics) -> list[str]:
+    return [
+        f"Won {player.matches_won} of {player.matches} finished matches,"
+        f" and {player.rounds_won} of {counted(player.rounds, 'round')}.",
+        f"Left with {player.points_left / player.rounds:.1f} points a round.",
+        f"Challenges: {player.challenges} made, {player.challenges_won} of them won;"
+        f" {player.challenged} faced, {player.bluffs_exposed} of them lost.",
+        f"UNO catches: {player.catches} made, {player.caught} suffered.",
+        *map(_opponent_line, player.opponents[:MOST_OPPONENTS]),
+    ]
+
+
+def _opponent_line(opponent: HeadToHead) -> str:
+    return (
+        f"Against {in_sentence(opponent.name)}: {opponent.rounds_won} to {opponent.rounds_lost}"
+        f" in {counted(opponent.rounds, 'round')},"
+        f" and {opponent.matches_ahead} to {opponent.matches_behind} in matches."
+    )

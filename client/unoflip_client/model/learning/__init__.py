@@ -1,0 +1,1 @@
+"""Getting better: hints, and replays that compare a round with the `hard` bot."""

@@ -1,0 +1,65 @@
+"""Whether a player may have a hint, and what it is. The bot is loaded when one is asked for."""
+
+from collections import deque
+from typing import NamedTuple
+
+from unoflip_client.model.play.moves import Moves
+from unoflip_client.model.play.narration import prompt_text
+from unoflip_client.model.situation import Situation
+from unoflip_net.engine.actions import Action
+from unoflip_net.errors import UnoflipError
+from unoflip_protocol.updates import TableUpdate
+
+KEPT_UPDATES = 1000  # few rounds have a fifth as many, and the bot can start from any
+
+
+class Hint(NamedTuple):
+    action: Action  # one of the view's
+    move: str  # as in "play red 7"
+    reason: str  # one sentence
+
+    @property
+    def text(self) -> str:
+        return f"Hint: {self.move}. {self.reason}"
+
+
+def why_no_hints(situation: Situation) -> str | None:
+    """None if this table gives the player hints."""
+    room, table = situation.room, situation.table
+    if room and room.kind == "tournament":
+        return "There are no hints in a tournament."
+    if table and sum(player.presence != "bot" for player in table.players) > 1:
+        return "Hints are off among people, unless the host allows them."
+    return None
+
+
+class Hints:
+    def __init__(self, situation: Situation, moves: Moves) -> None:
+        self._situation, self._moves = situation, moves
+        self._seen: deque[TableUpdate] = deque(maxlen=KEPT_UPDATES)
+
+    def follow(self, update: TableUpdate) -> None:
+        if update.state == "playing" and update.view.seat is not None:
+            self._seen.append(update)
+        else:
+            self.forget()
+
+    def forget(self) -> None:
+        """After a gap: what is remembered of the hands may no longer be true."""
+        self._seen.clear()
+
+    def ask(self) -> Hint:
+        """Raises UnoflipError, with the reason why there is none."""
+        if refusal := why_no_hints(self._situation):
+            raise UnoflipError(refusal)
+        table = self._moves.table
+        if table.state != "playing" or not table.view.actions:
+            raise UnoflipError(f"You have no move to make. {prompt_text(table)}")
+        from unoflip_client.model.learning.reasons import move_text, reason_for
+        from unoflip_net.bots.reasoning import Reasoner
+
+        bot = Reasoner()
+        for update in self._seen:
+            bot.observe(update.view, update.events)
+        verdict = bot.judge(table.view)
+        return Hint(verdict.action, move_text(table, verdict.action), reason_for(table, verdict))

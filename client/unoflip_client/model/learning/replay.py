@@ -1,0 +1,142 @@
+"""A place in recorded rounds, and the moves there that `hard` would have made otherwise."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec import structs
+
+from unoflip_client.model.play.narration import called, narrate
+from unoflip_net.engine.actions import Action
+from unoflip_net.engine.events import Event, visible_to
+from unoflip_net.engine.view import View
+from unoflip_net.errors import UnoflipError
+from unoflip_net.records import Record, play_back
+from unoflip_net.text import shown_name
+from unoflip_protocol.updates import Player, TableUpdate
+
+AUTOPLAY_SECONDS = 1.5  # for each move
+
+
+class Step(NamedTuple):
+    views: list[View]  # by seat
+    events: tuple[Event, ...]
+
+
+class Difference(NamedTuple):
+    seat: int
+    better: Action  # by hard's reckoning
+    text: str
+
+
+class Replay:
+    """A broken record, or a place that isn't there, raises UnoflipError and changes nothing."""
+
+    def __init__(self, records: Mapping[int, Record], number: int, seat: int | None) -> None:
+        """`records` are the rounds of one match, by number. With no seat, all hands are open."""
+        self.records, self.seat = records, seat
+        self._load(number)
+
+    def _load(self, number: int) -> None:
+        record, steps = self.records[number], []
+        seats = range(len(record.players))
+        for game, events in play_back(record):
+            steps.append(Step([game.view(seat) for seat in seats], tuple(events)))
+        self.number, self.record, self.step, self.last = number, record, 0, len(steps) - 1
+        self.players = [Player(s, shown_name(record.players[s]), 0, "here") for s in seats]
+        self._steps, self._moves = steps, [(seat, action) for seat, action, _ in game.history]
+        self._compared: dict[int | None, dict[int, Difference]] = {}
+
+    def go(self, steps: int) -> None:
+        self.step = min(max(self.step + steps, 0), self.last)
+
+    def change_round(self, direction: int) -> None:
+        """To the next or the previous one that is kept, from the same player's seat."""
+        numbers = sorted(self.records)
+        place = numbers.index(self.number) + direction
+        if not 0 <= place < len(numbers):
+            raise UnoflipError(f"There is no {'later' if direction > 0 else 'earlier'} round.")
+        viewer = None if self.seat is None else self.record.players[self.seat]
+        self._load(numbers[place])
+        self.seat = self.record.players.index(viewer) if viewer in self.record.players else None
+
+    def told(self, step: int) -> TableUpdate:
+        """A step as it is narrated: with all hands open, nobody is "you"."""
+        update = self._seen_by(self.seat or 0, step)
+        if self.seat is not None:
+            return update
+        view = structs.replace(update.view, seat=None, actions=())
+        return structs.replace(update, view=view, events=self._steps[step].events)
+
+    def story(self, step: int) -> str:
+        return " ".join(narrate(self.told(step)))
+
+    def shown(self) -> TableUpdate:
+        """The table now. With all hands open, it is seen from the first seat."""
+        update, views = self.told(self.step), self._steps[self.step].views
+        view = views[self.seat or 0]
+        seats = view.seats
+        if self.seat is None:
+            hands = [tuple(card.face for card in other.hand) for other in views]
+            seats = tuple(structs.replace(s, faces=f) for s, f in zip(seats, hands, strict=True))
+        unscored = structs.replace(view.rules, scoring="single")  # a record has no match scores
+        return structs.replace(update, view=structs.replace(view, seats=seats, rules=unscored))
+
+    @property
+    def difference(self) -> Difference | None:
+        """About the move that comes next."""
+        return self.differences().get(self.step)
+
+    def jump(self, direction: int) -> None:
+        """To just before the next or the previous move that differs."""
+        steps = [step for step in self.differences() if (step - self.step) * direction > 0]
+        if not steps:
+            which = "later" if direction > 0 else "earlier"
+            raise UnoflipError(f"No {which} move of this round differs from the hard bot's.")
+        self.step = min(steps) if direction > 0 else max(steps)
+
+    def differences(self) -> dict[int, Difference]:
+        """By step: the viewer's, or with all hands open, everybody's."""
+        if self.seat not in self._compared:
+            seats = range(len(self.players)) if self.seat is None else [self.seat]
+            self._compared[self.seat] = {
+                step: found for seat in seats for step, found in self._compare(seat).items()
+            }
+        return self._compared[self.seat]
+
+    def _seen_by(self, seat: int, step: int) -> TableUpdate:
+        views, events = self._steps[step]
+        view, seen = views[seat], visible_to(events, seat)
+        over = view.phase == "over"
+        return TableUpdate(
+            0, self.number, step, "round_over" if over else "playing", self.players, view, seen
+        )
+
+    def _compare(self, seat: int) -> dict[int, Difference]:
+        """The bot sees what the seat saw, and nothing that came later."""
+        from unoflip_client.model.learning.reasons import move_text, reason_for
+        from unoflip_net.bots.reasoning import Reasoner, same_move
+
+        bot, found = Reasoner(), {}
+        for step, (mover, made) in enumerate(self._moves):
+            update = self._seen_by(seat, step)
+            bot.observe(update.view, update.events)
+            if mover != seat:
+                continue
+            verdict = bot.judge(update.view, rival=made)
+            better = verdict.action
+            made = structs.replace(made, uno=made.uno and len(update.view.hand) == 2)
+            if same_move(update.view, better, made):
+                if made.uno == better.uno or made.target is not None:
+                    continue
+                reason = "Without the call, anybody can catch you."
+            elif verdict.is_tie:
+                continue
+            else:
+                reason = reason_for(update, verdict)
+            who, whose = ("You", "") if seat == self.seat else (called(update, seat), " to them")
+            text = (
+                f"{who} chose to {move_text(update, made)}."
+                f" The hard bot says{whose}: {move_text(update, better)}. {reason}"
+            )
+            found[step] = Difference(seat, better, text)
+        return found

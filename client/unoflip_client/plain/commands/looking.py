@@ -1,0 +1,132 @@
+"""Looking at the game, which sends nothing to the host."""
+
+from functools import partial
+
+from unoflip_client.model.news import News
+from unoflip_client.model.play.narration import faces_text
+from unoflip_client.plain import describe
+from unoflip_client.plain.announcer import Announcer
+from unoflip_client.plain.commands.group import Group
+from unoflip_client.plain.console import Console
+from unoflip_client.plain.replay import Stepper, retell
+from unoflip_client.plain.typed import (
+    parse_color,
+)
+from unoflip_client.visit import Visit
+from unoflip_net.engine.cards import COLOR_OF
+from unoflip_net.errors import UnoflipError
+from unoflip_net.text import name_key
+from unoflip_protocol.updates import TableUpdate
+
+HELP = (
+    "Play a card: play red 7, or just r7. A wild takes its colour: wild blue, or w b.",
+    "Short colours: r, y, g, b, and pi for pink, t for teal, o for orange, pu for purple.",
+    "Short symbols: s skip, r reverse, f flip, +1, +5, w wild, w2 wild draw two,"
+    " wc wild draw color.",
+    "Other moves: draw, pass, accept, challenge, catch, uno (alone, or added to a play).",
+    "Look: table, hand, hand COLOUR, top, backs, scores, who, rules, options.",
+    "Hear again: repeat, log [NUMBER]. Learn: hint, replay (the last round).",
+    "Switch: brief (don't read the hand every turn), auto_uno (call UNO for me).",
+    "Also: say TEXT, ready, unready, save (keep these rules as yours), help, quit.",
+    "Other laptops: code (to move your seat), claim NAME (ask for an empty seat),"
+    " takeover (when the host is lost).",
+)
+OWNER_HELP = (
+    "In the lobby: start, bot [LEVEL], set OPTION VALUE, set PRESET, kick NAME.",
+    "In a match: pause, resume, standin NAME, kick NAME, end. To stop the host: close.",
+    "To pass the table to another player's laptop: handover NAME.",
+    "For guests with nothing installed: ssh on, ssh off.",
+)
+TOURNAMENT_HELP = ("In a tournament: standings, tables, watch NUMBER, watch off.",)
+LOG_ENTRIES = 10
+
+
+class Looking(Group):
+    def __init__(self, visit: Visit, console: Console, announcer: Announcer) -> None:
+        super().__init__(visit, console)
+        self._announcer = announcer
+        self._replay: Stepper | None = None
+        visit.listeners.append(self._hear)
+        self.with_text = {
+            "hand": self._hand,
+            "log": self._log,
+            "brief": partial(
+                self._switch,
+                "brief",
+                on="Your hand is read only when it is new. Type hand to hear it.",
+                off="Your hand is read at every turn.",
+            ),
+        }
+        self.bare = {
+            "table": announcer.say_everything,
+            "top": lambda: self._say(describe.top_line(self._table.view)),
+            "backs": lambda: self._say(*describe.backs_lines(self._table)),
+            "scores": self._scores,
+            "tables": lambda: self._say(
+                *describe.tables_lines(self._room) or ["No list of tables."]
+            ),
+            "who": lambda: self._say(*describe.members_lines(self._room, self._situation.member)),
+            "rules": lambda: self._say(*describe.rulebook_lines(self._room.rules)),
+            "options": lambda: self._say(*describe.options_lines(self._room.rules)),
+            "repeat": console.repeat,
+            "hint": lambda: self._say(visit.client.hints.ask().text),
+            "replay": self._open_replay,
+            "help": self._help,
+        }
+
+    def steps_replay(self, line: str) -> bool:
+        """Whether an open replay takes the line. One that it doesn't know closes it."""
+        if self._replay and not self._replay.closed and self._replay.obey(line):
+            return True
+        self.close_replay()
+        return False
+
+    def close_replay(self) -> None:
+        if self._replay and not self._replay.closed:
+            self._replay.close()
+        self._replay = None
+
+    def _open_replay(self) -> None:
+        replay = self._visit.client.replay_last_round()
+        if self._console.interactive:
+            self._replay = Stepper(replay, self._console, self._visit.clock)
+        else:
+            self._say(*retell(replay))
+
+    def _hear(self, news: News) -> None:
+        """Two rounds told at once couldn't be told apart."""
+        if isinstance(news, TableUpdate) and news.events:
+            self.close_replay()
+
+    def _hand(self, text: str) -> None:
+        view = self._table.view
+        if not text or view.seat is None:
+            self._say(describe.hand_line(view))
+            return
+        color = parse_color(text)
+        if color is None and name_key(text) not in ("w", "wild", "wilds"):
+            raise UnoflipError("Type hand by itself, or with a colour or wild, as in hand red.")
+        faces = [card.face for card in view.hand if COLOR_OF[card.face] == color]
+        self._say(f"Your {color or 'wild'} cards ({len(faces)}): {faces_text(faces)}.")
+
+    def _log(self, text: str) -> None:
+        if text and not (text.isdecimal() and int(text)):
+            raise UnoflipError("Type log by itself, or with the number of moves to hear.")
+        entries = list(self._announcer.log)[-int(text or LOG_ENTRIES) :]
+        self._say(*entries or ["Nothing has happened yet."])
+
+    def _scores(self) -> None:
+        table, standings = self._situation.table, self._room.standings
+        if table and table.state != "match_over":
+            self._say(describe.scores_line(table))
+            if self._room.kind == "table":
+                return
+        rows = describe.standings_lines(standings, self._situation.member)
+        self._say(*["Standings:", *rows] if rows else ["There are no standings yet."])
+
+    def _help(self) -> None:
+        self._say(*HELP)
+        if self._situation.is_owner:
+            self._say(*OWNER_HELP)
+        if self._room.progress:
+            self._say(*TOURNAMENT_HELP)

@@ -1,0 +1,175 @@
+"""Everything that is asked of the room: chat, readiness, running the table, and leaving."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from unoflip_client.model.play.narration import listed
+from unoflip_client.model.room import moving, readiness
+from unoflip_client.model.room.leaving import ways_out
+from unoflip_client.plain import describe
+from unoflip_client.plain.commands.group import Group, agreed
+from unoflip_client.plain.console import Console
+from unoflip_client.plain.typed import (
+    changed_rules,
+    find_named,
+    parse_level,
+)
+from unoflip_client.visit import Visit
+from unoflip_net.bots import DEFAULT_LEVEL
+from unoflip_net.errors import UnoflipError
+from unoflip_net.text import in_sentence, name_key
+from unoflip_protocol import requests as rq
+from unoflip_protocol.limits import MAX_CHAT
+
+
+class Running(Group):
+    def __init__(self, visit: Visit, console: Console) -> None:
+        super().__init__(visit, console)
+        self.done = False  # the player has asked to go
+        self.close_host: bool | None = None  # None takes the first way out
+        self.asked_to_quit = False
+        self._moving = visit.client.moving
+        self._on_yes: Callable[[], Awaitable[None]] | None = None
+        self.with_text = {
+            "say": self._chat,
+            "watch": self._watch,
+            "set": self._set_rule,
+            "bot": lambda level: self._ask(rq.AddBot(parse_level(level or DEFAULT_LEVEL))),
+            "kick": lambda name: self._ask(rq.Kick(self._member(name))),
+            "standin": lambda name: self._ask(rq.StandIn(self._member(name))),
+            "handover": self._hand_over,
+            "claim": self._claim,
+            "ssh": self._ssh,
+        }
+        self.bare = {
+            "yes": partial(self._answer, yes=True),
+            "no": partial(self._answer, yes=False),
+            "takeover": self._take_over,
+            "code": self._seat_code,
+            "cancel": lambda: self._say("Cancelled."),
+            "save": lambda: self._say(
+                f"These rules are saved in {visit.profile.save_rules(self._room.rules)}."
+            ),
+            "ready": partial(self._ready, True),
+            "unready": partial(self._ready, False),
+            "start": lambda: self._ask(rq.Start()),
+            "pause": lambda: self._ask(rq.Pause()),
+            "resume": lambda: self._ask(rq.Pause(False)),
+            "end": lambda: self._confirm("End the match?", partial(self._ask, rq.EndMatch())),
+            "quit": self._quit,
+            "leave": partial(self._go, close_host=False),
+            "close": partial(self._go, close_host=True),
+        }
+
+    async def answers_question(self, line: str) -> bool:
+        """Whether it is a yes or a no that was asked for. It drops that question."""
+        on_yes, self._on_yes = self._on_yes, None
+        word = name_key(line)
+        if word == "take over":
+            await self._take_over()
+        elif on_yes and word in ("y", "yes", "n", "no"):
+            if word.startswith("y"):
+                await on_yes()
+            else:
+                self._say("Cancelled.")
+        elif word in ("y", "n") and self._moving.offer and not self._is_naming_color:
+            await self._answer(yes=word == "y")
+        else:
+            return False
+        return True
+
+    @property
+    def _is_naming_color(self) -> bool:
+        table = self._situation.table
+        return table is not None and table.view.my_turn and table.view.phase == "color"
+
+    def _member(self, name: str) -> int:
+        return find_named(name, {member.name: member.id for member in self._room.members})
+
+    async def _answer(self, *, yes: bool) -> None:
+        if (offer := self._moving.offer) is None:
+            raise UnoflipError("No question is open.")
+        if reply := self._visit.answer(offer, yes=yes):
+            await agreed(reply)
+
+    async def _take_over(self) -> None:
+        offer = self._moving.offer
+        if not (offer and offer.takes_over):
+            raise UnoflipError(moving.why_no_takeover(self._situation))
+        await self._answer(yes=True)
+
+    async def _hand_over(self, name: str) -> None:
+        able = {member.name: member.id for member in moving.successors(self._situation)}
+        member = self._member(name) if name else find_named("", able)
+        await self._ask(self._moving.hand_over(member, then_leave=self.asked_to_quit))
+
+    async def _claim(self, name: str) -> None:
+        seats = {member.name: member.id for member in moving.empty_seats(self._situation)}
+        if not seats:
+            raise UnoflipError("There is no empty seat that you can ask for.")
+        await self._ask(rq.Claim(find_named(name or self._situation.guest.name, seats)))
+
+    async def _ssh(self, text: str) -> None:
+        if text.lower() not in ("", "on", "off"):
+            raise UnoflipError("Type ssh on, or ssh off.")
+        if text.lower() == "off":
+            await self._confirm(
+                "Cut off whoever plays over ssh?", partial(self._ask, rq.Ssh(False))
+            )
+        else:
+            await self._ask(rq.Ssh())
+            self._say(*describe.invitation_lines(self._room) if self._room.ssh_port else [])
+
+    async def _seat_code(self) -> None:
+        reply = await agreed(self._visit.send(rq.SeatCode()))
+        self._say(moving.code_text(self._situation, reply.code or ""))
+
+    async def _chat(self, text: str) -> None:
+        if not 0 < len(text) <= MAX_CHAT:
+            raise UnoflipError(f"Type say and a message of at most {MAX_CHAT} characters.")
+        await self._ask(rq.Chat(text))
+
+    async def _set_rule(self, text: str) -> None:
+        rules = changed_rules(self._room.rules, text)
+        if rules == self._room.rules:
+            raise UnoflipError("The rules say that already.")
+        await self._ask(self._visit.client.set_rules(rules))
+
+    async def _ready(self, ready: bool) -> None:
+        situation = self._situation
+        await self._ask(rq.Ready(ready))
+        if readiness.occasion(situation) == "round" and readiness.is_ready(situation):
+            self._say("You are ready for the next round.")
+
+    async def _watch(self, text: str) -> None:
+        progress = self._room.progress
+        tables = {str(table.number): table.table for table in progress.tables} if progress else {}
+        if text.lower() == "off":
+            await self._ask(rq.Watch(None))
+            self._say("You are watching no table.")
+        elif text in tables:
+            await self._ask(rq.Watch(tables[text]))
+        else:
+            raise UnoflipError("Type watch and a number from the list that tables gives.")
+
+    async def _confirm(self, question: str, then: Callable[[], Awaitable[None]]) -> None:
+        if self._console.interactive:
+            self._on_yes = then
+            self._say(f"{question} Type yes or no.")
+        else:
+            await then()
+
+    async def _quit(self) -> None:
+        first, *others = ways_out(self._situation)
+        if others and self._console.interactive:
+            self._say(f"Type leave to {first.effect}, or close to {others[0].effect}.")
+            if names := [in_sentence(member.name) for member in moving.successors(self._situation)]:
+                self.asked_to_quit = True
+                self._say(f"Or pass the table on, and then leave: handover {listed(names, 'or')}.")
+        else:
+            await self._confirm(f"Quit, and {first.effect}?", self._go)
+
+    async def _go(self, close_host: bool | None = None) -> None:
+        if close_host and not self._situation.is_owner:
+            raise UnoflipError("Only whoever runs the table can close it. Type quit to leave.")
+        self.done, self.close_host = True, close_host

@@ -1,0 +1,1 @@
+"""The pages that need no game: home, setting up a table, history and replays."""

@@ -1,0 +1,174 @@
+"""Stepping through recorded rounds on the real table, from any seat or with all hands open."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+from unoflip_client.model.client import Client
+from unoflip_client.model.clock import Timer
+from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS, Replay
+from unoflip_client.model.play.narration import prompt_text
+from unoflip_client.screens.drawing.animations import Animation
+from unoflip_client.screens.drawing.hand import draw_hand
+from unoflip_client.screens.drawing.log import KEPT_ENTRIES, Log
+from unoflip_client.screens.drawing.table import Places, draw_prompt, draw_table
+from unoflip_client.screens.pages.readers import open_backs, open_help, open_log
+from unoflip_client.screens.toolkit.canvas import Canvas, wrap
+from unoflip_client.screens.toolkit.dialogs import Reader
+from unoflip_client.screens.toolkit.page import Key, Page, arrows, draw_header
+from unoflip_client.screens.toolkit.shell import MIN_HEIGHT, MIN_WIDTH, Shell
+from unoflip_client.screens.toolkit.terminal import run_in_terminal
+from unoflip_net.config.settings import Settings
+from unoflip_net.engine.cards import Side
+from unoflip_net.errors import UnoflipError
+
+KEYS = (
+    ("← →", "one move back or on; PgUp and PgDn go ten"),
+    ("Home End", "the deal, or the end"),
+    ("Space", "play by itself, or stop"),
+    ("d D", "the next or the previous move that the hard bot would not make"),
+    ("n N", "the next or the previous round"),
+    ("↑ ↓", "another seat, or all hands open"),
+    ("b l h", "the other hands, the whole log, or how to play"),
+    ("q Esc", "close the replay"),
+)
+
+
+def run_replay(replay: Replay, settings: Settings) -> int:
+    """Raises NoScreen."""
+    return run_in_terminal(settings, partial(watch, replay))
+
+
+async def watch(replay: Replay, shell: Shell) -> str:
+    """As the only screen, until it is closed."""
+    closed = asyncio.Event()
+    shell.show(ReplayPage(shell, replay, lambda _: closed.set()))
+    await closed.wait()
+    return ""
+
+
+def open_replay(shell: Shell, replay: Replay) -> None:
+    shell.open(ReplayPage(shell, replay, shell.close))
+
+
+def open_last_round(shell: Shell, client: Client) -> None:
+    """On top of a game's screen. If there is none, a notice says so."""
+    try:
+        open_replay(shell, client.replay_last_round())
+    except UnoflipError as error:
+        shell.notify(str(error))
+
+
+class ReplayPage(Page):
+    def __init__(self, shell: Shell, replay: Replay, close: Callable[[Page], object]) -> None:
+        self._shell, self._replay, self._close = shell, replay, close
+        self._log = Log()
+        self._animation: Animation | None = None
+        self._autoplay: Timer | None = None
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._log, self._animation = Log(), None
+        for step in range(self._replay.step + 1)[-KEPT_ENTRIES:]:
+            self._log.add("move", self._replay.story(step))
+
+    def _change(self, change: Callable[[int], None], direction: int) -> None:
+        """Whatever moves the replay also stops it from playing by itself."""
+        self._stop()
+        try:
+            change(direction)
+        except UnoflipError as error:
+            self._shell.notify(str(error))
+        self._refresh()
+
+    def _go(self, steps: int) -> None:
+        replay, before = self._replay, self._replay.step
+        self._change(replay.go, steps)
+        if replay.step == before + 1 and self._shell.settings.animations:
+            self._animation = Animation(replay.told(replay.step), None, self._shell.clock.time())
+
+    def _play(self) -> None:
+        replay = self._replay
+        if self._shell.pages[-1] is not self:  # it is closed, or under a dialog
+            self._stop()
+            return
+        if replay.step < replay.last:
+            self._go(1)
+        else:
+            self._change(replay.change_round, 1)
+        if replay.step < replay.last:
+            self._autoplay = self._shell.later(AUTOPLAY_SECONDS, self._play)
+
+    def _stop(self) -> None:
+        if self._autoplay:
+            self._autoplay.cancel()
+        self._autoplay = None
+
+    def _change_seat(self, step: int) -> None:
+        seats = [None, *range(len(self._replay.players))]
+        self._replay.seat = seats[(seats.index(self._replay.seat) + step) % len(seats)]
+
+    def side(self) -> Side:
+        return self._replay.told(self._replay.step).view.side
+
+    def keys(self) -> list[Key]:
+        shell, replay, change = self._shell, self._replay, self._change
+        has_next = replay.number < max(replay.records)
+        return [
+            *arrows("left right", "step", self._go),
+            Key("space", "stop", self._stop)
+            if self._autoplay
+            else Key("space", "play", self._play),
+            Key("d", "differences", partial(change, replay.jump, 1)),
+            Key("D", "", partial(change, replay.jump, -1)),
+            Key("n", "next round" * has_next, partial(change, replay.change_round, 1)),
+            Key("N", "", partial(change, replay.change_round, -1)),
+            *arrows("up down", "seat", partial(change, self._change_seat)),
+            *arrows("s-tab tab", "", partial(change, self._change_seat)),
+            *arrows("wheel-up wheel-down", "", self._go),
+            *arrows("pageup pagedown", "", lambda step: self._go(10 * step)),
+            Key("enter", "", partial(self._go, 1)),
+            Key("home", "first", partial(self._go, -replay.last), extra=True),
+            Key("end", "last", partial(self._go, replay.last), extra=True),
+            Key("b", "hands", lambda: open_backs(shell, replay.shown), extra=True),
+            Key("l", "log", lambda: open_log(shell, self._log), extra=True),
+            Key("h f1", "", lambda: open_help(shell, replay.told(0).view.rules)),
+            Key("?", "keys", self._open_keys),
+            Key("q escape", "close", partial(self._close, self)),
+        ]
+
+    def _open_keys(self) -> None:
+        lines = [[(f"{keys:10}", "bold"), (meaning, "")] for keys, meaning in KEYS]
+        self._shell.open(Reader(self._shell, "Keys of a replay", lambda _: lines))
+
+    def draw(self, canvas: Canvas) -> None:
+        if canvas.height < MIN_HEIGHT - 1 or canvas.width < MIN_WIDTH - 1:
+            return  # the shell asks for a larger window
+        replay, theme = self._replay, self._shell.theme(self.side())
+        canvas = canvas.area(0, 0, canvas.width, canvas.height, theme.paper)
+        canvas.theme = theme  # the screen underneath may show the other side
+        update, difference = replay.shown(), replay.difference
+        view, near = update.view, replay.players[replay.seat or 0].name
+        where = "all hands open" if replay.seat is None else f"from {near}'s seat"
+        number = f"Round {replay.number} · " * (list(replay.records) != [1])
+        position = f"{number}Move {replay.step} of {replay.last}"
+        draw_header(canvas, f"Replay · {position} · {where}", f"{view.side.upper()} SIDE")
+        places = draw_table(canvas, update, self._log)
+        if view.hand:
+            playable = [play.card for play in view.plays if play.card is not None]
+            better = difference.better.card if difference and difference.seat == view.seat else None
+            draw_hand(
+                places.hand, view.hand, playable if view.my_turn else None, better, lambda _: None
+            )
+            places.hint.centre(0, f"{near}'s hand", theme.dim)
+        if self._animation:
+            self._animation.draw(canvas, places)
+        self._draw_prompt(canvas, places)
+
+    def _draw_prompt(self, canvas: Canvas, places: Places) -> None:
+        replay = self._replay
+        if difference := replay.difference:
+            lines = wrap(difference.text, canvas.width - 2)
+            canvas.banner(places.prompt.y + 1 - len(lines), lines, canvas.theme.accent)
+        else:
+            draw_prompt(places.prompt, prompt_text(replay.told(replay.step)), canvas.theme.panel)
