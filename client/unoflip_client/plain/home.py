@@ -60,9 +60,9 @@ async def start_host(console: Console, hosting: Hosting, guest: Guest) -> Choice
 
 
 async def welcome(console: Console, profile: Profile, guest: Guest) -> bool:
-    """Ask for the player's name, and save it. False if the input ends first."""
+    """Ask for the player's name, and save it. False if they quit instead."""
     console.say(f"{WELCOME} Type it, or press Enter to play as {in_sentence(guest.name)}.")
-    while (line := await console.read()) is not None:
+    while (line := await console.read()) is not None and line.lower() != "quit":
         try:
             _rename(console, profile, guest, line or guest.name)
             return True

@@ -179,8 +179,9 @@ def test_the_rounds_of_a_host_that_gave_way_are_replaced_by_the_real_ones(capsys
 
 
 def test_challenges_catches_and_opponents_are_counted_from_the_records(capsys):
-    records = [read_record(FIXTURES / "rounds" / f"round-{n:03}.json") for n in range(1, 13)]
-    records = [record for record in records if replay(record).over]
+    expected = json.loads((FIXTURES / "rounds" / "expected.json").read_text(encoding="utf-8"))
+    finished = [name for name, outcome in expected.items() if "points" in outcome]
+    records = [read_record(FIXTURES / "rounds" / name) for name in finished[:20]]
     with open_history(paths.home()) as history:
         for number, record in enumerate(records):
             for seat in range(len(record.players)):

@@ -158,7 +158,9 @@ async def test_history_and_replays_at_home():
 
 
 async def test_the_first_launch_asks_for_a_name():
-    assert "You are" not in await at_home(ask_name=True) and not has_saved_name(paths.home())
+    assert "You are" not in await at_home("quit", ask_name=True) and not has_saved_name(
+        paths.home()
+    )
     text = await at_home("x" * 25, "Zoë", ask_name=True)
     assert "at most 24" in text and "UNO Flip. You are Zoë." in text
     assert load_settings(paths.home()).name == "Zoë"

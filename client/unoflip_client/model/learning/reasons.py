@@ -106,6 +106,8 @@ class _Move:
     @property
     def name(self) -> str:
         """To follow "than after" or "ahead of"."""
+        if self.face and self.action.target is not None:
+            return f"{spoken(self.face)} on {called(self.update, self.action.target)}"
         if self.face:
             return spoken(self.face) + (f" naming {self.color}" if self.action.color else "")
         verb = self.action.do
@@ -139,7 +141,9 @@ def _stacking(move: _Move, rival: _Move) -> str | None:
 
 
 def _shedding(move: _Move, rival: _Move) -> str | None:
-    if move.face and move.action.target is None and not rival.face:
+    if move.action.target is not None:
+        return _swapping(move, rival)
+    if move.face and not rival.face:
         instead = "drawing would add one" if rival.action.do == "draw" else "passing would keep it"
         return f"It gets rid of a card, where {instead}."
     return None

@@ -20,6 +20,7 @@ from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import PRESETS
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import record_of
+from unoflip_protocol.updates import Progress
 
 
 def seated(game, others="bot", **room):
@@ -62,7 +63,12 @@ async def test_the_hint_is_the_move_of_a_hard_bot_that_watched_the_whole_round()
     [
         ("here", {}, 0, "off among people"),
         ("stand_in", {}, 0, "off among people"),
-        ("bot", {"kind": "tournament"}, 0, "no hints in a tournament"),
+        (
+            "bot",
+            {"kind": "tournament", "progress": Progress(1, 1, "", None, [])},
+            0,
+            "no hints in a tournament",
+        ),
         ("bot", {}, 1, "no move to make. It is Bo's turn"),
     ],
 )

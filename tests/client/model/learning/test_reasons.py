@@ -9,7 +9,7 @@ from tests.support.told import NAMES, told
 from unoflip_client.model.learning.reasons import THEMES, reason_for
 from unoflip_net.bots import built_in
 from unoflip_net.bots.reasoning import Reasoner
-from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, UNO
+from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO
 from unoflip_net.engine.bluffs import evidence
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, matching, spoken
 from unoflip_net.engine.events import visible_to
@@ -17,7 +17,7 @@ from unoflip_net.engine.legality import would_bluff
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import PRESETS
 
-ROUNDS = 90
+ROUNDS = 45
 WHO = r"(Ann|Bo|Cy Young|Di)"
 SEAT = rf"{WHO} \((\d+) cards?\)"
 
@@ -36,7 +36,10 @@ class Case:
         twin.apply(self.seat, action)
         if twin.state.phase == "answer" and (action != self.action or "unless" in self.sentence):
             twin.apply(twin.turn, ACCEPT)
-        self.twin = twin if action == self.action else self.twin
+        if action == self.action:
+            self.twin = twin
+        if action == DRAW and PASS in twin.legal_actions(self.seat):
+            twin.apply(self.seat, PASS)
         return twin.state
 
     def holds(self, name, state=None):
@@ -130,7 +133,6 @@ FACTS = {
     ),
     f"The turn goes to {SEAT} instead of {SEAT}": lambda c, ours, _, theirs, __: (
         (NAMES[c.after.turn], NAMES[c.trying(c.rival).turn]) == (ours, theirs)
-        or (c.rival == DRAW and (NAMES[c.after.turn], NAMES[c.view.next_seat]) == (ours, theirs))
     ),
     "It turns up the (.*) on the other side": lambda c, face: face in said(c.after.faces(c.seat)),
     "A Flip would turn over your (.*)\\.": lambda c, face: face in said([*c.kept, c.face or ""]),

@@ -57,7 +57,7 @@ async def test_a_seat_sees_backs_and_open_hands_show_faces():
 
 
 def two_rounds():
-    replay = Replay({1: played_badly(1), 2: played_badly(2)}, 1, 0)
+    replay = Replay({1: played_badly(2), 2: played_badly(1)}, 1, 0)
     return replay, terminal(partial(watch, replay))
 
 
@@ -72,7 +72,7 @@ async def test_it_plays_by_itself_to_the_end_and_then_the_next_round():
         await screen.press(" ", " ")
         await screen.wait(AUTOPLAY_SECONDS)
         assert "Round 2 · Move 0 of" in screen.text and "next round" not in screen.footer
-        await screen.press("N")
+        await screen.press("p")
         assert replay.number == 1
 
 
@@ -84,7 +84,7 @@ async def test_jumping_between_the_moves_that_hard_would_not_make():
         assert "You chose to" in first and "The hard bot says" in first
         await screen.press("d")
         assert replay.step == sorted(replay.differences())[1]
-        await screen.press("D")
+        await screen.press("e")
         assert screen.text == first
         await screen.press("end", "d")
         assert "No later move" in screen.text
