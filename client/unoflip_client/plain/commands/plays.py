@@ -15,12 +15,12 @@ class Incomplete(UnoflipError):
 
 
 def with_color(view: View, text: str) -> str:
-    """Complete "flip", "skip" or "reverse" to the one such card that can be played."""
+    """Complete "flip" or "reverse" to the one such card that can be played."""
     word = first_word(text)[0]
-    if word not in ("flip", "skip", "reverse"):
+    if word not in ("flip", "reverse"):  # "skip" may be meant as a pass
         return text
     playable = sorted_faces({view.face(play.card) for play in view.plays})
-    faces = [face for face in playable if KIND_OF[face].startswith(word)]
+    faces = [face for face in playable if KIND_OF[face] == word]
     if not faces:
         raise UnoflipError(f"You have no {word} that you can play now.")
     if len(faces) > 1:
