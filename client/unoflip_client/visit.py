@@ -61,6 +61,8 @@ class Visit:
                 except TurnedAway as refusal:
                     if question := client.name_question(refusal.bye):
                         take = client.take_name
+                    elif question := client.roster_question(refusal.bye):
+                        take = client.take_listed_name
                     else:
                         question, take = client.pin_question(refusal.reason), client.take_pin
                     if not (ask and question and take(await ask(question))):

@@ -27,7 +27,15 @@ class Ranked(Protocol):
     def place(self) -> int | None: ...
 
 
-def tie_break_text(tie_break: TieBreak) -> str:
+def tie_break_notes(tie_breaks: Iterable[TieBreak]) -> dict[int, str]:
+    """In words, by member."""
+    notes: dict[int, list[str]] = {}
+    for tie_break in tie_breaks:
+        notes.setdefault(tie_break.member, []).append(_worded(tie_break))
+    return {member: ", ".join(words) for member, words in notes.items()}
+
+
+def _worded(tie_break: TieBreak) -> str:
     by, value = tie_break.by, tie_break.value
     if value is None:
         return _WITHOUT_VALUE.get(by, by)

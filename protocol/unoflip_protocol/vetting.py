@@ -83,7 +83,7 @@ def _vet_room(room: up.RoomUpdate) -> None:
         for table in progress.tables + progress.bracket:
             _require(bool(table.members))
             _require(len(table.members) == len(table.scores) == len(table.cards) <= MAX_PLAYERS)
-            _require(known.issuperset(table.members))
+            _require(known.issuperset(table.members + table.advancing))
 
 
 def _check_table(update: up.TableUpdate) -> None:

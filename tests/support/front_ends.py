@@ -36,6 +36,9 @@ DEEDS = {
     "choose to hand over to Bo": (["h", "1"], ["handover bo"]),
     "ask for a code": (["m", "c"], ["code"]),
     "ask for Bo's seat": (["m", "f", "1"], ["claim bo"]),
+    "choose number 2": (["2"], ["2"]),
+    "search for 17": (["1", "7", "enter"], ["ntrant 17", "1"]),
+    "search in vain": (["x", "enter"], ["x", "1"]),
     "give no PIN": (["escape"], [""]),
 }
 
@@ -76,7 +79,7 @@ class Plain:
     async def open(cls, host, **room):
         plain = cls(host)
         await plain.wait(0)
-        if host.pin is host.doubt is None:
+        if host.pin is host.doubt is host.roster is None:
             host.arrive(room)
         try:
             yield plain

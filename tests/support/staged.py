@@ -58,7 +58,7 @@ class StagedSession(Session):
         self.names = names or NAMES[: len(game.state.hands) if game else 3]
         self.requests, self.prompt, self.refusal = [], 0, None
         self.features, self.took_over, self.hosted = (SEAT_CODES, SSH, SUCCESSION), False, []
-        self.room = self.closed_host = self.pin = self.doubt = None
+        self.room = self.closed_host = self.pin = self.doubt = self.roster = None
         self.ending = asyncio.get_running_loop().create_future()
 
     @property
@@ -72,6 +72,8 @@ class StagedSession(Session):
                 raise self.doubt
             if guest.pin != self.pin:
                 raise TurnedAway(Bye("pin", "This game is private."))
+            if self.roster and guest.picks_name and guest.name not in self.roster:
+                raise TurnedAway(Bye("roster", "Pick your name.", names=self.roster))
             self.welcome()
             return await self.ending
         finally:
@@ -167,7 +169,7 @@ async def staged(game=None, seat=0, names=None, watch=False, room=None, host=Non
 
     async with terminal(story, **options) as screen:
         screen.host = host
-        if host.pin is host.doubt is None:
+        if host.pin is host.doubt is host.roster is None:
             await screen.until(lambda: host._status == "connected", pause=0)
             host.arrive(room)
         await screen.drawn()

@@ -1,7 +1,7 @@
 """Rules from presets, files and flags, and the house rules that a player saved."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +61,6 @@ def with_option(rules: Rules, key: str, value: Any) -> Rules:
     return structs.replace(rules, **change)
 
 
-def rules_as_flags(rules: Rules) -> list[str]:
-    """The command-line flags that give exactly these rules."""
-    return [f"--rule={key}={value}" for key, value in structs.asdict(rules).items()]
+def rules_as_flags(options: Mapping[str, object]) -> list[str]:
+    """The command-line flags that give exactly these options."""
+    return [f"--rule={key}={value}" for key, value in options.items()]

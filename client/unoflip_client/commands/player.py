@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from unoflip_client.model.plan import SOLO_BOTS, Guest, Hosting, Plan, Start
 from unoflip_client.profile import Profile
@@ -19,6 +18,8 @@ from unoflip_net.commands.flags import (
     pin_flag,
     rule_flags,
     ssh_flags,
+    typed_rules,
+    was_typed,
 )
 from unoflip_net.config.settings import has_saved_name, load_settings
 from unoflip_net.engine.rules import MAX_PLAYERS
@@ -58,7 +59,7 @@ def solo(**flags: Any) -> int:
     if not flags["bots"]:
         raise click.BadParameter("A solo game needs at least one bot.", param_hint="--bots")
     hosting = _hosting(flags)
-    hosting.solo, hosting.bots = True, flags["bots"]
+    hosting.solo, hosting.bots = True, hosting.bots if hosting.resume else flags["bots"]
     return _play("host", flags, hosting)
 
 
@@ -106,11 +107,14 @@ def _guest(flags: dict[str, Any], profile: Profile) -> Guest:
 
 def _hosting(flags: dict[str, Any]) -> Hosting:
     """Only what was typed, so that a resumed game keeps the rest."""
-    source = click.get_current_context().get_parameter_source
     names = ("resume", "title", "port", "bots", "bot_level", "pace", "turn_time")
-    typed = {name: flags[name] for name in names if source(name) is not ParameterSource.DEFAULT}
+    typed = {name: flags[name] for name in names if was_typed(name)}
     return Hosting(
-        rules=flags["rules"], ssh=flags.get("ssh"), ssh_port=flags.get("ssh_port"), **typed
+        rules=flags["rules"],
+        typed_rules=typed_rules(),
+        ssh=flags.get("ssh"),
+        ssh_port=flags.get("ssh_port"),
+        **typed,
     )
 
 

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import glob
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from unoflip_net import records
+from unoflip_net.commands.flags import expanded
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage import paths
 from unoflip_net.text import name_key
@@ -57,13 +56,10 @@ def replay(
 
 def _print_outcomes(files: tuple[str, ...]) -> int:
     failed = False
-    for pattern in files:
-        # Windows shells leave *.json to the program.
-        matches = sorted(glob.glob(pattern)) if sys.platform == "win32" else []  # noqa: PTH207
-        for file in matches or [pattern]:
-            result = _outcome(file)
-            failed |= "error" in result
-            print(json.dumps({"file": file} | result))
+    for file in expanded(files):
+        result = _outcome(file)
+        failed |= "error" in result
+        print(json.dumps({"file": file} | result))
     return int(failed)
 
 

@@ -82,7 +82,8 @@ def _flags(hosting: Hosting, guest: Guest) -> list[str]:
     flags = ["--owned", "solo" if hosting.solo else "host"]
     flags += [] if hosting.ssh is None else ["--ssh" if hosting.ssh else "--no-ssh"]
     flags += [f"--{flag}={value}" for flag, value in values.items() if value is not None]
-    return flags + (rules_as_flags(hosting.rules) if hosting.rules and not hosting.resume else [])
+    rules = msgspec.structs.asdict(hosting.rules) if hosting.rules else {}
+    return flags + rules_as_flags(hosting.typed_rules if hosting.resume else rules)
 
 
 def _first_line(

@@ -1,7 +1,6 @@
 """A player's figures. They are worked out from the kept rounds, so old ones count too."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from msgspec import Struct
 
@@ -44,7 +43,7 @@ class Statistics(Struct):
         return self.opponents[-1]
 
     def count_round(self, record: Record, seat: int, won: int, held: int) -> None:
-        winner = record.actions[-1].seat if record.actions else None  # the last play wins
+        winner, events = _course(record)
         self.rounds += 1
         self.rounds_won += won
         self.points_left += held
@@ -54,7 +53,7 @@ class Statistics(Struct):
                 opponent.rounds += 1
                 opponent.rounds_won += won
                 opponent.rounds_lost += winner == other
-        for event in _disputes(record):
+        for event in events:
             if isinstance(event, Challenged):
                 self.challenges += event.seat == seat
                 self.challenges_won += event.seat == seat and event.bluff
@@ -74,9 +73,10 @@ class Statistics(Struct):
                 self.against(name).matches_behind += place > theirs
 
 
-def _disputes(record: Record) -> list[Event]:
-    """Its events, if it has a challenge or a catch: playing a round back is the slow part."""
-    if any(action.do in ("challenge", "catch") for action in record.actions):
-        with suppress(RecordError):  # a later release kept it, with a rule that this one lacks
-            return [event for _, events in play_back(record) for event in events]
-    return []
+def _course(record: Record) -> tuple[int | None, list[Event]]:
+    """Its winner, unless time cut it short, and its events."""
+    try:
+        steps = list(play_back(record))
+    except RecordError:  # a later release kept it, with a rule that this one lacks
+        return None, []
+    return steps[-1][0].state.winner, [event for _, events in steps for event in events]

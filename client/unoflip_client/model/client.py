@@ -10,7 +10,7 @@ from unoflip_client.model.news import HostChanged, Meanwhile, News, StatusChange
 from unoflip_client.model.plan import Guest
 from unoflip_client.model.play.catching_up import catch_up
 from unoflip_client.model.play.moves import Moves
-from unoflip_client.model.room import readiness
+from unoflip_client.model.room import check_in, readiness
 from unoflip_client.model.room.advice import LonelyLobby
 from unoflip_client.model.room.invitations import way_back
 from unoflip_client.model.room.moving import Moving
@@ -53,7 +53,7 @@ class Client:
     ) -> None:
         self._operator = operator
         self._unanswered: dict[int, Request] = {}
-        self.situation = Situation(guest, started_host)
+        self.situation = Situation(replace(guest, picks_name=operator == "person"), started_host)
         self.moves = Moves(
             self.situation, self._unanswered, lambda: operator != "bot" and auto_uno()
         )
@@ -159,6 +159,21 @@ class Client:
             guest, name="" if code else typed or self._suggestion, code=code
         )
         return True
+
+    def roster_question(self, refusal: Bye) -> Question | None:
+        if refusal.reason != "roster":
+            return None
+        choices = check_in.choices(self.situation.guest.name, refusal.names)
+        return Question("Who are you?", check_in.TEXT, choices)
+
+    def take_listed_name(self, answer: str | None) -> bool:
+        """Whether to knock again. No answer gives up."""
+        guest = self.situation.guest
+        if answer == check_in.walk_in(guest.name):
+            self.situation.guest = replace(guest, picks_name=False)
+        elif answer:
+            self.situation.guest = replace(guest, name=answer)
+        return bool(answer)
 
     def seat_question(self, doubt: UnsureOfSeat) -> Question | None:
         if self._operator != "person":

@@ -33,6 +33,7 @@ class Guest:
     code: str | None = None  # from `unoflip admin reseat`
     watch: bool = False
     newcomer: bool = False  # none of this laptop's saved seats is theirs
+    picks_name: bool = False  # from a sign-up list, if theirs isn't on it
     bind: str | None = None
     ssh: "SshGuest | None" = None  # if they come through the gateway
 
@@ -48,6 +49,7 @@ class Hosting:
     solo: bool = False
     resume: str | None = None  # a saved game's id, or "newest"
     rules: Rules | None = None
+    typed_rules: dict[str, object] = field(default_factory=dict)  # to compare with a saved game's
     title: str | None = None
     port: int | None = None
     ssh: bool | None = None

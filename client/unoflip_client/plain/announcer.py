@@ -16,7 +16,7 @@ from unoflip_client.model.play.narration import (
 )
 from unoflip_client.model.room import readiness
 from unoflip_client.model.room.moving import absence_text
-from unoflip_client.plain import describe
+from unoflip_client.plain import describe, tournament
 from unoflip_client.plain.console import Console
 from unoflip_client.visit import Visit
 from unoflip_net.engine.events import Dealt, Flipped, Played, Swapped
@@ -72,8 +72,9 @@ class Announcer:
         elif table and table.state != "match_over":
             self._say_table(table)
         elif room.progress:
-            self._say(self._headline(room), *describe.tables_lines(room))
-            self._say(*describe.standings_lines(room.standings, self._situation.member, LEADERS))
+            self._say(self._headline(room), *tournament.tables_lines(room))
+            self._say(*tournament.expected_lines(room))
+            self._say(*tournament.standings_lines(room, self._situation.member, LEADERS))
         else:
             self._say_lobby(room)
         if (cause := self._said.get("pause")) and not self._situation.cut_off:
@@ -148,12 +149,16 @@ class Announcer:
         assert progress is not None
         if self._is_new("headline", progress.headline):
             self._say(self._headline(room))
-        if self._is_new("stage", (room.phase, progress.stage)) and room.phase in ("break", "over"):
+        order = tuple((row.member, row.score) for row in room.standings)  # it can be corrected
+        between = room.phase in ("break", "over")
+        if self._is_new("stage", between and (room.phase, order)) and between:
             final = room.phase == "over"
-            rows = describe.standings_lines(room.standings, me, None if final else LEADERS)
+            rows = tournament.standings_lines(room, me, None if final else LEADERS)
             self._say("Final standings:" if final else "Standings:", *rows)
         if self._situation.guest.watch:
-            for table, line in zip(progress.tables, describe.tables_lines(room), strict=True):
+            if self._is_new("expected", tuple(progress.expected)):
+                self._say(*tournament.expected_lines(room))
+            for table, line in zip(progress.tables, tournament.tables_lines(room), strict=True):
                 if self._is_new(f"board {table.number}", (table.table, table.round, table.done)):
                     self._say(line)
 

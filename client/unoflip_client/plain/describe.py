@@ -23,7 +23,8 @@ from unoflip_net.option_words import option_label, value_words
 from unoflip_net.rulebook import describe_differences, explain_rules
 from unoflip_net.text import in_sentence
 from unoflip_protocol.guests import FIRST_QUESTION
-from unoflip_protocol.updates import MemberView, RoomUpdate, Standing, TableUpdate
+from unoflip_protocol.standings import tie_break_notes
+from unoflip_protocol.updates import MemberView, RoomUpdate, Standing, TableUpdate, TieBreak
 
 FEW_CARDS = 3  # an opponent with no more is near going out
 _PRESENCE = {
@@ -151,12 +152,17 @@ def scores_line(update: TableUpdate) -> str:
 
 
 def standings_lines(
-    standings: Sequence[Standing], me: int | None, most: int | None = None
+    standings: Sequence[Standing],
+    me: int | None,
+    most: int | None = None,
+    tie_breaks: Sequence[TieBreak] = (),
 ) -> list[str]:
     """The ranking, or its first `most` rows and the viewer's."""
+    notes = tie_break_notes(tie_breaks)
     return [
         f"  {row.place}. {in_sentence(row.name)}{' (you)' if row.member == me else ''}:"
         f" {counted(row.score, 'point')}{', absent and so last' if row.absent else ''}"
+        + (f" ({notes[row.member]})" if row.member in notes else "")
         for index, row in enumerate(standings)
         if most is None or index < most or row.member == me
     ]
@@ -185,20 +191,6 @@ def invitation_lines(room: RoomUpdate) -> list[str]:
     lines = [f"Others join with `unoflip join`, or `unoflip join {room.addresses[0]}`.{pin}"]
     if command := ssh_invitation(room):
         lines.append(f"With nothing installed: `{command}`. {FIRST_QUESTION}")
-    return lines
-
-
-def tables_lines(room: RoomUpdate) -> list[str]:
-    names = {member.id: in_sentence(member.name) for member in room.members}
-    lines = []
-    for table in room.progress.tables if room.progress else []:
-        seats = "; ".join(
-            f"{names[member]} {counted(score, 'point')}"
-            + ("" if table.done else f", {counted(cards, 'card')}")
-            for member, score, cards in zip(table.members, table.scores, table.cards, strict=True)
-        )
-        state = "finished" if table.done else f"round {table.round}"
-        lines.append(f"  Table {table.number}, {state}: {seats}.")
     return lines
 
 

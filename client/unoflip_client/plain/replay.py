@@ -42,6 +42,8 @@ def retell(replay: Replay) -> Iterator[str]:
                 if seat in (None, place):
                     yield f"  {name} holds {faces_text(sorted_faces(game.state.faces(place)))}."
     if game.over:
+        if record.stopped:
+            yield "Time is up: every hand is scored as it stands."
         yield from describe.held_lines(update)
     else:
         yield f"The record stops here. {prompt_text(update)}"

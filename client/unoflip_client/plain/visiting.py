@@ -4,6 +4,7 @@ import asyncio
 from functools import partial
 
 from unoflip_client.model.client import Question
+from unoflip_client.model.room.check_in import matching
 from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.commands.dispatch import Commands
@@ -12,6 +13,8 @@ from unoflip_client.plain.waiting import until
 from unoflip_client.visit import Visit
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import name_key
+
+LONGEST_LIST = 20  # that is read out
 
 
 async def stay(console: Console, visit: Visit) -> str:
@@ -46,14 +49,20 @@ async def stay(console: Console, visit: Visit) -> str:
 async def _ask(console: Console, question: Question) -> str | None:
     if not question.choices:
         return await console.ask(question.text)
-    numbered = list(enumerate(question.choices, start=1))
-    console.say(question.text, *(f"  {number}: {choice}" for number, choice in numbered))
-    answers = {name_key(choice): choice for choice in question.choices}
-    answers |= {str(number): choice for number, choice in numbered}
-    while (line := await console.ask(f"{question.heading} Type its number, or quit.")) is not None:
-        if name_key(line) in (*answers, "quit"):
-            return answers.get(name_key(line))
-    return None
+    *named, other = shown = list(question.choices)
+    console.say(question.text)
+    while True:
+        if len(shown) > LONGEST_LIST:
+            console.say(f"There are {len(shown) - 1} names.")
+            shown = [other]
+        console.say(*(f"  {number}: {choice}" for number, choice in enumerate(shown, start=1)))
+        line = await console.ask(f"{question.heading} Type a number, part of a name, or quit.")
+        answers = {name_key(choice): choice for choice in question.choices}
+        answers |= {str(number): choice for number, choice in enumerate(shown, start=1)}
+        if line is None or name_key(line) in (*answers, "quit"):
+            return answers.get(name_key(line or ""))
+        if found := matching(named, line):
+            shown = [*found, other]
 
 
 async def _obey(console: Console, visit: Visit, commands: Commands) -> None:

@@ -16,7 +16,7 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.records import read_record, unpack, write_record
 from unoflip_net.storage.spreadsheets import write_csv
 from unoflip_net.storage.textfiles import make_folder, write_text
-from unoflip_protocol.standings import rows, tie_break_text
+from unoflip_protocol.standings import rows, tie_break_notes
 
 STANDING_COLUMNS = ("place", "name", "score")
 EVENT_COLUMNS = ("opponents", "wins", "tables", "byes", "card_score", "status", "penalty", "bot")
@@ -145,9 +145,8 @@ def _last_match(game: SavedGame) -> list[dict[str, object]]:
 
 def _ranking(game: SavedGame) -> list[dict[str, object]]:
     ranking = Ranking(game.room.config)
-    ranked, tie_breaks = ranking.of(game.members, game.results), dict[int, list[str]]()
-    for tie_break in ranking.tie_breaks(ranked):
-        tie_breaks.setdefault(tie_break.member, []).append(tie_break_text(tie_break))
+    ranked = ranking.of(game.members, game.results)
+    notes = tie_break_notes(ranking.tie_breaks)
     return [
         {
             "place": place,
@@ -161,7 +160,7 @@ def _ranking(game: SavedGame) -> list[dict[str, object]]:
             "status": _status(row.member),
             "penalty": row.earned - row.points,
             "bot": _is_bot(row.member),
-            "tie_break": ", ".join(tie_breaks.get(row.member.id, [])),
+            "tie_break": notes.get(row.member.id, ""),
         }
         for place, row in enumerate(ranked, start=1)
     ]

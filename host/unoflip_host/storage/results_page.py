@@ -22,7 +22,7 @@ caption { text-align: left; font-weight: 600 }
 th, td { padding: .2rem .5rem; text-align: right; border-bottom: 1px solid #dedce6 }
 th { font-size: .8rem; color: #4a4855; vertical-align: bottom }
 .name, .tie_break { text-align: left; unicode-bidi: isolate }
-.name { width: 40% }
+.name { width: 100% }
 .place { width: 1% }
 .first { font-weight: 600; background: #f3edfb }
 small, .tie_break { font-size: .8rem; font-weight: 400; color: #4a4855 }

@@ -4,7 +4,7 @@ from functools import partial
 
 from unoflip_client.model.news import News
 from unoflip_client.model.play.narration import faces_text
-from unoflip_client.plain import describe
+from unoflip_client.plain import describe, tournament
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.commands.group import Group
 from unoflip_client.plain.console import Console
@@ -37,7 +37,7 @@ OWNER_HELP = (
     "To pass the table to another player's laptop: handover NAME.",
     "For guests with nothing installed: ssh on, ssh off.",
 )
-TOURNAMENT_HELP = ("In a tournament: standings, tables, watch NUMBER, watch off.",)
+TOURNAMENT_HELP = ("In a tournament: standings, tables, bracket, watch NUMBER, watch off.",)
 LOG_ENTRIES = 10
 
 
@@ -63,9 +63,10 @@ class Looking(Group):
             "backs": lambda: self._say(*describe.backs_lines(self._table)),
             "scores": self._scores,
             "tables": lambda: self._say(
-                *describe.tables_lines(self._room) or ["No list of tables."]
+                *tournament.tables_lines(self._room) or ["No list of tables."]
             ),
-            "who": lambda: self._say(*describe.members_lines(self._room, self._situation.member)),
+            "bracket": lambda: self._say(*tournament.bracket_lines(self._room) or ["No bracket."]),
+            "who": self._who,
             "rules": lambda: self._say(*describe.rulebook_lines(self._room.rules)),
             "options": lambda: self._say(*describe.options_lines(self._room.rules)),
             "repeat": console.repeat,
@@ -115,13 +116,17 @@ class Looking(Group):
         entries = list(self._announcer.log)[-int(text or LOG_ENTRIES) :]
         self._say(*entries or ["Nothing has happened yet."])
 
+    def _who(self) -> None:
+        here = describe.members_lines(self._room, self._situation.member)
+        self._say(*here, *tournament.expected_lines(self._room))
+
     def _scores(self) -> None:
-        table, standings = self._situation.table, self._room.standings
+        table = self._situation.table
         if table and table.state != "match_over":
             self._say(describe.scores_line(table))
             if self._room.kind == "table":
                 return
-        rows = describe.standings_lines(standings, self._situation.member)
+        rows = tournament.standings_lines(self._room, self._situation.member)
         self._say(*["Standings:", *rows] if rows else ["There are no standings yet."])
 
     def _help(self) -> None:

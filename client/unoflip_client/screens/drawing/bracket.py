@@ -67,7 +67,7 @@ class Bracket:
                 y += self._height(feeder) if feeder else 1
                 seat = canvas.area(x, rows[-1], width - BRACE, 1)
                 style = theme.key if member in table.advancing else theme.dim * table.done
-                end = seat.right(0, f" {seat_figures(table, place)} ", theme.dim * table.done)
+                end = seat.right(0, f" {seat_figures(table, place)} ", theme.dim)
                 seat.put(1, 0, fit(names[member], end - 1), style)
             box = canvas.area(x, rows[0], width, rows[-1] - rows[0] + 1)
             if table.stage == self._stage and table.number:

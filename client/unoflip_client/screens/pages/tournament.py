@@ -6,7 +6,7 @@ from unoflip_client.model.play.narration import counted, pause_text
 from unoflip_client.model.room.invitations import ssh_invitation
 from unoflip_client.screens.drawing.bracket import Bracket, seat_figures
 from unoflip_client.screens.pages.game import Game, GamePage
-from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit, wrap
+from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit
 from unoflip_client.screens.toolkit.page import Key, arrows
 from unoflip_protocol.guests import FIRST_QUESTION
 from unoflip_protocol.requests import Watch
@@ -198,7 +198,8 @@ class TournamentPage(GamePage):
                 column * width, y, width - 2, 1, theme.accent if member == me else None
             )
             style = theme.key if place == "1" and member != me else ""
-            end = row.right(0, f"{_state(members.get(member))} {score:>3}".rstrip(), style)
+            state = _state(members.get(member))
+            end = row.right(0, f"{' ' * bool(state)}{state} {score:>3}".rstrip(), style)
             if note := _short(tie_breaks.get(member)):
                 end = row.area(0, 0, end, 1).right(0, note, "" if member == me else theme.dim)
             row.put(0, 0, fit(f"{place:>3} {name}", end - 1), style)
@@ -239,10 +240,15 @@ def _short(tie_break: TieBreak | None) -> str:
     return f"{TIE_BREAKS.get(tie_break.by, (tie_break.by,))[0]} {round(tie_break.value, 1):g}"
 
 
-def _legend(tie_breaks: list[TieBreak], width: int) -> tuple[str, ...]:
+def _legend(tie_breaks: list[TieBreak], width: int) -> list[str]:
     used = {tie_break.by for tie_break in tie_breaks}
-    text = ", ".join(f"{short}: {long}" for by, (short, long) in TIE_BREAKS.items() if by in used)
-    return wrap(text, width) if text else ()
+    lines: list[str] = []
+    for entry in (": ".join(words) for by, words in TIE_BREAKS.items() if by in used):
+        if lines and len(lines[-1]) + len(entry) + 2 <= width:
+            lines[-1] += f", {entry}"
+        else:
+            lines.append(entry)
+    return lines
 
 
 def _state(member: MemberView | None) -> str:

@@ -132,7 +132,7 @@ class Tournament(Room):
             [table for table in tables if table.number],
             self.entry_open,
             self.roster.expected,
-            self._ranking.tie_breaks(ranked),
+            self._ranking.tie_breaks,
             board.bracket(stage, tables, self._going_on(ranked), self.results)
             if self.knockout
             else [],

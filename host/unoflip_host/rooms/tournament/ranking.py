@@ -43,7 +43,7 @@ def points(placing: Standing, result: Result) -> int:
 
 
 class Ranking:
-    """Counts each result once, because a large event is ranked for every update."""
+    """Works only when something has changed, because every update asks for it."""
 
     def __init__(self, config: Config) -> None:
         assert config.schedule is not None
@@ -51,28 +51,34 @@ class Ranking:
         self._sign = -1 if config.rules.scoring == "points" else 1
         self._rows: dict[int, Row] = {}
         self._counted = 0
+        self._state: object = None
+        self._ranked: list[Row] = []
+        self.tie_breaks: list[TieBreak] = []  # of the latest ranking
 
     def of(self, members: Sequence[SavedMember], results: Sequence[Result]) -> list[Row]:
-        """Every entrant, best first, with no ties. `results` may only grow between calls."""
+        """Every entrant, best first, with no ties. Results may only be added between calls."""
         entrants = [member for member in members if member.role != "spectator"]
-        self._rows = {member.id: self._rows.get(member.id) or Row(member) for member in entrants}
-        if new := results[self._counted :]:
-            self._count(new)
-        return sorted(
-            self._rows.values(), key=lambda row: (row.member.role == "out", self.merit(row))
-        )
+        state = [len(results), *((member.id, member.role, member.penalty) for member in entrants)]
+        if state != self._state:
+            self._rows = {m.id: self._rows.get(m.id) or Row(m) for m in entrants}
+            self._count(results[self._counted :])
+            self._state, self._ranked = state, sorted(self._rows.values(), key=self.merit)
+            self._ranked.sort(key=lambda row: row.member.role == "out")
+            self.tie_breaks = self._tie_breaks(self._ranked)
+        return list(self._ranked)
 
     def merit(self, row: Row) -> tuple[float, ...]:
         """Lower is better."""
         return tuple(self._criteria(row).values())
 
-    def tie_breaks(self, ranked: Sequence[Row]) -> list[TieBreak]:
+    def _tie_breaks(self, ranked: Sequence[Row]) -> list[TieBreak]:
         """For neighbours whose points don't explain their order."""
         found: dict[tuple[int, str], TieBreak] = {}
         for (upper, above), (lower, below) in pairwise((r, self._criteria(r)) for r in ranked):
             by = next((name for name in above if above[name] != below[name]), "lot")
             is_plain = upper.points > lower.points or upper.member.role != lower.member.role
-            if is_plain or not upper.last_stage:
+            is_early = not upper.last_stage or (by == "stage" and lower.member.role == "player")
+            if is_plain or is_early:
                 continue
             for row, value in ((upper, above[by]), (lower, below[by])):
                 shown = None if by == "lot" or value == inf else round(abs(value), 2)

@@ -1,5 +1,6 @@
 """The lobby, the scores, the owner's controls, onlookers and tournaments."""
 
+import asyncio
 import re
 
 import pytest
@@ -7,6 +8,7 @@ from msgspec import structs
 
 from tests.support.positions import position
 from tests.support.staged import StagedSession, crowded, staged
+from unoflip_client.history import keeper
 from unoflip_net.config.rule_files import usual_rules
 from unoflip_net.config.settings import load_settings
 from unoflip_net.engine.rules import PRESETS, Rules, differences
@@ -223,6 +225,7 @@ async def test_a_tournament_from_check_in_to_the_final_standings():
         await screen.press("escape")
         assert host.requests == [rq.Watch(2), rq.Watch(None)]
 
+        await asyncio.wrap_future(keeper._writer.submit(int))  # the end waits for that match's save
         host.show_room(**tournament(8, "over"))
         host.ending.set_result("It is over.")
         await screen.wait(1000)
@@ -301,4 +304,4 @@ async def test_the_projector_turns_its_own_pages():
             seen += screen.text
         assert all(f"{32 - n} Entrant {n} " in seen for n in range(32))
         assert all(f"Table {n}" in seen for n in range(1, 9))
-        assert "out 9" in seen and "9:52" in seen
+        assert "out   9" in seen and "9:52" in seen

@@ -191,7 +191,7 @@ def test_tie_breaks_and_the_final():
     ranking = Ranking(config)
     ranked = ranking.of(members, results)
     assert [row.member.id for row in ranked] == [2, 0, 1, 3]
-    assert list(map(astuple, ranking.tie_breaks(ranked))) == [
+    assert list(map(astuple, ranking.tie_breaks)) == [
         (2, "final", 1),
         (0, "final", 2),
         (1, "opponents", 120),
