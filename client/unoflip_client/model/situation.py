@@ -1,9 +1,10 @@
 """What a client knows of its game, from the newest news of each kind."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from unoflip_client.model.news import HostChanged, News, OutOfReach, Status, StatusChanged
 from unoflip_client.model.plan import Guest
+from unoflip_client.model.play.recent import Recent
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import in_sentence
 from unoflip_protocol.updates import MemberView, RoomUpdate, TableUpdate, Welcome
@@ -22,6 +23,7 @@ class Situation:
     host_features: tuple[str, ...] = ()
     room: RoomUpdate | None = None
     table: TableUpdate | None = None
+    recent: Recent = field(default_factory=Recent)  # at that table
     # When each arrived: their countdowns run from there.
     room_at: float = 0
     table_at: float = 0
@@ -30,6 +32,7 @@ class Situation:
         match news:
             case TableUpdate():
                 self.table, self.table_at = news, now
+                self.recent.follow(news)
             case RoomUpdate():
                 self.room, self.room_at = news, now
             case Welcome():

@@ -1,7 +1,9 @@
 """A table update in sentences, for the log, the plain game and replays."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
+from unoflip_client.model.play.challenges import Challenge, challenge_in
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine import events as ev
 from unoflip_net.engine.bluffs import evidence
@@ -11,11 +13,7 @@ from unoflip_net.text import in_sentence
 from unoflip_protocol.updates import PauseCause, TableUpdate
 
 NO_HOST = "There is no connection to the host, so no move can be made."
-_DRAW_REASONS = {
-    "bluff": " for the bluff",
-    "challenge": " for the failed challenge",
-    "caught": " for not calling UNO",
-}
+_DRAW_REASONS = {"bluff": " for the bluff", "caught": " for not calling UNO"}
 
 
 def counted(count: int, noun: str) -> str:
@@ -64,6 +62,8 @@ class _Voice:
 def narrate(update: TableUpdate, *, stand_in: bool = False) -> list[str]:
     """With `stand_in`, the viewer's move was made for them."""
     voice, events = _Voice(update, stand_in), update.events
+    if challenge := challenge_in(update):
+        return _challenge_lines(challenge, update, voice)
     lines = []
     if draws := [event for event in events if isinstance(event, ev.DrewForDealer)]:
         cards = ", ".join(f"{voice.whom(draw.seat)} {spoken(draw.face)}" for draw in draws)
@@ -71,18 +71,54 @@ def narrate(update: TableUpdate, *, stand_in: bool = False) -> list[str]:
     for event, following in zip(events, [*events[1:], None], strict=False):
         if isinstance(event, ev.Drew):
             faces = following.faces if isinstance(following, ev.Received) else ()
-            lines.append(_drew(event, faces, voice))
+            reason = _DRAW_REASONS.get(event.cause, "")
+            lines.append(_drew(event.seat, event.count, reason, faces, voice))
         elif sentence := _sentence(event, update, voice):
             lines.append(sentence)
     return lines
 
 
-def _drew(event: ev.Drew, faces: tuple[Face, ...], voice: _Voice) -> str:
-    if not event.count:
-        return f"There is nothing left for {voice.whom(event.seat)} to draw."
-    cards = "a card" if event.count == 1 else f"{event.count} cards"
+def _drew(seat: int, count: int, reason: str, faces: tuple[Face, ...], voice: _Voice) -> str:
+    if not count:
+        return f"There is nothing left for {voice.whom(seat)} to draw."
+    cards = "a card" if count == 1 else f"{count} cards"
     shown = f": {faces_text(faces)}" if faces else ""
-    return f"{voice.does(event.seat, 'draw')} {cards}{_DRAW_REASONS.get(event.cause, '')}{shown}."
+    return f"{voice.does(seat, 'draw')} {cards}{reason}{shown}."
+
+
+class ChallengeWords(NamedTuple):
+    opening: str
+    finding: str
+    verdict: str
+    penalty: str
+
+
+def challenge_words(challenge: Challenge, update: TableUpdate) -> ChallengeWords:
+    """For a front end that shows the cards by itself."""
+    return _challenge_words(challenge, (), _Voice(update, stand_in=False))
+
+
+def _challenge_words(
+    challenge: Challenge, drawn: tuple[Face, ...], voice: _Voice
+) -> ChallengeWords:
+    deciding = f": {spoken(challenge.deciding)}" if challenge.deciding else ""
+    extra = f", {challenge.extra} of them for the challenge" * bool(challenge.extra)
+    reason = _DRAW_REASONS["bluff"] if challenge.bluff else extra
+    return ChallengeWords(
+        f"{voice.does(challenge.challenger, 'challenge')} {voice.whom(challenge.accused)}.",
+        f"{voice.does(challenge.accused, 'held', 'held')} {challenge.held}{deciding}.",
+        f"It was {'a' if challenge.bluff else 'no'} bluff.",
+        _drew(challenge.loser, challenge.cards, reason, drawn, voice),
+    )
+
+
+def _challenge_lines(challenge: Challenge, update: TableUpdate, voice: _Voice) -> list[str]:
+    events = update.events
+    drawn = tuple(face for e in events if isinstance(e, ev.Received) for face in e.faces)
+    opening, *outcome = _challenge_words(challenge, drawn, voice)
+    shown = [_sentence(e, update, voice) for e in events if isinstance(e, ev.Shown)]
+    rest = [_sentence(e, update, voice) for e in events if not isinstance(e, ev.Shown)]
+    return list(filter(None, [opening, *shown, *outcome, *rest]))
 
 
 def _sentence(event: ev.Event, update: TableUpdate, voice: _Voice) -> str | None:
@@ -111,10 +147,6 @@ def _sentence(event: ev.Event, update: TableUpdate, voice: _Voice) -> str | None
             return f"{does(seat, 'name')} {color}."
         case ev.Swapped(seat, other):
             return f"{does(seat, 'swap')} hands with {whom(other)}."
-        case ev.Challenged(seat, other, bluff, top, color):
-            held = evidence(update.view.rules, update.view.top, top, color, held=bluff)
-            verdict = f"It was {'a' if bluff else 'no'} bluff: {whom(other)} held {held}."
-            return f"{does(seat, 'challenge')} {whom(other)}. {verdict}"
         case ev.Shown(_, other, faces):
             return f"{does(other, 'show')} the hand: {faces_text(faces)}."
         case ev.CalledUno(seat):

@@ -6,7 +6,7 @@ from random import Random
 
 from unoflip_client.model.play.narration import called
 from unoflip_client.screens.drawing.cards import chip
-from unoflip_client.screens.drawing.table import Places
+from unoflip_client.screens.drawing.layout import Places
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, splice
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine import events as ev
@@ -33,16 +33,19 @@ class Animation:
         age = canvas.frame.now - self.began
         banner = ""
         lasts = BANNER_SECONDS
+        draws = [event for event in self.update.events if isinstance(event, ev.Drew)]
         for event in self.update.events:
             if isinstance(event, ev.Played):
                 card = chip(event.face, canvas.theme)
                 _fly(canvas, card, places.plates[event.seat], places.discard, age)
-            elif isinstance(event, ev.Drew) and event.count:
-                drawn = _draw_cards(canvas, places, event, age)
+            elif isinstance(event, ev.Drew) and event.count and event is draws[0]:
+                # A failed challenge draws twice, and that is one penalty.
+                whole = ev.Drew(event.seat, sum(draw.count for draw in draws), event.cause)
+                drawn = _draw_cards(canvas, places, whole, age)
                 if event.cause != "turn":
-                    more = "…" if drawn < event.count else "!"
+                    more = "…" if drawn < whole.count else "!"
                     banner = f"{self._name(event.seat)} +{drawn}{more}"
-                    lasts += event.count * _interval(event)
+                    lasts += whole.count * _interval(whole)
             elif not (banner and isinstance(event, ev.Skipped)):
                 banner = self._banner(event) or banner
         if banner and age < lasts:
@@ -133,4 +136,4 @@ def draw_confetti(canvas: Canvas, began: float) -> None:
             column = canvas.x + x
             around = canvas.frame.rows[canvas.y + y][max(0, column - 1) : column + 2]
             if all(cell.char == " " and cell.style.strip() == canvas.paper for cell in around):
-                canvas.put(x, y, "•▀▄"[x % 3], theme.line[COLORS[theme.side][color]])
+                canvas.put(x, y, "•▀▄"[x % 3], theme.face[COLORS[theme.side][color]])

@@ -1,14 +1,16 @@
-"""A card in four sizes. Each one spells its colour, so none relies on it."""
+"""A card at any size. Each one spells its colour, so none relies on it."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from unoflip_client.screens.toolkit.canvas import DOUBLE, SINGLE, Canvas, Span, columns
 from unoflip_client.screens.toolkit.theme import Theme
-from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, Color, Face
+from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, SIDES, Color, Face, spoken
 
-LARGE, SMALL = (11, 7), (9, 5)
-INDEX_WIDTH = 4  # the strip of an overlapped card that still tells what it is
+HUGE, LARGE, SMALL = (17, 11), (11, 7), (9, 5)
+SLIM_WIDTH = 5  # the least that holds a large numeral
+FRAMED_FROM = 7  # columns
 
 
 class Kind(NamedTuple):
@@ -40,7 +42,8 @@ COLOR_LABELS: dict[Color | None, tuple[str, str]] = {
     "purple": ("Pu", "PUR"),
     None: ("", "ANY"),
 }
-_PICTURES = {
+_NUMERALS = {
+    "0": "█▀█|█ █|▀▀▀",
     "1": "▄█ | █ |▀▀▀",
     "2": "▀▀█|█▀▀|▀▀▀",
     "3": "▀▀█|▀▀█|▀▀▀",
@@ -50,26 +53,47 @@ _PICTURES = {
     "7": "▀▀█|  █|  ▀",
     "8": "█▀█|█▀█|▀▀▀",
     "9": "█▀█|▀▀█|▀▀▀",
-    "draw_one": " ▄  ▄█ |▀█▀  █ |    ▀▀▀",
-    "draw_five": " ▄  █▀▀|▀█▀ ▀▀█|    ▀▀▀",
-    "wild_draw_two": " ▄  ▀▀█|▀█▀ █▀▀|    ▀▀▀",
-    "skip": "▀▄▀|▀ ▀|SKIP",
-    "skip_everyone": "X X X|SKIP|ALL",
-    "reverse": "◄════|════►|REVERSE",
-    "flip": "██░░|██░░|FLIP",
+    "+": " ▄ |▀█▀|   ",
 }
+# For the kinds that have no numeral, the widest first.
+_PICTURES = {
+    "skip": ("▀▄▀|▀ ▀",),
+    "skip_everyone": ("▀▄▀ ▀▄▀|▀ ▀ ▀ ▀", "▀▄▀|▀ ▀|ALL"),
+    "reverse": ("◄════════|         |════════►", "◄════|════►", "◄══|══►"),
+    "flip": ("██▌░░|██▌░░", "█▌░|█▌░"),
+    "wild_draw_color": (" ▄  █▀▀|▀█▀ █  |    ▀▀▀", _NUMERALS["+"]),
+}
+# A cell of a picture, as two rows of two.
+_DOUBLED = {"▀": "██|  ", "▄": "  |██", "█": "██|██", "▌": "█░|█░", "░": "░░|░░", " ": "  |  "}
+
+
+def numerals(text: str) -> list[str]:
+    """Digits and a plus sign, three rows high."""
+    return [" ".join(row) for row in zip(*(_NUMERALS[c].split("|") for c in text), strict=True)]
+
+
+def _paper(face: Face, theme: Theme, muted: bool) -> str:
+    return (theme.muted if muted else theme.card)[COLOR_OF[face]]
 
 
 def chip(face: Face, theme: Theme, muted: bool = False) -> Span:
     """A card in a few columns, such as R5 or Pk+5."""
-    color = COLOR_OF[face]
-    style = theme.ink[color] if muted else theme.card[color]
-    return COLOR_LABELS[color][0] + KINDS[KIND_OF[face]].short, style
+    return labels(face)[-1], _paper(face, theme, muted)
 
 
-def draw_chips(canvas: Canvas, faces: Sequence[Face], x: int = 0, muted: bool = False) -> None:
-    """As many chips as fit, from a column of the first row, and a count of the rest."""
-    y = 0
+@cache
+def labels(face: Face) -> list[str]:
+    """A card in words, from the longest to its chip's."""
+    color, kind = COLOR_OF[face], KINDS[KIND_OF[face]]
+    short = COLOR_LABELS[color][0] + kind.short
+    if color is None:
+        return [spoken(face), f"wild {kind.short[1:]}".strip(), short]
+    return [spoken(face), f"{color} {kind.name.lower()}", f"{color} {kind.short}", short]
+
+
+def draw_chips(canvas: Canvas, faces: Sequence[Face], muted: bool) -> None:
+    """As many chips as fit, and a count of the rest."""
+    x = y = 0
     for place, face in enumerate(faces):
         text, style = chip(face, canvas.theme, muted)
         if x + len(text) > canvas.width and y + 1 < canvas.height:
@@ -83,50 +107,94 @@ def draw_chips(canvas: Canvas, faces: Sequence[Face], x: int = 0, muted: bool = 
 
 def draw_mini(canvas: Canvas, face: Face, muted: bool) -> None:
     """Three columns by two rows, for a hand of dozens."""
-    color = COLOR_OF[face]
-    style = canvas.theme.muted[color] if muted else canvas.theme.card[color]
+    color, style = COLOR_OF[face], _paper(face, canvas.theme, muted)
     canvas.put(0, 0, KINDS[KIND_OF[face]].short.center(3), style)
     canvas.put(0, 1, COLOR_LABELS[color][1], style)
 
 
-def draw_card(canvas: Canvas, face: Face, muted: bool = False, selected: bool = False) -> None:
-    """Fill the canvas with a card, or if that is too narrow, with the strip that a fan shows."""
+def draw_covered(canvas: Canvas, face: Face, shown: int, muted: bool = False) -> None:
+    """A card of which another will cover all but the first columns."""
+    color, room = COLOR_OF[face], shown - 1
+    card = canvas.area(0, 0, canvas.width, canvas.height, _paper(face, canvas.theme, muted))
+    card.outline()
+    short = KINDS[KIND_OF[face]].short
+    card.put(1, 1, (short if len(short) <= room else short.replace("W+", "+"))[:room])
+    fitting = [label for label in COLOR_LABELS[color] if len(label) <= room]
+    card.put(1, max(card.height - 2, 2), "".join(fitting[-1:]))
+
+
+def draw_card(
+    canvas: Canvas, face: Face, muted: bool = False, selected: bool = False, back: bool = False
+) -> None:
+    """Fill the canvas, which is at least SLIM_WIDTH by five, with a card."""
     theme, color, kind = canvas.theme, COLOR_OF[face], KINDS[KIND_OF[face]]
-    paper = theme.muted[color] if muted else theme.card[color]
-    card = canvas.area(0, 0, canvas.width, canvas.height, paper)
-    card.outline(DOUBLE if selected else SINGLE)
-    if card.width < SMALL[0]:
-        card.put(1, 1, kind.short)
-        card.put(1, card.height - 2, COLOR_LABELS[color][1])
-        return
-    # A small card has its index and its colour in the border.
-    top = (card.height - SMALL[1]) // 2
-    inside = card.area(1, top, card.width - 2, SMALL[1])
+    card = _draw_blank(canvas, face, muted, selected)
+    colors = COLORS[SIDES[SIDES.index(theme.side) ^ back]]  # that a wild shows
+    # A low card has its index and its colour in the border.
+    border = int(card.height > SMALL[1])
+    inside = card.area(1, border, card.width - 2, card.height - 2 * border)
     inside.put(0, 0, kind.short)
-    picture = _PICTURES.get(KIND_OF[face]) if not canvas.frame.ascii else None
-    words = [kind.name] if len(kind.name) <= inside.width else kind.name.split()
-    lines = picture.split("|") if picture else words
-    for y, line in enumerate(lines, 1 if len(lines) > 1 else 2):
-        inside.centre(y, line)
-    if color:
-        inside.centre(4, color.upper().center(min(len(color) + 2, inside.width)))
-        return
-    rainbow = [theme.ink[c] if muted else theme.card[c] for c in COLORS[theme.side]]
-    inside.spans((inside.width - 4) // 2, 4, zip("WILD", rainbow, strict=True))
+    middle = inside.area(0, 1, inside.width, inside.height - 2)
     if face == "wild" and not (theme.colorless or canvas.frame.ascii):
-        inks = [(theme.ink if muted else theme.line)[c] for c in COLORS[theme.side]]
-        for y, pair in ((1, inks[:2]), (2, inks[2:])):
-            inside.spans((inside.width - 6) // 2, y, [("███", ink) for ink in pair])
+        _draw_quarters(middle, [(theme.ink if muted else theme.face)[c] for c in colors])
+    else:
+        lines = _picture(KIND_OF[face], middle.width, middle.height, canvas.frame.ascii)
+        for y, line in enumerate(lines, (middle.height - len(lines)) // 2):
+            middle.centre(y, line)
+    name, last = (color or "wild").upper(), inside.height - 1
+    if len(name) > inside.width:
+        inside.centre(last, COLOR_LABELS[color][1])
+    elif color:
+        inside.centre(last, f" {name} " if len(name) + 2 <= inside.width else name)
+    else:
+        rainbow = [theme.ink[c] if muted else theme.card[c] for c in colors]
+        inside.spans((inside.width - 4) // 2, last, zip(name, rainbow, strict=True))
 
 
-def draw_back(canvas: Canvas, back: Face | None, selected: bool) -> None:
-    """A card that lies face down, and what its back shows if that may be seen."""
-    theme = canvas.theme
-    card = canvas.area(0, 0, canvas.width, canvas.height, theme.panel)
-    card.fill("░", theme.dim)
-    card.outline(DOUBLE if selected else SINGLE, theme.key if selected else theme.dim)
-    if back:
-        color, kind = COLOR_OF[back], KINDS[KIND_OF[back]]
-        name = kind.name if len(kind.name) <= card.width - 2 else kind.short
-        for y, line in enumerate((name, (color or "wild").upper()), 2):
-            card.centre(y, line.center(card.width - 2), f"{theme.ink[color]} bold")
+def _draw_blank(canvas: Canvas, face: Face, muted: bool, selected: bool) -> Canvas:
+    theme, width, height = canvas.theme, canvas.width, canvas.height
+    card = canvas.area(0, 0, width, height, _paper(face, theme, muted))
+    needs_frame = selected or canvas.frame.ascii or (muted and not theme.has_tints)
+    if needs_frame or width >= FRAMED_FROM:
+        card.outline(DOUBLE if selected else SINGLE)
+    else:  # half a column off each side keeps it apart from its neighbours
+        edge = (theme.tint if muted else theme.face)[COLOR_OF[face]]
+        canvas.area(0, 0, 1, height).fill("▐", edge)
+        canvas.area(width - 1, 0, 1, height).fill("▌", edge)
+    return card
+
+
+def _draw_quarters(canvas: Canvas, inks: list[str]) -> None:
+    height = (canvas.height + 1) // 3
+    quarters = canvas.middle(4 * height + 2, 2 * height)
+    width = quarters.width // 2
+    for place, ink in enumerate(inks):
+        x, y = place % 2 * (quarters.width - width), place // 2 * height
+        quarters.area(x, y, width, height).fill("█", ink)
+
+
+@cache
+def _picture(kind: str, width: int, height: int, ascii: bool) -> list[str]:
+    """The largest that fits, over the kind's name if that fits too. ASCII has only words."""
+    short, name, _ = KINDS[kind]
+    if ascii or kind == "wild":
+        wordings = [name], name.split(), [short]
+        return next(words for words in wordings if max(map(len, words)) <= width)
+    pictures = [picture.split("|") for picture in _PICTURES.get(kind, ())]
+    if not pictures:
+        figures = short.removeprefix("W")
+        pictures = [numerals(figures), numerals(figures[0])]
+    if height >= 5:
+        pictures = [*filter(None, map(_doubled, pictures)), *pictures]
+    lines = next(lines for lines in pictures if len(lines[0]) <= width and len(lines) <= height)
+    named = not kind.isdigit() and len(name) <= width and len(lines) < height
+    return [*lines, name] if named else lines
+
+
+def _doubled(lines: list[str]) -> list[str]:
+    """Nothing, if it isn't made of blocks."""
+    if not all(cell in _DOUBLED for line in lines for cell in line):
+        return []
+    halves = [[_DOUBLED[cell].split("|") for cell in line] for line in lines]
+    rows = ["".join(row) for line in halves for row in zip(*line, strict=True)]
+    return [row for row in rows if row.strip()]

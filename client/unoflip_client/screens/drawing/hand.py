@@ -1,11 +1,20 @@
-"""The hand: cards side by side, then fanned, then in rows, as it grows."""
+"""The hand: cards side by side, which get slimmer as it grows, and then small ones in rows."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
-from unoflip_client.screens.drawing.cards import INDEX_WIDTH, LARGE, SMALL, draw_card, draw_mini
+from unoflip_client.screens.drawing.cards import (
+    HUGE,
+    LARGE,
+    SLIM_WIDTH,
+    SMALL,
+    draw_card,
+    draw_mini,
+)
 from unoflip_client.screens.toolkit.canvas import Canvas
 from unoflip_net.engine.view import HeldCard
+
+MINI_PITCH = 4
 
 
 def draw_hand(
@@ -14,41 +23,37 @@ def draw_hand(
     playable: Collection[int] | None,
     selected: int | None,
     click: Callable[[int], object],
+    drawn: Collection[int] = (),
 ) -> int:
     """Draw it, and return the cards in a row. With `playable`, the others are held back."""
-    for width, height in (LARGE, SMALL):
-        # The selected card and the last one are shown whole.
-        room = (canvas.width - 2 * width) // max(len(hand) - 2, 1)
-        if height < canvas.height and room >= INDEX_WIDTH:
-            _draw_fan(canvas, hand, playable, selected, click, (width, height), room)
-            return len(hand)
-    return _draw_rows(canvas, hand, playable, selected, click)
-
-
-def _draw_fan(
-    canvas: Canvas,
-    hand: Sequence[HeldCard],
-    playable: Collection[int] | None,
-    selected: int | None,
-    click: Callable[[int], object],
-    size: tuple[int, int],
-    room: int,
-) -> None:
-    width, height = size
-    spaced = len(hand) * (width + 1) - 1 <= canvas.width
-    step = width + 1 if spaced else min(room, width)
-    steps = [max(step, width) if card.id == selected else step for card in hand]
-    x = (canvas.width - sum(steps[:-1]) - width) // 2
-    for card, advance in zip(hand, steps, strict=True):
+    room = canvas.width // len(hand)
+    if room < SLIM_WIDTH:
+        return _draw_rows(canvas, hand, playable, selected, click, drawn)
+    width, height = _card_size(room, canvas.height - 1)
+    pitch = min(width + 1, room)
+    left = (canvas.width - pitch * (len(hand) - 1) - width) // 2
+    top = (canvas.height - height - 1) // 2
+    for place, card in enumerate(hand):
+        column = canvas.area(left + place * pitch, top, width, height + 1)
         raised = playable is not None and card.id in playable
-        shown = width if card is hand[-1] else min(advance + 1, width)
-        place = canvas.area(x, 0 if raised else 1, shown, height)
-        draw_card(place, card.face, playable is not None and not raised, card.id == selected)
-        place.on_click(partial(click, card.id))
-        if card.id == selected:
-            pointer_y, pointer = (height, "▲") if raised else (0, "▼")
-            canvas.put(x + width // 2 - 1, pointer_y, pointer * 3, canvas.theme.key)
-        x += advance
+        muted = playable is not None and not raised
+        draw_card(
+            column.area(0, int(not raised), width, height), card.face, muted, card.id == selected
+        )
+        column.on_click(partial(click, card.id))
+        pointer = ("▲" if raised else "▼") * (card.id == selected)
+        mark = f"{pointer}new{pointer}" if card.id in drawn else pointer * 3
+        column.centre(height * raised, mark, canvas.theme.key)
+    return len(hand)
+
+
+def _card_size(room: int, rows: int) -> tuple[int, int]:
+    """The largest card that leaves a gap, and isn't much higher than it is wide."""
+    widest = max(room - 1, SLIM_WIDTH)
+    widest -= 1 - widest % 2  # a numeral is centred in an odd width
+    sizes = [size for size in (HUGE, LARGE) if size[1] <= min(rows, widest + 2)]
+    width, height = sizes[0] if sizes else SMALL
+    return min(width, widest), height
 
 
 def _draw_rows(
@@ -57,8 +62,9 @@ def _draw_rows(
     playable: Collection[int] | None,
     selected: int | None,
     click: Callable[[int], object],
+    drawn: Collection[int],
 ) -> int:
-    most = canvas.width // INDEX_WIDTH
+    most = canvas.width // MINI_PITCH
     rows = -(-len(hand) // most)
     across = -(-len(hand) // rows)
     pitch = 3 if rows * 3 - 1 <= canvas.height else 2
@@ -66,18 +72,20 @@ def _draw_rows(
     ids = [card.id for card in hand]
     selected_row = ids.index(selected) // across if selected in ids else 0
     first = max(min(selected_row - shown // 2, rows - shown), 0)
-    left = (canvas.width - across * INDEX_WIDTH) // 2
+    left = (canvas.width - across * MINI_PITCH) // 2
     top = (canvas.height - shown * pitch + pitch - 2) // 2
     for place, card in enumerate(hand[first * across : (first + shown) * across]):
         row, column = divmod(place, across)
-        cell = canvas.area(left + column * INDEX_WIDTH, top + row * pitch, INDEX_WIDTH, 2)
+        cell = canvas.area(left + column * MINI_PITCH, top + row * pitch, MINI_PITCH, 2)
         draw_mini(
             cell.area(1, 0, 3, 2), card.face, playable is not None and card.id not in playable
         )
         cell.on_click(partial(click, card.id))
+        if card.id in drawn:
+            cell.put(0, 0, "•", canvas.theme.key)
         if card.id == selected:
             cell.area(0, 0, 1, 2).fill("►", canvas.theme.accent)
-            beside = canvas.area(cell.x - canvas.x + INDEX_WIDTH, cell.y - canvas.y, 1, 2)
+            beside = canvas.area(cell.x - canvas.x + MINI_PITCH, cell.y - canvas.y, 1, 2)
             beside.fill("◄", canvas.theme.accent)
     if first:
         canvas.put(0, 0, "▲", canvas.theme.accent)

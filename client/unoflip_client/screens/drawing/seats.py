@@ -1,99 +1,113 @@
-"""The players, around the table in the order of play."""
+"""A player's place at the table: how many cards, who, their last move, and their fan."""
 
 from unoflip_client.model.play.narration import counted
-from unoflip_client.screens.drawing.cards import INDEX_WIDTH, draw_chips, draw_mini
-from unoflip_client.screens.toolkit.canvas import Box, Canvas, Span, fit
+from unoflip_client.model.play.recent import LastMove
+from unoflip_client.screens.drawing.cards import labels, numerals
+from unoflip_client.screens.drawing.fans import draw_fan
+from unoflip_client.screens.toolkit.canvas import Canvas, Span, columns, fit
 from unoflip_client.screens.toolkit.theme import Theme
-from unoflip_net.engine.view import SeatView
+from unoflip_net.engine.cards import COLOR_OF
 from unoflip_protocol.updates import TableUpdate
 
-PLATE_HEIGHT = 3
 SHORTEST_NAME = 8
-WIDER_THAN_FELT = 24  # columns, at most, for a player who sits opposite
-# By the number of other players: how many sit at each side. The rest sit opposite.
-_AT_EACH_SIDE = (0, 0, 1, 1, 1, 1, 2, 2, 3, 3)
+WIDE_FROM, HIGH_FROM = 28, 5  # columns and rows of a plate
+FEW_CARDS = 2
 PRESENCES = {"away": "away", "stand_in": "stand-in"}
 
 
-def sit_opposite(players: int) -> int:
-    return players - 1 - 2 * _AT_EACH_SIDE[players - 1]
+def draw_plate(canvas: Canvas, update: TableUpdate, seat: int, move: LastMove | None) -> None:
+    """A bar with the name, then the last move, then the cards. One row holds the first two."""
+    theme, held = canvas.theme, update.view.seats[seat]
+    marks, score = _marks(theme, update, seat), _score(theme, update, seat)
+    is_next = update.state == "playing" and seat == update.view.next_seat
+    turn = [(" next", theme.key)] * is_next
+    body = canvas.area(1, 1, canvas.width - 1, canvas.height - 1)
+    wide, high = canvas.width >= WIDE_FROM, canvas.height >= HIGH_FROM
+    large_count = wide and high and not canvas.frame.ascii
+    in_bar = [*marks, *turn, *score] if wide or not body.height else turn
+    free = _draw_bar(canvas, update, seat, in_bar, with_count=not large_count)
+    if not body.height:
+        if _length(spans := _move_spans(move, theme, free.width, solid=True)) <= free.width:
+            free.spans(0, 0, spans)
+        return
+    if large_count:
+        x = _draw_count(body, held.count, theme.player[seat])
+        body = body.area(x, 0, body.width, body.height)
+    fan = body.area(0, 1, body.width, body.height)
+    if not wide:  # the bar has no room for these, so they end the last row
+        figures = marks + score if _length(marks + score) < fan.width else marks
+        x = fan.width - _length(figures)
+        fan.spans(x, fan.height - 1, figures)
+        fan = fan.area(0, 0, fan.width, fan.height - 1) if high else fan.area(0, 0, x, 1)
+    # Where seats touch, only the counts are blocks of colour.
+    body.spans(0, 0, _move_spans(move, theme, body.width, solid=wide or high))
+    draw_fan(fan, held)
 
 
-def seat_boxes(update: TableUpdate, ring: Box, felt: Box) -> dict[int, Box]:
-    """A place for every seat. The viewer's is on the near rim, and clockwise is to their left."""
-    count, near = len(update.players), update.view.seat or 0
-    per_side, opposite = _AT_EACH_SIDE[count - 1], sit_opposite(count)
-    left, right, far = [], [], []
-    for place in range(per_side):
-        room = felt.height // per_side
-        height = min(room - (room > PLATE_HEIGHT + 1), 7)
-        y = felt.y + place * room + (room - height) // 2
-        width = felt.x - ring.x - 1
-        left.append(Box(ring.x, y, width, height))
-        right.append(Box(felt.x + felt.width + 1, y, width, height))
-    for place in range(opposite):
-        room = min((ring.width + 2) // opposite, felt.width + WIDER_THAN_FELT)
-        x = ring.x + (ring.width + 2 - room * opposite) // 2 + place * room
-        far.append(Box(x, ring.y, room - 2, felt.y - ring.y))
-    own = Box(felt.x + 1, felt.y + felt.height - 1, felt.width - 2, 1)
-    places = [own, *reversed(left), *far, *right]
-    return {(near + step) % count: box for step, box in enumerate(places)}
-
-
-def draw_plate(canvas: Canvas, update: TableUpdate, seat: int, roomy: bool) -> None:
-    """A name bar, then the figures, then the cards. One row has to hold the first two."""
+def _draw_bar(
+    canvas: Canvas, update: TableUpdate, seat: int, figures: list[Span], *, with_count: bool
+) -> Canvas:
+    """The last figures give way to the name. Return the part of the bar that is still free."""
     theme, view = canvas.theme, update.view
-    playing = update.state == "playing"
-    on_turn = playing and seat == view.turn
-    bar = canvas.area(
-        0, 0, canvas.width, 1, theme.accent if on_turn else theme.panel or "underline"
-    )
-    end = bar.right(0, " next " if playing and seat == view.next_seat else " ", theme.key)
-    if canvas.height == 1:
-        figures = _figures(theme, update, seat, end - SHORTEST_NAME)
-        end -= _length(figures)
-        bar.spans(end, 0, [(text, style * (style == theme.alert)) for text, style in figures])
-    else:
-        *left, (score, style) = _figures(theme, update, seat, canvas.width - 1)
-        canvas.spans(1, 1, left)
-        canvas.right(1, score, style)
-        _draw_cards(canvas.area(1, 2, canvas.width, canvas.height), view.seats[seat], roomy)
-    bar.put(0, 0, fit(f"{'►' if on_turn else ' '}{update.players[seat].name}", end), "bold")
+    on_turn = update.state == "playing" and seat == view.turn
+    paper = theme.accent if on_turn else theme.panel or "underline"
+    bar = canvas.area(0, 0, canvas.width, 1, paper)
+    name = f"{'►' if on_turn else ' '}{update.players[seat].name}"
+    figures = [(text, style * (style == theme.alert or not on_turn)) for text, style in figures]
+    count = view.seats[seat].count
+    badge = f" {counted(count, 'card')} " * with_count
+    if badge and len(badge) + columns(name) + _length(figures) >= bar.width:
+        badge = f" {count} "
+    while (
+        figures and len(badge) + min(columns(name), SHORTEST_NAME) + _length(figures) >= bar.width
+    ):
+        figures.pop()
+    end = bar.width - _length(figures) - 1
+    bar.spans(end, 0, figures)
+    x = bar.put(0, 0, badge, theme.alert if count <= FEW_CARDS else theme.badge[seat])
+    x = bar.put(x, 0, fit(name, end - x), "bold" if on_turn else theme.player[seat])
+    return bar.area(x + 2, 0, end - x - 2, 1)
 
 
-def _figures(theme: Theme, update: TableUpdate, seat: int, room: int) -> list[Span]:
-    """Cards, call, presence and score, as wordy as there is room for."""
-    view, player = update.view, update.players[seat]
+def _draw_count(canvas: Canvas, count: int, style: str) -> int:
+    """In large numerals. Return the column after."""
+    lines, word = numerals(str(count)), "card" if count == 1 else "cards"
+    column = canvas.area(0, (canvas.height - 3) // 2, max(len(lines[0]), len("cards")), 4)
+    for y, line in enumerate([*lines, word]):
+        column.centre(y, line, canvas.theme.warning if count <= FEW_CARDS else style)
+    return column.width + 1
+
+
+def _marks(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
+    view = update.view
     held = view.seats[seat]
     call = "UNO!" if held.uno and held.count else "no UNO" if view.exposed == seat else ""
-    presence = PRESENCES.get(player.presence, "")
-    cards, bare = counted(held.count, "card"), "" if call else str(held.count)
-    for count, unit in ((cards, " pts"), (cards, ""), (bare, "")):
-        count_style = theme.warning if held.count <= 2 else "bold"
-        parts = [(count, count_style), (call, theme.alert), (presence, theme.warning)]
-        spans = [span for part in parts if part[0] for span in (part, (" ", ""))]
-        spans.append(
-            ("" if view.rules.scoring == "single" else f" {player.score}{unit}", theme.dim)
-        )
-        if _length(spans) <= room:
-            break
-    return spans
+    presence = PRESENCES.get(update.players[seat].presence)
+    marks = [(" ", ""), (call, theme.alert)] if call else []
+    return [*marks, (f" {presence}", theme.warning)] if presence else marks
+
+
+def _score(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
+    scored = update.view.rules.scoring != "single"
+    return [(f"  {update.players[seat].score} pts", theme.dim)] * scored
+
+
+def _move_spans(move: LastMove | None, theme: Theme, room: int, *, solid: bool) -> list[Span]:
+    """As wordy as there is room for."""
+    if move is None:
+        return []
+    if move.face is None:
+        return [(move.text if len(move.text) <= room else move.text.removesuffix(", skipped"), "")]
+    pad = " " * solid
+    style, named_style = (
+        theme.card[color] if solid else f"{theme.ink[color]} bold"
+        for color in (COLOR_OF[move.face], move.named)
+    )
+    named = [(f" → {move.named}{pad}", named_style)] * bool(move.named)
+    cards = [[(f"{pad}{label}{pad}", style), *named] for label in labels(move.face)]
+    choices = [[(f"{move.deed} ", ""), *card] for card in cards[:2]] + cards
+    return next((spans for spans in choices if _length(spans) <= room), cards[-1])
 
 
 def _length(spans: list[Span]) -> int:
     return sum(len(text) for text, _ in spans)
-
-
-def _draw_cards(canvas: Canvas, held: SeatView, roomy: bool) -> None:
-    theme, faces, are_backs = canvas.theme, held.faces or held.backs, not held.faces
-    if not faces:
-        canvas.put(0, 0, fit(" ".join(["░░"] * held.count), canvas.width), theme.dim)
-        return
-    x = canvas.put(0, 0, "backs " * are_backs, theme.dim)
-    across = (canvas.width - x + 1) // INDEX_WIDTH
-    if roomy and len(faces) <= across * ((canvas.height + 1) // 3):
-        for place, face in enumerate(faces):
-            row, column = divmod(place, across)
-            draw_mini(canvas.area(x + column * INDEX_WIDTH, row * 3, 3, 2), face, are_backs)
-    else:
-        draw_chips(canvas, faces, x, are_backs)

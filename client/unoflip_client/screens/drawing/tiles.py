@@ -7,7 +7,7 @@ from unoflip_client.screens.toolkit.canvas import DOUBLE, SINGLE, Canvas, wrap
 from unoflip_net.engine.cards import Color
 
 MOST_ACROSS = 5
-WIDEST = 100
+WIDEST = 120
 
 
 @dataclass
@@ -20,16 +20,23 @@ class Tile:
     merit: int = 0  # the cursor starts on the highest
 
 
-def draw_tiles(canvas: Canvas, tiles: list[Tile], selected: int) -> None:
-    theme = canvas.theme
+def tiles_height(tiles: list[Tile], columns: int) -> int:
+    across, _, height = _grid(tiles, columns)
+    return -(-len(tiles) // across) * height
+
+
+def _grid(tiles: list[Tile], columns: int) -> tuple[int, int, int]:
+    """How many tiles are in a row, and the size of one."""
     across = min(len(tiles), MOST_ACROSS)
-    width = min(canvas.width, WIDEST) // across
-    details = [wrap(tile.detail, width - 4) for tile in tiles]
-    height = max(map(len, details)) + 3
-    rows = -(-len(tiles) // across)
-    panel = canvas.area(0, canvas.height - rows * height, canvas.width, rows * height)
-    panel = panel.area((canvas.width - across * width) // 2, 0, across * width, panel.height)
-    panel.fill(" ")
+    width = min(columns, WIDEST) // across
+    return across, width, max(len(wrap(tile.detail, width - 4)) for tile in tiles) + 3
+
+
+def draw_tiles(band: Canvas, tiles: list[Tile], selected: int) -> None:
+    theme = band.theme
+    across, width, height = _grid(tiles, band.width)
+    band.fill(" ")
+    panel = band.middle(across * width, band.height)
     for place, tile in enumerate(tiles):
         row, column = divmod(place, across)
         chosen = place == selected
@@ -40,6 +47,6 @@ def draw_tiles(canvas: Canvas, tiles: list[Tile], selected: int) -> None:
         box.centre(0, f" {' or '.join(tile.keys.split())} ", "bold")
         inside = box.area(1, 1, width - 2, height - 2)
         inside.centre(0, f"► {tile.label} ◄" if chosen else tile.label, "bold")
-        for y, line in enumerate(details[place], 1):
+        for y, line in enumerate(wrap(tile.detail, width - 4), 1):
             inside.centre(y, line, "nobold")
         box.on_click(tile.choose)

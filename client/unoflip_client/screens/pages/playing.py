@@ -1,29 +1,33 @@
 """The screen of a round in play, for players, latecomers and spectators."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from unoflip_client.model.play.challenges import challenge_in
 from unoflip_client.model.play.moves import forced_action
-from unoflip_client.model.play.narration import called, narrate, pause_text, prompt_text
+from unoflip_client.model.play.narration import called, pause_text, prompt_text
 from unoflip_client.model.room import readiness
 from unoflip_client.screens.drawing.animations import Animation
 from unoflip_client.screens.drawing.cards import KINDS
+from unoflip_client.screens.drawing.challenge import Showdown
 from unoflip_client.screens.drawing.hand import draw_hand
-from unoflip_client.screens.drawing.table import Places, draw_table, match_length
-from unoflip_client.screens.drawing.tiles import Tile, draw_tiles
+from unoflip_client.screens.drawing.layout import Places, table_width
+from unoflip_client.screens.drawing.table import draw_table, match_length
+from unoflip_client.screens.drawing.tiles import Tile, draw_tiles, tiles_height
 from unoflip_client.screens.pages.game import Game, GamePage
 from unoflip_client.screens.pages.readers import open_backs
 from unoflip_client.screens.pages.selection import PILE, Selection
-from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
+from unoflip_client.screens.toolkit.canvas import Canvas, fit
 from unoflip_client.screens.toolkit.page import Key, arrows
 from unoflip_net.engine.actions import CATCH, DRAW, PASS, UNO
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Side, spoken
-from unoflip_net.engine.events import Challenged
 from unoflip_protocol.requests import Pause, Watch
 from unoflip_protocol.updates import TableUpdate
 
 SHORT_LOG = 8  # rows
 LINGER_SECONDS = 10
+CHAT_ROWS = 4
 KIND_KEYS = {number: (number,) for number in NUMBERS} | {
     "s": ("skip", "skip_everyone"),
     "r": ("reverse",),
@@ -39,14 +43,15 @@ class Playing(GamePage):
         self.selection, self._moves = Selection(game), game.client.moves
         self._animation: Animation | None = None
         self._row_length = 1
-        self._verdict = ("", 0.0)  # of the player's last challenge, and when it came
+        self._showdown: Showdown | None = None
 
     def update(self, before: TableUpdate | None) -> None:
         table = self.game.table
         self.selection.update(before)
-        challenges = [event for event in table.events if isinstance(event, Challenged)]
-        if any(table.view.seat in (event.seat, event.other) for event in challenges):
-            self._verdict = " ".join(narrate(table)), self.game.situation.table_at
+        if challenge := challenge_in(table):
+            self._showdown = Showdown(challenge, table, self.game.situation.table_at)
+        elif self._showdown and self._showdown.is_overtaken_by(table):
+            self._showdown = None
         if table.events:
             self._animation = Animation(table, before, self.game.situation.table_at)
         elif before and (before.table, len(before.players)) != (table.table, len(table.players)):
@@ -62,7 +67,6 @@ class Playing(GamePage):
         )
 
     def intercept(self) -> bool:
-        self._verdict = ("", 0.0)
         if back := self._moves.take_back():
             self.game.visit.send(back)
         return back is not None
@@ -78,7 +82,16 @@ class Playing(GamePage):
             return watcher_keys(game) + common
         if tiles := self._tiles():
             return self._tile_keys(tiles) + self._uno_keys() + common
-        return self._hand_keys() + self._uno_keys() + common
+        return self._showdown_keys() + self._hand_keys() + self._uno_keys() + common
+
+    def _showdown_keys(self) -> list[Key]:
+        """Whoever has a hand to read closes it with Enter, and mustn't play a card by that."""
+        if not (self._showdown and self._showdown.challenge.hand):
+            return []
+        return [Key("enter escape", "close", self.game.settled(self._close_showdown))]
+
+    def _close_showdown(self) -> None:
+        self._showdown = None
 
     def _tiles(self) -> list[Tile]:
         if self.game.table.paused or self._moves.waiting or self.game.situation.cut_off:
@@ -142,7 +155,9 @@ class Playing(GamePage):
 
     def draw(self, canvas: Canvas) -> None:
         game, selection = self.game, self.selection
-        places = self._draw_cards(canvas, game.table)
+        rows, draw_band = self._band(canvas)
+        with game.log.keeping_back(self._showdown and self._showdown.update):
+            places = self._draw_cards(canvas, game.table, rows)
         places.log.on_click(game.open_log)
         places.draw_pile.on_click(game.settled(selection.draw_or_pass))
         for plate in places.plates.values():
@@ -153,31 +168,44 @@ class Playing(GamePage):
             )
             self._animation.draw(canvas, places)
         if places.log.height < SHORT_LOG:
-            self._draw_lingering(canvas)
-        if tiles := self._tiles():
-            draw_tiles(places.above_prompt, tiles, selection.tile)
+            self._draw_last_chat(canvas)
+        draw_band(places.band)
         if self._catch_in > 0:
             canvas.frame.expire_in(self._catch_in)
         self.draw_prompt(places.prompt, *self._prompt(canvas), game.deadline)
         self.draw_hint(canvas, *self._hint(canvas))
 
-    def _draw_lingering(self, canvas: Canvas) -> None:
-        """A short log soon loses a verdict or a line of chat, so they stay at the top a while."""
-        frame, y = canvas.frame, 0
-        for (text, since), most in ((self.game.last_chat, 4), (self._verdict, 5)):
-            if text and frame.now < since + LINGER_SECONDS:
-                frame.expire_in(since + LINGER_SECONDS - frame.now)
-                lines = wrap(fit(text, most * (canvas.width - 2)), canvas.width - 2)[:most]
-                y = canvas.banner(y, lines, canvas.theme.panel, "bold")
+    def _band(self, canvas: Canvas) -> tuple[int, Callable[[Canvas], object]]:
+        """What stands above the prompt: its rows, and how to draw it."""
+        tiles, width = self._tiles(), table_width(canvas)
+        if self._showdown and (tiles or canvas.frame.now >= self._showdown.ends):
+            self._showdown = None
+        if tiles:
+            chosen = self.selection.tile
+            return tiles_height(tiles, width), lambda band: draw_tiles(band, tiles, chosen)
+        if showdown := self._showdown:
+            return showdown.height(canvas), lambda band: showdown.draw(band, self.game.animated)
+        return 0, lambda _: None
 
-    def _draw_cards(self, canvas: Canvas, table: TableUpdate) -> Places:
+    def _draw_last_chat(self, canvas: Canvas) -> None:
+        """A short log soon loses a line of chat, so it stays at the top a while."""
+        text, since = self.game.last_chat
+        if text and (left := since + LINGER_SECONDS - canvas.frame.now) > 0:
+            canvas.frame.expire_in(left)
+            width = canvas.width - 2
+            lines = self.game.log.chat_lines(fit(text, CHAT_ROWS * width), width, canvas.theme)
+            for y, line in enumerate(lines[:CHAT_ROWS]):
+                canvas.area(0, y, canvas.width, 1, canvas.theme.panel).spans(1, 0, line)
+
+    def _draw_cards(self, canvas: Canvas, table: TableUpdate, band: int = 0) -> Places:
         game, selection, view = self.game, self.selection, table.view
         stage = ""
         if table.stage_left is not None and not table.paused:
             stage = f"{canvas.countdown(game.situation.table_at + table.stage_left)} left · "
         side = f"{stage}{view.side.upper()} SIDE"
         self.draw_header(canvas, match_length(view.rules, table.round), right=side)
-        places = draw_table(canvas, table, game.log, selection.cursor == PILE)
+        recent = game.situation.recent
+        places = draw_table(canvas, table, game.log, selection.cursor == PILE, recent, band)
         if view.hand:
             choosing = selection.playable or (view.my_turn and view.phase != "color")
             self._row_length = draw_hand(
@@ -186,6 +214,7 @@ class Playing(GamePage):
                 selection.playable if choosing else None,
                 selection.cursor,
                 self._click,
+                recent.drawn,
             )
         return places
 
@@ -224,6 +253,9 @@ class Playing(GamePage):
             return "Press u to call UNO before you play, or you may be caught.", theme.warning
         if view.penalty and view.my_turn:
             return f"The top card is {spoken(view.top)}, and the colour is {view.color}.", theme.dim
+        if selection.cursor == PILE and view.draw_back and view.drawn is None:
+            other_side = f"the other side of its top card is {spoken(view.draw_back)}"
+            return f"The draw pile: {other_side}.", theme.dim
         if selection.cursor is None or selection.cursor == PILE:
             return "", theme.dim
         face = view.face(selection.cursor)

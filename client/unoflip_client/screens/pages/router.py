@@ -2,7 +2,7 @@
 
 from unoflip_client.model.clock import Timer
 from unoflip_client.model.news import Meanwhile, News, NotSaved, StatusChanged
-from unoflip_client.model.play.narration import chat_line, narrate
+from unoflip_client.model.play.narration import chat_line
 from unoflip_client.model.room import readiness
 from unoflip_client.model.room.invitations import ssh_invitation
 from unoflip_client.model.room.moving import absence_text
@@ -76,6 +76,8 @@ class Router(Page):
     def _hear(self, news: News) -> None:
         game = self._game
         with game.shell.guarded():
+            if isinstance(news, TableUpdate | RoomUpdate | Meanwhile):
+                game.log.meet(game.situation.table, game.situation.room)
             match news:
                 case TableUpdate():
                     self._on_table(news)
@@ -130,7 +132,7 @@ class Router(Page):
 
     def _on_table(self, table: TableUpdate) -> None:
         game, before, self._last = self._game, self._last, table
-        game.log.add("move", " ".join(narrate(table)))
+        game.log.tell(table)
         if before is None or _asking(before) != _asking(table):
             game.prompt_at = game.situation.table_at
         if _awaits_me(table) and not (

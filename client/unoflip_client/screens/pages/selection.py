@@ -58,7 +58,8 @@ class Selection:
             self._chosen = None
         if before is None or (before.table, before.prompt) != (table.table, table.prompt):
             self.pending = self._tile = None
-            self._chosen = None if self._chosen == PILE else self._chosen
+            if self._chosen == PILE or (view.my_turn and not self.playable):
+                self._chosen = None
 
     def send(self, action: Action) -> None:
         if not self._moves.waiting:  # a key that bounces is no mistake to point out

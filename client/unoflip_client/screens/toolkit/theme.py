@@ -5,7 +5,7 @@ from functools import cache
 
 from prompt_toolkit.output import ColorDepth, Output
 
-from unoflip_net.engine.cards import COLORS, SIDES, Color, Side
+from unoflip_net.engine.cards import SIDES, Color, Side
 
 _DEPTHS = (ColorDepth.DEPTH_24_BIT, ColorDepth.DEPTH_8_BIT, ColorDepth.DEPTH_4_BIT)
 _WHITE = "#ffffff #ffffff ansiwhite"
@@ -40,7 +40,7 @@ _SHADES = {
 _FACES: dict[Color | None, tuple[str, str]] = {
     "red": ("#d92b2b #d70000 ansired", _WHITE),
     "yellow": ("#ffc61a #ffd700 ansibrightyellow", _BLACK),
-    "green": ("#1c8a3c #008700 ansigreen", _WHITE),
+    "green": ("#188538 #008700 ansigreen", _WHITE),
     "blue": ("#1667d1 #005fd7 ansiblue", _WHITE),
     "pink": ("#ff66b8 #ff87d7 ansibrightmagenta", _BLACK),
     "teal": ("#14c9bb #00d7af ansicyan", _BLACK),
@@ -59,17 +59,30 @@ _INKS: dict[Color, tuple[str, str]] = {
     "orange": ("#a84c00 #af5f00 ansired", "#f0a25c #ff8700 ansibrightred"),
     "purple": ("#5f2bc4 #5f00d7 ansiblue", "#b294fa #af87ff ansibrightblue"),
 }
-# The paper of a card that is held back, on its own side. Sixteen colours have no such tints.
-_TINTS: dict[Color, str] = {
-    "red": "#f3cfc6 #ffd7d7 ansiwhite",
-    "yellow": "#f8e7b0 #ffffaf ansiwhite",
-    "green": "#cfe5c5 #d7ffd7 ansiwhite",
-    "blue": "#cddcec #d7d7ff ansiwhite",
-    "pink": "#431a3f #262626 ansiblack",
-    "teal": "#11363f #262626 ansiblack",
-    "orange": "#452923 #262626 ansiblack",
-    "purple": "#2c1a5c #262626 ansiblack",
+# The paper of a back, or of a card that is held back, on each side. Sixteen colours have no tints.
+_TINTS: dict[Color, tuple[str, str]] = {
+    "red": ("#f3cfc6 #ffd7d7 ansiwhite", "#4a1a26 #303030 ansiblack"),
+    "yellow": ("#f8e7b0 #ffffaf ansiwhite", "#453a1c #303030 ansiblack"),
+    "green": ("#cfe5c5 #d7ffd7 ansiwhite", "#163a28 #303030 ansiblack"),
+    "blue": ("#cddcec #d7d7ff ansiwhite", "#172d57 #303030 ansiblack"),
+    "pink": ("#fad3e4 #ffd7ff ansiwhite", "#431a3f #303030 ansiblack"),
+    "teal": ("#c2e9e0 #d7ffff ansiwhite", "#11363f #303030 ansiblack"),
+    "orange": ("#fcdab4 #ffd7af ansiwhite", "#452923 #303030 ansiblack"),
+    "purple": ("#ddd0f5 #d7d7ff ansiwhite", "#2c1a5c #303030 ansiblack"),
 }
+# Each player's colour, on the light side and on the dark side. Sixteen colours have only five.
+_PLAYERS = (
+    ("#4b44b8 #5f00d7 ansiblue", "#aab0ff #afafff ansibrightblue"),
+    ("#9c2f6b #af005f ansimagenta", "#ff9ecb #ffafd7 ansibrightmagenta"),
+    ("#0a6470 #005f5f ansibrightblack", "#6fdcec #5fd7ff ansibrightcyan"),
+    ("#8a4b08 #5f0000 ansired", "#ffc078 #ffaf5f ansibrightred"),
+    ("#4d6610 #5f5f00 ansiblack", "#c3e26b #afd75f ansibrightgreen"),
+    ("#7a2fa8 #870087 ansiblue", "#dba2ff #d787ff ansibrightblue"),
+    ("#a8321e #af0000 ansimagenta", "#ff9580 #ff8787 ansibrightmagenta"),
+    ("#1f5f9f #005f87 ansibrightblack", "#6fb4ff #5fafff ansibrightcyan"),
+    ("#0f6b3f #005f00 ansired", "#6fe3b0 #5fffaf ansibrightred"),
+    ("#55555f #4e4e4e ansiblack", "#d0d0d8 #d0d0d0 ansibrightgreen"),
+)
 
 
 class Theme:
@@ -89,15 +102,19 @@ class Theme:
         self.accent = self._block(shades["on_accent"], shades["accent"])
         self.alert = self._block(shades["on_alert"], shades["alert"])
         self.card = {color: self._block(ink, face) for color, (face, ink) in _FACES.items()}
-        self.line: dict[Color | None, str] = {None: self.dim}
         self.ink: dict[Color | None, str] = {None: self.dim}
         self.muted: dict[Color | None, str] = {None: f"{self.panel} {self.dim}"}
+        # The papers of `card` and `muted` as inks, for shapes made of blocks.
+        self.face = {color: self._style(face) for color, (face, _) in _FACES.items()}
+        self.tint: dict[Color | None, str] = {None: self._style(shades["panel"])}
+        self.has_tints = depth in _DEPTHS[:2]
         for color, inks in _INKS.items():
-            ink = inks[SIDES.index(side)]
-            self.line[color] = self._style(_FACES[color][0])
-            self.ink[color] = self._style(ink)
-            tint = _TINTS[color] if color in COLORS[side] else shades["panel"]
+            ink, tint = inks[SIDES.index(side)], _TINTS[color][SIDES.index(side)]
+            self.ink[color], self.tint[color] = self._style(ink), self._style(tint)
             self.muted[color] = self._style(ink, tint)
+        players = [inks[SIDES.index(side)] for inks in _PLAYERS]
+        self.player = [f"{self._style(ink)} bold" for ink in players]
+        self.badge = [self._block(shades["felt"], ink) for ink in players]
 
     def _block(self, ink: str, paper: str) -> str:
         return "bold reverse" if self.colorless else f"{self._style(ink, paper)} bold"

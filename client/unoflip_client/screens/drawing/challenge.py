@@ -1,0 +1,69 @@
+"""A challenge: the hand as cards, the one that decides it, the verdict and the penalty."""
+
+from dataclasses import dataclass
+
+from unoflip_client.model.play.challenges import Challenge
+from unoflip_client.model.play.narration import challenge_words
+from unoflip_client.screens.drawing.cards import LARGE, SMALL
+from unoflip_client.screens.drawing.hand import draw_hand
+from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, columns, fit
+from unoflip_net.engine import events as ev
+from unoflip_net.engine.view import HeldCard
+from unoflip_protocol.updates import TableUpdate
+
+BEAT_SECONDS = 0.6  # from the hand to the finding, and from that to the verdict
+HAND_SECONDS, VERDICT_SECONDS = 10, 4  # how long it stays, with a hand to read and without
+TEXT_ROWS = 4  # with the border
+LARGE_CARDS_FROM = 36  # rows of the window
+WIDEST = 120
+
+
+@dataclass
+class Showdown:
+    challenge: Challenge
+    update: TableUpdate
+    began: float
+
+    @property
+    def ends(self) -> float:
+        return self.began + (HAND_SECONDS if self.challenge.hand else VERDICT_SECONDS)
+
+    def is_overtaken_by(self, later: TableUpdate) -> bool:
+        """The viewer has moved on, or the round has."""
+        moved = any(
+            isinstance(event, ev.Played | ev.Drew) and event.seat == later.view.seat
+            for event in later.events[:1]
+        )
+        return moved or (later.table, later.round) != (self.update.table, self.update.round)
+
+    def height(self, window: Canvas) -> int:
+        card = LARGE if window.height >= LARGE_CARDS_FROM else SMALL
+        return TEXT_ROWS + (card[1] + 1) * bool(self.challenge.hand)
+
+    def draw(self, band: Canvas, animated: bool) -> None:
+        theme, frame, challenge = band.theme, band.frame, self.challenge
+        words = challenge_words(challenge, self.update)
+        beats = (frame.now - self.began) / BEAT_SECONDS if animated and challenge.hand else 2
+        frame.expire_in(BEAT_SECONDS * (1 - beats % 1) if beats < 2 else self.ends - frame.now)
+        band.fill(" ")
+        panel = band.middle(WIDEST, band.height, theme.felt)
+        panel.outline(DOUBLE, theme.key)
+        panel.centre(0, f"  {words.opening}  ", theme.accent)
+        inside = panel.area(1, 1, panel.width - 2, panel.height - 2)
+        if challenge.hand:
+            self._draw_hand(inside.area(0, 0, inside.width, inside.height - 2), beats >= 1)
+        if beats >= 1:
+            inside.centre(inside.height - 2, words.finding)
+        if beats >= 2:
+            verdict = f" {words.verdict} "
+            penalty = fit(f" {words.penalty}", inside.width - len(verdict))
+            style = theme.alert if challenge.bluff else theme.accent
+            x = (inside.width - columns(verdict + penalty)) // 2
+            inside.spans(x, inside.height - 1, [(verdict, style), (penalty, "bold")])
+
+    def _draw_hand(self, canvas: Canvas, decided: bool) -> None:
+        faces, deciding = self.challenge.hand, self.challenge.deciding
+        hand = [HeldCard(place, face) for place, face in enumerate(faces)]
+        pointed = faces.index(deciding) if deciding and decided else None
+        raised = None if pointed is None else [pointed]
+        draw_hand(canvas, hand, raised, pointed, lambda _: None)

@@ -1,0 +1,61 @@
+"""Another player's cards, as a fan that closes up as it grows."""
+
+from collections.abc import Sequence
+
+from unoflip_client.screens.drawing.cards import SMALL, chip, draw_card, draw_chips, draw_covered
+from unoflip_client.screens.toolkit.canvas import Canvas
+from unoflip_net.engine.cards import COLOR_OF, Face
+from unoflip_net.engine.view import SeatView
+
+LOW_CARD = (5, 3)
+READABLE_PITCH = 4  # columns of a card that tell its kind and colour in full
+CHIPS_FROM = 28  # columns; in less, short names would drown the count and the last move
+
+
+def draw_fan(canvas: Canvas, held: SeatView) -> None:
+    """The faces if they are open, or else the backs if those may be seen, or else blanks."""
+    cards: Sequence[Face | None] = held.faces or held.backs or [None] * held.count
+    if not cards:
+        return
+    pitch = (canvas.width - 1) // len(cards)
+    if held.faces and (canvas.height < 3 or pitch < READABLE_PITCH):
+        draw_chips(canvas, held.faces, muted=False)
+    elif canvas.height >= 3 and pitch:
+        _draw_cards(canvas, cards, pitch, backs=not held.faces)
+    elif held.backs and canvas.width >= max(CHIPS_FROM, _chips_width(canvas, held.backs)):
+        draw_chips(canvas, held.backs, muted=True)
+    else:
+        _draw_edges(canvas, cards)
+
+
+def _chips_width(canvas: Canvas, faces: Sequence[Face]) -> int:
+    return sum(len(chip(face, canvas.theme)[0]) + 1 for face in faces) - 1
+
+
+def _draw_cards(canvas: Canvas, cards: Sequence[Face | None], pitch: int, backs: bool) -> None:
+    """Backs are muted, so that they outshine neither the count nor the cards in play."""
+    width, height = SMALL if canvas.height >= SMALL[1] else LOW_CARD
+    pitch = min(pitch, width - 1, READABLE_PITCH + 1)
+    for place, face in enumerate(cards):
+        from_end = min(place, len(cards) - 1 - place)
+        droops = canvas.height > height and from_end < (len(cards) + 1) // 4
+        card = canvas.area(place * pitch, int(droops), width, height)
+        on_top = place == len(cards) - 1
+        if face is None:
+            blank = card.area(0, 0, width, height, canvas.theme.muted[None])
+            blank.fill("░")
+            blank.outline()
+        elif on_top and (card.width, height) == SMALL:
+            draw_card(card, face, muted=backs, back=backs)
+        else:
+            draw_covered(card, face, card.width - 1 if on_top else pitch, muted=backs)
+
+
+def _draw_edges(canvas: Canvas, cards: Sequence[Face | None]) -> None:
+    """A stroke for each card, in its colour."""
+    theme = canvas.theme
+    for place, face in enumerate(cards):
+        y, x = divmod(place, canvas.width or 1)
+        canvas.put(x, y, "▌", theme.ink[COLOR_OF[face] if face else None])
+    if len(cards) > canvas.width * canvas.height:
+        canvas.right(canvas.height - 1, "…", theme.dim)
