@@ -1,4 +1,4 @@
-"""Draw the README's pictures of the real table: python scripts/make_pictures.py [FONT BOLD_FONT]
+"""Draw the manual's pictures of the real table: python scripts/make_pictures.py [FONT BOLD_FONT]
 
 It needs the `pictures` extra, and DejaVu Sans Mono unless two other font files are given.
 """
@@ -6,6 +6,8 @@ It needs the `pictures` extra, and DejaVu Sans Mono unless two other font files 
 import asyncio
 import io
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -19,6 +21,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 from unoflip_client.connection.session import Session
 from unoflip_client.connection.target import Target
 from unoflip_client.model.plan import Guest
+from unoflip_client.model.play.challenges import challenge_in
 from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.router import Router
@@ -33,37 +36,51 @@ from unoflip_net.engine.rules import STANDARD
 from unoflip_protocol.updates import MemberView, Player, RoomUpdate, TableUpdate
 
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
-SIZE = Size(rows=35, columns=100)
+SIZE = Size(rows=40, columns=120)
 CELL_WIDTH, CELL_HEIGHT, FONT_SIZE = 12, 24, 20
 SCORES = {"Ann": 112, "Bo": 0, "Cy": 187, "Dee": 64}
-# A terminal fills the cell with these, where a font would leave seams: from and to, in halves.
-BLOCKS = {"█": (0, 2), "▀": (0, 1), "▄": (1, 2)}
+# A terminal fills the cell with these, where a font would leave seams: the corners, in halves.
+BLOCKS = {
+    "█": (0, 0, 2, 2),
+    "▀": (0, 0, 2, 1),
+    "▄": (0, 1, 2, 2),
+    "▌": (0, 0, 1, 2),
+    "▐": (1, 0, 2, 2),
+}
 
 
-def updates_until_a_good_turn(side: Side) -> list[TableUpdate]:
-    """Bots play seeded rounds until the first seat has a varied hand on this side."""
+def updates_until(wanted: Callable[[TableUpdate], bool]) -> list[TableUpdate]:
+    """Bots play seeded rounds until the first seat is sent such an update."""
     players = [Player(seat, *entry, "here") for seat, entry in enumerate(SCORES.items())]
-    for seed in range(1000):
+    for seed in range(5000):
         rng = Random(seed)
         game, bot = Round.deal(STANDARD, len(players), 1, rng), built_in("random", rng)
         events: list[Event] = game.opening_events
         updates: list[TableUpdate] = []
         while not game.over:
-            view = game.view(0)
             seen = visible_to(events, 0)
-            updates.append(TableUpdate(1, 3, len(updates), "playing", players, view, seen))
-            faces = [card.face for card in view.hand]
-            varied = (
-                len({COLOR_OF[f] for f in faces}) == 5 and len({KIND_OF[f] for f in faces}) == 7
-            )
-            choices = len({play.card for play in view.plays})
-            on_turn = view.my_turn and view.phase == "turn" and view.side == side
-            if on_turn and varied and len(view.hand) == 7 and choices >= 3 and len(updates) > 6:
+            updates.append(TableUpdate(1, 3, len(updates), "playing", players, game.view(0), seen))
+            if len(updates) > 8 and wanted(updates[-1]):
                 return updates
             action = bot.choose(game.view(game.turn))
             assert action is not None
             events = game.apply(game.turn, action)
-    raise AssertionError("no seed gives such a turn")
+    raise AssertionError("no seed gives such an update")
+
+
+def is_good_turn(side: Side, update: TableUpdate) -> bool:
+    view = update.view
+    faces = [card.face for card in view.hand]
+    varied = len({COLOR_OF[f] for f in faces}) == 5 and len({KIND_OF[f] for f in faces}) == 8
+    on_turn = view.my_turn and view.phase == "turn" and view.side == side
+    fans = all(3 <= seat.count <= 6 for seat in view.seats[1:])
+    choices = len({play.card for play in view.plays})
+    return on_turn and varied and fans and len(faces) == 8 and choices >= 3
+
+
+def shows_a_bluff(update: TableUpdate) -> bool:
+    challenge = challenge_in(update)
+    return challenge is not None and challenge.bluff and len(challenge.hand) == 6
 
 
 async def screen_after(updates: list[TableUpdate]) -> pyte.Screen:
@@ -103,8 +120,10 @@ def picture_of(screen: pyte.Screen, font_files: list[str]) -> Image.Image:
             x, y = column * CELL_WIDTH, row * CELL_HEIGHT
             draw.rectangle((x, y, x + CELL_WIDTH, y + CELL_HEIGHT), f"#{cell.bg}")
             if cell.data in BLOCKS:
-                top, bottom = (y + half * CELL_HEIGHT // 2 for half in BLOCKS[cell.data])
-                draw.rectangle((x, top, x + CELL_WIDTH, bottom - 1), f"#{cell.fg}")
+                left, top, right, bottom = BLOCKS[cell.data]
+                start = x + left * CELL_WIDTH // 2, y + top * CELL_HEIGHT // 2
+                end = x + right * CELL_WIDTH // 2 - 1, y + bottom * CELL_HEIGHT // 2 - 1
+                draw.rectangle((start, end), f"#{cell.fg}")
             else:
                 draw.text((x, y), cell.data, f"#{cell.fg}", fonts[cell.bold])
     return picture
@@ -113,9 +132,10 @@ def picture_of(screen: pyte.Screen, font_files: list[str]) -> Image.Image:
 def main() -> None:
     font_files = sys.argv[1:] or ["DejaVuSansMono.ttf", "DejaVuSansMono-Bold.ttf"]
     FOLDER.mkdir(parents=True, exist_ok=True)
-    for side in SIDES:
-        screen = asyncio.run(screen_after(updates_until_a_good_turn(side)))
-        picture_of(screen, font_files).save(FOLDER / f"{side}.png", optimize=True)
+    moments = {side: partial(is_good_turn, side) for side in SIDES}
+    for name, wanted in (*moments.items(), ("challenge", shows_a_bluff)):
+        screen = asyncio.run(screen_after(updates_until(wanted)))
+        picture_of(screen, font_files).save(FOLDER / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from unoflip_client.model.news import HostChanged, News, OutOfReach, Status, StatusChanged
 from unoflip_client.model.plan import Guest
-from unoflip_client.model.play.recent import Recent
+from unoflip_client.model.recent import Recent
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import in_sentence
 from unoflip_protocol.updates import MemberView, RoomUpdate, TableUpdate, Welcome

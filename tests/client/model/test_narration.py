@@ -56,7 +56,30 @@ def test_a_challenge_and_its_verdict_name_what_the_wild_was_played_on(top, under
     game.apply(0, play(game, "wild_draw_color", "pink"))
     assert f"held another card playable on {under}," in answer_risks(told(game, 1))["challenge"]
     events = game.apply(1, CHALLENGE)
-    assert f"held no other card playable on {under}." in narrate(told(game, 1, events))[0]
+    assert f"Ann held no other card playable on {under}." in narrate(told(game, 1, events))
+
+
+def test_a_challenge_is_told_in_short_lines_with_the_deciding_card():
+    game = position("red 3", ["wild_draw_two, red 1, blue 2", "green 2"], preset="mattel")
+    game.apply(0, play(game, "wild_draw_two", "blue"))
+    assert narrate(told(game, 1, game.apply(1, CHALLENGE))) == [
+        "You challenge Ann.",
+        "Ann shows the hand: red 1, blue 2.",
+        "Ann held a card in red: red 1.",
+        "It was a bluff.",
+        "Ann draws 2 cards for the bluff.",
+    ]
+
+
+def test_a_failed_challenge_is_one_penalty():
+    hands = ["wild_draw_color, pink 4, pink 5", "teal 1"]
+    game = position("teal 3", hands, draw="pink 1, teal 2, teal 4")
+    game.apply(0, play(game, "wild_draw_color", "pink"))
+    assert narrate(told(game, 1, game.apply(1, CHALLENGE)))[-3:] == [
+        "It was no bluff.",
+        "You draw 3 cards, 2 of them for the challenge: pink 1, teal 2, teal 4.",
+        "You lose the turn.",
+    ]
 
 
 def test_every_event_and_prompt_has_words():

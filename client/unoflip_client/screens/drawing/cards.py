@@ -154,9 +154,10 @@ def draw_card(
 def _draw_blank(canvas: Canvas, face: Face, muted: bool, selected: bool) -> Canvas:
     theme, width, height = canvas.theme, canvas.width, canvas.height
     card = canvas.area(0, 0, width, height, _paper(face, theme, muted))
-    needs_frame = selected or canvas.frame.ascii or (muted and not theme.has_tints)
-    if needs_frame or width >= FRAMED_FROM:
+    if selected or width >= FRAMED_FROM or (muted and not theme.has_tints):
         card.outline(DOUBLE if selected else SINGLE)
+    elif canvas.frame.ascii:
+        canvas.area(width - 1, 0, 1, height).fill(" ")
     else:  # half a column off each side keeps it apart from its neighbours
         edge = (theme.tint if muted else theme.face)[COLOR_OF[face]]
         canvas.area(0, 0, 1, height).fill("▐", edge)

@@ -2,14 +2,21 @@
 
 from collections.abc import Sequence
 
-from unoflip_client.screens.drawing.cards import SMALL, chip, draw_card, draw_chips, draw_covered
+from unoflip_client.screens.drawing.cards import (
+    SLIM_WIDTH,
+    SMALL,
+    chip,
+    draw_card,
+    draw_chips,
+    draw_covered,
+)
 from unoflip_client.screens.toolkit.canvas import Canvas
 from unoflip_net.engine.cards import COLOR_OF, Face
 from unoflip_net.engine.view import SeatView
 
-LOW_CARD = (5, 3)
+LABEL = "backs "
 READABLE_PITCH = 4  # columns of a card that tell its kind and colour in full
-CHIPS_FROM = 28  # columns; in less, short names would drown the count and the last move
+WORDY_FROM = 26  # columns; in less, words would drown the count and the last move
 
 
 def draw_fan(canvas: Canvas, held: SeatView) -> None:
@@ -21,20 +28,23 @@ def draw_fan(canvas: Canvas, held: SeatView) -> None:
     if held.faces and (canvas.height < 3 or pitch < READABLE_PITCH):
         draw_chips(canvas, held.faces, muted=False)
     elif canvas.height >= 3 and pitch:
-        _draw_cards(canvas, cards, pitch, backs=not held.faces)
-    elif held.backs and canvas.width >= max(CHIPS_FROM, _chips_width(canvas, held.backs)):
-        draw_chips(canvas, held.backs, muted=True)
+        end = _draw_cards(canvas, cards, pitch, backs=not held.faces)
+        if held.backs and not held.faces and canvas.width >= max(WORDY_FROM, end + len(LABEL)):
+            canvas.put(end + 1, canvas.height - 1, LABEL, canvas.theme.dim)
+    elif held.backs and canvas.width >= max(WORDY_FROM, _chips_width(canvas, held.backs)):
+        x = canvas.put(0, 0, LABEL, canvas.theme.dim)
+        draw_chips(canvas.area(x, 0, canvas.width, canvas.height), held.backs, muted=True)
     else:
         _draw_edges(canvas, cards)
 
 
 def _chips_width(canvas: Canvas, faces: Sequence[Face]) -> int:
-    return sum(len(chip(face, canvas.theme)[0]) + 1 for face in faces) - 1
+    return len(LABEL) + sum(len(chip(face, canvas.theme)[0]) + 1 for face in faces) - 1
 
 
-def _draw_cards(canvas: Canvas, cards: Sequence[Face | None], pitch: int, backs: bool) -> None:
-    """Backs are muted, so that they outshine neither the count nor the cards in play."""
-    width, height = SMALL if canvas.height >= SMALL[1] else LOW_CARD
+def _draw_cards(canvas: Canvas, cards: Sequence[Face | None], pitch: int, backs: bool) -> int:
+    """Return the column after. Backs are muted, to outshine neither the count nor the play."""
+    width, height = SMALL if canvas.height >= SMALL[1] else (SLIM_WIDTH, canvas.height)
     pitch = min(pitch, width - 1, READABLE_PITCH + 1)
     for place, face in enumerate(cards):
         from_end = min(place, len(cards) - 1 - place)
@@ -49,6 +59,7 @@ def _draw_cards(canvas: Canvas, cards: Sequence[Face | None], pitch: int, backs:
             draw_card(card, face, muted=backs, back=backs)
         else:
             draw_covered(card, face, card.width - 1 if on_top else pitch, muted=backs)
+    return (len(cards) - 1) * pitch + width
 
 
 def _draw_edges(canvas: Canvas, cards: Sequence[Face | None]) -> None:

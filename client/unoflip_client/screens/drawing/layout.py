@@ -12,6 +12,7 @@ SHORTEST_LOG = 2
 WIDEST_RING = 180
 WIDER_THAN_FELT = 16  # columns, at most, for a player who sits opposite
 NARROW_PLATE = 6  # rows that a narrow seat needs for a fan
+WIDEST_SEAT = 72
 CAPTION_WIDTH = 10  # of what stands under the draw pile and beside the discards
 # By the number of other players: how many sit at each side. The rest sit opposite.
 _AT_EACH_SIDE = (0, 0, 1, 1, 1, 1, 2, 2, 3, 3)
@@ -114,7 +115,7 @@ def _ring(room: Canvas, players: int, *, centred: bool) -> tuple[Canvas, Canvas,
     width = min(room.width - 2 * (room.width > 84), WIDEST_RING)
     top = spare // 3 if centred else int(spare > 2)
     ring = room.area((room.width - width) // 2, top, width, far + felt_height)
-    felt_width = max(_piles_width(scale) + 2, width // 5 * 2)
+    felt_width = max(_piles_width(scale) + 2, width // 10 * (4 if per_side else 6))
     felt = ring.area((width - felt_width) // 2, far, felt_width, felt_height)
     felt.paper = room.theme.felt
     return ring, felt, scale
@@ -153,7 +154,7 @@ def _seat_boxes(update: TableUpdate, ring: Box, felt: Box, scale: Scale) -> dict
         left.append(Box(ring.x, y, width, height))
         right.append(Box(felt.x + felt.width + 1, y, width, height))
     for place in range(opposite):
-        room = min((ring.width + 2) // opposite, felt.width + WIDER_THAN_FELT)
+        room = min((ring.width + 2) // opposite, felt.width + WIDER_THAN_FELT, WIDEST_SEAT)
         x = ring.x + (ring.width + 2 - room * opposite) // 2 + place * room
         far.append(Box(x, ring.y, room - 2, scale.plate))
     own = Box(felt.x + 1, felt.y + felt.height - 1, felt.width - 2, 1)

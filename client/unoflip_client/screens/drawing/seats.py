@@ -1,9 +1,9 @@
 """A player's place at the table: how many cards, who, their last move, and their fan."""
 
 from unoflip_client.model.play.narration import counted
-from unoflip_client.model.play.recent import LastMove
+from unoflip_client.model.recent import LastMove
 from unoflip_client.screens.drawing.cards import labels, numerals
-from unoflip_client.screens.drawing.fans import draw_fan
+from unoflip_client.screens.drawing.fans import LABEL, draw_fan
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, columns, fit
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.cards import COLOR_OF
@@ -38,6 +38,8 @@ def draw_plate(canvas: Canvas, update: TableUpdate, seat: int, move: LastMove | 
         figures = marks + score if _length(marks + score) < fan.width else marks
         x = fan.width - _length(figures)
         fan.spans(x, fan.height - 1, figures)
+        if high and held.backs and not held.faces and x > len(LABEL):
+            fan.put(0, fan.height - 1, LABEL, theme.dim)
         fan = fan.area(0, 0, fan.width, fan.height - 1) if high else fan.area(0, 0, x, 1)
     # Where seats touch, only the counts are blocks of colour.
     body.spans(0, 0, _move_spans(move, theme, body.width, solid=wide or high))
@@ -62,10 +64,11 @@ def _draw_bar(
         figures and len(badge) + min(columns(name), SHORTEST_NAME) + _length(figures) >= bar.width
     ):
         figures.pop()
-    end = bar.width - _length(figures) - 1
+    end = bar.width - _length(figures)
     bar.spans(end, 0, figures)
     x = bar.put(0, 0, badge, theme.alert if count <= FEW_CARDS else theme.badge[seat])
-    x = bar.put(x, 0, fit(name, end - x), "bold" if on_turn else theme.player[seat])
+    tinted = theme.has_tints and not on_turn  # on other bars, some colours are too faint
+    x = bar.put(x, 0, fit(name, end - x), theme.player[seat] if tinted else "bold")
     return bar.area(x + 2, 0, end - x - 2, 1)
 
 
@@ -89,7 +92,7 @@ def _marks(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
 
 def _score(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
     scored = update.view.rules.scoring != "single"
-    return [(f"  {update.players[seat].score} pts", theme.dim)] * scored
+    return [(f" {update.players[seat].score} pts ", theme.dim)] * scored
 
 
 def _move_spans(move: LastMove | None, theme: Theme, room: int, *, solid: bool) -> list[Span]:

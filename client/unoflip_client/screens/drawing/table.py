@@ -1,6 +1,6 @@
 """The table as a picture: a function of one update. Games and replays both draw it."""
 
-from unoflip_client.model.play.recent import Recent
+from unoflip_client.model.recent import Recent
 from unoflip_client.screens.drawing.felt import draw_felt
 from unoflip_client.screens.drawing.layout import Places, lay_out
 from unoflip_client.screens.drawing.log import Log

@@ -156,7 +156,7 @@ class Playing(GamePage):
     def draw(self, canvas: Canvas) -> None:
         game, selection = self.game, self.selection
         rows, draw_band = self._band(canvas)
-        with game.log.keeping_back(self._showdown and self._showdown.update):
+        with game.log.keeping_back(self._showdown.update if self._showdown else None):
             places = self._draw_cards(canvas, game.table, rows)
         places.log.on_click(game.open_log)
         places.draw_pile.on_click(game.settled(selection.draw_or_pass))
@@ -169,6 +169,7 @@ class Playing(GamePage):
             self._animation.draw(canvas, places)
         if places.log.height < SHORT_LOG:
             self._draw_last_chat(canvas)
+        places.band.on_click(self._close_showdown)  # and not what it covers
         draw_band(places.band)
         if self._catch_in > 0:
             canvas.frame.expire_in(self._catch_in)

@@ -14,11 +14,11 @@ _BLACK = "#14101c #000000 ansiblack"
 # A shade is spelt for true colour, 256 and 16: automatic reduction turns purple into grey.
 _SHADES = {
     "light": {
-        "paper": "#f7f1e3 #eeeeee ansiwhite",
+        "paper": "#f7f1e3 #ffffff ansiwhite",
         "panel": "#e9dfc8 #dadada ansigray",
         "felt": "#fffdf6 #ffffff ansiwhite",
         "ink": "#2b2622 #262626 ansiblack",
-        "dim": "#6e6454 #585858 ansibrightblack",
+        "dim": "#6a6050 #585858 ansibrightblack",
         "accent": "#24324f #00005f ansiblack",
         "on_accent": "#ffe08a #ffd787 ansibrightyellow",
         "alert": "#b3121f #af0000 ansired",
@@ -32,7 +32,7 @@ _SHADES = {
         "dim": "#a195c7 #afafd7 ansigray",
         "accent": "#ffe08a #ffd787 ansibrightyellow",
         "on_accent": _BLACK,
-        "alert": "#ff6b7a #ff5f5f ansibrightred",
+        "alert": "#ff6b7a #ff8787 ansibrightred",
         "on_alert": _BLACK,
     },
 }
@@ -40,7 +40,7 @@ _SHADES = {
 _FACES: dict[Color | None, tuple[str, str]] = {
     "red": ("#d92b2b #d70000 ansired", _WHITE),
     "yellow": ("#ffc61a #ffd700 ansibrightyellow", _BLACK),
-    "green": ("#188538 #008700 ansigreen", _WHITE),
+    "green": ("#188538 #008700 ansigreen", "#ffffff #ffffff ansiblack"),
     "blue": ("#1667d1 #005fd7 ansiblue", _WHITE),
     "pink": ("#ff66b8 #ff87d7 ansibrightmagenta", _BLACK),
     "teal": ("#14c9bb #00d7af ansicyan", _BLACK),
@@ -50,13 +50,13 @@ _FACES: dict[Color | None, tuple[str, str]] = {
 }
 # Each colour as text, on the light side and on the dark side.
 _INKS: dict[Color, tuple[str, str]] = {
-    "red": ("#b32020 #af0000 ansired", "#f07878 #ff5f5f ansibrightred"),
+    "red": ("#b32020 #af0000 ansired", "#f07878 #ff8787 ansibrightred"),
     "yellow": ("#7d5c00 #875f00 ansibrightblack", "#e0c454 #d7d75f ansibrightyellow"),
     "green": ("#17642e #005f00 ansigreen", "#68c482 #5fd75f ansigreen"),
     "blue": ("#17509e #005faf ansiblue", "#74a9f2 #5fafff ansibrightblue"),
-    "pink": ("#b81f73 #d70087 ansimagenta", "#f08cc4 #ff87d7 ansibrightmagenta"),
-    "teal": ("#06706a #008787 ansicyan", "#4fc9bf #00d7af ansicyan"),
-    "orange": ("#a84c00 #af5f00 ansired", "#f0a25c #ff8700 ansibrightred"),
+    "pink": ("#b01c6d #af005f ansimagenta", "#f08cc4 #ff87d7 ansibrightmagenta"),
+    "teal": ("#06706a #005f5f ansibrightblack", "#4fc9bf #00d7af ansicyan"),
+    "orange": ("#9e4700 #af5f00 ansired", "#f0a25c #ff8700 ansibrightred"),
     "purple": ("#5f2bc4 #5f00d7 ansiblue", "#b294fa #af87ff ansibrightblue"),
 }
 # The paper of a back, or of a card that is held back, on each side. Sixteen colours have no tints.
@@ -67,7 +67,7 @@ _TINTS: dict[Color, tuple[str, str]] = {
     "blue": ("#cddcec #d7d7ff ansiwhite", "#172d57 #303030 ansiblack"),
     "pink": ("#fad3e4 #ffd7ff ansiwhite", "#431a3f #303030 ansiblack"),
     "teal": ("#c2e9e0 #d7ffff ansiwhite", "#11363f #303030 ansiblack"),
-    "orange": ("#fcdab4 #ffd7af ansiwhite", "#452923 #303030 ansiblack"),
+    "orange": ("#fcdab4 #ffffd7 ansiwhite", "#452923 #303030 ansiblack"),
     "purple": ("#ddd0f5 #d7d7ff ansiwhite", "#2c1a5c #303030 ansiblack"),
 }
 # Each player's colour, on the light side and on the dark side. Sixteen colours have only five.

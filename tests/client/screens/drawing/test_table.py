@@ -26,10 +26,11 @@ async def test_the_table_at_a_glance():
         players = screen.host.players(Bo={"score": 120}, Cy={"presence": "away"})
         screen.host.show_table(players=players, seconds_left=30)
         await screen.drawn()
-        assert re.search(r"►Bo .* Cy +next", screen.text)
-        assert re.search(r"2 cards +120 pts.*UNO! away", screen.text)
-        assert re.search(r"backs Pk1 T4 .*backs Pu7", screen.text)
-        for text in ("WILD", "   BLUE   ", "clockwise", "21 left", "ORANGE", "its back", "0:30"):
+        assert re.search(r"2 cards ►Bo .* 1 card  Cy +next", screen.text)
+        assert re.search(r"backs +120 pts.*UNO! away", screen.text)
+        assert re.search(r"PNK.TEA.*PUR", screen.text)
+        assert re.search(r"other side.*\n.*orange 6", screen.text)
+        for text in ("WILD", "  BLUE  ", "clockwise", "21 left", "0:30"):
             assert text in screen.text
         await screen.wait(10)
         assert "0:20" in screen.text
@@ -49,9 +50,9 @@ async def test_the_player_opposite_has_room_for_a_whole_deal_of_backs():
 async def test_the_direction_is_shown():
     game = position("red 3", ["red reverse, red 1, red 2", *HANDS[1:]])
     async with staged(game) as screen:
-        assert "═►═" in screen.text
+        assert "═ ► ═" in screen.text
         await screen.press("r")
-        assert "═◄═" in screen.text and "counter-" in screen.text and "═►═" not in screen.text
+        assert "═ ◄ ═" in screen.text and "counter-" in screen.text and "═ ► ═" not in screen.text
 
 
 @pytest.mark.parametrize("size", [(80, 24), (97, 29), (124, 33), (200, 60)])
@@ -144,7 +145,7 @@ async def test_wide_names_move_nothing(encoding):
         """The felt's rim, and then the border of a dialog that cuts through the names."""
         async with staged(crowded(7), names=names, encoding=encoding) as screen:
             rows = [screen.screen.buffer[y] for y in range(4, 13)]
-            rim = [(row[22].data, row[57].data) for row in rows]
+            rim = [(row[21].data, row[58].data) for row in rows]
             await screen.press("m")
             return rim, [(row[5].data, row[74].data) for row in rows[4:]]
 

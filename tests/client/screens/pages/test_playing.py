@@ -123,7 +123,7 @@ async def test_a_challenge_states_its_risks_ignores_an_early_key_and_explains_th
         assert "If Bo held a card in red" in screen.text
         await screen.press("x")
         assert screen.host.moves == [CHALLENGE] and "It was a bluff" in screen.text
-        assert "red 1, red 2" in screen.text
+        assert "Bo held a card in red: red 1." in screen.text
 
 
 async def test_stacking_is_offered_and_otherwise_the_penalty_is_taken():
