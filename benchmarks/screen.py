@@ -1,4 +1,4 @@
-"""From a key to the redrawn table, and an idle table's CPU: ten players and 60 cards in hand."""
+"""From a key to the redrawn table, and an idle table's CPU: ten players, and a large hand."""
 
 import sys
 from contextlib import closing
@@ -19,20 +19,20 @@ from unoflip_net.engine.cards import COLOR_OF, KIND_OF, matching, new_deck
 from unoflip_net.engine.match import Match
 from unoflip_net.engine.rules import Rules
 
-PLAYERS, CARDS, KEYS, IDLE_SECONDS = 10, 60, 200, 20
+PLAYERS, KEYS, IDLE_SECONDS = 10, 200, 20
 RULES = Rules(hand_size=3, draw_until_playable=True)
 RIGHT, LEFT = b"\x1b[C", b"\x1b[D"
 ECHO = "import os, tty; tty.setraw(0); print('ready')\nwhile True: os.write(1, os.read(0, 9))"
 
 
-def save_crowded_game(home: Path) -> None:
-    """A game in which seat 0 has drawn up to 60 cards, and is on turn again."""
+def save_crowded_game(home: Path, cards: int) -> None:
+    """A game in which seat 0 has drawn up to so many cards, and is on turn again."""
     rng, dealt = Random(0), RULES.hand_size * PLAYERS
     deck = new_deck("shuffled", rng)
     top = next(card for card in deck if KIND_OF[card[0]].isdigit())
     deck.remove(top)
     fits = matching(top[0], COLOR_OF[top[0]])
-    misfits = [card for card in deck if card[0] not in fits][: CARDS - RULES.hand_size - 1]
+    misfits = [card for card in deck if card[0] not in fits][: cards - RULES.hand_size - 1]
     for card in misfits:
         deck.remove(card)
     deck.sort(key=lambda card: COLOR_OF[card[0]] == COLOR_OF[top[0]])
@@ -44,7 +44,7 @@ def save_crowded_game(home: Path) -> None:
     for seat in range(PLAYERS):
         for action in (DRAW, PASS):
             move_log.apply(seat, action, 0, covered=False)
-    assert len(move_log.round.view(0).hand) == CARDS
+    assert len(move_log.round.view(0).hand) == cards
     config = Config(title="Crowded", rules=RULES)
     room = SavedRoom(game="0" * 12, config=config, phase="playing", founder=1, members_made=PLAYERS)
     members = [
@@ -61,9 +61,9 @@ def press_keys(terminal: Terminal) -> str:
     return f"p50 {median(times) * 1e3:.2f} ms, p99 {percentile(times, 0.99) * 1e3:.2f} ms"
 
 
-def measure(size: tuple[int, int]) -> None:
+def measure(size: tuple[int, int], cards: int) -> None:
     with own_home() as home:
-        save_crowded_game(Path(home["UNOFLIP_HOME"]))
+        save_crowded_game(Path(home["UNOFLIP_HOME"]), cards)
         resume = ["--resume", "--bind", LOOPBACK]
         # `host --resume` finds this host running, and takes the founder's seat.
         with (
@@ -78,15 +78,17 @@ def measure(size: tuple[int, int]) -> None:
             terminal.idle(IDLE_SECONDS)
             after = sum(client.cpu_times()[:2]), host.cpu_seconds()
     idle = [(end - start) / IDLE_SECONDS for start, end in zip(before, after, strict=True)]
-    print(f"{size[0]}x{size[1]}: {keys}; idle: client {idle[0]:.2%}, host {idle[1]:.2%} of a core")
+    case = f"{size[0]}x{size[1]}, {cards} cards"
+    print(f"{case}: {keys}; idle: client {idle[0]:.2%}, host {idle[1]:.2%} of a core")
 
 
 def main() -> None:
     with own_home() as home, Terminal([sys.executable, "-c", ECHO], home) as terminal:
         terminal.seconds_until("ready")
         print(f"a bare echo: {press_keys(terminal)}")
-    for size in ((80, 24), (160, 50)):
-        measure(size)
+    measure((80, 24), 60)
+    measure((160, 50), 60)
+    measure((160, 50), 12)  # large cards, of which a key changes more rows
 
 
 if __name__ == "__main__":

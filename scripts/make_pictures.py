@@ -27,7 +27,6 @@ from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.router import Router
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.visit import Visit
-from unoflip_net.bots import built_in
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, SIDES, Side
 from unoflip_net.engine.events import Event, visible_to
@@ -50,11 +49,11 @@ BLOCKS = {
 
 
 def updates_until(wanted: Callable[[TableUpdate], bool]) -> list[TableUpdate]:
-    """Bots play seeded rounds until the first seat is sent such an update."""
+    """Play seeded rounds at random until the first seat is sent such an update."""
     players = [Player(seat, *entry, "here") for seat, entry in enumerate(SCORES.items())]
     for seed in range(5000):
         rng = Random(seed)
-        game, bot = Round.deal(STANDARD, len(players), 1, rng), built_in("random", rng)
+        game = Round.deal(STANDARD, len(players), 1, rng)
         events: list[Event] = game.opening_events
         updates: list[TableUpdate] = []
         while not game.over:
@@ -62,9 +61,9 @@ def updates_until(wanted: Callable[[TableUpdate], bool]) -> list[TableUpdate]:
             updates.append(TableUpdate(1, 3, len(updates), "playing", players, game.view(0), seen))
             if len(updates) > 8 and wanted(updates[-1]):
                 return updates
-            action = bot.choose(game.view(game.turn))
-            assert action is not None
-            events = game.apply(game.turn, action)
+            actions = game.legal_actions(game.turn)
+            bold = [action for action in actions if action.do in ("play", "challenge")]
+            events = game.apply(game.turn, rng.choice(bold or actions))
     raise AssertionError("no seed gives such an update")
 
 

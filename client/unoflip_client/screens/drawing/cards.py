@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from unoflip_client.screens.toolkit.canvas import DOUBLE, SINGLE, Canvas, Span, columns
+from unoflip_client.screens.toolkit.canvas import DOUBLE, SINGLE, Canvas, Span, columns, remembered
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, SIDES, Color, Face, spoken
 
@@ -59,7 +59,7 @@ _NUMERALS = {
 _PICTURES = {
     "skip": ("▀▄▀|▀ ▀",),
     "skip_everyone": ("▀▄▀ ▀▄▀|▀ ▀ ▀ ▀", "▀▄▀|▀ ▀|ALL"),
-    "reverse": ("◄════════|         |════════►", "◄════|════►", "◄══|══►"),
+    "reverse": ("◄══════════||══════════►", "◄════|════►", "◄══|══►"),
     "flip": ("██▌░░|██▌░░", "█▌░|█▌░"),
     "wild_draw_color": (" ▄  █▀▀|▀█▀ █  |    ▀▀▀", _NUMERALS["+"]),
 }
@@ -112,6 +112,7 @@ def draw_mini(canvas: Canvas, face: Face, muted: bool) -> None:
     canvas.put(0, 1, COLOR_LABELS[color][1], style)
 
 
+@remembered
 def draw_covered(canvas: Canvas, face: Face, shown: int, muted: bool = False) -> None:
     """A card of which another will cover all but the first columns."""
     color, room = COLOR_OF[face], shown - 1
@@ -123,6 +124,7 @@ def draw_covered(canvas: Canvas, face: Face, shown: int, muted: bool = False) ->
     card.put(1, max(card.height - 2, 2), "".join(fitting[-1:]))
 
 
+@remembered
 def draw_card(
     canvas: Canvas, face: Face, muted: bool = False, selected: bool = False, back: bool = False
 ) -> None:
@@ -186,7 +188,7 @@ def _picture(kind: str, width: int, height: int, ascii: bool) -> list[str]:
         figures = short.removeprefix("W")
         pictures = [numerals(figures), numerals(figures[0])]
     if height >= 5:
-        pictures = [*filter(None, map(_doubled, pictures)), *pictures]
+        pictures = [lines for small in pictures for lines in (_doubled(small), small) if lines]
     lines = next(lines for lines in pictures if len(lines[0]) <= width and len(lines) <= height)
     named = not kind.isdigit() and len(name) <= width and len(lines) < height
     return [*lines, name] if named else lines

@@ -10,7 +10,7 @@ from unoflip_client.screens.drawing.cards import (
     draw_chips,
     draw_covered,
 )
-from unoflip_client.screens.toolkit.canvas import Canvas
+from unoflip_client.screens.toolkit.canvas import Canvas, remembered
 from unoflip_net.engine.cards import COLOR_OF, Face
 from unoflip_net.engine.view import SeatView
 
@@ -19,6 +19,7 @@ READABLE_PITCH = 4  # columns of a card that tell its kind and colour in full
 WORDY_FROM = 26  # columns; in less, words would drown the count and the last move
 
 
+@remembered
 def draw_fan(canvas: Canvas, held: SeatView) -> None:
     """The faces if they are open, or else the backs if those may be seen, or else blanks."""
     cards: Sequence[Face | None] = held.faces or held.backs or [None] * held.count
@@ -30,7 +31,7 @@ def draw_fan(canvas: Canvas, held: SeatView) -> None:
     elif canvas.height >= 3 and pitch:
         end = _draw_cards(canvas, cards, pitch, backs=not held.faces)
         if held.backs and not held.faces and canvas.width >= max(WORDY_FROM, end + len(LABEL)):
-            canvas.put(end + 1, canvas.height - 1, LABEL, canvas.theme.dim)
+            canvas.put(end + 1, min(canvas.height, SMALL[1]) - 1, LABEL, canvas.theme.dim)
     elif held.backs and canvas.width >= max(WORDY_FROM, _chips_width(canvas, held.backs)):
         x = canvas.put(0, 0, LABEL, canvas.theme.dim)
         draw_chips(canvas.area(x, 0, canvas.width, canvas.height), held.backs, muted=True)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import NamedTuple
+from functools import lru_cache, wraps
+from typing import Concatenate, NamedTuple, ParamSpec
 
 from prompt_toolkit.layout.screen import Char
 from prompt_toolkit.utils import get_cwidth
@@ -15,10 +15,12 @@ from unoflip_net.text import AS_EMOJI, JOINER, MODIFIERS, SKIN_TONES
 GLYPHS = "─│┌┐└┘═║╔╗╚╝▀▄█▌▐░►◄▲▼←→↑↓·•…"
 _TO_ASCII = str.maketrans(GLYPHS, '-|++++=#####"_#||:><^v<>^v-*~')
 SINGLE, DOUBLE = "┌─┐│└┘", "╔═╗║╚╝"
+REMEMBERED_PICTURES = 512  # of each kind
 _MODIFIER_WIDTHS = dict.fromkeys(SKIN_TONES, 2) | {AS_EMOJI: 1}
 
 Span = tuple[str, str]  # text, style
 Click = Callable[[], object]
+_P = ParamSpec("_P")
 
 
 class Box(NamedTuple):
@@ -151,6 +153,34 @@ class Canvas:
             self.frame.expire_in(left % 1 or 1)
         minutes, seconds = divmod(-int(-left // 1), 60)
         return f"{minutes}:{seconds:02}"
+
+
+def remembered(
+    draw: Callable[Concatenate[Canvas, _P], None],
+) -> Callable[Concatenate[Canvas, _P], None]:
+    """For a picture that depends on nothing but its arguments: it is drawn once, then copied.
+
+    It hides whatever was on its canvas, and takes no clicks.
+    """
+    pictures: dict[object, list[list[Char]]] = {}
+
+    @wraps(draw)
+    def copy(canvas: Canvas, /, *args: _P.args, **options: _P.kwargs) -> None:
+        frame, (x, y, width, height) = canvas.frame, canvas.box
+        look = width, height, canvas.theme, canvas.paper, frame.ascii, frame.encoding
+        key = look, args, *options.items()
+        rows = frame.rows[y : y + height] if width else []
+        if key in pictures:
+            for row, cells in zip(rows, pictures[key], strict=True):
+                splice(row, x, cells)
+            return
+        if len(pictures) >= REMEMBERED_PICTURES:
+            pictures.clear()
+        canvas.fill(" ")
+        draw(canvas, *args, **options)
+        pictures[key] = [row[x : x + width] for row in rows]
+
+    return copy
 
 
 def splice(row: list[Char], start: int, cells: list[Char]) -> None:
