@@ -7,6 +7,7 @@ from unoflip_client.screens.drawing.fans import LABEL, draw_fan
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, columns, fit
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.cards import COLOR_OF
+from unoflip_net.engine.view import SeatView
 from unoflip_protocol.updates import TableUpdate
 
 SHORTEST_NAME = 8
@@ -34,16 +35,23 @@ def draw_plate(canvas: Canvas, update: TableUpdate, seat: int, move: LastMove | 
         x = _draw_count(body, held.count, theme.player[seat])
         body = body.area(x, 0, body.width, body.height)
     fan = body.area(0, 1, body.width, body.height)
-    if not wide:  # the bar has no room for these, so they end the last row
-        figures = marks + score if _length(marks + score) < fan.width else marks
-        x = fan.width - _length(figures)
-        fan.spans(x, fan.height - 1, figures)
-        if high and held.backs and not held.faces and x > len(LABEL):
-            fan.put(0, fan.height - 1, LABEL, theme.dim)
-        fan = fan.area(0, 0, fan.width, fan.height - 1) if high else fan.area(0, 0, x, 1)
+    if not wide:
+        fan = _draw_foot(fan, held, marks, score)
     # Where seats touch, only the counts are blocks of colour.
     body.spans(0, 0, _move_spans(move, theme, body.width, solid=wide or high))
     draw_fan(fan, held)
+
+
+def _draw_foot(canvas: Canvas, held: SeatView, marks: list[Span], score: list[Span]) -> Canvas:
+    """What a narrow bar has no room for ends the last row. Return what is left for the fan."""
+    figures = marks + score if _length(marks + score) < canvas.width else marks
+    x, y = canvas.width - _length(figures), canvas.height - 1
+    canvas.spans(x, y, figures)
+    if not y:
+        return canvas.area(0, 0, x, 1)
+    if held.backs and not held.faces and x > len(LABEL):
+        canvas.put(0, y, LABEL, canvas.theme.dim)
+    return canvas.area(0, 0, canvas.width, y)
 
 
 def _draw_bar(
