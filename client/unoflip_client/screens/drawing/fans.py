@@ -1,0 +1,73 @@
+"""Another player's cards, as a fan that closes up as it grows."""
+
+from collections.abc import Sequence
+
+from unoflip_client.screens.drawing.cards import (
+    SLIM_WIDTH,
+    SMALL,
+    chip,
+    draw_card,
+    draw_chips,
+    draw_covered,
+)
+from unoflip_client.screens.toolkit.canvas import Canvas, remembered
+from unoflip_net.engine.cards import COLOR_OF, Face
+from unoflip_net.engine.view import SeatView
+
+LABEL = "backs "
+READABLE_PITCH = 4  # columns of a card that tell its kind and colour in full
+WORDY_FROM = 26  # columns; in less, words would drown the count and the last move
+
+
+@remembered
+def draw_fan(canvas: Canvas, held: SeatView) -> None:
+    """The faces if they are open, or else the backs if those may be seen, or else blanks."""
+    cards: Sequence[Face | None] = held.faces or held.backs or [None] * held.count
+    if not cards:
+        return
+    pitch = (canvas.width - 1) // len(cards)
+    if held.faces and (canvas.height < 3 or pitch < READABLE_PITCH):
+        draw_chips(canvas, held.faces, muted=False)
+    elif canvas.height >= 3 and pitch:
+        end = _draw_cards(canvas, cards, pitch, backs=not held.faces)
+        if held.backs and not held.faces and canvas.width >= max(WORDY_FROM, end + len(LABEL)):
+            canvas.put(end + 1, min(canvas.height, SMALL[1]) - 1, LABEL, canvas.theme.dim)
+    elif held.backs and canvas.width >= max(WORDY_FROM, _chips_width(canvas, held.backs)):
+        x = canvas.put(0, 0, LABEL, canvas.theme.dim)
+        draw_chips(canvas.area(x, 0, canvas.width, canvas.height), held.backs, muted=True)
+    else:
+        _draw_edges(canvas, cards)
+
+
+def _chips_width(canvas: Canvas, faces: Sequence[Face]) -> int:
+    return len(LABEL) + sum(len(chip(face, canvas.theme)[0]) + 1 for face in faces) - 1
+
+
+def _draw_cards(canvas: Canvas, cards: Sequence[Face | None], pitch: int, backs: bool) -> int:
+    """Return the column after. Backs are muted, to outshine neither the count nor the play."""
+    width, height = SMALL if canvas.height >= SMALL[1] else (SLIM_WIDTH, canvas.height)
+    pitch = min(pitch, width - 1, READABLE_PITCH + 1)
+    for place, face in enumerate(cards):
+        from_end = min(place, len(cards) - 1 - place)
+        droops = canvas.height > height and from_end < (len(cards) + 1) // 4
+        card = canvas.area(place * pitch, int(droops), width, height)
+        on_top = place == len(cards) - 1
+        if face is None:
+            blank = card.area(0, 0, width, height, canvas.theme.muted[None])
+            blank.fill("░")
+            blank.outline()
+        elif on_top and (card.width, height) == SMALL:
+            draw_card(card, face, muted=backs, back=backs)
+        else:
+            draw_covered(card, face, card.width - 1 if on_top else pitch, muted=backs)
+    return (len(cards) - 1) * pitch + width
+
+
+def _draw_edges(canvas: Canvas, cards: Sequence[Face | None]) -> None:
+    """A stroke for each card, in its colour."""
+    theme = canvas.theme
+    for place, face in enumerate(cards):
+        y, x = divmod(place, canvas.width or 1)
+        canvas.put(x, y, "▌", theme.ink[COLOR_OF[face] if face else None])
+    if len(cards) > canvas.width * canvas.height:
+        canvas.right(canvas.height - 1, "…", theme.dim)
