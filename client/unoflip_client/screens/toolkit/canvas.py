@@ -12,8 +12,8 @@ from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.text import AS_EMOJI, JOINER, MODIFIERS, SKIN_TONES
 
 # Every glyph that the screens use, all in WGL4, which the usual fonts have; and its stand-in.
-GLYPHS = "─│┌┐└┘═║╔╗╚╝▀▄█▌▐░►◄▲▼←→↑↓·•…"
-_TO_ASCII = str.maketrans(GLYPHS, '-|++++=#####"_#||:><^v<>^v-*~')
+GLYPHS = "─│┌┐└┘├┬═║╔╗╚╝▀▄█▌▐░►◄▲▼←→↑↓·•…"
+_TO_ASCII = str.maketrans(GLYPHS, '-|++++++=#####"_#||:><^v<>^v-*~')
 SINGLE, DOUBLE = "┌─┐│└┘", "╔═╗║╚╝"
 REMEMBERED_PICTURES = 512  # of each kind
 _MODIFIER_WIDTHS = dict.fromkeys(SKIN_TONES, 2) | {AS_EMOJI: 1}
