@@ -15,6 +15,7 @@ COMMANDS = {
     "host": "unoflip_client.commands.player:host",
     "join": "unoflip_client.commands.player:join",
     "solo": "unoflip_client.commands.player:solo",
+    "learn": "unoflip_client.commands.learn:learn",
     "list": "unoflip_client.commands.nearby:list_games",
     "serve": "unoflip_host.commands.serve:serve",
     "tournament": "unoflip_host.commands.tournament:tournament",

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Self
+from typing import TYPE_CHECKING, Protocol, Self
 
 from unoflip_client.connection.session import Session, TurnedAway
 from unoflip_client.connection.target import Target
@@ -15,28 +15,50 @@ from unoflip_client.model.room.leaving import farewell, seat_is_void
 from unoflip_client.model.room.moving import Offer
 from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.profile import Profile
-from unoflip_protocol.requests import Request
+from unoflip_protocol.requests import Close, Leave, Request
 from unoflip_protocol.updates import Handover, Reply
+
+if TYPE_CHECKING:
+    from unoflip_client.model.learning.lesson import Lesson
 
 Ask = Callable[[Question], Awaitable[str | None]]
 
 
+class Counterpart(Protocol):
+    """What a visit talks to: the `Session` with a host, or the lesson's."""
+
+    guest: Guest
+    listeners: list[Callable[[News], None]]
+
+    async def run(self, guest: Guest) -> str: ...
+    def send(self, request: Request) -> asyncio.Future[Reply]: ...
+    async def leave(self, goodbye: Close | Leave) -> None: ...
+
+
 class Visit:
     def __init__(
-        self, profile: Profile, session: Session, operator: Operator, clock: Clock
+        self,
+        profile: Profile,
+        session: Counterpart,
+        operator: Operator,
+        clock: Clock,
+        lesson: "Lesson | None" = None,
     ) -> None:
-        started_host = session.target.owner_code is not None
+        # Only a host has seats to keep, rounds for the history, and a table that can move.
+        self._hosted = hosted = session if isinstance(session, Session) else None
+        started_host = hosted is not None and hosted.target.owner_code is not None
         self.profile, self.clock = profile, clock
         self.client = Client(
             session.guest,
             operator,
             started_host=started_host,
             auto_uno=lambda: profile.settings.auto_uno,
+            lesson=lesson,
         )
         self.situation = self.client.situation
         self._keeper = RoundKeeper(self.situation, profile.open_history, self._tell)
         self.listeners: list[Callable[[News], None]] = (
-            [self._keeper.on_news] if profile.home else []
+            [self._keeper.on_news] if hosted and profile.home else []
         )
         self.has_left = False
         self._session = session
@@ -50,6 +72,14 @@ class Visit:
         tickets = profile.tickets() if profile.home else None
         session = Session(guest, target, tickets, is_bot=operator == "bot")
         return cls(profile, session, operator, clock)
+
+    @classmethod
+    def to_lesson(
+        cls, lesson: "Lesson", guest: Guest, profile: Profile, clock: Clock, pace: float
+    ) -> Self:
+        from unoflip_client.connection.lesson_session import LessonSession
+
+        return cls(profile, LessonSession(guest, lesson, clock, pace), "person", clock, lesson)
 
     async def run(self, ask: Ask | None = None) -> str:
         """Until the game ends. Returns a closing sentence, or raises UnoflipError."""
@@ -83,8 +113,8 @@ class Visit:
         return reply
 
     def answer(self, offer: Offer, *, yes: bool) -> asyncio.Future[Reply] | None:
-        if yes and offer.takes_over:
-            self._session.take_over()
+        if yes and offer.takes_over and self._hosted:
+            self._hosted.take_over()
         request = self.client.moving.answer(offer, yes=yes)
         return self.send(request) if request else None
 
@@ -93,13 +123,13 @@ class Visit:
         self.has_left = True
         goodbye, closing = farewell(self.situation, close_host=close_host)
         await self._session.leave(goodbye)
-        if seat_is_void(self.situation):
-            self._session.forget_seat()
+        if self._hosted and seat_is_void(self.situation):
+            self._hosted.forget_seat()
         return closing
 
     def _hear(self, news: News) -> None:
-        if isinstance(news, Handover) and self.client.moving.take_consent():
-            self._session.host(news)
+        if isinstance(news, Handover) and self._hosted and self.client.moving.take_consent():
+            self._hosted.host(news)
         self._carry_out(self.client.hear(news, self.clock.time()))
 
     def _carry_out(self, outputs: list[Output]) -> None:

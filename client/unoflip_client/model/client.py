@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from unoflip_client.model.learning.hints import Hints
 from unoflip_client.model.learning.replay import Replay
@@ -22,6 +22,9 @@ from unoflip_net.text import MAX_NAME, MAX_PIN, clean, in_sentence
 from unoflip_protocol.guests import is_code
 from unoflip_protocol.requests import Ready, Request, SetRules, Watch
 from unoflip_protocol.updates import Bye, Reply, RoomUpdate, RoundRecord, Said, TableUpdate, Welcome
+
+if TYPE_CHECKING:
+    from unoflip_client.model.learning.lesson import Lesson
 
 # Who is at the keys. A pipe can't be asked a question, and a bot chooses every move itself.
 Operator = Literal["person", "pipe", "bot"]
@@ -50,14 +53,15 @@ class Client:
         *,
         started_host: bool,
         auto_uno: Callable[[], bool] = lambda: False,
+        lesson: "Lesson | None" = None,
     ) -> None:
-        self._operator = operator
+        self._operator, self.lesson = operator, lesson
         self._unanswered: dict[int, Request] = {}
         self.situation = Situation(replace(guest, picks_name=operator == "person"), started_host)
         self.moves = Moves(
             self.situation, self._unanswered, lambda: operator != "bot" and auto_uno()
         )
-        self.hints = Hints(self.situation, self.moves)
+        self.hints = Hints(self.situation, self.moves, lesson.hint if lesson else None)
         self.last_round: RoundRecord | None = None  # the latest that the player finished here
         self.lobby = LonelyLobby(self.situation)
         self.moving = Moving(self.situation)

@@ -7,12 +7,21 @@ from functools import partial
 from unoflip_client.connection.nearby import find_target
 from unoflip_client.connection.target import parse_address
 from unoflip_client.model.client import Operator
+from unoflip_client.model.learning.offer import offers_lesson
 from unoflip_client.model.learning.replay import Replay
-from unoflip_client.model.plan import Plan
+from unoflip_client.model.plan import Guest, Plan
 from unoflip_client.plain.console import Console, open_console
-from unoflip_client.plain.home import HELP, Choice, Home, start_host, welcome
+from unoflip_client.plain.home import (
+    BACK_AT_START,
+    HELP,
+    Choice,
+    Home,
+    offer_lesson,
+    start_host,
+    welcome,
+)
 from unoflip_client.plain.replay import step_through
-from unoflip_client.plain.visiting import stay
+from unoflip_client.plain.visiting import learn, stay
 from unoflip_client.profile import Profile
 from unoflip_client.visit import Visit
 from unoflip_net.errors import UnoflipError
@@ -22,6 +31,13 @@ from unoflip_net.signals import on_signals
 
 def run_plain(plan: Plan, profile: Profile) -> int:
     return _run(partial(follow, plan, profile))
+
+
+def run_plain_lesson(guest: Guest, profile: Profile) -> int:
+    async def story(console: Console) -> None:
+        console.say(await learn(console, profile, guest, "run `unoflip solo --plain`"))
+
+    return _run(story)
 
 
 def run_plain_replay(replay: Replay) -> int:
@@ -41,6 +57,8 @@ def _run(story: Callable[[Console], Awaitable[None]]) -> int:
 async def follow(plan: Plan, profile: Profile, console: Console) -> None:
     """Carry out a plan. Raises UnoflipError."""
     if plan.ask_name and not await welcome(console, profile, plan.guest):
+        return
+    if offers_lesson(plan) and not await offer_lesson(console, plan, profile):
         return
     if plan.start == "home":
         await _from_home(plan, profile, console)
@@ -65,7 +83,7 @@ async def _from_home(plan: Plan, profile: Profile, console: Console) -> None:
             await _visit(profile, console, choice)
             return
         except UnoflipError as error:
-            console.say(str(error), "You are back at the start. Type help for help.")
+            console.say(str(error), BACK_AT_START)
 
 
 async def _find(plan: Plan, profile: Profile, console: Console) -> Choice | None:

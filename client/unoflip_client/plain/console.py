@@ -39,6 +39,11 @@ class Console:
         except OSError:
             self.stop()  # nobody reads any more
 
+    def say_last(self, line: str) -> None:
+        """End the answer to the latest command with this line, unless it does already."""
+        if not self._said or self._said[-1] != line:
+            self.say(line)
+
     def repeat(self) -> None:
         """Say again whatever was said between the command before and this one."""
         self.say(*self._said_before)

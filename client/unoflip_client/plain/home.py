@@ -5,17 +5,20 @@ import re
 import time
 from dataclasses import replace
 from difflib import get_close_matches
+from typing import Literal
 
 from unoflip_client.connection.launcher import SavedGame, launch, saved_games
 from unoflip_client.connection.nearby import LIST_SECONDS, SEARCH_SECONDS, Nearby, NearbyGame
 from unoflip_client.connection.target import Target, parse_address
 from unoflip_client.history import wording
+from unoflip_client.model.learning.offer import OFFER, way_to_bots
 from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, WELCOME, Guest, Hosting, Plan, lost_text
 from unoflip_client.model.play.narration import counted
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.replay import retell, step_through
 from unoflip_client.plain.typed import changed_rules, first_word, not_understood, parse_level
+from unoflip_client.plain.visiting import learn
 from unoflip_client.profile import Profile
 from unoflip_net.engine.rules import MAX_PLAYERS, Rules
 from unoflip_net.errors import UnoflipError
@@ -25,6 +28,7 @@ from unoflip_protocol.interfaces import LOOPBACK
 HELP = (
     "join [NUMBER, TITLE or ADDRESS]: sit at a game. watch: the same, without a seat.",
     "host [BOTS] [LEVEL] [ssh]: start a table. solo [BOTS] [LEVEL]: play against bots.",
+    "learn: a guided round of about three minutes.",
     "list: nearby and saved games. resume [NUMBER]: go on with a saved game.",
     "takeover [TITLE]: host a game that has lost its host.",
     "set OPTION VALUE, or set PRESET: choose the rules. Also options, rules and save.",
@@ -36,6 +40,7 @@ COMMANDS = (
     "watch",
     "host",
     "solo",
+    "learn",
     "list",
     "resume",
     "set",
@@ -47,6 +52,7 @@ COMMANDS = (
     "repeat",
 )
 NEWEST_MATCHES = 10
+BACK_AT_START = "You are back at the start. Type help for help."
 NONE_NEARBY = "No game is nearby. Type join and the host's address, or run `unoflip doctor`."
 
 Choice = tuple[Guest, Target]
@@ -69,6 +75,16 @@ async def welcome(console: Console, profile: Profile, guest: Guest) -> bool:
         except ValueError as error:
             console.say(f"{error} Type another.")
     return False
+
+
+async def offer_lesson(console: Console, plan: Plan, profile: Profile) -> bool:
+    """Give the lesson if it is wanted. False if the player quits instead."""
+    console.say(f"{OFFER} Type yes to play it, or press Enter to skip it.")
+    if (line := await console.read()) is None or line.lower() == "quit":
+        return False
+    if line.lower() in ("y", "yes", "learn"):
+        console.say(await learn(console, profile, plan.guest, way_to_bots(plan, "type solo")))
+    return not console.stopped.is_set()
 
 
 def _rename(console: Console, profile: Profile, guest: Guest, text: str) -> None:
@@ -95,6 +111,14 @@ class Home:
 
     async def choose(self, *, seek: bool = False, title: str | None = None) -> Choice | None:
         """The game that the player picks, or with `seek` the only match. None if they quit."""
+        while (choice := await self._choose(seek, title)) == "learn":
+            # Outside the search, so that no nearby game is announced meanwhile.
+            closing = await learn(self._console, self._profile, self._guest, "type solo")
+            self._say(closing, BACK_AT_START)
+            seek = False
+        return choice
+
+    async def _choose(self, seek: bool, title: str | None) -> Choice | Literal["learn"] | None:
         self._listened = asyncio.get_running_loop().time() + LIST_SECONDS
         async with self._nearby:
             if seek and (game := await self._seek(title)):
@@ -103,6 +127,8 @@ class Home:
                 word, text = first_word(line)
                 if word in ("quit", "q", "exit"):
                     break
+                if word == "learn":
+                    return "learn"
                 try:
                     if line and (choice := await self._obey(word, text, line)):
                         return choice

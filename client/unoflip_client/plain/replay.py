@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from unoflip_client.model.clock import Clock, Timer
-from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS, Replay
+from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS, TIME_IS_UP, Replay
 from unoflip_client.model.play.narration import faces_text, narrate, prompt_text
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
@@ -43,7 +43,7 @@ def retell(replay: Replay) -> Iterator[str]:
                     yield f"  {name} holds {faces_text(sorted_faces(game.state.faces(place)))}."
     if game.over:
         if record.stopped:
-            yield "Time is up: every hand is scored as it stands."
+            yield TIME_IS_UP
         yield from describe.held_lines(update)
     else:
         yield f"The record stops here. {prompt_text(update)}"

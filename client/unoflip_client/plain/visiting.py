@@ -4,12 +4,15 @@ import asyncio
 from functools import partial
 
 from unoflip_client.model.client import Question
+from unoflip_client.model.plan import Guest
 from unoflip_client.model.room.check_in import matching
 from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.plain.announcer import Announcer
+from unoflip_client.plain.coach import Coach
 from unoflip_client.plain.commands.dispatch import Commands
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.waiting import until
+from unoflip_client.profile import Profile
 from unoflip_client.visit import Visit
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import name_key
@@ -17,14 +20,24 @@ from unoflip_net.text import name_key
 LONGEST_LIST = 20  # that is read out
 
 
+async def learn(console: Console, profile: Profile, guest: Guest, way_to_bots: str) -> str:
+    """Returns a closing sentence. The others move at once, so a pipe's next line is in time."""
+    from unoflip_client.model.learning.lesson import Lesson, Terms
+
+    lesson = Lesson(guest.name, Terms(backs="type backs", hint="type hint"))
+    await stay(console, Visit.to_lesson(lesson, guest, profile, asyncio.get_running_loop(), 0))
+    return lesson.closing(way_to_bots)
+
+
 async def stay(console: Console, visit: Visit) -> str:
     """Returns a closing sentence, or raises UnoflipError."""
     announcer = Announcer(visit, console)
     commands = Commands(visit, console, announcer)
+    coach = Coach(visit.client, console, announcer)
     visit.listeners.append(announcer.on_news)
     tasks = running, obeying, _ = (
         asyncio.create_task(visit.run(partial(_ask, console))),
-        asyncio.create_task(_obey(console, visit, commands)),
+        asyncio.create_task(_obey(console, visit, commands, coach)),
         asyncio.create_task(_stopped(console, visit)),
     )
     try:
@@ -65,12 +78,17 @@ async def _ask(console: Console, question: Question) -> str | None:
             shown = [*found, other]
 
 
-async def _obey(console: Console, visit: Visit, commands: Commands) -> None:
+async def _obey(console: Console, visit: Visit, commands: Commands, coach: Coach) -> None:
     situation = visit.situation
     await until(visit, lambda: situation.room or situation.lost, seconds=None)
     if situation.match_is_under_way or situation.starts_at_once:
         await until(visit, lambda: situation.table)
-    while not commands.running.done and (line := await console.read()) is not None:
+    lesson = visit.client.lesson
+    while not commands.running.done:
+        if not commands.running.is_asking:
+            coach.speak()
+        if (lesson and lesson.is_over) or (line := await console.read()) is None:
+            return
         await commands.obey(line)
 
 

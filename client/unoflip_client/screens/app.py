@@ -5,10 +5,11 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from unoflip_client.model.learning.offer import offers_lesson, way_to_bots
 from unoflip_client.model.plan import FIREWALL, Guest, Hosting, Plan
 from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.outside.home import Home
-from unoflip_client.screens.pages.outside.welcome import welcome
+from unoflip_client.screens.pages.outside.welcome import wants_lesson, welcome
 from unoflip_client.screens.toolkit.page import Waiting
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.screens.toolkit.terminal import run_in_terminal
@@ -17,22 +18,32 @@ from unoflip_net.errors import UnoflipError
 if TYPE_CHECKING:
     from unoflip_client.connection.target import Target
 
+FROM_HOME = "press p"  # to play against bots
+
 
 def run_screens(plan: Plan, profile: Profile) -> int:
     return run_in_terminal(profile.settings, partial(follow, plan, profile))
+
+
+def run_lesson(guest: Guest, profile: Profile) -> int:
+    return run_in_terminal(profile.settings, partial(_learn, profile, guest, "run `unoflip solo`"))
 
 
 async def follow(plan: Plan, profile: Profile, shell: Shell) -> str:
     """Returns a closing sentence. A game asked for by a command raises its UnoflipError."""
     if plan.ask_name:
         await welcome(shell, profile, plan.guest)
+    closing = ""
+    if offers_lesson(plan) and await wants_lesson(shell):
+        closing = await _learn(profile, plan.guest, way_to_bots(plan, FROM_HOME), shell)
     if plan.start == "host":
         return await _host(shell, profile, plan.guest, plan.hosting)
-    closing = ""
     while way := await Home(shell, plan, profile, closing).choose(meanwhile=_game_screens):
         guest, where = way
         try:
-            if isinstance(where, Hosting):
+            if where == "lesson":
+                closing = await _learn(profile, guest, FROM_HOME, shell)
+            elif isinstance(where, Hosting):
                 closing = await _host(shell, profile, guest, where)
             else:
                 await shell.show_first(Waiting("Joining the game…", shell.exit))
@@ -44,6 +55,13 @@ async def follow(plan: Plan, profile: Profile, shell: Shell) -> str:
         if plan.start == "join":
             return closing
     return ""
+
+
+async def _learn(profile: Profile, guest: Guest, way_to_bots: str, shell: Shell) -> str:
+    await shell.show_first(Waiting("Setting the table…", shell.exit))
+    from unoflip_client.screens.visiting import learn
+
+    return await learn(shell, profile, guest, way_to_bots)
 
 
 async def _host(shell: Shell, profile: Profile, guest: Guest, hosting: Hosting) -> str:

@@ -1,6 +1,7 @@
 """A visit in the full screen, from knocking to the closing sentence."""
 
 import asyncio
+import math
 from functools import partial
 from typing import Any
 
@@ -13,13 +14,29 @@ from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.router import Router
 from unoflip_client.screens.toolkit.dialogs import Finder, Item, Menu, Question
 from unoflip_client.screens.toolkit.page import Field, Waiting
-from unoflip_client.screens.toolkit.shell import Shell
+from unoflip_client.screens.toolkit.shell import NOTICE_SECONDS, Shell
 from unoflip_client.visit import Visit
 from unoflip_net.text import MAX_PIN, checked
+
+LESSON_PACE = 1.2  # seconds before each of the others' moves
 
 
 async def go_to(shell: Shell, profile: Profile, guest: Guest, target: Target) -> str:
     return await stay(shell, Visit.to(target, guest, profile, "person", shell.clock))
+
+
+async def learn(shell: Shell, profile: Profile, guest: Guest, way_to_bots: str) -> str:
+    """Returns a closing sentence."""
+    from unoflip_client.model.learning.lesson import Lesson, Terms
+
+    lesson = Lesson(guest.name, Terms(backs="press b", hint="press h"))
+    shell.notice_seconds = math.inf  # an explanation waits for a slow reader
+    try:
+        await stay(shell, Visit.to_lesson(lesson, guest, profile, shell.clock, LESSON_PACE))
+    finally:
+        shell.notice_seconds = NOTICE_SECONDS
+        shell.notify("")
+    return lesson.closing(way_to_bots)
 
 
 async def stay(shell: Shell, visit: Visit) -> str:

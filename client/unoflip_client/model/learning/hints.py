@@ -1,6 +1,7 @@
 """Whether a player may have a hint, and what it is. The bot is loaded when one is asked for."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from unoflip_client.model.play.moves import Moves
@@ -34,8 +35,11 @@ def why_no_hints(situation: Situation) -> str | None:
 
 
 class Hints:
-    def __init__(self, situation: Situation, moves: Moves) -> None:
-        self._situation, self._moves = situation, moves
+    def __init__(
+        self, situation: Situation, moves: Moves, scripted: Callable[[], Hint] | None = None
+    ) -> None:
+        """`scripted` gives the lesson's move, in place of the bot's."""
+        self._situation, self._moves, self._scripted = situation, moves, scripted
         self._seen: deque[TableUpdate] = deque(maxlen=KEPT_UPDATES)
 
     def follow(self, update: TableUpdate) -> None:
@@ -55,6 +59,8 @@ class Hints:
         table = self._moves.table
         if table.state != "playing" or not table.view.actions:
             raise UnoflipError(f"You have no move to make. {prompt_text(table)}")
+        if self._scripted:
+            return self._scripted()
         from unoflip_client.model.learning.reasons import move_text, reason_for
         from unoflip_net.bots.reasoning import Reasoner
 

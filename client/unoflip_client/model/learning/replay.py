@@ -12,9 +12,10 @@ from unoflip_net.engine.view import View
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, play_back
 from unoflip_net.text import shown_name
-from unoflip_protocol.updates import Player, TableUpdate
+from unoflip_protocol.updates import Player, TableState, TableUpdate
 
 AUTOPLAY_SECONDS = 1.5  # for each move
+TIME_IS_UP = "Time is up: every hand is scored as it stands."
 
 
 class Step(NamedTuple):
@@ -61,14 +62,17 @@ class Replay:
 
     def told(self, step: int) -> TableUpdate:
         """A step as it is narrated: with all hands open, nobody is "you"."""
-        update = self._seen_by(self.seat or 0, step)
+        update = self.seen_by(self.seat or 0, step)
         if self.seat is not None:
             return update
         view = structs.replace(update.view, seat=None, actions=())
         return structs.replace(update, view=view, events=self._steps[step].events)
 
     def story(self, step: int) -> str:
-        return " ".join(narrate(self.told(step)))
+        return " ".join([*narrate(self.told(step)), *[TIME_IS_UP] * self.is_stopped_at(step)])
+
+    def is_stopped_at(self, step: int) -> bool:
+        return step == self.last and bool(self.record.stopped)
 
     def shown(self) -> TableUpdate:
         """The table now. With all hands open, it is seen from the first seat."""
@@ -103,13 +107,11 @@ class Replay:
             }
         return self._compared[self.seat]
 
-    def _seen_by(self, seat: int, step: int) -> TableUpdate:
+    def seen_by(self, seat: int, step: int) -> TableUpdate:
         views, events = self._steps[step]
         view, seen = views[seat], visible_to(events, seat)
-        over = view.phase == "over"
-        return TableUpdate(
-            0, self.number, step, "round_over" if over else "playing", self.players, view, seen
-        )
+        state: TableState = "round_over" if view.phase == "over" else "playing"
+        return TableUpdate(0, self.number, step, state, self.players, view, seen, moves=step)
 
     def _compare(self, seat: int) -> dict[int, Difference]:
         """The bot sees what the seat saw, and nothing that came later."""
@@ -118,7 +120,7 @@ class Replay:
 
         bot, found = Reasoner(), {}
         for step, (mover, made) in enumerate(self._moves):
-            update = self._seen_by(seat, step)
+            update = self.seen_by(seat, step)
             bot.observe(update.view, update.events)
             if mover != seat:
                 continue

@@ -79,6 +79,10 @@ class Running(Group):
         return True
 
     @property
+    def is_asking(self) -> bool:
+        return self._on_yes is not None
+
+    @property
     def _is_naming_color(self) -> bool:
         table = self._situation.table
         return table is not None and table.view.my_turn and table.view.phase == "color"

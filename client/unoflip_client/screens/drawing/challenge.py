@@ -1,5 +1,6 @@
 """A challenge: the hand as cards, the one that decides it, the verdict and the penalty."""
 
+import math
 from dataclasses import dataclass
 
 from unoflip_client.model.play.challenges import Challenge
@@ -23,9 +24,12 @@ class Showdown:
     challenge: Challenge
     update: TableUpdate
     began: float
+    waits: bool = False  # until it is closed
 
     @property
     def ends(self) -> float:
+        if self.waits:
+            return math.inf
         return self.began + (HAND_SECONDS if self.challenge.hand else VERDICT_SECONDS)
 
     def is_overtaken_by(self, later: TableUpdate) -> bool:

@@ -62,8 +62,11 @@ def table_width(canvas: Canvas) -> int:
     return width - min(width // 4, 60) if width >= SIDE_LOG_FROM else width
 
 
-def lay_out(canvas: Canvas, update: TableUpdate, band: int) -> Places:
-    """The band takes its rows from the log, and covers the table if those are too few."""
+def lay_out(canvas: Canvas, update: TableUpdate, band: int, kept_free: int = 0) -> Places:
+    """The band takes its rows from the log, and covers the table if those are too few.
+
+    The table shrinks to leave `kept_free` rows, for a band that must never cover it.
+    """
     width, height = canvas.width, canvas.height
     card = SMALL if height < 29 else LARGE if height < 47 else HUGE
     hand_height = 0 if update.view.seat is None else card[1] + 1
@@ -71,7 +74,7 @@ def lay_out(canvas: Canvas, update: TableUpdate, band: int) -> Places:
     prompt_y = height - 2 - hand_height - 2 * margin
     main = canvas.area(0, 1, table_width(canvas), prompt_y - 1)
     side_log = main.width < width
-    room = main.area(0, 0, main.width, main.height - SHORTEST_LOG * (not side_log))
+    room = main.area(0, 0, main.width, main.height - max(SHORTEST_LOG * (not side_log), kept_free))
     ring, felt, scale = _ring(room, len(update.players), centred=side_log)
     if side_log:
         panel = canvas.area(main.width, 1, width, main.height)

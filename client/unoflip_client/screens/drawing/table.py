@@ -17,12 +17,14 @@ def draw_table(
     drawing: bool = False,
     recent: Recent | None = None,
     band: int = 0,
+    kept_free: int = 0,
 ) -> Places:
     """Draw the seats, the piles and the log. `drawing` selects the draw pile.
 
     `band` is the rows above the prompt that the caller will fill, and that the log keeps out of.
+    The table keeps out of `kept_free` rows there.
     """
-    places, recent = lay_out(canvas, update, band), recent or Recent()
+    places, recent = lay_out(canvas, update, band, kept_free), recent or Recent()
     draw_felt(places, update.view, recent.discards[:-1], drawing)
     for seat, plate in places.plates.items():
         draw_plate(plate, update, seat, recent.moves.get(seat))

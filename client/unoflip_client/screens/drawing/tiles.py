@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from unoflip_client.screens.toolkit.canvas import DOUBLE, SINGLE, Canvas, wrap
+from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import Color
 
 MOST_ACROSS = 5
@@ -18,6 +19,7 @@ class Tile:
     choose: Callable[[], object]
     color: Color | None = None
     merit: int = 0  # the cursor starts on the highest
+    action: Action | None = None  # the move that it leads to
 
 
 def tiles_height(tiles: list[Tile], columns: int) -> int:

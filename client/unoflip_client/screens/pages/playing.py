@@ -1,14 +1,21 @@
 """The screen of a round in play, for players, latecomers and spectators."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from unoflip_client.model.learning.hints import why_no_hints
 from unoflip_client.model.play.challenges import challenge_in
 from unoflip_client.model.play.moves import forced_action
 from unoflip_client.model.play.narration import called, pause_text, prompt_text
 from unoflip_client.model.room import readiness
 from unoflip_client.screens.drawing.animations import Animation
+from unoflip_client.screens.drawing.bands import (
+    COACH_ROWS,
+    Band,
+    coach_band,
+    sentence_band,
+    stacked,
+)
 from unoflip_client.screens.drawing.cards import KINDS
 from unoflip_client.screens.drawing.challenge import Showdown
 from unoflip_client.screens.drawing.hand import draw_hand
@@ -20,7 +27,7 @@ from unoflip_client.screens.pages.readers import open_backs
 from unoflip_client.screens.pages.selection import PILE, Selection
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
 from unoflip_client.screens.toolkit.page import Key, arrows
-from unoflip_net.engine.actions import CATCH, DRAW, PASS, UNO
+from unoflip_net.engine.actions import CATCH, DRAW, PASS, UNO, Action
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Side, spoken
 from unoflip_protocol.requests import Pause, Watch
 from unoflip_protocol.updates import TableUpdate
@@ -41,6 +48,7 @@ class Playing(GamePage):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.selection, self._moves = Selection(game), game.client.moves
+        self._lesson = game.client.lesson
         self._animation: Animation | None = None
         self._row_length = 1
         self._showdown: Showdown | None = None
@@ -49,7 +57,9 @@ class Playing(GamePage):
         table = self.game.table
         self.selection.update(before)
         if challenge := challenge_in(table):
-            self._showdown = Showdown(challenge, table, self.game.situation.table_at)
+            self._showdown = Showdown(
+                challenge, table, self.game.situation.table_at, waits=self._lesson is not None
+            )
         elif self._showdown and self._showdown.is_overtaken_by(table):
             self._showdown = None
         if table.events:
@@ -74,7 +84,17 @@ class Playing(GamePage):
     def keys(self) -> list[Key]:
         game, table = self.game, self.game.table
         has_backs = any(seat.backs for seat in table.view.seats)
-        common = [Key("b", "backs" * has_backs, self._open_backs, extra=True), *game.common_keys()]
+        has_hint = table.view.my_turn and not (table.paused or why_no_hints(game.situation))
+        common = [
+            Key(
+                "h",
+                "hint" * has_hint,
+                partial(game.shell.prose.commit, self._show_hint),
+                extra=True,
+            ),
+            Key("b", "backs" * has_backs, self._open_backs, extra=True),
+            *game.common_keys(),
+        ]
         if table.paused:
             go_on = Key("enter", "go on", game.settled(game.asks(Pause(False))))
             return [go_on] * game.situation.is_owner + watcher_keys(game, "r") + common
@@ -92,6 +112,10 @@ class Playing(GamePage):
 
     def _close_showdown(self) -> None:
         self._showdown = None
+
+    def _show_hint(self) -> None:
+        self._close_showdown()  # the sentence needs its place
+        self.selection.show_hint()
 
     def _tiles(self) -> list[Tile]:
         if self.game.table.paused or self._moves.waiting or self.game.situation.cut_off:
@@ -176,17 +200,24 @@ class Playing(GamePage):
         self.draw_prompt(places.prompt, *self._prompt(canvas), game.deadline)
         self.draw_hint(canvas, *self._hint(canvas))
 
-    def _band(self, canvas: Canvas) -> tuple[int, Callable[[Canvas], object]]:
+    def _band(self, canvas: Canvas) -> Band:
         """What stands above the prompt: its rows, and how to draw it."""
         tiles, width = self._tiles(), table_width(canvas)
         if self._showdown and (tiles or canvas.frame.now >= self._showdown.ends):
             self._showdown = None
-        if tiles:
-            chosen = self.selection.tile
-            return tiles_height(tiles, width), lambda band: draw_tiles(band, tiles, chosen)
         if showdown := self._showdown:
-            return showdown.height(canvas), lambda band: showdown.draw(band, self.game.animated)
-        return 0, lambda _: None
+            return Band(
+                showdown.height(canvas), partial(showdown.draw, animated=self.game.animated)
+            )
+        bands = []
+        if self._lesson and (coaching := self._lesson.coaching):
+            bands.append(coach_band(coaching.heading, coaching.text))
+        if hint := self.selection.hint:
+            bands.append(sentence_band(hint.text, width))
+        if tiles:
+            draw = partial(draw_tiles, tiles=tiles, selected=self.selection.tile)
+            bands.append(Band(tiles_height(tiles, width), draw))
+        return stacked(bands)
 
     def _draw_last_chat(self, canvas: Canvas) -> None:
         """A short log soon loses a line of chat, so it stays at the top a while."""
@@ -206,7 +237,8 @@ class Playing(GamePage):
         side = f"{stage}{view.side.upper()} SIDE"
         self.draw_header(canvas, match_length(view.rules, table.round), right=side)
         recent = game.situation.recent
-        places = draw_table(canvas, table, game.log, selection.cursor == PILE, recent, band)
+        drawing, kept_free = selection.cursor == PILE, COACH_ROWS if self._lesson else 0
+        places = draw_table(canvas, table, game.log, drawing, recent, band, kept_free)
         if view.hand:
             choosing = selection.playable or (view.my_turn and view.phase != "color")
             self._row_length = draw_hand(
@@ -229,6 +261,8 @@ class Playing(GamePage):
             return pause_text(table.paused, self.game.situation), theme.alert
         if table.stood_in:
             return "A stand-in is playing your cards. Press any key to take over.", theme.alert
+        if self._lesson and (coaching := self._lesson.coaching) and coaching.move:
+            return self._instruction(coaching.move), theme.accent
         if self.selection.pending is not None:
             face = view.face(self.selection.pending)
             question = "Swap hands with whom?" if COLOR_OF[face] else "Which colour?"
@@ -236,6 +270,22 @@ class Playing(GamePage):
         if view.my_turn and view.penalty and forced_action(view):
             return f"You have nothing to stack, so you draw {view.penalty.count}.", theme.accent
         return prompt_text(table), theme.accent if view.my_turn or view.plays else theme.panel
+
+    def _instruction(self, move: Action) -> str:
+        """The next key on the way to the lesson's move."""
+        if self._showdown:
+            return "Read the verdict, then press Enter to go on."
+        if move.uno and not self._moves.armed:
+            return "First call UNO: press u."
+        if move == DRAW:
+            return "Draw a card: press d."
+        if tile := self.selection.tile_for(move):
+            deed, key = f"Name {move.color}" if move.color else tile.label, tile.keys.split()[-1]
+        else:
+            face = self.selection.view.face(move.card)
+            deed = f"Play {spoken(face)}"
+            key = next(keys[0] for keys, kinds in KIND_KEYS.items() if KIND_OF[face] in kinds)
+        return f"{deed}: press {key}, or choose it with the arrows and Enter."
 
     def _hint(self, canvas: Canvas) -> tuple[str, str]:
         theme, selection, view = canvas.theme, self.selection, self.selection.view

@@ -23,6 +23,7 @@ KEYS = (
     ("u", "call UNO, before you play your last card but one"),
     ("c", "catch somebody who forgot to call UNO"),
     ("j", "jump in, if the table allows it"),
+    ("h", "get a hint, if the table allows it; it makes no move"),
     ("b l", "see all the backs, or the whole log"),
     ("t m q", "chat, open the menu, or quit"),
 )

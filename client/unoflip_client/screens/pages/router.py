@@ -8,6 +8,7 @@ from unoflip_client.model.room.invitations import ssh_invitation
 from unoflip_client.model.room.moving import absence_text
 from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.game import Game
+from unoflip_client.screens.pages.lesson_end import LessonEnd
 from unoflip_client.screens.pages.lobby import Lobby
 from unoflip_client.screens.pages.playing import Playing
 from unoflip_client.screens.pages.scores import Scores
@@ -31,6 +32,7 @@ class Router(Page):
         self._joining = Waiting("Joining the game…", game.ask_to_quit)
         self._lobby, self._tournament = Lobby(game), TournamentPage(game)
         self._playing, self._scores = Playing(game), Scores(game, self._dismiss)
+        self._round_over = LessonEnd(game, self._scores) if game.client.lesson else self._scores
         self._last: TableUpdate | None = None
         self._shown: Page = self._joining
         self._dismissed: int | None = None  # the match whose result has been seen
@@ -50,7 +52,7 @@ class Router(Page):
             if table.table != self._dismissed:
                 return self._scores
         elif table and room.phase == "playing":
-            return self._playing if table.state == "playing" else self._scores
+            return self._playing if table.state == "playing" else self._round_over
         if room.kind == "tournament":
             return self._tournament
         return self._lobby if room.phase == "lobby" else self._joining
@@ -139,6 +141,8 @@ class Router(Page):
             before and before.table == table.table and _awaits_me(before)
         ):
             game.shell.ring()
+        if game.client.lesson:
+            game.shell.notify("")  # it would stay, though it may no longer be true
         self._playing.update(before)
         room = game.situation.room
         if table.state == "match_over" and room and room.kind == "tournament":

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from functools import partial
 
+from unoflip_client.model.learning.hints import Hint
 from unoflip_client.model.play.moves import forced_action
 from unoflip_client.model.play.narration import answer_risks, counted
 from unoflip_client.screens.drawing.tiles import Tile
@@ -26,6 +27,7 @@ class Selection:
         self.pending: int | None = None  # a card that waits for its colour or target
         self._tile: int | None = None  # where the player put the cursor among the tiles
         self._chosen: int | None = None  # where the player put the cursor
+        self.hint: Hint | None = None  # for this prompt
 
     @property
     def view(self) -> View:
@@ -57,9 +59,24 @@ class Selection:
         if self._chosen not in [PILE, *(card.id for card in view.hand)]:
             self._chosen = None
         if before is None or (before.table, before.prompt) != (table.table, table.prompt):
-            self.pending = self._tile = None
+            self.pending = self._tile = self.hint = None
             if self._chosen == PILE or (view.my_turn and not self.playable):
                 self._chosen = None
+        if self.hint and self.hint.action not in view.actions:  # a call or a catch is over
+            self.hint = None
+
+    def show_hint(self) -> None:
+        """Move the cursor to the hinted move, and leave the move to the player."""
+        try:
+            self.hint = self._game.client.hints.ask()
+        except UnoflipError as refusal:
+            self._game.shell.notify(str(refusal))
+            return
+        action, self._tile = self.hint.action, None
+        if action.card != self.pending:
+            self.pending = None
+        if action.card is not None or action in (DRAW, PASS):
+            self._chosen = PILE if action.card is None else action.card
 
     def send(self, action: Action) -> None:
         if not self._moves.waiting:  # a key that bounces is no mistake to point out
@@ -130,8 +147,12 @@ class Selection:
 
     @property
     def tile(self) -> int:
-        merits = [tile.merit for tile in self.tiles()]
+        hinted = self.hint.action if self.hint else None
+        merits = [(tile.action == hinted, tile.merit) for tile in self.tiles()]
         return merits.index(max(merits)) if self._tile is None else self._tile % len(merits)
+
+    def tile_for(self, move: Action) -> Tile | None:
+        return next((tile for tile in self.tiles() if tile.action == move), None)
 
     def move_tile(self, step: int) -> None:
         self._tile = self.tile + step
@@ -153,25 +174,38 @@ class Selection:
                 keys = f"{number} {_INITIALS.get(way.color, '')}"
                 detail = f"you hold {held[way.color]}"
                 tiles.append(
-                    Tile(keys, way.color.upper(), detail, send, way.color, held[way.color])
+                    Tile(keys, way.color.upper(), detail, send, way.color, held[way.color], way)
                 )
             elif way.target is not None:
                 name = self._game.table.players[way.target].name
                 count = view.seats[way.target].count
-                tiles.append(Tile(str(number), name, counted(count, "card"), send, merit=-count))
+                tiles.append(
+                    Tile(str(number), name, counted(count, "card"), send, None, -count, way)
+                )
         return tiles
 
     def _answers(self) -> list[Tile]:
         view, risks = self.view, answer_risks(self._game.table)
         tiles = [
-            Tile(key, action.do.capitalize(), risks[action.do], partial(self.send, action))
+            Tile(
+                key,
+                action.do.capitalize(),
+                risks[action.do],
+                partial(self.send, action),
+                action=action,
+            )
             for key, action in (("a", ACCEPT), ("x", CHALLENGE))
             if action in view.actions
         ]
-        cards = {view.face(card): card for card in self.playable}
-        for number, (face, card) in enumerate(cards.items(), 1):
+        plays = {view.face(card): Action("play", card) for card in self.playable}
+        if self.hint and self.hint.action.do == "play":  # that card, and not its twin
+            plays[view.face(self.hint.action.card)] = self.hint.action
+        for number, (face, play) in enumerate(plays.items(), 1):
+            assert play.card is not None
             label, color = f"Stack {COLOR_OF[face] or spoken(face)}", COLOR_OF[face]
             tiles.append(
-                Tile(str(number), label, risks["play"], partial(self.play, card), color, 1)
+                Tile(
+                    str(number), label, risks["play"], partial(self.play, play.card), color, 1, play
+                )
             )
         return tiles

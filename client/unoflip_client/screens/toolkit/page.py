@@ -112,6 +112,8 @@ class Field:
 class Page:
     """A screen, or a dialog on top of one. The last row is the shell's, for the footer."""
 
+    fills_window = False  # on top of a screen, it hides that and brings its own side's colours
+
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
 

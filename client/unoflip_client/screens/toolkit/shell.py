@@ -68,6 +68,7 @@ class Shell:
         self._frame: Frame | None = None
         self._expiry: Timer | None = None
         self._notice, self._notice_until = "", 0.0
+        self.notice_seconds: float = NOTICE_SECONDS
         self._title = ""
         self._too_small = False
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -180,7 +181,7 @@ class Shell:
 
     def notify(self, sentence: str) -> None:
         """Show a sentence above the footer, until the next key or for a few seconds."""
-        self._notice, self._notice_until = sentence, self.clock.time() + NOTICE_SECONDS
+        self._notice, self._notice_until = sentence, self.clock.time() + self.notice_seconds
         self.redraw()
 
     def ring(self) -> None:
@@ -251,10 +252,16 @@ class Shell:
         self._notice = ""
         return bool(self.pages) and not self.pages[0].intercept()
 
+    @property
+    def _in_view(self) -> list[Page]:
+        """The topmost screen, then the dialogs on it."""
+        screens = [place for place, page in enumerate(self.pages) if page.fills_window]
+        return self.pages[max(screens, default=0) :]
+
     def paint(self, width: int, height: int) -> Frame:
         encoding = self._output.encoding() or "ascii"
         ascii = self.settings.ascii or not can_encode(GLYPHS, encoding)
-        theme = self.theme(self.pages[0].side() if self.pages else "dark")
+        theme = self.theme(self._in_view[0].side() if self.pages else "dark")
         blank = cell(" ", f"{theme.paper} " if self.pages else "")
         rows = [[blank] * max(width, 1) for _ in range(max(height, 1))]
         frame = self._frame = Frame(rows, self.clock.time(), ascii, encoding)
@@ -278,11 +285,11 @@ class Shell:
         if self._too_small:
             sizes = f"it is {width}x{canvas.height}, and needs {MIN_WIDTH}x{MIN_HEIGHT}"
             canvas.paragraph(0, f"This window is too small: {sizes}. Make it larger.", "bold")
-            for dialog in self.pages[1:]:  # such as the question before quitting
+            for dialog in self._in_view[1:]:  # such as the question before quitting
                 dialog.draw(canvas)
             return
         body = canvas.area(0, 0, canvas.width, canvas.height - 1)
-        for page in self.pages:
+        for page in self._in_view:
             canvas.frame.clicks.clear()  # only the top page takes clicks and has the cursor
             canvas.frame.cursor = None
             page.draw(body)

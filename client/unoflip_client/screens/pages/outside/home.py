@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from unoflip_client.model.plan import Guest, Hosting, Plan, lost_text
 from unoflip_client.profile import Profile
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from unoflip_client.connection.target import Target
     from unoflip_client.connection.tickets import LostGame
 
-    Way = tuple[Guest, Hosting | Target]
+    Way = tuple[Guest, Hosting | Target | Literal["lesson"]]
 
 PATIENCE_SECONDS = 4  # before an empty list gives advice
 MOST_SAVED = 5
@@ -123,6 +123,7 @@ class Home(Page):
             Item("Play against bots", partial(self._set_up, True), "p"),
             Item("Host a table", partial(self._set_up, False), "h"),
             address,
+            Item("Learn to play", partial(self._leave, (guest, "lesson")), "l", "3 minutes"),
             Item("History and replays", self._open_history, "r"),
             name,
         ]

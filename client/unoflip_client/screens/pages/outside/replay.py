@@ -6,17 +6,19 @@ from functools import partial
 
 from unoflip_client.model.client import Client
 from unoflip_client.model.clock import Timer
-from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS, Replay
+from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS, TIME_IS_UP, Replay
 from unoflip_client.model.play.narration import prompt_text
+from unoflip_client.model.recent import Recent
 from unoflip_client.screens.drawing.animations import Animation
 from unoflip_client.screens.drawing.hand import draw_hand
-from unoflip_client.screens.drawing.log import KEPT_ENTRIES, Log
-from unoflip_client.screens.drawing.table import Places, draw_prompt, draw_table
+from unoflip_client.screens.drawing.layout import Places
+from unoflip_client.screens.drawing.log import Log
+from unoflip_client.screens.drawing.table import draw_prompt, draw_table
 from unoflip_client.screens.pages.readers import open_backs, open_help, open_log
 from unoflip_client.screens.toolkit.canvas import Canvas, wrap
 from unoflip_client.screens.toolkit.dialogs import Reader
 from unoflip_client.screens.toolkit.page import Key, Page, arrows, draw_header
-from unoflip_client.screens.toolkit.shell import MIN_HEIGHT, MIN_WIDTH, Shell
+from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.screens.toolkit.terminal import run_in_terminal
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.cards import Side
@@ -60,17 +62,22 @@ def open_last_round(shell: Shell, client: Client) -> None:
 
 
 class ReplayPage(Page):
+    fills_window = True
+
     def __init__(self, shell: Shell, replay: Replay, close: Callable[[Page], object]) -> None:
         self._shell, self._replay, self._close = shell, replay, close
-        self._log = Log()
+        self._log, self._recent = Log(), Recent()
         self._animation: Animation | None = None
         self._autoplay: Timer | None = None
         self._refresh()
 
     def _refresh(self) -> None:
-        self._log, self._animation = Log(), None
-        for step in range(self._replay.step + 1)[-KEPT_ENTRIES:]:
-            self._log.add("move", self._replay.story(step))
+        replay = self._replay
+        self._log, self._recent, self._animation = Log(), Recent(), None
+        self._log.meet(replay.told(0))
+        for step in range(replay.step + 1):
+            self._log.tell(replay.told(step))
+            self._recent.follow(replay.seen_by(replay.seat or 0, step))
 
     def _change(self, change: Callable[[int], None], direction: int) -> None:
         """Whatever moves the replay also stops it from playing by itself."""
@@ -142,33 +149,33 @@ class ReplayPage(Page):
         self._shell.open(Reader(self._shell, "Keys of a replay", lambda _: lines))
 
     def draw(self, canvas: Canvas) -> None:
-        if canvas.height < MIN_HEIGHT - 1 or canvas.width < MIN_WIDTH - 1:
-            return  # the shell asks for a larger window
-        replay, theme = self._replay, self._shell.theme(self.side())
-        canvas = canvas.area(0, 0, canvas.width, canvas.height, theme.paper)
-        canvas.theme = theme  # the screen underneath may show the other side
+        replay, recent = self._replay, self._recent
         update, difference = replay.shown(), replay.difference
         view, near = update.view, replay.players[replay.seat or 0].name
         where = "all hands open" if replay.seat is None else f"from {near}'s seat"
         number = f"Round {replay.number} · " * (list(replay.records) != [1])
         position = f"{number}Move {replay.step} of {replay.last}"
         draw_header(canvas, f"Replay · {position} · {where}", f"{view.side.upper()} SIDE")
-        places = draw_table(canvas, update, self._log)
+        lines = wrap(difference.text, canvas.width - 2) if difference else ()
+        places = draw_table(canvas, update, self._log, recent=recent, band=len(lines[1:]))
         if view.hand:
             playable = [play.card for play in view.plays if play.card is not None]
             better = difference.better.card if difference and difference.seat == view.seat else None
-            draw_hand(
-                places.hand, view.hand, playable if view.my_turn else None, better, lambda _: None
-            )
-            places.hint.centre(0, f"{near}'s hand", theme.dim)
+            raised = playable if view.my_turn else None
+            draw_hand(places.hand, view.hand, raised, better, lambda _: None, recent.drawn)
+        if places.log.height < 1:  # the difference has taken its rows
+            self._log.draw(places.hint.area(1, 0, canvas.width - 2, 1))
+        elif view.hand:
+            places.hint.centre(0, f"{near}'s hand", canvas.theme.dim)
         if self._animation:
             self._animation.draw(canvas, places)
-        self._draw_prompt(canvas, places)
+        self._draw_prompt(canvas, places, lines)
 
-    def _draw_prompt(self, canvas: Canvas, places: Places) -> None:
+    def _draw_prompt(self, canvas: Canvas, places: Places, difference: tuple[str, ...]) -> None:
         replay = self._replay
-        if difference := replay.difference:
-            lines = wrap(difference.text, canvas.width - 2)
-            canvas.banner(places.prompt.y + 1 - len(lines), lines, canvas.theme.accent)
+        if difference:
+            canvas.banner(places.prompt.y + 1 - len(difference), difference, canvas.theme.accent)
+        elif replay.is_stopped_at(replay.step):
+            draw_prompt(places.prompt, TIME_IS_UP, canvas.theme.panel)
         else:
             draw_prompt(places.prompt, prompt_text(replay.told(replay.step)), canvas.theme.panel)

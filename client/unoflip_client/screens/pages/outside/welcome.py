@@ -1,10 +1,12 @@
 """The first launch."""
 
 import asyncio
+from functools import partial
 
+from unoflip_client.model.learning.offer import OFFER
 from unoflip_client.model.plan import WELCOME, Guest
 from unoflip_client.profile import Profile
-from unoflip_client.screens.toolkit.dialogs import Question
+from unoflip_client.screens.toolkit.dialogs import Item, Menu, Question
 from unoflip_client.screens.toolkit.page import Field, Waiting
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.errors import UnoflipError
@@ -27,3 +29,11 @@ async def welcome(shell: Shell, profile: Profile, guest: Guest) -> None:
     shell.show(Waiting("", shell.exit))
     shell.open(Question(shell, "Your name", text, Field(MAX_NAME), answer, answered.set))
     await answered.wait()
+
+
+async def wants_lesson(shell: Shell) -> bool:
+    answer: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+    accept, decline = (partial(answer.set_result, wanted) for wanted in (True, False))
+    items = [Item("Yes, teach me", accept, "y"), Item("No, not now", decline, "n")]
+    shell.open(Menu(shell, "Learn to play", items, OFFER, decline))
+    return await answer
