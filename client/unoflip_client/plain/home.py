@@ -114,7 +114,10 @@ class Home:
         while (choice := await self._choose(seek, title)) == "learn":
             # Outside the search, so that no nearby game is announced meanwhile.
             closing = await learn(self._console, self._profile, self._guest, "type solo")
-            self._say(closing, BACK_AT_START)
+            self._say(closing)
+            if self._console.stopped.is_set():
+                return None
+            self._say(BACK_AT_START)
             seek = False
         return choice
 

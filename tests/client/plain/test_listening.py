@@ -161,6 +161,13 @@ async def test_the_first_launch_asks_for_a_name():
     assert "You are" not in await at_home("quit", ask_name=True) and not has_saved_name(
         paths.home()
     )
-    text = await at_home("x" * 25, "Zoë", ask_name=True)
+    text = await at_home("x" * 25, "Zoë", "", ask_name=True)
     assert "at most 24" in text and "UNO Flip. You are Zoë." in text
     assert load_settings(paths.home()).name == "Zoë"
+    assert "New to UNO Flip?" in text and "Step 1" not in text
+
+
+async def test_the_lesson_opens_from_home_and_leads_back():
+    leave = ("quit", "yes", "name Cy")
+    for text in await at_home("learn", *leave), await at_home("", "yes", *leave, ask_name=True):
+        assert "Step 1 of" in text and "You are Cy." in text.partition("You left the lesson.")[2]

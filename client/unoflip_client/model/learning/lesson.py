@@ -34,7 +34,7 @@ from unoflip_protocol.updates import (
 LEARNER, DEALER = 0, PLAYERS - 1
 TABLE = ROUND = 1
 OTHERS = ("Bo", "Cy", "Dee")  # one to spare, for a learner of the same name
-OFF_SCRIPT = "The rules allow that, but the lesson needs another move."
+OFF_SCRIPT = "Allowed, but not in this lesson."
 FORGOT_UNO = "Call UNO first. In a real game you could be caught for that, and draw 2."
 ONLY_MOVES = "That has no part in the lesson."
 

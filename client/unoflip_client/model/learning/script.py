@@ -31,8 +31,9 @@ def _plays(*faces: Face) -> tuple[Scripted, ...]:
 STEPS = (
     Step(
         "Matching a colour",
-        "Be the first to play all your cards. On your turn, play one that matches the top card"
-        " of the discards. That is red 3, so a red card fits. If you are ever unsure, {hint}.",
+        "Be the first to play all your cards. On your turn, play one that matches the top card,"
+        " in the middle of the table. It is red 3, so any red card fits. Whenever you are unsure,"
+        " {hint}.",
         Scripted("red 7"),
         "Your 7 is red, like the top card.",
         _plays("blue 7", "blue 2"),

@@ -27,7 +27,7 @@ from unoflip_client.screens.pages.readers import open_backs
 from unoflip_client.screens.pages.selection import PILE, Selection
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
 from unoflip_client.screens.toolkit.page import Key, arrows
-from unoflip_net.engine.actions import CATCH, DRAW, PASS, UNO, Action
+from unoflip_net.engine.actions import CATCH, CHALLENGE, DRAW, PASS, UNO, Action
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Side, spoken
 from unoflip_protocol.requests import Pause, Watch
 from unoflip_protocol.updates import TableUpdate
@@ -49,6 +49,7 @@ class Playing(GamePage):
         super().__init__(game)
         self.selection, self._moves = Selection(game), game.client.moves
         self._lesson = game.client.lesson
+        self._answers_wait = False  # they cover the table, which the coach first talks about
         self._animation: Animation | None = None
         self._row_length = 1
         self._showdown: Showdown | None = None
@@ -56,6 +57,7 @@ class Playing(GamePage):
     def update(self, before: TableUpdate | None) -> None:
         table = self.game.table
         self.selection.update(before)
+        self._answers_wait = self._lesson is not None and CHALLENGE in table.view.actions
         if challenge := challenge_in(table):
             self._showdown = Showdown(
                 challenge, table, self.game.situation.table_at, waits=self._lesson is not None
@@ -100,6 +102,9 @@ class Playing(GamePage):
             return [go_on] * game.situation.is_owner + watcher_keys(game, "r") + common
         if table.view.seat is None:
             return watcher_keys(game) + common
+        if self._answers_wait:
+            go_on = Key("enter space x a", "go on", game.settled(self._make_way))
+            return [go_on, *self._uno_keys(), *common]
         if tiles := self._tiles():
             return self._tile_keys(tiles) + self._uno_keys() + common
         return self._showdown_keys() + self._hand_keys() + self._uno_keys() + common
@@ -108,17 +113,19 @@ class Playing(GamePage):
         """Whoever has a hand to read closes it with Enter, and mustn't play a card by that."""
         if not (self._showdown and self._showdown.challenge.hand):
             return []
-        return [Key("enter escape", "close", self.game.settled(self._close_showdown))]
+        return [Key("enter escape", "close", self.game.settled(self._make_way))]
 
-    def _close_showdown(self) -> None:
-        self._showdown = None
+    def _make_way(self) -> None:
+        """For the prompt's own tiles and words."""
+        self._showdown, self._answers_wait = None, False
 
     def _show_hint(self) -> None:
-        self._close_showdown()  # the sentence needs its place
+        self._make_way()
         self.selection.show_hint()
 
     def _tiles(self) -> list[Tile]:
-        if self.game.table.paused or self._moves.waiting or self.game.situation.cut_off:
+        game = self.game
+        if game.table.paused or game.situation.cut_off or self._moves.waiting or self._answers_wait:
             return []
         return [
             replace(tile, choose=self.game.settled(tile.choose)) for tile in self.selection.tiles()
@@ -193,7 +200,7 @@ class Playing(GamePage):
             self._animation.draw(canvas, places)
         if places.log.height < SHORT_LOG:
             self._draw_last_chat(canvas)
-        places.band.on_click(self._close_showdown)  # and not what it covers
+        places.band.on_click(self._make_way)  # and not what it covers
         draw_band(places.band)
         if self._catch_in > 0:
             canvas.frame.expire_in(self._catch_in)
@@ -275,6 +282,8 @@ class Playing(GamePage):
         """The next key on the way to the lesson's move."""
         if self._showdown:
             return "Read the verdict, then press Enter to go on."
+        if self._answers_wait:
+            return "Press Enter to see how you can answer."
         if move.uno and not self._moves.armed:
             return "First call UNO: press u."
         if move == DRAW:

@@ -142,6 +142,8 @@ async def test_the_first_launch_asks_for_a_name(launches, keys, name):
     async with terminal(partial(follow, plan, own_profile())) as screen:
         assert "Welcome to UNO Flip" in screen.text
         await screen.press(*keys)
+        await screen.shows("New to UNO Flip?")
+        await screen.press("n")
         await screen.shows("Play against bots")
         assert (name or "Ann") in screen.text
     assert (load_settings(paths.home()).name if has_saved_name(paths.home()) else None) == name
@@ -168,3 +170,25 @@ async def test_the_rule_editor_speaks_plain_words(launches):
         await screen.press("p", "o")
         assert "any card that fits" in screen.text
         assert "guilt" not in screen.text and "…" not in "".join(screen.lines[1:-1])
+
+
+@pytest.mark.parametrize("first_launch", [False, True])
+async def test_the_lesson_opens_from_home_and_leads_back(launches, first_launch):
+    plan = Plan("home", Guest("Ann", bind=LOOPBACK), ask_name=first_launch)
+    async with terminal(partial(follow, plan, own_profile())) as screen:
+        if first_launch:
+            await screen.press("enter")
+        await screen.shows("Learn to play")
+        await screen.press("y" if first_launch else "l")
+        await screen.shows("Step 1 of")
+        await screen.press("q", "y")
+        await screen.shows("You left the lesson.")
+        assert "Play against bots" in screen.text
+
+
+async def test_a_first_host_is_offered_no_lesson(launches):
+    plan = Plan("host", Guest("Ann", bind=LOOPBACK), ask_name=True)
+    async with terminal(partial(follow, plan, own_profile())) as screen:
+        await screen.press("enter")
+        with pytest.raises(UnoflipError, match="would start here"):
+            await screen.closed()

@@ -3,6 +3,7 @@ from functools import partial
 from random import Random
 
 import pytest
+from msgspec import structs
 
 from tests.support.positions import position
 from tests.support.records import played_badly
@@ -104,3 +105,43 @@ async def test_the_last_round_opens_on_top_of_a_game():
         await screen.resize(80, 24)
         await screen.press("escape")
         assert screen.text == table
+
+
+async def test_it_shows_last_moves_and_the_cards_just_drawn():
+    replay, opened = two_rounds()
+    async with opened as screen:
+        actions = enumerate(replay.record.actions)
+        replay.step = next(step for step, a in actions if (a.seat, a.do) == (0, "draw"))
+        await screen.press("right")
+        assert "drew 1" in screen.text and "new" in screen.text
+
+
+async def test_a_difference_leaves_the_newest_line_of_the_log_in_view():
+    replay = Replay({1: played_badly(3, ("Ann", "Bo", "Cy", "Dee"))}, 1, 0)
+    async with terminal(partial(watch, replay)) as screen:
+        for _ in filter(None, replay.differences()):
+            await screen.press("d")
+            assert "You chose to" in screen.text
+            assert replay.story(replay.step)[-15:] in screen.text
+
+
+async def test_on_top_of_the_other_side_its_footer_has_its_own_colours():
+    async with terminal(partial(watch, Replay({1: played_badly()}, 1, 0))) as screen:
+        alone = screen.cell("close").bg
+    async with staged(position("red 3", ["red 1, blue 2", "green 2"], turn=1)) as screen:
+        underneath = screen.cell("quit").bg
+        screen.host.hear(RoundRecord(1, 1, 0, played_badly()))
+        open_last_round(screen.shell, screen.shell.pages[0]._game.client)
+        await screen.drawn()
+        assert screen.cell("close").bg == alone != underneath
+
+
+async def test_a_round_that_time_stopped_says_so_at_its_last_step():
+    record = played_badly()
+    stopped = structs.replace(record, actions=record.actions[:3], shuffles=[], stopped=True)
+    replay = Replay({1: stopped}, 1, 0)
+    async with terminal(partial(watch, replay)) as screen:
+        await screen.press("right", "right")
+        assert "Time is up" not in screen.text + replay.story(replay.step)
+        await screen.press("right")
+        assert "Time is up" in screen.text and "Time is up" in replay.story(replay.step)
