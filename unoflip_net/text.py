@@ -104,6 +104,13 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", unmodified(name)).casefold()
 
 
+def loose_key(name: str) -> str:
+    """As `name_key`, and with no accents: for finding a name, never for telling two apart."""
+    return "".join(
+        c for c in unicodedata.normalize("NFKD", name_key(name)) if not unicodedata.combining(c)
+    )
+
+
 @lru_cache(maxsize=4096)
 def in_sentence(name: str) -> str:
     """A name among the game's own words: in quotes, unless it can't be taken for them."""

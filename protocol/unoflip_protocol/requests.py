@@ -100,6 +100,10 @@ class SeatCode(Request, tag="seat_code"):
     """A one-time code for the sender's own seat."""
 
 
+class AskToPause(Request, tag="ask_to_pause"):
+    """From a player who doesn't run the table."""
+
+
 class MovingRequest(Request):
     """About moving a table, or a seat at it, to another laptop."""
 
@@ -162,6 +166,13 @@ class Pause(OwnerRequest, tag="pause"):
     paused: bool = True
 
 
+class Adjust(OwnerRequest, tag="adjust"):
+    """None leaves it as it is."""
+
+    pace: Annotated[float, Meta(ge=0, le=10)] | None = None
+    hints: bool | None = None
+
+
 class StandIn(OwnerRequest, tag="stand_in"):
     member: Id
 
@@ -208,6 +219,8 @@ ClientMessage = (
     | Kick
     | SetRules
     | Pause
+    | AskToPause
+    | Adjust
     | StandIn
     | EndMatch
     | Ssh

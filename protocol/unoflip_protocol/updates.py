@@ -71,6 +71,7 @@ class Bye(Message, tag="bye", omit_defaults=True):
     message: str
     to: Laptop | None = None  # where a game has moved
     suggestion: str | None = None  # the name of an empty seat that an ssh guest's key opens
+    may_return: bool = False  # a dropped entrant's token is good again if they are readmitted
     names: list[str] = []  # on the sign-up list, and not yet taken
 
 
@@ -103,6 +104,7 @@ class MemberView(Struct):
     connected: bool
     ready: bool
     bot: str | None = None  # the level of a host's bot
+    wins: Id = 0  # matches, at a single table
 
 
 class Standing(Struct):
@@ -149,12 +151,12 @@ class Progress(Struct):
 
 
 class Proposal(Struct, frozen=True):
-    """A question to one member. Its kind is "handover", "seat" or "merge"."""
+    """A question to one member. Its kind is "handover", "seat", "merge" or "pause"."""
 
     id: Id
     kind: str
     to: Id
-    by: Id | None  # who hands over, asks for the seat, or hosts the game too
+    by: Id | None  # who hands over, hosts the game too, or asks
     seat: Id | None = None
 
 
@@ -177,6 +179,8 @@ class RoomUpdate(Message, tag="room"):
     successors: list[Id] = []  # whom the table can be handed to
     handing_over: bool = False  # from the question until it has failed
     proposals: list[Proposal] = []
+    hints: bool = False  # among people
+    paused_for: Id | None = None  # a player, at a table that nobody runs
 
 
 class Player(Struct, gc=False):
@@ -186,6 +190,23 @@ class Player(Struct, gc=False):
     presence: Presence
     gain: Score = 0  # in the round that just ended
     ready: bool = False  # for the next round
+    wins: Id = 0
+
+
+class SheetLine(Struct):
+    """A round's scores, by seat."""
+
+    round: Id
+    members: list[Id]
+    gains: list[Score]
+    totals: list[Score]
+
+
+class Highlight(Struct):
+    kind: str  # "drew", "recovered" or "flips" in one round; "bluffs" or "catches" in all
+    member: Id | None
+    amount: Id
+    round: Id = 0
 
 
 class MissedMove(Struct, gc=False):
@@ -213,6 +234,8 @@ class TableUpdate(Message, tag="table", omit_defaults=True):
     moves: Id = 0  # in this round so far
     missed: Annotated[list[MissedMove], Meta(max_length=MAX_MISSED)] = []  # the latest of them
     missed_before: Id = 0  # how many more there were
+    sheet: list[SheetLine] = []  # once the match is over, as are the next
+    highlights: list[Highlight] = []
 
     @property
     def stood_in(self) -> bool:

@@ -105,6 +105,9 @@ def _check_table(update: up.TableUpdate) -> None:
     _require(bool(update.standings) == (update.state == "match_over"))
     _require((view.penalty is not None) == (view.phase == "answer"))
     _require(view.color in COLORS[view.side] or view.phase in ("color", "over"))
+    _require(
+        all(MIN_PLAYERS <= len(r.members) == len(r.gains) == len(r.totals) for r in update.sheet)
+    )
     _check_hand(view)
 
 

@@ -5,9 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.hosts import joined, running_host, until
+from tests.support.hosts import joined, running_host, until, visit_to
 from tests.support.staged import StagedSession, staged
 from tests.support.world import World
+from unoflip_client.connection.session import TurnedAway
 from unoflip_client.plain import tournament
 from unoflip_host.model.schema import Schedule, Signup
 from unoflip_host.runtime.contact import call_host
@@ -21,7 +22,7 @@ def world(request, tmp_path):
     shape = getattr(request, "param", {})
     rules = {"hand_size": 1, "rounds": 1}
     with closing(World(tmp_path, rules=rules, bots=7, pace=1, schedule=Schedule(**shape))) as made:
-        made.room.roster.replace([Signup(id=1, name="Zoë")])
+        made.room.roster.load([Signup(id=1, name="Zoë")])
         yield made
 
 
@@ -110,6 +111,8 @@ async def test_a_renamed_and_readmitted_entrant_comes_back_by_their_new_name():
             await until(lambda: ann.situation.me.name == "Anne")
             await admin("drop", "Anne")
             await until(ann.task.done)
+        with pytest.raises(TurnedAway, match="organiser can readmit"):
+            await visit_to(host.target(), "Anne").run()
         await admin("readmit", "Anne")
         async with joined(host.target(), "Anne") as back:
             assert back.situation.member == ann.situation.member

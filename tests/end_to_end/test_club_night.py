@@ -4,6 +4,7 @@ import json
 import shutil
 
 from tests.support.capture import FORMATS
+from unoflip_host.storage.game_files import GameFile
 from unoflip_net.cli import run
 
 
@@ -45,8 +46,10 @@ def test_an_evening_with_a_crash_and_a_late_correction(programs, tmp_path, capsy
 def test_a_version_1_tournament_is_corrected_finished_and_exported(home, tmp_path):
     (home / "games").mkdir(parents=True)
     shutil.copy(FORMATS / "tournament-v1.sqlite", home / "games" / "0123456789ab.sqlite")
+    saved_at = GameFile.of("0123456789ab").load().room.saved_at
     for words in (["rename", "Ann", "Anne"], ["finish"], ["export", str(tmp_path)]):
         assert run(["admin", *words]) == 0
     results = json.loads((tmp_path / "unoflip-0123456789ab.json").read_bytes())
+    assert GameFile.of("0123456789ab").load().room.saved_at == saved_at  # it is no newer
     assert results["finished"] and "Anne" in [row["name"] for row in results["standings"]]
     assert sum(row["score"] for row in results["standings"]) == 6 * 120

@@ -72,6 +72,13 @@ def test_near_matches_are_pointed_out_unless_both_played_one_event(exported, sea
     assert season.warnings.count("may be one person") == 3 and '"Al"' not in season.warnings
 
 
+def test_an_entrant_who_was_never_seated_has_not_played(exported, season):
+    rows = [{"place": n, "name": name, "tables": 0} for n, name in enumerate(["Ann", "Bo"], 1)]
+    assert season(exported(1, standings=rows, tables=[{"standings": rows[:1]}])) == [
+        ("Ann", 50, 1, 1)
+    ]
+
+
 def test_a_version_1_export_counts_and_its_bots_are_known_by_name(season):
     assert [row[0] for row in season(FORMATS / "export-v1.json")] == ["Ann"]
     assert len(season(FORMATS / "export-v1.json", "--with-bots")) == 5
@@ -80,7 +87,7 @@ def test_a_version_1_export_counts_and_its_bots_are_known_by_name(season):
 def test_the_csv_is_next_weeks_roster(exported, season, tmp_path):
     names = ["=1+1", "Lee, Ann", "Zoë;-)", "Total", "Name"]
     season(exported(1, *names), "--csv", tmp_path / "season.csv")
-    assert [(s.seed, s.name) for s in read_roster(tmp_path / "season.csv")] == [
+    assert [(s.seed, s.name) for s in read_roster(tmp_path / "season.csv", None, print)] == [
         *enumerate(names, 1)
     ]
 

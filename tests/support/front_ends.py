@@ -39,6 +39,10 @@ DEEDS = {
     "choose number 2": (["2"], ["2"]),
     "search for 17": (["1", "7", "enter"], ["ntrant 17", "1"]),
     "search in vain": (["x", "enter"], ["x", "1"]),
+    "ask for the sheet": ([], ["scores"]),
+    "make the bots fast": (["m", "d", "f"], ["speed fast"]),
+    "allow hints": (["m", "n"], ["hints on"]),
+    "pause": (["m", "p"], ["pause"]),
     "give no PIN": (["escape"], [""]),
 }
 

@@ -114,6 +114,9 @@ pin_flag: Decorator = click.option(
 )
 
 
+hints_flag: Decorator = click.option(
+    "--hints/--no-hints", default=None, help="Allow hints among people too."
+)
 ssh_flags: Decorator = combine(
     click.option("--ssh/--no-ssh", default=None, help="Let guests with nothing installed join."),
     click.option("--ssh-port", type=click.IntRange(0, 65535), help="For --ssh.  [default: 47122]"),

@@ -14,6 +14,7 @@ from unoflip_net.commands.flags import (
     NAME,
     bind_flag,
     combine,
+    hints_flag,
     hosting_flags,
     pin_flag,
     rule_flags,
@@ -44,6 +45,7 @@ def home(**flags: Any) -> int:
 @playing_flags
 @hosting_flags(most_bots=MAX_PLAYERS - 1)
 @ssh_flags
+@hints_flag
 @rule_flags(use_saved=True)
 def host(**flags: Any) -> int:
     """Start a table for this network, and sit at it."""
@@ -107,7 +109,7 @@ def _guest(flags: dict[str, Any], profile: Profile) -> Guest:
 
 def _hosting(flags: dict[str, Any]) -> Hosting:
     """Only what was typed, so that a resumed game keeps the rest."""
-    names = ("resume", "title", "port", "bots", "bot_level", "pace", "turn_time")
+    names = ("resume", "title", "port", "bots", "bot_level", "pace", "turn_time", "hints")
     typed = {name: flags[name] for name in names if was_typed(name)}
     return Hosting(
         rules=flags["rules"],

@@ -80,7 +80,8 @@ def _flags(hosting: Hosting, guest: Guest) -> list[str]:
         "turn-time": hosting.turn_time,
     }
     flags = ["--owned", "solo" if hosting.solo else "host"]
-    flags += [] if hosting.ssh is None else ["--ssh" if hosting.ssh else "--no-ssh"]
+    switches = {"ssh": hosting.ssh, "hints": hosting.hints}
+    flags += [f"--{'' if on else 'no-'}{flag}" for flag, on in switches.items() if on is not None]
     flags += [f"--{flag}={value}" for flag, value in values.items() if value is not None]
     rules = msgspec.structs.asdict(hosting.rules) if hosting.rules else {}
     return flags + rules_as_flags(hosting.typed_rules if hosting.resume else rules)

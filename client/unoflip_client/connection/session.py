@@ -47,6 +47,7 @@ from unoflip_protocol.vetting import vet
 FAREWELL_SECONDS = 2
 BOT_PATIENCE_SECONDS = 120  # for a lost host; a person decides for themselves
 HAPPY_ENDINGS = ("finished", "left")
+SEAT_IS_GONE = ("finished", "kicked")
 
 
 class TurnedAway(UnoflipError):
@@ -73,7 +74,6 @@ class Session:
         self._bye: Bye | None = None
         self._welcomed = self._leaving = self._warned = False
         self._member: int | None = None
-        self._may_be_readmitted = False
         self._fingerprint: str | None = None  # with which this laptop would host
         self._takeover = asyncio.Event()
         self._chores: set[asyncio.Task[None]] = set()
@@ -87,7 +87,7 @@ class Session:
         self._set_status(StatusChanged("connecting"))
         try:
             bye = await self._converse(await self._first_call())
-            if bye and bye.reason == "kicked" and not self._welcomed:
+            if bye and bye.reason == "kicked" and not (self._welcomed or bye.may_return):
                 self._seat.forget()  # an old token: try another, or come in as a newcomer
                 bye = await self._converse(await self.target.dial(self.guest.bind))
             while True:
@@ -283,7 +283,6 @@ class Session:
             case TableUpdate():
                 self._seat.saw(message)
             case RoomUpdate(kind="tournament"):
-                self._may_be_readmitted = True
                 for member in message.members:
                     if member.id == self._member:
                         self._save(partial(self._seat.called, member.name))
@@ -318,7 +317,7 @@ class Session:
             self._warned = True
 
     def _end(self, bye: Bye) -> str:
-        if bye.reason == "finished" or (bye.reason == "kicked" and not self._may_be_readmitted):
+        if bye.reason in SEAT_IS_GONE and not bye.may_return:
             self._seat.forget()
         if bye.reason not in HAPPY_ENDINGS:
             raise TurnedAway(bye)

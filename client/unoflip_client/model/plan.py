@@ -10,11 +10,16 @@ if TYPE_CHECKING:
     from unoflip_protocol.guests import SshGuest
 
 SOLO_BOTS = 3
+SPEEDS = {"slow": 2.0, "normal": 1.0, "fast": 0.4}  # a bot's delay, in seconds
 LOOPBACK = "127.0.0.1"  # the first screen must not wait for the protocol's imports
 FIREWALL = "If this computer asks whether Python may accept connections, allow it."
 WELCOME = "Welcome to UNO Flip. What is your name at the table?"
 
 Start = Literal["home", "host", "join"]
+
+
+def speed_name(pace: float) -> str:
+    return min(SPEEDS, key=lambda name: abs(SPEEDS[name] - pace))
 
 
 def lost_text(title: str, *, was_here: bool) -> str:
@@ -58,6 +63,7 @@ class Hosting:
     bot_level: str | None = None
     pace: float | None = None
     turn_time: float | None = None
+    hints: bool | None = None
 
     def founder(self, guest: Guest) -> Guest:
         """A solo game stays off the network."""

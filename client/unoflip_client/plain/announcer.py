@@ -4,19 +4,20 @@ from collections import deque
 from collections.abc import Hashable
 
 from unoflip_client.model.news import Advice, Meanwhile, News, NotSaved, OutOfReach, StatusChanged
+from unoflip_client.model.plan import speed_name
+from unoflip_client.model.play.ending import tally
 from unoflip_client.model.play.moves import forced_action
 from unoflip_client.model.play.narration import (
     NO_HOST,
     called,
     chat_line,
-    listed,
     narrate,
     pause_text,
     prompt_text,
 )
-from unoflip_client.model.room import readiness
+from unoflip_client.model.room import pacing, readiness
 from unoflip_client.model.room.moving import absence_text
-from unoflip_client.plain import describe, tournament
+from unoflip_client.plain import describe, ending, tournament
 from unoflip_client.plain.console import Console
 from unoflip_client.visit import Visit
 from unoflip_net.engine.events import Dealt, Flipped, Played, Swapped
@@ -119,6 +120,10 @@ class Announcer:
     def _say_changes(self, before: RoomUpdate, room: RoomUpdate) -> None:
         if room.rules != before.rules:
             self._say(*describe.differences_lines(room.rules))
+        if room.phase == "lobby" and _length_lines(room) != _length_lines(before):
+            self._say(*_length_lines(room))
+        if room.pace != before.pace:
+            self._say(f"The bots' speed is {speed_name(room.pace)}.")
         if room.owner != before.owner and self._situation.is_owner:
             self._say("You run the table now. Type help for what you can do.")
         if (room.addresses, room.ssh_port) != (before.addresses, before.ssh_port):
@@ -136,7 +141,8 @@ class Announcer:
     def _say_lobby(self, room: RoomUpdate) -> None:
         situation = self._situation
         self._say(*describe.members_lines(room, situation.member))
-        self._say(*describe.differences_lines(room.rules), *describe.invitation_lines(room))
+        self._say(*describe.differences_lines(room.rules), *_length_lines(room))
+        self._say(*filter(None, [tally(room.members)]), *describe.invitation_lines(room))
         if situation.is_owner:
             self._say("Type start to begin, bot to add a bot, or set to change a rule.")
         elif readiness.occasion(situation) == "match":
@@ -229,7 +235,7 @@ class Announcer:
             self._say_result(update)
             return
         view = update.view
-        self._say(*describe.table_lines(update))
+        self._say(*describe.table_lines(update, self._situation.recent.moves))
         if stage := self._remaining(update.stage_left, self._situation.table_at):
             self._say(describe.time_left(stage, " in this stage").strip())
         if not view.my_turn or view.phase == "drawn" or update.stood_in or update.paused:
@@ -263,11 +269,8 @@ class Announcer:
         if update.view.rules.scoring != "single":
             self._say(describe.scores_line(update))
         if update.standings:
-            winners = listed(
-                [in_sentence(row.name) for row in update.standings if row.place == 1] or ["nobody"]
-            )
-            self._say(f"The match is over. First place: {winners}.")
-            self._say(*describe.standings_lines(update.standings, situation.member))
+            self._say(*ending.result_lines(update))
+            self._say(*["Type scores for each round."] * (len(update.sheet) > 1))
             if occasion == "match":
                 self._say("Type ready for a rematch, or quit.")
         elif occasion == "round" and situation.room and situation.room.pace:
@@ -276,3 +279,10 @@ class Announcer:
 
     def _remaining(self, seconds: float | None, since: float) -> float | None:
         return None if seconds is None else seconds - (self._clock.time() - since)
+
+
+def _length_lines(room: RoomUpdate) -> list[str]:
+    players = sum(member.role == "player" for member in room.members)
+    return (
+        [text] if room.kind == "table" and (text := pacing.length_text(room.rules, players)) else []
+    )

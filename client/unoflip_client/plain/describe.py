@@ -1,6 +1,6 @@
 """The table, the lobby and the standings, in lines."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import inspect, structs
 
@@ -13,6 +13,7 @@ from unoflip_client.model.play.narration import (
     listed,
     prompt_text,
 )
+from unoflip_client.model.recent import LastMove
 from unoflip_client.model.room.invitations import ssh_invitation
 from unoflip_net.bots.tactics import DRAW_CARDS
 from unoflip_net.config.rule_files import RULE_SCHEMA
@@ -24,7 +25,7 @@ from unoflip_net.rulebook import describe_differences, explain_rules
 from unoflip_net.text import in_sentence
 from unoflip_protocol.guests import FIRST_QUESTION
 from unoflip_protocol.standings import tie_break_notes
-from unoflip_protocol.updates import MemberView, RoomUpdate, Standing, TableUpdate, TieBreak
+from unoflip_protocol.updates import MemberView, Player, RoomUpdate, Standing, TableUpdate, TieBreak
 
 FEW_CARDS = 3  # an opponent with no more is near going out
 _PRESENCE = {
@@ -41,13 +42,17 @@ def top_line(view: View) -> str:
     return f"Top card: {spoken(view.top)}{named}."
 
 
-def hand_line(view: View) -> str:
+def hand_line(view: View, drawn: Collection[int] = ()) -> str:
     if view.seat is None:
         return "You are watching, and have no hand."
-    return f"Your hand ({len(view.hand)}): {faces_text(card.face for card in view.hand)}."
+    new = [card.face for card in view.hand if card.id in drawn]
+    hand = f"Your hand ({len(view.hand)}): {faces_text(card.face for card in view.hand)}."
+    return hand + f" Just drawn: {faces_text(new)}." * bool(new)
 
 
-def table_lines(update: TableUpdate, *, scores: bool = True) -> list[str]:
+def table_lines(
+    update: TableUpdate, moves: Mapping[int, LastMove] | None = None, *, scores: bool = True
+) -> list[str]:
     view = update.view
     lines = [
         f"Round {update.round}, {view.side} side, {direction_text(view.clockwise)}."
@@ -56,14 +61,20 @@ def table_lines(update: TableUpdate, *, scores: bool = True) -> list[str]:
     for seat, (player, held) in enumerate(zip(update.players, view.seats, strict=True)):
         facts = [
             counted(held.count, "card"),
-            counted(player.score, "point") * scores,
+            _figure(update, player) * scores,
             "called UNO" if held.uno else "",
             _PRESENCE[player.presence],
             "on turn" if seat == view.turn else "next" if seat == view.next_seat else "",
         ]
+        facts += [f"last {moves[seat].text}"] if moves and seat in moves else []
         you = " (you)" if seat == view.seat else ""
         lines.append(f"  {in_sentence(player.name)}{you}: {', '.join(filter(None, facts))}.")
     return lines
+
+
+def _figure(update: TableUpdate, player: Player) -> str:
+    single = update.view.rules.scoring == "single"
+    return counted(player.wins, "win") if single else counted(player.score, "point")
 
 
 def backs_lines(update: TableUpdate) -> list[str]:
@@ -142,6 +153,8 @@ def held_lines(update: TableUpdate) -> list[str]:
 
 
 def scores_line(update: TableUpdate) -> str:
+    if update.view.rules.scoring == "single":
+        return f"Wins: {', '.join(f'{in_sentence(p.name)} {p.wins}' for p in update.players)}."
     over = update.state != "playing"
     scores = [
         f"{in_sentence(player.name)} {player.score}"
@@ -156,12 +169,19 @@ def standings_lines(
     me: int | None,
     most: int | None = None,
     tie_breaks: Sequence[TieBreak] = (),
+    wins: Mapping[int, int] | None = None,
 ) -> list[str]:
-    """The ranking, or its first `most` rows and the viewer's."""
+    """The ranking, or its first `most` rows and the viewer's. `wins` stand for the points."""
     notes = tie_break_notes(tie_breaks)
+
+    def figure(row: Standing) -> str:
+        return (
+            counted(row.score, "point") if wins is None else counted(wins.get(row.member, 0), "win")
+        )
+
     return [
         f"  {row.place}. {in_sentence(row.name)}{' (you)' if row.member == me else ''}:"
-        f" {counted(row.score, 'point')}{', absent and so last' if row.absent else ''}"
+        f" {figure(row)}{', absent and so last' if row.absent else ''}"
         + (f" ({notes[row.member]})" if row.member in notes else "")
         for index, row in enumerate(standings)
         if most is None or index < most or row.member == me

@@ -10,13 +10,23 @@ from unoflip_client.connection.launcher import SavedGame, launch, saved_games
 from unoflip_client.connection.nearby import LIST_SECONDS, SEARCH_SECONDS, Nearby, NearbyGame
 from unoflip_client.connection.target import Target, parse_address
 from unoflip_client.history import wording
-from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, WELCOME, Guest, Hosting, Plan, lost_text
+from unoflip_client.model.plan import (
+    FIREWALL,
+    SOLO_BOTS,
+    SPEEDS,
+    WELCOME,
+    Guest,
+    Hosting,
+    Plan,
+    lost_text,
+)
 from unoflip_client.model.play.narration import counted
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.replay import retell, step_through
 from unoflip_client.plain.typed import changed_rules, first_word, not_understood, parse_level
 from unoflip_client.profile import Profile
+from unoflip_net.bots import LEVELS
 from unoflip_net.engine.rules import MAX_PLAYERS, Rules
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import checked_name, in_sentence
@@ -24,7 +34,7 @@ from unoflip_protocol.interfaces import LOOPBACK
 
 HELP = (
     "join [NUMBER, TITLE or ADDRESS]: sit at a game. watch: the same, without a seat.",
-    "host [BOTS] [LEVEL] [ssh]: start a table. solo [BOTS] [LEVEL]: play against bots.",
+    "host [BOTS] [LEVEL] [slow or fast] [ssh]: start a table. solo: the same, against bots.",
     "list: nearby and saved games. resume [NUMBER]: go on with a saved game.",
     "takeover [TITLE]: host a game that has lost its host.",
     "set OPTION VALUE, or set PRESET: choose the rules. Also options, rules and save.",
@@ -224,6 +234,8 @@ class Home:
         for word in text.split():
             if word.lower() == "ssh" and not solo:
                 hosting.ssh = True
+            elif word.lower() in SPEEDS.keys() - LEVELS:
+                hosting.pace = SPEEDS[word.lower()]
             elif not word.isdecimal():
                 hosting.bot_level = parse_level(word)
             elif solo <= int(word) < MAX_PLAYERS:

@@ -63,6 +63,8 @@ async def _ask(console: Console, question: Question) -> str | None:
             return answers.get(name_key(line or ""))
         if found := matching(named, line):
             shown = [*found, other]
+        else:
+            console.say("No name has that in it.")
 
 
 async def _obey(console: Console, visit: Visit, commands: Commands) -> None:

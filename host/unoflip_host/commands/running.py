@@ -22,7 +22,7 @@ from unoflip_net.storage.textfiles import is_there
 from unoflip_protocol.standings import in_columns
 
 # A resumed game keeps its rules, bots and format, but these may be given anew.
-CHANGEABLE = ("title", "bind", "port", "pin", "pace", "turn_time", "matches")
+CHANGEABLE = ("title", "bind", "port", "pin", "pace", "turn_time", "matches", "hints")
 
 log = logging.getLogger("unoflip_host")
 
@@ -105,10 +105,10 @@ def not_applied(flag: str, why: str) -> str:
 
 def _ignored(game: SavedGame, flags: dict[str, Any]) -> Iterator[str]:
     """A warning for each flag that a resumed game can't take."""
-    config = game.room.config
+    config, flags_for = game.room.config, ("scoring", "target", "rounds")
     for option, value in typed_rules().items():
         if value != (kept := getattr(config.rules, option)):
-            flag = option if was_typed(option) else "rules" if was_typed("source") else "rule"
+            flag = option if option in flags_for else "rules" if was_typed("source") else "rule"
             yield not_applied(
                 flag, f"the saved game keeps its rule {option} = {str(kept).lower()}."
             )

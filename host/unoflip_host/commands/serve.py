@@ -14,7 +14,14 @@ from unoflip_host.model.schema import Config
 from unoflip_host.runtime.contact import call_host
 from unoflip_host.runtime.hosting import listening, run_host
 from unoflip_host.storage.game_files import AlreadyRunning, GameFile
-from unoflip_net.commands.flags import NEWEST, hosting_flags, rule_flags, ssh_flags, was_typed
+from unoflip_net.commands.flags import (
+    NEWEST,
+    hints_flag,
+    hosting_flags,
+    rule_flags,
+    ssh_flags,
+    was_typed,
+)
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_net.storage.database import explained
 from unoflip_net.storage.textfiles import redirect
@@ -27,6 +34,7 @@ TURN_SECONDS = 60
 @click.command()
 @hosting_flags(turn_time=TURN_SECONDS)
 @ssh_flags
+@hints_flag
 @rule_flags()
 @click.option(
     "--seats",
@@ -58,6 +66,7 @@ def serve(**flags: Any) -> None:
         rules=flags["rules"],
         pace=flags["pace"],
         turn_time=0 if among_friends else flags["turn_time"],
+        hints=bool(flags["hints"]),
         pin=flags["pin"],
         bind=LOOPBACK if solo else flags["bind"],
         port=flags["port"],

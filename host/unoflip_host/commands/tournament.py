@@ -36,6 +36,8 @@ from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_protocol.limits import MAX_ENTRANTS
 
 TURN_SECONDS = 30
+# In the order in which a resumed event takes them.
+PLAN_FLAGS = ("format", "table_size", "advance", "stages", "final", "stage_time", "entrants")
 ONLY_FOR = {"stages": "swiss", "final": "swiss", "advance": "knockout"}
 
 log = logging.getLogger(__name__)
@@ -69,7 +71,9 @@ def tournament(**flags: Any) -> None:
         list_saved(fits, flags["as_json"])
         return
     _check(flags)
-    signups = flags["roster"] and read_roster(flags["roster"], flags["encoding"])
+    signups = flags["roster"] and read_roster(
+        flags["roster"], flags["encoding"], partial(click.echo, err=True)
+    )
     schedule = Schedule(**{key: flags[key] for key in Schedule.__struct_fields__})
     config = Config(
         title=flags["title"] or "UNO Flip tournament",
@@ -82,7 +86,7 @@ def tournament(**flags: Any) -> None:
         hints.append(f"The plan: {longest_time(config.start_at or MIN_PLAYERS, schedule)}")
     if not config.start_at:
         hints.append("When everybody has checked in, run: unoflip admin start")
-    typed = {key: flags[key] for key in (*Schedule.__struct_fields__, "entrants") if was_typed(key)}
+    typed = {key: flags[key] for key in PLAN_FLAGS if was_typed(key)}
     launch = plan_launch(config, flags, fits, hints)
     launch = replace(launch, prepare=partial(_prepare, typed, signups))
     with reporting(flags["as_json"]) as report:
@@ -93,7 +97,7 @@ def _prepare(typed: dict[str, Any], signups: list[Signup] | None, event: Room) -
     """Bring a new or resumed event in line with the flags. Returns a warning where it can't."""
     assert isinstance(event, Tournament)
     if signups:
-        event.roster.replace(signups)
+        event.roster.load(signups)
         _log_names(signups)
     warnings = []
     for flag, value in typed.items():

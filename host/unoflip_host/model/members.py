@@ -89,7 +89,9 @@ class Member:
         return saved.dropped or (saved.role == "out" and not (saved.bot or saved.token_hash))
 
     def view(self) -> MemberView:
-        return MemberView(self.id, self.name, self.role, self.available, self.ready, self.bot)
+        return MemberView(
+            self.id, self.name, self.role, self.available, self.ready, self.bot, self.saved.wins
+        )
 
     def connect(self, peer: Peer) -> None:
         """A client reconnects by itself, so this ends an absence but says nothing of idling."""
@@ -151,6 +153,9 @@ class Member:
 
     def let_through(self, stage: int) -> None:
         self._change(let_through=stage)
+
+    def set_wins(self, wins: int) -> None:
+        self._change(wins=wins)
 
     def set_penalty(self, penalty: int) -> None:
         self._change(penalty=penalty)

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from typing import Any
 
 from unoflip_protocol.updates import Bye
 
@@ -6,8 +6,7 @@ from unoflip_protocol.updates import Bye
 class Refusal(Exception):
     """A request or a hello that is turned down, with no effect."""
 
-    def __init__(
-        self, reason: str, message: str, suggestion: str | None = None, names: Iterable[str] = ()
-    ) -> None:
+    def __init__(self, reason: str, message: str, **more: Any) -> None:
+        """`more` is for the Bye that answers a hello."""
         super().__init__(message)
-        self.reason, self.bye = reason, Bye(reason, message, None, suggestion, list(names))
+        self.reason, self.bye = reason, Bye(reason, message, **more)

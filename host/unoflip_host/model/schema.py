@@ -9,7 +9,7 @@ from unoflip_net.engine.cards import Card
 from unoflip_net.engine.match import Match
 from unoflip_net.engine.rules import Rules
 from unoflip_protocol.succession import Laptop
-from unoflip_protocol.updates import Role, RoomPhase, Standing, TableState
+from unoflip_protocol.updates import Highlight, Role, RoomPhase, SheetLine, Standing, TableState
 
 MAX_STAGES = 50
 
@@ -34,6 +34,7 @@ class Config(Struct, kw_only=True):
     rules: Rules
     pace: float = 0
     turn_time: float = 0
+    hints: bool = False  # among people
     pin: str | None = None
     bind: str | None = None
     port: int | None = None
@@ -104,6 +105,7 @@ class SavedMember(Struct, kw_only=True):
     ssh_key: tuple[str, str] | None = None
     code_hash: str | None = None
     program: bool = False  # a bot that joined from outside
+    wins: int = 0  # matches, at a single table
     penalty: int = 0
     dropped: bool = False  # by the organiser, rather than knocked out
     dropped_token_hash: str | None = None  # good again if they are readmitted
@@ -123,6 +125,8 @@ class SavedTable(Struct, kw_only=True):
     # By member, over the finished rounds: the moves that they made, less those made for them.
     attendance: dict[int, int] = {}
     departed: list[Standing] = []
+    sheet: list[SheetLine] = []
+    highlights: list[Highlight] = []
 
 
 class SavedMove(Struct, omit_defaults=True, gc=False):
@@ -160,6 +164,8 @@ class Signup(Struct, kw_only=True):
     id: int
     name: str
     seed: int | None = None
+    listed_as: str = ""  # on the sheet, whatever the organiser has done since
+    struck: bool = False
 
 
 class Earlier(Struct, kw_only=True, omit_defaults=True):

@@ -55,6 +55,10 @@ class Admission:
             raise Refusal("wrong_game", "Another game is at this address now.")
         if hello.token is not None:
             token_hash = digest(hello.token)
+            dropped = (member.saved.dropped_token_hash for member in self._members.values())
+            if self._room.config.schedule and token_hash in dropped:
+                text = "You were dropped from this tournament: only its organiser can readmit you."
+                raise Refusal("kicked", text, may_return=True)
             if token_hash in self._room.barred:
                 raise Refusal("kicked", "Your seat in this game was taken away.")
             for member in self._members.values():
@@ -128,7 +132,9 @@ class Admission:
         for member, user in users.items():
             if user == guest.user != ANY_NAME:
                 return member
-        raise Refusal("name", "A guest needs a name.", empty[0].name if len(empty) == 1 else None)
+        raise Refusal(
+            "name", "A guest needs a name.", suggestion=empty[0].name if len(empty) == 1 else None
+        )
 
     def _redeem(self, code: str, address: str, now: float) -> Member:
         self._check_guesses(address, now)

@@ -1,6 +1,7 @@
 """What a single table does when somebody keeps the others waiting."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Literal
 
 from unoflip_host.model.context import Context
@@ -9,8 +10,11 @@ from unoflip_host.model.refusal import Refusal
 from unoflip_host.rooms.membership import Membership
 from unoflip_host.rooms.pausing import Pausing
 from unoflip_host.rooms.policy import Policy
+from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.seating import Seating
 from unoflip_host.table.table import Table
+from unoflip_protocol.requests import Answer, Pause, Request
+from unoflip_protocol.updates import Proposal
 
 PATIENCE_SECONDS = 60
 WARNING_SECONDS = 30  # before a match starts without everybody being ready
@@ -101,6 +105,70 @@ class MatchHoldup:
         awaited = None if self._context.clock.paused else _on_turn(table)
         members = self._membership.with_role("player", "waiting")
         return [member for member in members if member.peer and member is not awaited]
+
+
+class PauseRequests:
+    """A guest's is put to the owner. Where there is none, each player may pause once a round."""
+
+    def __init__(self, room: Room, ids: Iterator[int]) -> None:
+        self._room, self._ids = room, ids
+        self._open: tuple[int, Member] | None = None
+        self._asked_at: dict[int, tuple[int, int]] = {}  # the table and round, by member
+
+    @property
+    def proposals(self) -> list[Proposal]:
+        owner = self._room.policy.owner
+        return (
+            [Proposal(self._open[0], "pause", owner.id, self._open[1].id)]
+            if self._open and owner
+            else []
+        )
+
+    def ask(self, member: Member) -> None:
+        """Raises Refusal."""
+        room, table = self._room, self._room.seating.playing_at(member)
+        if table is None or room.clock.paused or self._open:
+            why = "A pause is there, or asked for, already." if table else "You are not playing."
+            raise Refusal("not_now", why)
+        now = table.saved.id, table.saved.round
+        self._asked_at = {other: when for other, when in self._asked_at.items() if when == now}
+        if room.policy.owner:
+            if not member.chat.spend(room.clock.real):
+                raise Refusal("too_fast", "You have asked too often: wait a moment.")
+            self._open = next(self._ids), member
+        elif member.id in self._asked_at:
+            raise Refusal("not_now", "You have had your pause in this round.")
+        else:
+            self._asked_at[member.id], room.pausing.for_player = now, member
+            room.pausing.decide()
+            room.broadcast.inform_now(room.members.values())  # it says whose pause the table's is
+        room.membership.announce(f"{member.called} asks for a pause.")
+        room.context.changed = True
+
+    def takes(self, member: Member, request: Request) -> bool:
+        """Whether it answers the open question, or ends the member's own pause."""
+        room = self._room
+        match request:
+            case Pause(paused=False) if member is room.pausing.for_player:
+                room.pausing.order(paused=False)
+            case Answer(proposal, yes) if any(
+                (p.id, p.to) == (proposal, member.id) for p in self.proposals
+            ):
+                self._open, room.context.changed = None, True
+                if yes:
+                    room.pausing.order(paused=True)
+                else:
+                    room.membership.announce(f"{member.called} wants to play on.")
+            case _:
+                return False
+        return True
+
+    def advance(self) -> None:
+        room = self._room
+        if self._open and (
+            room.clock.paused or not (room.policy.owner and room.seating.playing_at(self._open[1]))
+        ):
+            self._open = None
 
 
 def _prompt_of(table: Table) -> tuple[int, int]:

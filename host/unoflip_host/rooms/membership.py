@@ -1,6 +1,7 @@
 """Comings and goings: who is added to a room, and what becomes of those who go."""
 
 import logging
+from collections import deque
 from collections.abc import Callable, Iterable
 
 from msgspec import structs
@@ -38,6 +39,7 @@ class Membership:
         self._context, self._members = context, members
         self._admission, self._seating, self._policy = admission, seating, policy
         self._has_taken_part = has_taken_part
+        self._wins_of_gone: deque[tuple[str, int]] = deque(maxlen=MAX_PLAYERS)  # by name
 
     def with_role(self, *roles: Role) -> list[Member]:
         return [member for member in self._members.values() if member.role in roles]
@@ -55,6 +57,7 @@ class Membership:
             bot=bot,
             lot=context.rng.random(),
             program=program,
+            wins=0 if bot else dict(self._wins_of_gone).get(name, 0),
         )
         member = self._members[saved.id] = Member(context, saved)
         member.save()
@@ -78,10 +81,16 @@ class Membership:
             room = self._context.saved  # it may be hosting the game, cut off from here
             room.lost_laptops = [*room.lost_laptops[1 - MAX_PLAYERS :], member.saved.laptop]
             self._context.save()
+        self._wins_of_gone += [(member.name, member.saved.wins)] * bool(member.saved.wins)
         self._seating.look_at(member, None)
         del self._members[member.id]
         self._context.outbox.write(Delete(SavedMember, member.id))
         self._context.changed = True
+
+    def forget_wins(self) -> None:
+        self._wins_of_gone.clear()
+        for member in self._members.values():
+            member.set_wins(0)
 
     def lose(self, member: Member) -> None:
         """Their connection has gone."""
@@ -116,9 +125,15 @@ class Membership:
                 e for e in room.lost_laptops if e.fingerprint != laptop.fingerprint
             ]
         with self._seating.showing(member):
-            member.drop(Bye("kicked", "You were taken out of this game by whoever runs it."))
+            stays, text = (
+                self._has_taken_part(member),
+                "You were taken out of this game by whoever runs it.",
+            )
+            member.drop(
+                Bye("kicked", text, may_return=stays and bool(self._context.config.schedule))
+            )
             self.announce(f"{member.called} was taken out of the game.")
-            if stays := self._has_taken_part(member):
+            if stays:
                 member.expel()
             self._admission.bar(member)
             if not stays:

@@ -31,11 +31,14 @@ class Pausing:
         self._told_to_go_on = False
         self._seconds_since_return = 0
         self.frozen = False  # for a handover
+        self.for_player: Member | None = (
+            None  # who asked for this pause, where nobody runs the table
+        )
         self.arrival_seconds = 0
 
     def order(self, *, paused: bool) -> None:
         """Pause; or go on, without whoever is still missing."""
-        self._context.saved.paused = paused
+        self._context.saved.paused, self.for_player = paused, None
         self._context.save()
         if not paused and self._clock.paused:
             self._told_to_go_on = True
@@ -47,7 +50,10 @@ class Pausing:
 
     def decide(self) -> None:
         waiting: PauseCause | None = "waiting" if self._must_wait() else None
-        self._clock.paused = "owner" if self._context.saved.paused or self.frozen else waiting
+        if waiting and self.for_player and not self.for_player.peer:
+            self.for_player = None  # so that a deserted table is known as one
+        asked = self._context.saved.paused or self.frozen or self.for_player
+        self._clock.paused = "owner" if asked else waiting
 
     def take_news(self) -> bool:
         """Whether the pause has changed since this was last asked. A change is logged."""

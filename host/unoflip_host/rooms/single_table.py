@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Iterable
 from functools import partial
+from itertools import count
 from random import Random
 
 from unoflip_host.model.members import Member
 from unoflip_host.model.outbox import Delete, Put
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Result, SavedGame, SavedRound
-from unoflip_host.rooms.holdups import LobbyHoldup, MatchHoldup
+from unoflip_host.rooms.holdups import LobbyHoldup, MatchHoldup, PauseRequests
 from unoflip_host.rooms.moving.inheritance import carry_on
 from unoflip_host.rooms.moving.succession import Succession
 from unoflip_host.rooms.policy import Hosted
@@ -17,7 +18,7 @@ from unoflip_host.rooms.room import Room
 from unoflip_host.table.table import SCORES_SECONDS, Table
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_protocol import requests as rq
-from unoflip_protocol.features import SSH, SUCCESSION
+from unoflip_protocol.features import PACING, SSH, SUCCESSION
 from unoflip_protocol.standings import in_a_line, rows
 from unoflip_protocol.updates import Info, Role, RoomUpdate, Standing
 
@@ -42,7 +43,9 @@ class SingleTable(Room):
         )
         if owned:
             self._founder()
-        self.succession = Succession(self)
+        ids = count(1)
+        self.succession, self._pauses = Succession(self, ids), PauseRequests(self, ids)
+        self.features = (*self.features, PACING)
         if not self.config.solo:
             self.features = (*self.features, SUCCESSION, SSH)
 
@@ -68,7 +71,11 @@ class SingleTable(Room):
         return self.succession.add_to_info(super().info())
 
     def update(self) -> RoomUpdate:
-        return self.succession.add_to_update(super().update())
+        update = self.succession.add_to_update(super().update())
+        update.proposals += self._pauses.proposals
+        update.hints = self.config.hints
+        update.paused_for = self.pausing.for_player.id if self.pausing.for_player else None
+        return update
 
     def add_person(self, name: str, hello: rq.Hello) -> Member:
         return self.succession.claims.add_person(name, hello)
@@ -86,6 +93,9 @@ class SingleTable(Room):
             raise Refusal("too_few", "A match needs two players: wait for one, or add a bot.")
         self.saved.phase, self.saved.paused = "playing", False
         self._lobby_holdup.reset()
+        last = {standing.name for standing in self.saved.standings}
+        if not any(member.name in last for member in players if not member.bot):
+            self.membership.forget_wins()  # it is another party's evening
         for member in self.membership.with_role("player"):
             member.sit_down() if member in players else member.stand_up()
             member.set_ready(False)
@@ -94,6 +104,7 @@ class SingleTable(Room):
 
     def advance(self) -> None:
         self.succession.advance()
+        self._pauses.advance()
         if self.pausing.frozen:
             return
         if table := self.table:
@@ -101,6 +112,8 @@ class SingleTable(Room):
                 if self.seating.table_of(member) is not table:
                     self.seating.look_at(member, table)
                     table.greet(member)
+            queue = any(m.peer and m.ready for m in self.membership.with_role("waiting"))
+            self.tables.try_run(table, partial(table.note_queue, queue))
             people = [member for member in table.seats if not member.bot]
             if people and self.policy.frees_a_deserted_table and not self.cut_off()[0]:
                 self._end(table, "Everybody has left, so the match is over.")
@@ -115,8 +128,13 @@ class SingleTable(Room):
                 self.seating.hand_to_stand_in(member)
 
     def handle(self, member: Member, request: rq.Request) -> None:
+        if not self.pausing.frozen and self._pauses.takes(member, request):
+            return
         if isinstance(request, rq.MovingRequest):
             self.succession.handle(member, request)
+            return
+        if isinstance(request, rq.AskToPause):
+            self._pauses.ask(member)
             return
         if not isinstance(request, rq.OwnerRequest):
             raise Refusal("not_now", "This game has only one table.")
@@ -146,6 +164,8 @@ class SingleTable(Room):
             case rq.Pause():
                 self._holdup.check_pause(self._require_table())
                 self.pausing.order(paused=request.paused)
+            case rq.Adjust():
+                self._adjust(request)
             case rq.StandIn():
                 other = self._other(member, request.member)
                 if other not in self._require_table().seats:
@@ -211,6 +231,7 @@ class SingleTable(Room):
         )
         self.outbox.write(Put(result), Delete(Result, result.id - KEPT_MATCHES))
         saved.phase, saved.paused, saved.standings = "lobby", False, standings
+        self.pausing.for_player = None
         self._rest_seconds = SCORES_SECONDS if self.config.pace else 0
         for member in list(self.members.values()):
             member.set_ready(False)
@@ -250,6 +271,16 @@ class SingleTable(Room):
             self.stop()
         elif self._claimants():
             self._free_if_deserted()
+
+    def _adjust(self, request: rq.Adjust) -> None:
+        config = self.config
+        if request.hints not in (None, config.hints):
+            config.hints = not config.hints
+            self.membership.announce(f"Hints are {'on' if config.hints else 'off'} for everybody.")
+        config.pace = config.pace if request.pace is None else request.pace
+        self.context.save()
+        for table in self.tables:
+            self.tables.try_run(table, table.refresh)
 
     def _claimants(self) -> list[Member]:
         """The latecomers for whose sake a table goes on without its players."""

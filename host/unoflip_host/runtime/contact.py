@@ -41,6 +41,7 @@ def change_saved(file: GameFile, command: str, words: tuple[str, ...]) -> AdminR
             reply = run_admin(room, command, "", words)
         except Refusal as refusal:
             raise UnoflipError(str(refusal)) from None
-        with closing(Store(file.path)) as store:
+        # An old event that is corrected must not become the newest.
+        with closing(Store(file.path, keep_date=True)) as store:
             store.save(room.outbox.take().writes)
     return reply

@@ -24,12 +24,17 @@ class _Row(Struct):
     place: Annotated[int, Meta(ge=1)]
     name: str
     bot: bool | None = None
+    tables: int | None = None
+
+
+class _Table(Struct):
+    standings: list[_Row] = []
 
 
 class _Export(Struct):
     game: str
     standings: Annotated[list[_Row], Meta(max_length=MAX_ENTRANTS)]
-    tables: list[Raw]
+    tables: list[_Table]
     title: str = ""
     date: str | None = None
     finished: bool = True
@@ -49,7 +54,7 @@ def read_events(paths: Iterable[Path]) -> tuple[list[PastEvent], list[str]]:
             latest[export.game] = export, path
     events = []
     for export, path in latest.values():
-        if not export.tables:
+        if not (export.tables or export.finished):
             warnings.append(f"{path} has no results, and is left out.")
             continue
         if not export.finished:
@@ -88,11 +93,14 @@ def _progress(export: _Export) -> tuple[bool, int, int]:
 
 
 def _event(export: _Export) -> PastEvent:
+    seated = {name_key(row.name) for table in export.tables for row in table.standings}
+    unseated = {name_key(row.name) for row in export.standings if row.tables == 0} - seated
     finishers = {
         name_key(name): Finisher(
             name, row.place, bool(_HOSTS_BOT.fullmatch(name)) if row.bot is None else row.bot
         )
         for row in export.standings
+        if name_key(row.name) not in unseated
         for name in [shown_name(row.name)]
     }
     game, title = clean(export.game[:MAX_TITLE]), clean(export.title[:MAX_TITLE])

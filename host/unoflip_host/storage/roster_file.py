@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +27,11 @@ _PERSON = re.compile(
     "(player|entrant|participant|attendee|member|competitor)s?( s)?( ?names?)?"
     "|(your )?(full |display |nick ?)?names?|spieler|teilnehmer|nom|nombre|nome|naam|navn|namn"
 )
-_ASKS_A_NAME = re.compile(r"(?!.*\b(team|club|event|school|company|user|file|sheet)\b).*\bname\b.*")
+_ASKS_A_NAME = re.compile(
+    r"(?!.*\b(team|club|event|school|company|user|file|sheet|parent|guardian|contact)s?\b)"
+    r".*\bname\b.*"
+)
+_NO_NAME = re.compile(r"[\d\W]*|yes|no|y|n|x|true|false|\S+@\S+\.\S+", re.IGNORECASE)
 _SEED = re.compile(r"(.* )?seed(s|ing|ed)?\b.*")
 _SEED_VALUE = re.compile(r"['#]? ?\+?(\d{1,6})(?:[.,]0{0,2})?(?:st|nd|rd|th)?")
 _NO_SEED = ("", "-", "–", "—", "?", "0", "n/a", "#n/a", "na", "none", "null", "unseeded")
@@ -43,6 +47,11 @@ class Line(NamedTuple):
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
+    def text(self, columns: list[int]) -> str:
+        return " ".join(as_written(self.cell(column)) for column in columns)[
+            : 20 * MAX_NAME
+        ].strip()
+
 
 class Layout(NamedTuple):
     lines: list[Line]
@@ -54,15 +63,20 @@ class Unclear(Exception):
     pass
 
 
-def read_roster(path: Path, encoding: str | None = None) -> list[Signup]:
+def read_roster(path: Path, encoding: str | None, warn: Callable[[str], object]) -> list[Signup]:
     text = read_text(path, MAX_BYTES, encoding)
     if "\0" in text or text.startswith("PK\x03\x04"):
         raise UnoflipError(f"{path} is not text: save the sheet as CSV, and give that file.")
     try:
         readings = [_split(text, separator) for separator in SEPARATORS]
-        return _signups(_with_header(readings) or _without_header(readings))
+        layout = _with_header(readings) or _without_header(readings)
+        signups = _signups(layout)
     except (Unclear, csv.Error) as error:
         raise UnoflipError(f"{path}: {error}") from None
+    for line in layout.lines:
+        if not (line.text(layout.name) or all(map(_is_seed, line.cells))):
+            warn(f"{path}: line {line.number} has no name, and is left out.")
+    return signups
 
 
 def _split(text: str, separator: str) -> list[Line]:
@@ -109,29 +123,47 @@ def _with_header(readings: list[list[Line]]) -> Layout | None:
     if not found:
         return None
     header, *lines = max(found, key=lambda candidate: candidate[0])[1]
-    headings = _headings(header)
-    lines = [line for line in lines if _headings(line) != headings]  # as on each printed page
+    lines = [
+        line for line in lines if _headings(line) != _headings(header)
+    ]  # as on each printed page
 
+    return Layout(lines, _name_columns(header, lines), _seed_column(header, lines))
+
+
+def _name_columns(header: Line, lines: list[Line]) -> list[int]:
     def used(*kinds: re.Pattern[str]) -> list[int]:
-        return [n for n in _columns(headings, *kinds) if any(line.cell(n) for line in lines)]
+        columns = _columns(_headings(header), *kinds)
+        return [n for n in columns if not all(_NO_NAME.fullmatch(line.cell(n)) for line in lines)]
 
-    def only(columns: list[int], what: str) -> list[int]:
-        if len(columns) > 1:
-            both = " and ".join(f'"{clean(header.cells[n][:40])}"' for n in columns[:2])
-            raise Unclear(f"the columns {both} could both hold the {what}: rename or remove one.")
-        return columns
+    first, last, plain = used(_FIRST), used(_LAST), used(_NAME)
+    if bool(first) != bool(last):  # "Name" and "Surname", or "First name" and "Name"
+        first, last = first or plain, last or plain
+    for columns in (first, last):
+        _require_one(header, columns)
+    rivals = [first + last] * bool(first or last)
+    rivals += [[n] for n in used(_PERSON, _ASKS_A_NAME) if n not in first + last]
+    # Columns that say the same are no rivals.
+    distinct = {tuple(name_key(line.text(r)) for line in lines): r for r in rivals}.values()
+    _require_one(header, [columns[0] for columns in distinct])
+    return next(iter(distinct), _columns(_headings(header), _NAME))
 
-    whole, first, last = used(_PERSON), used(_FIRST), used(_LAST)
-    if not whole or (len(whole) == 1 and bool(first) != bool(last)):
-        name = [*only(first or whole, "names"), *only(last or whole * bool(first), "names")]
-    else:
-        name = only(whole, "names")
-    seed = only(used(_SEED), "seeds")
-    return Layout(lines, name or only(used(_ASKS_A_NAME), "names"), seed[0] if seed else None)
+
+def _seed_column(header: Line, lines: list[Line]) -> int | None:
+    used = [n for n in _columns(_headings(header), _SEED) if any(line.cell(n) for line in lines)]
+    _require_one(header, used, "seeds")
+    return used[0] if used else None
+
+
+def _require_one(header: Line, columns: list[int], what: str = "names") -> None:
+    if len(columns) > 1:
+        both = " and ".join(f'"{clean(header.cells[n][:60])}"' for n in columns[:2])
+        raise Unclear(f"the columns {both} could both hold the {what}: rename or remove one.")
 
 
 def _without_header(readings: list[list[Line]]) -> Layout:
     """One name a line, perhaps with a number beside it."""
+    if readings[0] and readings[0][0].cells[0].endswith(":"):  # a title
+        readings = [lines[1:] for lines in readings]
     whole = readings[0]
     numbers = [line.number for line in whole]
     if (
@@ -149,8 +181,6 @@ def _without_header(readings: list[list[Line]]) -> Layout:
             return Layout(lines, texts, next((n for n in filled if n > texts[0]), None))
         if split > len(whole) / 2:
             raise Unclear(f"it has several columns, and no heading says which is which: {_FIX}.")
-    if all(_BULLET.match(line.cells[0]) for line in whole):
-        whole = [Line(number, [_BULLET.sub("", cells[0])]) for number, cells in whole]
     return Layout(whole, [0], None)
 
 
@@ -178,15 +208,14 @@ def _signups(layout: Layout) -> list[Signup]:
 
 
 def _names(layout: Layout) -> Iterator[tuple[Line, str]]:
-    for line in layout.lines:
-        text = " ".join(as_written(line.cell(column)) for column in layout.name)[: 20 * MAX_NAME]
-        if not clean(text):
-            continue
+    named = [(line, text) for line in layout.lines if clean(text := line.text(layout.name))]
+    is_list = all(_BULLET.match(text) for _, text in named)
+    for line, text in named:
         if "\n" in text.strip():
             raise Unclear(f"a name runs over several lines, up to {line.number}: check its quotes.")
         if "\ufffd" in text:
             raise Unclear(f"line {line.number} can't be read: name the encoding with --encoding.")
         try:
-            yield line, checked_name(text)
+            yield line, checked_name(_BULLET.sub("", text) if is_list else text)
         except ValueError as error:
             raise Unclear(f'line {line.number}, "{clean(text)[:40]}": {error}') from None

@@ -46,8 +46,8 @@ _encode = msgspec.json.Encoder().encode
 
 
 class Store:
-    def __init__(self, path: Path, *, only_look: bool = False) -> None:
-        self.path = path
+    def __init__(self, path: Path, *, only_look: bool = False, keep_date: bool = False) -> None:
+        self.path, self._keep_date = path, keep_date
         self._database = (read_database if only_look else open_database)(path, MIGRATIONS)
 
     def close(self) -> None:
@@ -104,19 +104,18 @@ class Store:
             case ClearMoves():
                 execute("DELETE FROM moves WHERE table_id = ?", (write.table,))
             case Put(document):
-                _stamp(document)
+                self._stamp(document)
                 number = 0 if isinstance(document, SavedRoom) else document.id
                 query = "INSERT OR REPLACE INTO documents VALUES (?, ?, ?)"
                 execute(query, (KINDS[type(document)], number, _encode(document)))
             case Delete(kind, number):
                 execute("DELETE FROM documents WHERE kind = ? AND id = ?", (KINDS[kind], number))
 
-
-def _stamp(document: Document) -> None:
-    """Rooms have no calendar."""
-    if isinstance(document, Change):
-        document.at = document.at or time.time()
-    elif isinstance(document, SavedRoom):
-        before, document.saved_at = document.saved_at, time.time()
-        if document.phase != "lobby":  # an earlier release's file has only its last save
-            document.began_at = document.began_at or before or document.saved_at
+    def _stamp(self, document: Document) -> None:
+        """Rooms have no calendar."""
+        if isinstance(document, Change):
+            document.at = document.at or time.time()
+        elif isinstance(document, SavedRoom) and not self._keep_date:
+            before, document.saved_at = document.saved_at, time.time()
+            if document.phase != "lobby":  # an earlier release's file has only its last save
+                document.began_at = document.began_at or before or document.saved_at

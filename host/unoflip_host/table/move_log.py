@@ -64,6 +64,11 @@ class MoveLog:
         return sum(-1 if move.covered else 1 for move in self.moves if move.seat == seat)
 
     @property
+    def events(self) -> list[list[Event]]:
+        """Of the deal, and of each move."""
+        return [events for events, _, _ in self._story]
+
+    @property
     def position(self) -> Seen:
         return Seen(self._table.id, self.prompt, len(self.moves))
 

@@ -4,9 +4,12 @@ from collections.abc import Callable
 
 from unoflip_host.model.members import Member
 from unoflip_host.model.schema import SavedTable
+from unoflip_host.table.highlights import with_round
 from unoflip_host.table.move_log import MoveLog
 from unoflip_net.engine.rules import MIN_PLAYERS
-from unoflip_protocol.updates import Standing
+from unoflip_protocol.updates import SheetLine, Standing
+
+KEPT_LINES = 50
 
 
 def placed(rows: list[Standing], keys: list[int]) -> list[Standing]:
@@ -41,6 +44,21 @@ class Scoresheet:
         saved.departed.insert(0, Standing(member.id, member.name, saved.match.scores[seat], 0))
         del self._seats[seat], saved.seats[seat]
         saved.match.remove_seat(seat)
+
+    def score(self, move_log: MoveLog) -> None:
+        saved, match, members = self._saved, self._saved.match, list(self._saved.seats)
+        match.score_round(move_log.round.state.held_points())
+        self.count_attendance(move_log)
+        line = SheetLine(saved.round, members, list(match.gains), list(match.scores))
+        saved.sheet = [*saved.sheet[1 - KEPT_LINES :], line]
+        saved.highlights = with_round(
+            saved.highlights, saved.round, members, move_log.events, match.rules.hand_size
+        )
+
+    def count_win(self) -> None:
+        for member in self._seats:
+            if any(row.member == member.id and row.place == 1 for row in self.standings()):
+                member.set_wins(member.saved.wins + 1)
 
     def count_attendance(self, move_log: MoveLog) -> None:
         counts = self._saved.attendance

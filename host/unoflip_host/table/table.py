@@ -39,6 +39,7 @@ class Table:
         self.saved, self.seats = saved, seats
         self._context, self._room = context, room
         self._scored_at = context.clock.now
+        self._has_queue = False
         self.scoresheet = Scoresheet(saved, seats, room.was_absent)
         self.audience = Audience(context, saved, seats)
         self.turns = self._new_turns(moves)
@@ -58,8 +59,8 @@ class Table:
         ends_at = self.saved.ends_at
         steps: list[Step] = [] if ends_at is None else [(ends_at, self.time_up)]
         steps += self.turns.steps()
-        if self.saved.state == "round_over":
-            steps.append((self._next_deal_at(), self._next_round))
+        if self.saved.state == "round_over" and (deal_at := self._next_deal_at()) is not None:
+            steps.append((deal_at, self._next_round))
         return min(steps, key=lambda step: step[0], default=None)
 
     def show_deal(self, prelude: Sequence[Event] = ()) -> None:
@@ -69,6 +70,12 @@ class Table:
     def refresh(self) -> None:
         """Tell everybody of a change that was no move."""
         self._publish(self.audience.members, [])
+
+    def note_queue(self, has_queue: bool) -> None:
+        """Whether a latecomer waits for the next deal."""
+        before, self._has_queue = self._has_queue, has_queue
+        if has_queue != before and self.saved.state == "round_over":
+            self.refresh()
 
     def greet(self, member: Member) -> None:
         self._publish([member], [])
@@ -101,15 +108,24 @@ class Table:
             self.saved.state = "match_over"
             self._close()
 
+    def discard(self) -> None:
+        self.move_log.round.stop()  # so that no held move is made
+        self.turns.release()
+        self._context.outbox.write(ClearMoves(self.saved.id), Delete(SavedTable, self.saved.id))
+
     def _new_turns(self, moves: list[SavedMove]) -> Turns:
         return Turns(self._context, self.saved, self.seats, moves, self.audience, self._on_move)
 
-    def _next_deal_at(self) -> float:
+    def _next_deal_at(self) -> float | None:
+        """None waits for one person, as nobody else is kept waiting."""
         pace = self._context.config.pace
         people = [member for member in self.seats if member.presence == "here"]
         if not (people and pace):
             return self._scored_at + SCORES_PACES * pace
-        return self._scored_at + (0 if all(m.ready for m in people) else SCORES_SECONDS)
+        if all(member.ready for member in people):
+            return self._scored_at
+        alone = len(people) == 1 and not (self._context.config.schedule or self._has_queue)
+        return None if alone else self._scored_at + SCORES_SECONDS
 
     def _publish(self, members: Iterable[Member], events: list[Event]) -> None:
         state, turns = self.saved.state, self.turns
@@ -129,10 +145,11 @@ class Table:
 
     def _score(self, events: list[Event], *, last: bool) -> None:
         saved, finished = self.saved, self.move_log.round
-        saved.match.score_round(finished.state.held_points())
-        self.scoresheet.count_attendance(self.move_log)
+        self.scoresheet.score(self.move_log)
         over = last or self.scoresheet.too_few or saved.match.over
         saved.state = "match_over" if over else "round_over"
+        if over and not self._context.config.schedule:
+            self.scoresheet.count_win()
         self._scored_at = self._context.clock.now
         for member in self.seats:
             member.set_ready(False)
@@ -144,8 +161,7 @@ class Table:
             self._close()
 
     def _close(self) -> None:
-        self.turns.release()
-        self._context.outbox.write(ClearMoves(self.saved.id), Delete(SavedTable, self.saved.id))
+        self.discard()
         self._room.match_over(self)
 
     def time_up(self) -> None:

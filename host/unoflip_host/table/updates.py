@@ -73,6 +73,8 @@ class Audience:
                     standings,
                     self.is_held_up(move_log.prompt),
                     len(move_log.moves),
+                    sheet=saved.sheet if standings else [],
+                    highlights=saved.highlights if standings else [],
                 )
             update = updates[seat]
             if peer.missed_from:
@@ -109,6 +111,7 @@ class Audience:
                 member.presence,
                 gains[seat] if gains else 0,
                 between_rounds and (member.ready or member.automatic),
+                member.saved.wins,
             )
             for seat, member in enumerate(self._seats)
         ]

@@ -10,7 +10,7 @@ SEEDED = [("Ann Lee", 2), ("Zoë", None), ("Bo Ng", 1)]
 def read(tmp_path):
     def read(text, saved_as="utf-8", encoding=None):
         (tmp_path / "list.csv").write_bytes(text.encode(saved_as))
-        return [(s.name, s.seed) for s in read_roster(tmp_path / "list.csv", encoding)]
+        return [(s.name, s.seed) for s in read_roster(tmp_path / "list.csv", encoding, print)]
 
     return read
 
@@ -41,6 +41,10 @@ def test_sheets_as_people_save_them(read, text, saved_as):
         ("Ann\nPlayer\n007", ["Ann", "Player", "007"]),
         ("Club night\n\nNames:\nLee, Ann\nNg, Bo\n", ["Lee, Ann", "Ng, Bo"]),
         ("Players\nName\nAnn,\nBo,\n", ["Ann", "Bo"]),
+        ("Names\n- Ann\n- Bo\n", ["Ann", "Bo"]),
+        ("For Friday:\nAnn\nBo\n", ["Ann", "Bo"]),
+        ("Member #,First name,Last name,Full name\n7,Ann,Lee,Ann Lee", ["Ann Lee"]),
+        ("What is your name?,Member?,Parent's name\nAnn,Yes,Al\nBo,No,Cy", ["Ann", "Bo"]),
         ("1. Ann\n2. Bo\n", ["Ann", "Bo"]),
         ("```\nname\n'=Ann\n'Bo\n```", ["=Ann", "'Bo"]),
         ("Full name,Role\nAnn,player\nBo,player", ["Ann", "Bo"]),
@@ -48,6 +52,11 @@ def test_sheets_as_people_save_them(read, text, saved_as):
 )
 def test_just_names(read, text, names):
     assert read(text) == [(name, None) for name in names]
+
+
+def test_a_row_without_a_name_is_pointed_out(read, capsys):
+    assert read("Name,Email\n,a@example.org\nBo,\n") == [("Bo", None)]
+    assert "line 2 has no name" in capsys.readouterr().out
 
 
 def test_a_rare_encoding_is_named(read):
@@ -60,6 +69,8 @@ def test_a_rare_encoding_is_named(read):
     ("text", "cause"),
     [
         ("Name,Nickname\nAnn,A\n", '"Name" and "Nickname" could both'),
+        ("First name,Last name,Nickname\nAnn,Lee,\nBo,Ng,Bobo", '"First name" and "Nickname"'),
+        ("Name,What name do you play under?\nAnn Lee,Ann\n,Bo", "could both"),
         ("Ann,Lee\nBo,Ng\n", "no heading"),
         ("Club night\n\nAnn\nBo\n", "line 1 may be a title"),
         ("Name\nAnn\nBo\nANN\n", "lines 2 and 4"),
@@ -71,7 +82,7 @@ def test_a_rare_encoding_is_named(read):
         ("".join(f"P{n}\n" for n in range(50_000)), "1,024"),
         ("x" * 2**20 + "\n", "too large"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_what_is_ambiguous_or_wrong_names_its_cause(read, text, cause):
     with pytest.raises(UnoflipError, match=cause):

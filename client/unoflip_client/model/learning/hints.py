@@ -28,7 +28,8 @@ def why_no_hints(situation: Situation) -> str | None:
     room, table = situation.room, situation.table
     if room and room.kind == "tournament":
         return "There are no hints in a tournament."
-    if table and sum(player.presence != "bot" for player in table.players) > 1:
+    among_people = table and sum(player.presence != "bot" for player in table.players) > 1
+    if among_people and not (room and room.hints):
         return "Hints are off among people, unless the host allows them."
     return None
 

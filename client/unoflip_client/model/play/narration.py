@@ -224,6 +224,8 @@ def pause_text(cause: PauseCause, situation: Situation) -> str:
     is_owner = situation.is_owner
     if situation.is_moving:
         return "Play stops while the table is passed to another laptop."
+    if player := situation.name_of(situation.room.paused_for if situation.room else None):
+        return f"The game is paused for {player}."
     if cause == "owner":
         return "You paused the game." if is_owner else "Whoever runs the game has paused it."
     waiting = "The game is paused until everybody is back."

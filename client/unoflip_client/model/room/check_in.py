@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from unoflip_net.text import name_key
+from unoflip_net.text import loose_key, name_key
 
 TEXT = "Pick your name. If you have checked in before, ask the organiser for a code instead."
 
@@ -23,5 +23,5 @@ def choices(own_name: str, listed: Sequence[str]) -> tuple[str, ...]:
 
 def matching(options: Sequence[str], typed: str) -> list[str]:
     """Those that hold every word of what was typed."""
-    words = name_key(typed).split()
-    return [option for option in options if all(word in name_key(option) for word in words)]
+    words = loose_key(typed).split()
+    return [option for option in options if all(word in loose_key(option) for word in words)]

@@ -180,6 +180,8 @@ class Moving:
                 text, deed = f"{by} asks you to host the table on your laptop.", "accept"
             case "seat":
                 text, deed = f"{by} asks for {seat}'s empty seat.", "agree"
+            case "pause":
+                text, deed = f"{by} asks for a pause.", "pause"
             case "merge":
                 where = f"{by}'s laptop" if by else "A laptop that this host doesn't know"
                 text = f"{where} hosts this game too, so one table must give way."

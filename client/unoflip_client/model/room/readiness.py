@@ -37,9 +37,11 @@ def is_due(situation: Situation) -> bool:
 def holdup(situation: Situation) -> str | None:
     """If the player may end a long wait, what that does. It completes "go on"."""
     table, me = situation.table, situation.me
-    if situation.cut_off or not (
-        table and table.held_up and me and me.role in ("player", "waiting")
-    ):
+    if situation.cut_off:
+        return None
+    if me and situation.room and situation.room.paused_for == me.id:
+        return "when you are ready"
+    if not (table and table.held_up and me and me.role in ("player", "waiting")):
         return None
     if table.paused:
         return "without waiting any longer"

@@ -4,7 +4,7 @@ from functools import partial
 
 from unoflip_client.model.news import News
 from unoflip_client.model.play.narration import faces_text
-from unoflip_client.plain import describe, tournament
+from unoflip_client.plain import describe, ending, tournament
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.commands.group import Group
 from unoflip_client.plain.console import Console
@@ -27,13 +27,14 @@ HELP = (
     "Look: table, hand, hand COLOUR, top, backs, scores, who, rules, options.",
     "Hear again: repeat, log [NUMBER]. Learn: hint, replay (the last round).",
     "Switch: brief (don't read the hand every turn), auto_uno (call UNO for me).",
-    "Also: say TEXT, ready, unready, save (keep these rules as yours), help, quit.",
+    "Also: say TEXT, ready, unready, pause, save (keep these rules as yours), help, quit.",
     "Other laptops: code (to move your seat), claim NAME (ask for an empty seat),"
     " takeover (when the host is lost).",
 )
 OWNER_HELP = (
     "In the lobby: start, bot [LEVEL], set OPTION VALUE, set PRESET, kick NAME.",
     "In a match: pause, resume, standin NAME, kick NAME, end. To stop the host: close.",
+    "At any time: speed slow, normal or fast (for the bots); hints on, hints off.",
     "To pass the table to another player's laptop: handover NAME.",
     "For guests with nothing installed: ssh on, ssh off.",
 )
@@ -102,7 +103,7 @@ class Looking(Group):
     def _hand(self, text: str) -> None:
         view = self._table.view
         if not text or view.seat is None:
-            self._say(describe.hand_line(view))
+            self._say(describe.hand_line(view, self._situation.recent.drawn))
             return
         color = parse_color(text)
         if color is None and name_key(text) not in ("w", "wild", "wilds"):
@@ -126,6 +127,12 @@ class Looking(Group):
             self._say(describe.scores_line(table))
             if self._room.kind == "table":
                 return
+        elif table and self._room.kind == "table":
+            self._say(
+                *ending.sheet_lines(table) if len(table.sheet) > 1 else [],
+                *ending.result_lines(table),
+            )
+            return
         rows = tournament.standings_lines(self._room, self._situation.member)
         self._say(*["Standings:", *rows] if rows else ["There are no standings yet."])
 

@@ -3,8 +3,9 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from unoflip_client.model.plan import SPEEDS
 from unoflip_client.model.play.narration import listed
-from unoflip_client.model.room import moving, readiness
+from unoflip_client.model.room import moving, pacing, readiness
 from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.plain import describe
 from unoflip_client.plain.commands.group import Group, agreed
@@ -40,6 +41,8 @@ class Running(Group):
             "handover": self._hand_over,
             "claim": self._claim,
             "ssh": self._ssh,
+            "speed": self._speed,
+            "hints": self._hints,
         }
         self.bare = {
             "yes": partial(self._answer, yes=True),
@@ -53,7 +56,7 @@ class Running(Group):
             "ready": partial(self._ready, True),
             "unready": partial(self._ready, False),
             "start": lambda: self._ask(rq.Start()),
-            "pause": lambda: self._ask(rq.Pause()),
+            "pause": lambda: self._ask(pacing.pause_request(self._situation)),
             "resume": lambda: self._ask(rq.Pause(False)),
             "end": lambda: self._confirm("End the match?", partial(self._ask, rq.EndMatch())),
             "quit": self._quit,
@@ -119,6 +122,16 @@ class Running(Group):
         else:
             await self._ask(rq.Ssh())
             self._say(*describe.invitation_lines(self._room) if self._room.ssh_port else [])
+
+    async def _speed(self, text: str) -> None:
+        if text.lower() not in SPEEDS:
+            raise UnoflipError(f"Type speed and then {listed(SPEEDS, 'or')}.")
+        await self._ask(rq.Adjust(pace=SPEEDS[text.lower()]))
+
+    async def _hints(self, text: str) -> None:
+        if text.lower() not in ("on", "off"):
+            raise UnoflipError("Type hint for a hint, or hints on to allow them among people.")
+        await self._ask(rq.Adjust(hints=text.lower() == "on"))
 
     async def _seat_code(self) -> None:
         reply = await agreed(self._visit.send(rq.SeatCode()))

@@ -99,8 +99,10 @@ def _marks(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
 
 
 def _score(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
-    scored = update.view.rules.scoring != "single"
-    return [(f" {update.players[seat].score} pts ", theme.dim)] * scored
+    player, single = update.players[seat], update.view.rules.scoring == "single"
+    if single and not any(other.wins for other in update.players):
+        return []
+    return [(f" {counted(player.wins, 'win') if single else f'{player.score} pts'} ", theme.dim)]
 
 
 def _move_spans(move: LastMove | None, theme: Theme, room: int, *, solid: bool) -> list[Span]:

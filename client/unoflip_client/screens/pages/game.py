@@ -4,11 +4,13 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
+from unoflip_client.model.plan import SPEEDS, speed_name
 from unoflip_client.model.play.narration import NO_HOST
-from unoflip_client.model.room import invitations, moving, readiness
+from unoflip_client.model.room import invitations, moving, pacing, readiness
 from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.drawing.table import draw_prompt
+from unoflip_client.screens.pages.outside.replay import open_last_round
 from unoflip_client.screens.pages.readers import open_help, open_log
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
 from unoflip_client.screens.toolkit.dialogs import Item, Menu, confirm
@@ -75,6 +77,10 @@ class Game:
             Key(names, no if ready else yes, self.settled(self.asks(requests.Ready(not ready))))
         ]
 
+    def replay_key(self) -> list[Key]:
+        key = Key("v", "replay", partial(open_last_round, self.shell, self.client))
+        return [key] * (self.client.last_round is not None)
+
     def common_keys(self) -> list[Key]:
         go_on = Key("g", "go on", self.settled(self.asks(requests.Pause(False))), urgent=True)
         return [
@@ -135,16 +141,18 @@ class Game:
     def _open_menu(self) -> None:
         items = [
             *self._owner_items(),
+            *self._pacing_items(),
             *self._moving_items(),
             Item("Read the whole log", self.open_log, "l"),
             Item("How to play", self._open_help, "?"),
-            self._switch("animations", "a"),
-            self._switch("bell", "b"),
+            self._switch("auto_uno", "automatic UNO call", "u"),
+            self._switch("animations", "animations", "a"),
+            self._switch("bell", "bell", "b"),
             Item("Quit", self.ask_to_quit, "q"),
         ]
         self.shell.open(Menu(self.shell, "Menu", items))
 
-    def _switch(self, setting: str, key: str) -> Item:
+    def _switch(self, setting: str, words: str, key: str) -> Item:
         on = getattr(self.shell.settings, setting)
 
         def toggle() -> None:
@@ -153,7 +161,7 @@ class Game:
             except UnoflipError as error:
                 self.shell.notify(str(error))
 
-        label = f"Turn the {setting} {'off' if on else 'on'}"
+        label = f"Turn the {words} {'off' if on else 'on'}"
         return Item(label, partial(self.shell.prose.commit, toggle), key)
 
     def _owner_items(self) -> list[Item]:
@@ -174,6 +182,26 @@ class Game:
             Item("Remove somebody", self.choose_to_remove, "k"),
             Item("End the match", end, "e"),
         ]
+
+    def _pacing_items(self) -> list[Item]:
+        situation, room = self.situation, self.room
+        if pacing.can_ask_to_pause(situation) and not (situation.cut_off or self.table.paused):
+            return [Item("Ask for a pause", self.asks(requests.AskToPause()), "p")]
+        if not pacing.can_adjust(situation):
+            return []
+        hints = f"{'Forbid' if room.hints else 'Allow'} hints among people"
+        return [
+            Item("The bots' speed", self._choose_speed, "d", speed_name(room.pace)),
+            *[Item(hints, self.asks(requests.Adjust(hints=not room.hints)), "n")]
+            * (not situation.is_solo),
+        ]
+
+    def _choose_speed(self) -> None:
+        items = [
+            Item(name.capitalize(), self.asks(requests.Adjust(pace)), name[0])
+            for name, pace in SPEEDS.items()
+        ]
+        self.shell.open(Menu(self.shell, "The bots' speed", items))
 
     def _moving_items(self) -> list[Item]:
         situation, items = self.situation, []
@@ -239,7 +267,8 @@ class Game:
             else:
                 confirm(self.shell, f"Remove {member.name}?", "", "Yes, remove them", kick)
 
-        self._choose_member("Remove whom?", self._others(), remove)
+        removable = [member for member in self._others() if member.id != self.room.founder]
+        self._choose_member("Remove whom?", removable, remove)
 
     def ask_to_quit(self) -> None:
         """Asked twice, as by two Ctrl-Cs, it takes the first answer."""

@@ -1,16 +1,18 @@
 """Before a match: who is here, the rules, and how others join."""
 
 from unoflip_client.model.plan import FIREWALL
+from unoflip_client.model.play.ending import tally
 from unoflip_client.model.play.narration import counted, listed
-from unoflip_client.model.room import invitations, readiness
+from unoflip_client.model.room import invitations, pacing, readiness
 from unoflip_client.screens.pages.game import Game, GamePage
-from unoflip_client.screens.pages.rule_form import RuleChoice, worded
+from unoflip_client.screens.pages.rule_form import RuleChoice
 from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
 from unoflip_client.screens.toolkit.dialogs import Item, Menu
 from unoflip_client.screens.toolkit.page import Key
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
 from unoflip_net.engine.cards import spoken
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, differences
+from unoflip_net.option_words import option_label, value_words
 from unoflip_net.rulebook import describe_differences
 from unoflip_net.text import in_sentence
 from unoflip_protocol.guests import FIRST_QUESTION
@@ -101,7 +103,9 @@ class Lobby(GamePage):
         for y in range(len(players), MAX_PLAYERS):
             panel.put(0, y, "·", theme.dim)
         notes_below = []
-        if winners := [
+        if so_far := tally(players):
+            notes_below.append(so_far)
+        elif winners := [
             in_sentence(standing.name) for standing in room.standings if standing.place == 1
         ]:
             notes_below.append(f"{listed(winners)} won the last match.")
@@ -127,6 +131,7 @@ class Lobby(GamePage):
     def _draw_rules(self, panel: Canvas) -> None:
         room, text = self.game.room, panel.area(2, 0, panel.width, panel.height)
         clock = [f"You have {room.turn_time:g} seconds for a move."] * bool(room.turn_time)
+        clock[:0] = filter(None, [pacing.length_text(room.rules, len(self._players()))])
         points = describe_differences(room.rules) or [f"Standard, to {room.rules.target} points."]
         if sum(len(wrap(point, text.width)) for point in points + clock) > panel.height:
             points = [_in_brief(room.rules), "Press ? to read what that means."]
@@ -151,7 +156,9 @@ def _in_brief(rules: Rules) -> str:
     """The nearest preset, and what differs from it."""
     name = min(PRESETS, key=lambda preset: len(differences(rules, PRESETS[preset])))
     changes = differences(rules, PRESETS[name]).items()
-    brief = ", ".join(f"{spoken(option)}: {worded(value)}" for option, value in changes)
+    brief = "; ".join(
+        f"{option_label(key).lower()}: {value_words(key, value)}" for key, value in changes
+    )
     if name != "standard":
         known = ", ".join(spoken(option) for option in differences(PRESETS[name]))
         name = f"{name} (it changes {known})"

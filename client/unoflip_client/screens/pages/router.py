@@ -7,6 +7,7 @@ from unoflip_client.model.room import readiness
 from unoflip_client.model.room.invitations import ssh_invitation
 from unoflip_client.model.room.moving import absence_text
 from unoflip_client.screens.drawing.table import draw_prompt
+from unoflip_client.screens.pages.ending import Ending
 from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.lobby import Lobby
 from unoflip_client.screens.pages.playing import Playing
@@ -30,7 +31,8 @@ class Router(Page):
         self._game = game
         self._joining = Waiting("Joining the game…", game.ask_to_quit)
         self._lobby, self._tournament = Lobby(game), TournamentPage(game)
-        self._playing, self._scores = Playing(game), Scores(game, self._dismiss)
+        self._playing, self._scores = Playing(game), Scores(game)
+        self._ending = Ending(game, self._scores, self._dismiss)
         self._last: TableUpdate | None = None
         self._shown: Page = self._joining
         self._dismissed: int | None = None  # the match whose result has been seen
@@ -48,7 +50,7 @@ class Router(Page):
             return self._joining
         if table and table.state == "match_over":
             if table.table != self._dismissed:
-                return self._scores
+                return self._ending
         elif table and room.phase == "playing":
             return self._playing if table.state == "playing" else self._scores
         if room.kind == "tournament":

@@ -84,12 +84,6 @@ class RuleChoice:
             self._shell.notify(str(error))
 
 
-def worded(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "no limit" if value is None else str(value)
-
-
 def _note(key: str, value: object, other: object) -> str:
     if value != getattr(STANDARD, key):
         return " ".join(describe_differences(structs.replace(STANDARD, **{key: value})))

@@ -1,6 +1,4 @@
-"""The end of a round or a match: every hand, how the points add up, and who leads."""
-
-from collections.abc import Callable
+"""The end of a round: every hand, how the points add up, and who leads."""
 
 from unoflip_client.model.play.narration import called, listed, pause_text
 from unoflip_client.model.room import readiness
@@ -14,7 +12,6 @@ from unoflip_client.screens.toolkit.dialogs import flow
 from unoflip_client.screens.toolkit.page import Key, arrows
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.cards import KIND_OF, NUMBERS, POINTS, Face, Side
-from unoflip_net.text import in_sentence
 from unoflip_protocol.requests import Pause, Ready
 from unoflip_protocol.updates import TableUpdate
 
@@ -24,9 +21,8 @@ FIGURES_WIDTH = 21
 
 
 class Scores(GamePage):
-    def __init__(self, game: Game, dismiss: Callable[[], object]) -> None:
+    def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._dismiss = dismiss
         self._top = self._hidden = 0
 
     def side(self) -> Side:
@@ -35,28 +31,22 @@ class Scores(GamePage):
     def _scroll(self, step: int) -> None:
         self._top = min(max(self._top + step, 0), self._hidden)
 
-    def _rematch(self) -> None:
-        self.game.send(Ready())
-        self._dismiss()
-
     def keys(self) -> list[Key]:
         game, table = self.game, self.game.table
-        keys = []
-        if table.state == "match_over":
-            back = "standings" if game.room.kind == "tournament" else "lobby"
-            if readiness.occasion(game.situation):
-                keys.append(Key("r", "rematch", game.settled(self._rematch)))
-            keys.insert(0, Key("enter escape", back, game.settled(self._dismiss)))
-        elif table.paused and game.situation.is_owner:
-            keys.append(Key("enter", "go on", game.settled(game.asks(Pause(False)))))
-        elif table.view.seat is None:
-            keys += watcher_keys(game)
-        elif readiness.is_due(game.situation):
-            keys.append(Key("enter space r", "next round", game.settled(game.asks(Ready()))))
+        keys = [] if table.state == "match_over" else self._next_round_keys()
         if self._hidden:
             keys += arrows("up down", "scroll", self._scroll)
             keys += arrows("wheel-up wheel-down", "", self._scroll)
-        return keys + game.common_keys()
+        return keys + game.replay_key() + game.common_keys()
+
+    def _next_round_keys(self) -> list[Key]:
+        game, table = self.game, self.game.table
+        if table.paused and game.situation.is_owner:
+            return [Key("enter", "go on", game.settled(game.asks(Pause(False))))]
+        if table.view.seat is None:
+            return watcher_keys(game)
+        ready = Key("enter space r", "next round", game.settled(game.asks(Ready())))
+        return [ready] * readiness.is_due(game.situation)
 
     def draw(self, canvas: Canvas) -> None:
         game, table, theme = self.game, self.game.table, canvas.theme
@@ -72,7 +62,8 @@ class Scores(GamePage):
             draw_card(sheet.area((width - size[0]) // 2, 0, *size), table.view.top)
         sheet.centre(above, f"  {_headline(table)}  ", theme.accent)
         sheet.put(3, above + 2, "Player".ljust(NAME_WIDTH - 3) + "Cards left", theme.dim)
-        sheet.right(above + 2, "Hand  Round  Total", theme.dim)
+        single = table.view.rules.scoring == "single"
+        sheet.right(above + 2, "Hand" + ("Wins" if single else "Round  Total").rjust(14), theme.dim)
         room = sheet.height - above - 6
         self._hidden = max(len(rows) - room, 0)
         self._scroll(0)
@@ -83,14 +74,14 @@ class Scores(GamePage):
         sheet.paragraph(sheet.height - 2, _arithmetic(table))
         game.log.draw(canvas.area(1, canvas.height - 4, canvas.width - 2, 2))
         self.draw_prompt(
-            canvas.area(0, canvas.height - 2, canvas.width, 1), *self._prompt(theme), game.deadline
+            canvas.area(0, canvas.height - 2, canvas.width, 1), *self.prompt(theme), game.deadline
         )
         if table.view.seat is None:
             self.draw_hint(canvas, watcher_hint(game))
         if game.animated and table.view.winner is not None:
             draw_confetti(body, game.prompt_at)
 
-    def _prompt(self, theme: Theme) -> tuple[str, str]:
+    def prompt(self, theme: Theme) -> tuple[str, str]:
         table, seat = self.game.table, self.game.table.view.seat
         if table.state == "match_over":
             if seat is not None and table.players[seat].member in _absentees(table):
@@ -106,18 +97,6 @@ class Scores(GamePage):
 
 def _headline(table: TableUpdate) -> str:
     view = table.view
-    me = None if view.seat is None else table.players[view.seat].member
-    if table.state == "match_over":
-        winners = [standing for standing in table.standings if standing.place == 1]
-        if not winners:
-            return "Everybody was absent, so nobody wins."
-        if [winner.member for winner in winners] == [me]:
-            return "You win the match!"
-        return (
-            f"{in_sentence(winners[0].name)} wins the match!"
-            if len(winners) == 1
-            else "It ends in a tie."
-        )
     if view.winner is None:
         return "The round was stopped, and every hand counts as it stands."
     winner = "You win" if view.winner == view.seat else f"{called(table, view.winner)} wins"
@@ -172,7 +151,7 @@ def _score_rows(table: TableUpdate, theme: Theme, width: int) -> list[list[Span]
                 *first,
                 (f"{_value(faces):>{hand_width - used + 7}}", ""),
                 (f"{gain:>7}", theme.key),
-                (f"{player.score:>7}", "bold"),
+                (f"{player.wins if view.rules.scoring == 'single' else player.score:>7}", "bold"),
             ]
         )
         rows += [[(" " * NAME_WIDTH, ""), *line] for line in rest]

@@ -1,8 +1,8 @@
 """The one way in to this folder, and stepping down."""
 
 import logging
+from collections.abc import Iterator
 from ipaddress import IPv4Address
-from itertools import count
 
 from msgspec.structs import replace
 
@@ -24,8 +24,8 @@ log = logging.getLogger(__name__)
 
 
 class Succession:
-    def __init__(self, room: Room) -> None:
-        ids = count(1)  # of proposals
+    def __init__(self, room: Room, ids: Iterator[int]) -> None:
+        """`ids` are for proposals."""
         self._room = room
         self.standby = StandbyCopies(room)
         self.handover = Handover(room, self.standby, ids)

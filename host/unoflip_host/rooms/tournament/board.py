@@ -55,7 +55,7 @@ def headline(room: SavedRoom, stages: int) -> str:
 
     if room.phase == "lobby":
         wanted = room.config.start_at
-        when = f"when {wanted} have checked in" if wanted else "on the organiser's word"
+        when = f"when {wanted} are here" if wanted else "on the organiser's word"
         return f"Check-in is open. Play starts {when}."
     if room.phase == "playing":
         then = "the result" if stage == stages else called(stage + 1)

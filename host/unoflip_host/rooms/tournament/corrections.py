@@ -143,7 +143,8 @@ def _placed_anew(result: Result, given: Mapping[int, Entry], scoring: str) -> li
             row.absent = entry == "absent"
             row.score = entry if isinstance(entry, int) else row.score
     keys = [-row.score if scoring == "points" else row.score for row in rows]
-    if scoring == "single" and len(rows) > 1:  # its scores are all 0: the hands gave the places
+    if scoring == "single" and len(rows) > 1:  # its scores are all 0: the hands give the places
+        rows = [replace(row, score=0) for row in rows]
         if set(given.values()) == {"absent"}:
             keys = [row.place for row in rows]
         elif not all(row.absent or isinstance(given.get(row.member), int) for row in rows):

@@ -4,6 +4,8 @@ import logging
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from unoflip_host.model.members import Member
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Change, Earlier
@@ -13,6 +15,7 @@ from unoflip_net.text import checked_name, clean, in_sentence, name_key
 from unoflip_protocol.updates import AdminReply, Said
 
 COMMANDS = ("rename", "correct", "penalty", "readmit", "undo", "drop", "extend", "stages", "finish")
+AFTER_A_DROP = " (A drop is undone by readmit.)"
 
 log = logging.getLogger(__name__)
 
@@ -80,15 +83,19 @@ class Desk:
                 self._corrections.revert(change.earlier)
                 change.undone = True
                 event.context.save(change)
-                return f"Change {change.id} is undone: {change.text}"
-        raise Refusal("not_now", "There is no rename, correction, penalty or readmission to undo.")
+                hint = AFTER_A_DROP * (event.changes[-1].command == "drop")
+                return f"Change {change.id} is undone: {change.text}{hint}"
+        raise Refusal(
+            "not_now",
+            "There is no rename, correction, penalty or readmission to undo." + AFTER_A_DROP,
+        )
 
     def _drop(self, name: str) -> str:
         who = self._corrections.anybody(name)
         if isinstance(who, Member):
             self._event.membership.kick(who)
             return f"{who.called} is out."
-        self._event.roster.strike(who)
+        self._event.roster.put(replace(who, struck=True))
         return f"{in_sentence(who.name)} is off the sign-up list."
 
     def _extend(self, seconds: float) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from random import Random
 
 from unoflip_host.model.members import STAND_IN_SECONDS, Member
-from unoflip_host.model.outbox import Put
+from unoflip_host.model.outbox import Delete, Put
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Result, SavedGame, SavedTable
 from unoflip_host.rooms.room import Room
@@ -150,6 +150,13 @@ class Tournament(Room):
 
     def finish_early(self) -> None:
         self.saved.cut_short = True
+        rounds = [table.saved.match.rounds_played for table in self.tables]
+        if (
+            rounds
+            and self.saved.stage > 1
+            and not any(rounds + [r.rounds for r in self._stage_results()])
+        ):
+            self._call_off_stage()  # or the luck of its deal would decide the event
         for table in self.tables:
             self.tables.try_run(table, table.time_up)
         self._finish()
@@ -202,6 +209,18 @@ class Tournament(Room):
             self.context.changed = True
         elif self.tables and self._seconds % BOARD_SECONDS == 0:
             self.broadcast.inform(self.update_audience())
+
+    def _call_off_stage(self) -> None:
+        for member in self.members.values():
+            self.seating.look_at(member, None)
+        for table in self.tables:
+            table.discard()
+            self.tables.remove(table)
+        for result in self._stage_results():
+            self.results.remove(result)
+            self.outbox.write(Delete(Result, result.id))
+        self.saved.stage -= 1
+        self._ranking = Ranking(self.config)
 
     def _ranked(self) -> list[Row]:
         return self._ranking.of([member.saved for member in self.members.values()], self.results)
@@ -303,13 +322,14 @@ class Tournament(Room):
     def _going_on(self, ranked: list[Row]) -> set[int]:
         """In a knockout, from this stage's finished tables."""
         stage, over, results = self.saved.stage, self.saved.phase == "over", self._stage_results()
+        is_final = len(results) + len(self.tables) == 1
+        gives_up = over and not is_final  # whoever left then has no stage to come back for
         order = {
             row.member.id: place
             for place, row in enumerate(sorted(ranked, key=self._ranking.merit))
-            if not (self.members[row.member.id].dropped or (over and row.member.left))
+            if not (self.members[row.member.id].dropped or (gives_up and row.member.left))
         }
         going_on = {m for m in order if self.members[m].saved.let_through == stage and not over}
-        is_final = len(results) + len(self.tables) == 1
         for result in results:
             fit = [p for p in result.placings if not p.absent and p.member in order]
             fit.sort(key=lambda placing: (placing.place, order[placing.member]))

@@ -1,11 +1,13 @@
 """The sign-up list. It is tied to the entrants by their names alone."""
 
 from collections.abc import Iterable
+from itertools import count
 from math import inf
+
+from msgspec.structs import replace
 
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
-from unoflip_host.model.outbox import Delete
 from unoflip_host.model.schema import Signup
 from unoflip_net.text import name_key, unique_name
 
@@ -13,10 +15,11 @@ from unoflip_net.text import name_key, unique_name
 class Roster:
     def __init__(self, context: Context, members: dict[int, Member], signups: list[Signup]) -> None:
         self._context, self._members = context, members
-        self._signups = {name_key(signup.name): signup for signup in signups}
+        self._by_id = {signup.id: signup for signup in signups}
+        self._index()
 
     def find(self, name: str) -> Signup | None:
-        return self._signups.get(name_key(name))
+        return self._by_name.get(name_key(name))
 
     def seed(self, name: str) -> float:
         signup = self.find(name)
@@ -24,9 +27,8 @@ class Roster:
 
     @property
     def missing(self) -> list[Signup]:
-        here = {name_key(member.name) for member in self._members.values() if self._signups}
-        missing = [signup for key, signup in self._signups.items() if key not in here]
-        return sorted(missing, key=lambda signup: signup.id)
+        here = {name_key(member.name) for member in self._members.values() if self._by_name}
+        return [signup for key, signup in self._by_name.items() if key not in here]
 
     @property
     def expected(self) -> list[str]:
@@ -34,22 +36,22 @@ class Roster:
 
     def free_name(self, name: str) -> str:
         """Numbered, if need be, so that it is nobody's who is here or signed up."""
-        return unique_name(name, [*self._signups, *(m.name for m in self._members.values())])
+        return unique_name(name, [*self._by_name, *(m.name for m in self._members.values())])
 
-    def put(self, signup: Signup) -> None:
-        """In the place of any with its id."""
-        self._signups = {
-            key: other for key, other in self._signups.items() if other.id != signup.id
-        }
-        self._signups[name_key(signup.name)] = signup
-        self._context.save(signup)
+    def put(self, *signups: Signup) -> None:
+        self._by_id |= {signup.id: signup for signup in signups}
+        self._index()
+        self._context.save(*signups)
 
-    def strike(self, signup: Signup) -> None:
-        del self._signups[name_key(signup.name)]
-        self._context.outbox.write(Delete(Signup, signup.id))
-        self._context.save()
+    def load(self, sheet: Iterable[Signup]) -> None:
+        """If it was loaded before, what the organiser has renamed or struck since stays so."""
+        known = {name_key(old.listed_as): old for old in self._by_id.values()} | self._by_name
+        loaded = {old.id: replace(old, struck=True, listed_as="") for old in self._by_id.values()}
+        ids = count(max(self._by_id, default=0) + 1)
+        for row in sheet:
+            signup = known.get(name_key(row.name)) or replace(row, id=next(ids))
+            loaded[signup.id] = replace(signup, seed=row.seed, listed_as=row.name)
+        self.put(*loaded.values())
 
-    def replace(self, signups: Iterable[Signup]) -> None:
-        self._context.outbox.write(*(Delete(Signup, old.id) for old in self._signups.values()))
-        self._signups = {name_key(signup.name): signup for signup in signups}
-        self._context.save(*self._signups.values())
+    def _index(self) -> None:
+        self._by_name = {name_key(s.name): s for s in self._by_id.values() if not s.struck}

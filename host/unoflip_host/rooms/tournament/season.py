@@ -1,6 +1,5 @@
 """One ranking over several events."""
 
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import combinations
 from typing import NamedTuple
 
-from unoflip_net.text import name_key
+from unoflip_net.text import loose_key, name_key
 
 SCALE = 100
 ALIKE = 0.8
@@ -81,10 +80,7 @@ def _merit(regular: Regular) -> tuple[int, int]:
 
 def _bare(name: str) -> list[str]:
     """Its words, with no accents or punctuation."""
-    letters = (
-        c for c in unicodedata.normalize("NFKD", name_key(name)) if not unicodedata.combining(c)
-    )
-    return "".join(c if c.isalnum() else " " for c in letters).split() or [name]
+    return "".join(c if c.isalnum() else " " for c in loose_key(name)).split() or [name]
 
 
 def _alike(a: list[str], b: list[str]) -> bool:

@@ -106,13 +106,14 @@ async def test_hosting_with_a_choice_of_bots_rules_and_pin(launches):
     async with client() as screen:
         await screen.press("h")
         assert "accept connections" in screen.text
-        await screen.press("down", "right", "right", "down", "right", "down", "left")
+        await screen.press("down", "right", "right", "down", "right", "down", "right")
+        await screen.press("down", "left")
         await screen.click("PIN")
         await screen.press("7", "enter", "s")
         await screen.shows("The host would start here.")
     [(hosting, guest)] = launches
     assert (hosting.bots, hosting.bot_level, hosting.rules) == (2, "hard", PRESETS["party"])
-    assert guest.pin == "7" and not hosting.solo
+    assert guest.pin == "7" and not hosting.solo and hosting.pace == 0.4
 
 
 async def test_two_enters_start_a_solo_game_and_a_saved_game_resumes(launches):

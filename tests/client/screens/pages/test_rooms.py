@@ -111,8 +111,10 @@ async def test_absentees_are_marked_and_told_why_they_are_last():
         standings = [structs.replace(row, place=3, absent=True) for row in STANDINGS]
         screen.host.show_table(state="match_over", standings=standings)
         await screen.drawn()
-        for text in ("3 Ann (absent)", "so you rank last", "nobody wins", "was not scored"):
+        for text in ("3 Ann (absent)", "so you rank last", "nobody wins"):
             assert text in screen.text
+        await screen.press("s")
+        assert "was not scored" in screen.text
 
 
 @pytest.mark.parametrize(
@@ -128,7 +130,7 @@ async def test_absentees_are_marked_and_told_why_they_are_last():
 async def test_only_the_owner_has_controls(keys, request_, owner):
     async with staged(position("red 3", HANDS), room={"owner": owner}) as screen:
         await screen.press(*keys)
-        assert screen.host.requests == ([] if owner else [request_])
+        assert screen.host.requests == ([rq.AskToPause()] * (keys == "mp") if owner else [request_])
 
 
 async def test_a_paused_table_takes_no_move_and_its_owner_can_go_on():

@@ -83,7 +83,7 @@ def test_sigterm_restores_the_terminal():
         return text.encode() in written
 
     process = subprocess.Popen(
-        [*UNOFLIP, "join", "No such game", "--bind", "127.0.0.1"],
+        [*UNOFLIP, "join", "No such game", "--name", "Ann", "--bind", "127.0.0.1"],
         stdin=theirs,
         stdout=theirs,
         stderr=theirs,

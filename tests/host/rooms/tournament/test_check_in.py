@@ -16,7 +16,7 @@ def signed_up(event):
     def make(*names, **options):
         world = event(**options)
         signups = [Signup(id=n, name=name, seed=n) for n, name in enumerate(names, 1)]
-        world.room.roster.replace(signups)
+        world.room.roster.load(signups)
         world.flush()
         return world
 
@@ -70,6 +70,15 @@ def test_the_organiser_mends_the_list(signed_up):
     world.admin("undo"), world.admin("undo")
     world.restart()
     assert expected(world) == ["Robert", "Dee"] and world.room.roster.seed("Jhon") == 1
+
+
+def test_loading_the_sheet_again_keeps_what_the_organiser_did(signed_up):
+    world = signed_up("Jhon", "Bo", "Cy")
+    world.admin("rename", "Jhon", "John"), world.admin("drop", "Bo")
+    world.room.roster.load([Signup(id=1, name=name, seed=7) for name in ("Al", "Bo", "Jhon")])
+    assert expected(world) == ["John", "Al"] and world.room.roster.seed("John") == 7
+    world.admin("undo")
+    assert expected(world) == ["Jhon", "Al"]
 
 
 def test_an_entrant_with_the_lid_shut_stays_entered(event):

@@ -200,10 +200,20 @@ def test_any_corrections_add_up_and_undoing_them_restores_each_state(format_, ph
         assert len(states) == 1
 
 
-def test_quitting_just_before_the_end_can_be_forgiven(event):
-    world = event(start_at=2, stages=2, pace=1)
+@pytest.mark.parametrize("format_", ["swiss", "knockout"])
+def test_quitting_just_before_the_end_can_be_forgiven(event, format_):
+    world = event(start_at=2, stages=1, format=format_)
     ann, bo = world.join("Ann"), world.join("Bo")
     bo.ask(rq.Leave())
-    world.play_until(lambda: world.room.results, [ann])
-    world.admin("correct", 1, 1, "Bo=0 Ann=50")
-    assert totals(ann) == {"Bo": 120, "Ann": 0}
+    world.play_until(lambda: world.room.farewell, [ann])
+    world.desk("correct", 1, 1, "Bo=0 Ann=50")
+    assert [(row.name, row.score) for row in world.room.standings()] == [("Bo", 120), ("Ann", 0)]
+
+
+@pytest.mark.parametrize("format_", ["swiss", "knockout"])
+def test_finishing_calls_off_a_stage_in_which_no_round_has_ended(event, format_):
+    world = event(bots=5, start_at=5, pace=1, table_size=2, format=format_)
+    world.play_until(lambda: world.room.saved.phase == "break")
+    before = check_books(world)
+    world.admin("start"), world.wait(1), world.admin("finish")
+    assert check_books(world) == before and not world.store.load().tables

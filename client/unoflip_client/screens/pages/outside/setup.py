@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, Guest, Hosting
+from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, SPEEDS, Guest, Hosting, speed_name
 from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.rule_form import RuleChoice, stepped
 from unoflip_client.screens.toolkit.dialogs import Form, Item, Question
@@ -34,6 +34,7 @@ class Setup(Form):
             bots=SOLO_BOTS if solo else 0,
             bot_level=DEFAULT_LEVEL,
             turn_time=0,
+            pace=SPEEDS["normal"],
         )
         self._rules = profile.usual_rules()
         self._rule_choice = RuleChoice(
@@ -53,6 +54,11 @@ class Setup(Form):
                 value=str(hosting.bot_level),
                 adjust=partial(step, "bot_level", LEVELS),
             ),
+            Item(
+                "Their speed",
+                value=speed_name(hosting.pace or 0),
+                adjust=partial(step, "pace", tuple(SPEEDS.values())),
+            ),
             *self._rule_choice.items(["preset", "scoring", *length]),
             Item("All the rules…", self._rule_choice.open, "o"),
         ]
@@ -63,6 +69,11 @@ class Setup(Form):
         return [
             *items,
             Item("Turn clock", value=clock, adjust=partial(step, "turn_time", TURN_TIMES)),
+            Item(
+                "Hints among people",
+                value="yes" if hosting.hints else "no",
+                adjust=partial(step, "hints", (None, True)),
+            ),
             Item("Title", self._ask_title, value=hosting.title or ""),
             Item("PIN", self._ask_pin, value=self._guest.pin or "none"),
             Item(

@@ -1,0 +1,93 @@
+"""The end of a match: the winner, the score sheet, and what stood out."""
+
+from collections.abc import Callable
+
+from unoflip_client.model.play import ending
+from unoflip_client.model.room import readiness
+from unoflip_client.screens.drawing.animations import draw_confetti
+from unoflip_client.screens.drawing.score_sheet import ScoreSheet
+from unoflip_client.screens.pages.game import Game, GamePage
+from unoflip_client.screens.pages.scores import Scores
+from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, columns
+from unoflip_client.screens.toolkit.page import Key, arrows
+from unoflip_net.engine.cards import Side
+from unoflip_protocol.requests import Ready
+
+WIDEST = 140
+CHART_ROWS = range(3, 11)
+
+
+class Ending(GamePage):
+    def __init__(self, game: Game, scores: Scores, dismiss: Callable[[], object]) -> None:
+        super().__init__(game)
+        self._scores, self._dismiss = scores, dismiss
+        self._hands_of: int | None = None  # the match whose last hands are on show instead
+        self._back = self._hidden = 0
+
+    def side(self) -> Side:
+        return self.game.table.view.side
+
+    @property
+    def _shows_hands(self) -> bool:
+        return self._hands_of == self.game.table.table
+
+    def _switch(self) -> None:
+        self._hands_of = None if self._shows_hands else self.game.table.table
+
+    def _scroll(self, step: int) -> None:
+        self._back = min(max(self._back - step, 0), self._hidden)
+
+    def _rematch(self) -> None:
+        self.game.send(Ready())
+        self._dismiss()
+
+    def keys(self) -> list[Key]:
+        game = self.game
+        back = "standings" if game.room.kind == "tournament" else "lobby"
+        keys = [Key("enter escape", back, game.settled(self._dismiss))]
+        if readiness.occasion(game.situation):
+            keys.append(Key("r", "rematch", game.settled(self._rematch)))
+        keys.append(Key("s", "result" if self._shows_hands else "last hands", self._switch))
+        if self._shows_hands:
+            return keys + self._scores.keys()
+        keys += arrows("left right", "rounds", self._scroll) if self._hidden else []
+        return keys + game.replay_key() + game.common_keys()
+
+    def draw(self, canvas: Canvas) -> None:
+        if self._shows_hands:
+            self._scores.draw(canvas)
+            return
+        game, table = self.game, self.game.table
+        self.draw_header(canvas, right="RESULT")
+        body = canvas.area(0, 1, canvas.width, canvas.height - 5)
+        self._draw_result(body)
+        game.log.draw(canvas.area(1, canvas.height - 4, canvas.width - 2, 2))
+        bar = canvas.area(0, canvas.height - 2, canvas.width, 1)
+        self.draw_prompt(bar, *self._scores.prompt(canvas.theme))
+        if game.animated and table.view.winner is not None:
+            draw_confetti(body, game.prompt_at)
+
+    def _draw_result(self, body: Canvas) -> None:
+        """When rows are short, the frame and the gaps go first, and then highlights."""
+        table, theme = self.game.table, body.theme
+        sheet = ScoreSheet(table, min(body.width - 2, WIDEST))
+        self._hidden = sheet.hidden
+        self._scroll(0)
+        spare = body.height - sheet.height - 2 - CHART_ROWS[0] * sheet.has_chart
+        notes = ending.highlights(table)[: max(spare, 0)]
+        spare -= len(notes)
+        gap, frame = min(spare, 1) if notes else 0, 2 * (spare >= 4)
+        chart = min(CHART_ROWS[0] + spare - gap - frame, CHART_ROWS[-1]) * sheet.has_chart
+        height = 2 + frame + chart + sheet.height + gap + len(notes)
+        page = body.middle(body.width, height)
+        headline = f"   {ending.headline(table)}   "
+        banner = page.area(0, 0, page.width, 1 + frame).middle(
+            columns(headline) + 2, 1 + frame, theme.accent
+        )
+        if frame:
+            banner.outline(DOUBLE)
+        banner.centre(frame // 2, headline)
+        x = (page.width - sheet.width) // 2
+        sheet.draw(page.area(x, 2 + frame, sheet.width, chart + sheet.height), self._back)
+        for y, note in enumerate(notes, height - len(notes)):
+            page.centre(y, note, theme.key)

@@ -1,0 +1,139 @@
+"""The end of a match and the pace of the table, in both front ends."""
+
+from random import Random
+from statistics import median
+
+import pytest
+from msgspec.structs import replace
+
+from tests.support.positions import position
+from tests.support.staged import NAMES, StagedSession, staged
+from unoflip_client.model.room.pacing import likely_rounds
+from unoflip_net.bots import built_in
+from unoflip_net.engine.match import Match
+from unoflip_net.engine.round import Round
+from unoflip_net.engine.rules import make_rules
+from unoflip_net.records import record_of
+from unoflip_protocol import requests as rq
+from unoflip_protocol.updates import Highlight, Proposal, RoundRecord, SheetLine, Standing
+
+HANDS = ["red 5, blue 1", "green 2", "yellow 9, wild"]
+
+
+def end_match(host, gains, wins=(), **changes):
+    """`gains` are by round and seat."""
+    seats, totals, sheet = list(range(len(host.names))), [0] * len(host.names), []
+    for number, row in enumerate(gains, 1):
+        totals = [sum(pair) for pair in zip(totals, row, strict=True)]
+        sheet.append(SheetLine(number, seats, list(row), totals))
+    order = sorted(seats, key=lambda seat: -totals[seat])
+    standings = [Standing(s, host.names[s], totals[s], place) for place, s in enumerate(order, 1)]
+    players = [
+        replace(p, wins=won) for p, won in zip(host.players(), [*wins, *[0] * 10], strict=False)
+    ]
+    host.game.stop()
+    host.show_table(
+        state="match_over", standings=standings, sheet=sheet, players=players, **changes
+    )
+
+
+async def test_a_match_ends_on_its_sheet_highlights_and_tally(front_end):
+    async with front_end(host := StagedSession(position("red 3", HANDS))) as player:
+        highlights = [Highlight("drew", 2, 9, 2), Highlight("bluffs", 0, 2), Highlight("new", 1, 5)]
+        end_match(host, [(0, 310, 0), (120, 0, 0), (400, 0, 0)], (1, 2), highlights=highlights)
+        await player.wait(1)
+        await player.do("ask for the sheet")
+        for told in (
+            "You came back from 310 points behind after round 1.",
+            "Cy drew 9 cards",
+            "You exposed 2 bluffs.",
+        ):
+            assert told in player.text
+        words = " ".join(player.text.split())
+        shown = (
+            "Leader Bo Bo Ann Round 1 2 3 Total Wins 1 Ann · +120 +400 520 1 2 Bo +310 · · 310 2"
+        )
+        said = "Round 2: Ann 120. Bo leads by 190 points."
+        assert shown in words or (said in words and "won so far: Bo 2 and Ann 1." in words)
+
+
+async def test_a_single_round_shows_wins(front_end):
+    async with front_end(
+        host := StagedSession(position("red 3", HANDS, scoring="single"))
+    ) as player:
+        host.show_table(players=host.players(Bo={"wins": 2}))
+        await player.wait(1), await player.do("look")
+        assert "2 wins" in player.text
+        end_match(host, [(0, 0, 0)], (3, 2))
+        await player.wait(1)
+        words = " ".join(player.text.split())
+        assert "Hand Wins 1 Ann 6 3" in words or "1. Ann (you): 3 wins" in words
+
+
+async def test_ten_players_and_many_rounds_fit_the_smallest_window():
+    async with staged(Round.deal(make_rules({}), 10, 9, Random(0))) as screen:
+        end_match(
+            screen.host, [[(seat == n % 10) * (n + 7) for seat in range(10)] for n in range(20)]
+        )
+        await screen.wait(1)
+        assert all(name in screen.text for name in NAMES) and "█" in screen.text
+        assert "+26" in screen.text and "+7 " not in screen.text
+        await screen.press(*["left"] * 12)
+        assert "+7 " in screen.text
+        await screen.press("s")
+        assert "Cards left" in screen.text
+
+
+async def test_the_scores_open_the_last_round():
+    async with staged(Round.deal(make_rules({}), 3, 2, Random(0))) as screen:
+        host = screen.host
+        host.game.stop(), host.show_table()
+        host.hear(RoundRecord(1, 1, 0, record_of(host.game, host.names)))
+        await screen.wait(1), await screen.press("v")
+        await screen.wait(1)
+        assert "REPLAY" in screen.text.upper() and "Cards left" not in screen.text
+
+
+async def test_the_owner_sets_the_speed_and_is_asked_for_a_pause(front_end):
+    async with front_end(host := StagedSession(position("red 3", HANDS)), owner=0) as player:
+        for deed in ("make the bots fast", "allow hints"):
+            await player.do(deed), await player.wait(1)
+        host.show_room(proposals=[Proposal(4, "pause", 0, 1)])
+        await player.wait(1)
+        assert "Bo asks for a pause." in player.text
+        await player.do("say yes"), await player.wait(1)
+        assert host.requests == [rq.Adjust(0.4), rq.Adjust(hints=True), rq.Answer(4, True)]
+
+
+async def test_a_guest_asks_for_a_pause_and_ends_their_own(front_end):
+    async with front_end(host := StagedSession(position("red 3", HANDS))) as player:
+        await player.do("pause"), await player.wait(1)
+        host.show_room(paused="owner", paused_for=0), host.show_table(paused="owner")
+        await player.wait(1)
+        assert "paused for Ann" in player.text
+        await player.do("go on"), await player.wait(1)
+        assert host.requests == [rq.AskToPause(), rq.Pause(False)]
+
+
+async def test_the_lobby_says_how_long_the_match_will_be(front_end):
+    async with front_end(StagedSession(None, names=NAMES)) as player:
+        await player.wait(1)
+        assert "With 10 players, the match takes" in player.text
+
+
+@pytest.mark.parametrize(
+    ("players", "options"),
+    [(2, {"target": 200}), (10, {}), (4, {"scoring": "lowest", "target": 150, "hand_size": 3})],
+)
+def test_the_likely_length_is_near_that_of_real_matches(players, options):
+    rules, rng, lengths = make_rules(options), Random(0), []
+    bot = built_in("normal", rng)
+    for _ in range(15):
+        match = Match(rules, [0] * players, 0)
+        while not match.over:
+            game = Round.deal(rules, players, rng.randrange(players), rng)
+            while not game.over:
+                game.apply(game.turn, bot.choose(game.view(game.turn)))
+            match.score_round(game.state.held_points())
+        lengths.append(match.rounds_played)
+    assert likely_rounds(rules, players) == pytest.approx(median(lengths), rel=0.3, abs=1)
