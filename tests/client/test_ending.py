@@ -76,7 +76,7 @@ async def test_ten_players_and_many_rounds_fit_the_smallest_window():
             screen.host, [[(seat == n % 10) * (n + 7) for seat in range(10)] for n in range(20)]
         )
         await screen.wait(1)
-        assert all(name in screen.text for name in NAMES) and "█" in screen.text
+        assert all(name in screen.text for name in NAMES) and "▄" in screen.text
         assert "+26" in screen.text and "+7 " not in screen.text
         await screen.press(*["left"] * 12)
         assert "+7 " in screen.text

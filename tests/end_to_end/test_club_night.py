@@ -52,4 +52,6 @@ def test_a_version_1_tournament_is_corrected_finished_and_exported(home, tmp_pat
     results = json.loads((tmp_path / "unoflip-0123456789ab.json").read_bytes())
     assert GameFile.of("0123456789ab").load().room.saved_at == saved_at  # it is no newer
     assert results["finished"] and "Anne" in [row["name"] for row in results["standings"]]
-    assert sum(row["score"] for row in results["standings"]) == 6 * 120
+    assert (
+        sum(row["score"] for row in results["standings"]) == 3 * 120
+    )  # its second stage had just begun

@@ -273,11 +273,7 @@ class Laptops:
         for _ in range(20_000):
             if done():
                 return
-            seated = [p for p in self.players if p.is_live and p.table]
-            for alone in (p for p in seated if p.table.state == "round_over"):
-                if alone.table.seconds_left is None:
-                    alone.ask(rq.Ready())
-            movers = [p for p in seated if p.table.view.my_turn]
+            movers = [p for p in self.players if p.is_live and p.table and p.table.view.my_turn]
             if not any(p.table.paused is None and p.move(p.table.view.actions[0]) for p in movers):
                 self.step()
         raise AssertionError("it never happened")

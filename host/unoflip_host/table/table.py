@@ -124,7 +124,8 @@ class Table:
             return self._scored_at + SCORES_PACES * pace
         if all(member.ready for member in people):
             return self._scored_at
-        alone = len(people) == 1 and not (self._context.config.schedule or self._has_queue)
+        staying = [m for m in self.seats if m.holds_seat and not m.saved.left]
+        alone = staying == people[:1] and not (self._context.config.schedule or self._has_queue)
         return None if alone else self._scored_at + SCORES_SECONDS
 
     def _publish(self, members: Iterable[Member], events: list[Event]) -> None:

@@ -1,3 +1,4 @@
+from itertools import takewhile
 from random import Random
 from typing import get_args
 
@@ -84,7 +85,7 @@ def test_a_failed_challenge_is_one_penalty():
 
 def test_every_event_and_prompt_has_words():
     rng, unheard = Random(1), set(get_args(Event)) - {Received}
-    for _ in range(30):
+    for _ in takewhile(lambda _: unheard, range(30)):
         dealer, events = draw_for_dealer(4, rng)
         game = Round.deal(PRESETS["party"], 4, dealer, rng)
         events += game.opening_events

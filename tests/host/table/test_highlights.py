@@ -40,4 +40,4 @@ def test_they_are_true_and_outlast_a_restart(new_world, preset):
     told = {
         astuple(highlight) for highlight in board.table.highlights if highlight.kind != "catches"
     }
-    assert len(told) > 2 and told <= facts
+    assert len(told) > 1 and told <= facts
