@@ -19,7 +19,11 @@ class LessonEnd(GamePage):
 
     def keys(self) -> list[Key]:
         finish = self.game.settled(lambda: self.game.shell.prose.commit(self._finish))
-        return [Key("enter space", "finish", finish), *self.game.common_keys()]
+        return [
+            Key("enter space", "finish", finish),
+            *self.game.replay_key(),
+            *self.game.common_keys(),
+        ]
 
     def _finish(self) -> None:
         if not self.game.quitting.done():

@@ -7,6 +7,7 @@ from unoflip_client.model.room import readiness
 from unoflip_client.model.room.invitations import ssh_invitation
 from unoflip_client.model.room.moving import absence_text
 from unoflip_client.screens.drawing.table import draw_prompt
+from unoflip_client.screens.pages.ending import Ending
 from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.lesson_end import LessonEnd
 from unoflip_client.screens.pages.lobby import Lobby
@@ -31,7 +32,8 @@ class Router(Page):
         self._game = game
         self._joining = Waiting("Joining the game…", game.ask_to_quit)
         self._lobby, self._tournament = Lobby(game), TournamentPage(game)
-        self._playing, self._scores = Playing(game), Scores(game, self._dismiss)
+        self._playing, self._scores = Playing(game), Scores(game)
+        self._ending = Ending(game, self._scores, self._dismiss)
         self._round_over = LessonEnd(game, self._scores) if game.client.lesson else self._scores
         self._last: TableUpdate | None = None
         self._shown: Page = self._joining
@@ -50,7 +52,7 @@ class Router(Page):
             return self._joining
         if table and table.state == "match_over":
             if table.table != self._dismissed:
-                return self._scores
+                return self._ending
         elif table and room.phase == "playing":
             return self._playing if table.state == "playing" else self._round_over
         if room.kind == "tournament":
