@@ -3,8 +3,8 @@ import socket
 import pytest
 from hypothesis import settings
 
+from tests.support.clients.ssh import Ssh
 from tests.support.processes import Programs
-from tests.support.ssh import Ssh
 from unoflip_client.history import keeper
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

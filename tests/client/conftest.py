@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.front_ends import FullScreen, Plain
+from tests.support.clients.front_ends import FullScreen, Plain
 
 
 @pytest.fixture(params=[FullScreen, Plain])

@@ -6,8 +6,8 @@ from statistics import median
 import pytest
 from msgspec.structs import replace
 
+from tests.support.clients.staged import NAMES, StagedSession, staged
 from tests.support.positions import position
-from tests.support.staged import NAMES, StagedSession, staged
 from unoflip_client.model.room.pacing import likely_rounds
 from unoflip_net.bots import built_in
 from unoflip_net.engine.match import Match

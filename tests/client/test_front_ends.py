@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
+from tests.support.clients.staged import StagedSession
 from tests.support.hosts import until
 from tests.support.positions import play, position
-from tests.support.staged import StagedSession
 from unoflip_client.connection.session import TurnedAway
 from unoflip_client.model.news import CONNECTION_LOST, OutOfReach
 from unoflip_client.model.play.moves import SHOW_SECONDS

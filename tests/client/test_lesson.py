@@ -8,8 +8,8 @@ from random import Random
 
 import pytest
 
+from tests.support.clients.terminal import KEYS, terminal
 from tests.support.processes import UNOFLIP
-from tests.support.terminal import KEYS, terminal
 from unoflip_client.commands.player import own_profile
 from unoflip_client.model.learning.script import STEPS
 from unoflip_client.model.plan import Guest

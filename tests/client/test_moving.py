@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.support.clients.staged import StagedSession
 from tests.support.positions import position
-from tests.support.staged import StagedSession
 from unoflip_client.model.news import CONNECTION_LOST, HostChanged, OutOfReach
 from unoflip_net.engine import events as ev
 from unoflip_protocol import requests as rq

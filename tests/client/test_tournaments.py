@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
+from tests.support.clients.staged import StagedSession, staged
 from tests.support.hosts import joined, running_host, until, visit_to
-from tests.support.staged import StagedSession, staged
-from tests.support.world import World
+from tests.support.rooms.world import World
 from unoflip_client.connection.session import TurnedAway
 from unoflip_client.plain import tournament
 from unoflip_host.model.schema import Schedule, Signup

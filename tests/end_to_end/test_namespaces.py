@@ -5,8 +5,8 @@ import re
 import signal
 from contextlib import ExitStack, closing
 
+from tests.support.clients.real_terminal import RealTerminal
 from tests.support.processes import UNOFLIP, wait_until
-from tests.support.real_terminal import RealTerminal
 
 ENDLESS = ("--pace", 0.02, "--rounds", 100_000, "--rule", "hand_size=2")
 SEED = 5  # a short round

@@ -7,8 +7,8 @@ from functools import partial
 
 import pytest
 
+from tests.support.clients.terminal import terminal
 from tests.support.hosts import LOOPBACK, running_host
-from tests.support.terminal import terminal
 from unoflip_client.commands.player import own_profile
 from unoflip_client.model.plan import Guest, Plan
 from unoflip_client.screens.app import follow

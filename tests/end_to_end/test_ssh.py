@@ -8,8 +8,8 @@ from contextlib import closing
 
 import psutil
 
+from tests.support.clients.real_terminal import RealTerminal
 from tests.support.processes import UNOFLIP, wait_until
-from tests.support.real_terminal import RealTerminal
 
 
 def gateway_of(host):

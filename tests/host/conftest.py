@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.laptops import Laptops
-from tests.support.world import World
+from tests.support.rooms.laptops import Laptops
+from tests.support.rooms.world import World
 from unoflip_host.model.schema import Schedule
 
 

@@ -7,15 +7,15 @@ import msgpack
 import pytest
 
 from tests.support.capture import FORMATS
-from tests.support.laptops import certificate
+from tests.support.rooms.laptops import certificate
+from tests.support.rooms.world import Visitor
 from tests.support.wire import is_part_of
-from tests.support.world import Visitor
 from unoflip_client.connection.tickets import Tickets
 from unoflip_client.model.plan import Guest
 from unoflip_host.commands.adopting import restore, take_over
 from unoflip_host.storage.backups import read_backup
 from unoflip_host.storage.game_files import GameFile
-from unoflip_net.records import read_record, replay
+from unoflip_net.records import read_record, replay, unpack
 from unoflip_protocol.framing import encode, request_reader, update_reader
 from unoflip_protocol.vetting import vet
 
@@ -61,6 +61,14 @@ def test_a_version_1_tournament_resumes_and_finishes(resumed):
     converse_as_before(world, "tournament-conversation-v1.bin")
     world.play_until(lambda: world.room.farewell)
     assert sum(row["score"] for row in world.reported("tournament_over")[0]["standings"]) == 6 * 120
+
+
+def test_saved_corrections_are_undone_and_kept_rounds_replay(resumed):
+    world = resumed("desk-v1.sqlite")
+    assert [world.admin("undo").ok for _ in range(5)] == [True] * 4 + [False]
+    assert world.room.roster.expected == ["Zoë"]
+    assert sum(standing.score for standing in world.room.standings()) == 180
+    assert all(replay(unpack(kept.record)).over for kept in world.store.load().rounds)
 
 
 def test_a_version_1_record_replays():

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.support.changing_hosts import ChangingHosts
-from tests.support.simulation import simulate
-from tests.support.stalling import HABITS, Stalling
+from tests.support.rooms.changing_hosts import ChangingHosts
+from tests.support.rooms.simulation import simulate
+from tests.support.rooms.stalling import HABITS, Stalling
 
 
 @pytest.mark.parametrize("first", [0, 40])

@@ -10,8 +10,8 @@ import msgpack
 import msgspec
 import pytest
 
+from tests.support.rooms.world import World
 from tests.support.wire import EXAMPLES, README, BareClient, frame, is_part_of
-from tests.support.world import World
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.view import View
 from unoflip_protocol import limits

@@ -1,4 +1,7 @@
-"""Captures today's formats as fixtures: python -m tests.support.capture table|tournament|standby"""
+"""Captures today's formats as fixtures.
+
+python -m tests.support.capture table|tournament|desk|standby
+"""
 
 import shutil
 import sys
@@ -8,9 +11,9 @@ from pathlib import Path
 
 import msgpack
 
-from tests.support.laptops import Laptops
-from tests.support.world import World
-from unoflip_host.model.schema import Schedule
+from tests.support.rooms.laptops import Laptops
+from tests.support.rooms.world import World
+from unoflip_host.model.schema import Schedule, Signup
 from unoflip_host.storage.backups import BACKUP_VERSION, write_backup
 from unoflip_host.storage.store import MIGRATIONS
 from unoflip_net.engine.actions import CHALLENGE
@@ -92,6 +95,18 @@ def capture_tournament(folder):
         for request in (rq.Watch(1), rq.Ready(), rq.Leave()):
             ann.ask(request)
         keep_conversation(world, "tournament")
+
+
+def capture_desk(folder):
+    """An event in its break, with a sign-up list, kept rounds and one of each correction."""
+    options = {"rules": {"rounds": 1, "hand_size": 2}, "schedule": Schedule(stages=2), "pace": 1}
+    with closing(World(folder, seed=3, bots=3, start_at=3, **options)) as world:
+        world.room.roster.load([Signup(id=1, name="Zoë", seed=1)])
+        world.play_until(lambda: world.room.saved.phase == "break")
+        world.admin("rename", "Zoë", "Zoe"), world.admin("penalty", "Ada Bot", 20)
+        world.admin("correct", 1, 1, "Bit Bot=absent")
+        world.admin("drop", "Cog Bot"), world.admin("readmit", "Cog Bot")
+        keep_game(world, "desk")
 
 
 def capture_standby(folder):

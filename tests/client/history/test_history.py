@@ -11,8 +11,8 @@ from random import Random
 
 import pytest
 
+from tests.support.clients.told import told
 from tests.support.hosts import LOOPBACK, running_host, until, visit_to
-from tests.support.told import told
 from unoflip_client.bot_player import BotPlayer
 from unoflip_client.history.database import HISTORY_FILE, open_history
 from unoflip_client.model.news import NotSaved

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
-from tests.support.world import World
+from tests.support.rooms.world import World
 from unoflip_client.model.play.catching_up import catch_up
 from unoflip_client.model.play.narration import narrate
 from unoflip_protocol import requests as rq

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.support.clients.told import told
 from tests.support.positions import position
-from tests.support.told import told
 from unoflip_client.model.client import Client
 from unoflip_client.model.news import StatusChanged
 from unoflip_client.model.plan import Guest

@@ -4,8 +4,8 @@ from typing import get_args
 
 import pytest
 
+from tests.support.clients.told import told
 from tests.support.positions import play, position
-from tests.support.told import told
 from unoflip_client.model.play.moves import forced_action
 from unoflip_client.model.play.narration import answer_risks, narrate, prompt_text
 from unoflip_net.engine.actions import ACCEPT, CHALLENGE, DRAW, PASS

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from tests.support.clients.told import told
 from tests.support.positions import play, position
-from tests.support.told import told
-from tests.support.world import World
+from tests.support.rooms.world import World
 from unoflip_client.model.recent import Recent
 from unoflip_net.engine.actions import CATCH, CHALLENGE, DRAW, PASS, Action
 from unoflip_protocol import requests as rq

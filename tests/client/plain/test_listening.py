@@ -5,11 +5,11 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from tests.support.front_ends import Plain
+from tests.support.clients.front_ends import Plain
+from tests.support.clients.staged import StagedSession
 from tests.support.hosts import LOOPBACK
 from tests.support.positions import play, position
 from tests.support.records import played_badly
-from tests.support.staged import StagedSession
 from unoflip_client.commands.player import own_profile
 from unoflip_client.history.database import open_history
 from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS

@@ -6,11 +6,11 @@ import io
 import pytest
 from msgspec import structs
 
+from tests.support.clients.staged import StagedSession
+from tests.support.clients.terminal import FakeClock
+from tests.support.clients.told import told
 from tests.support.hosts import until
 from tests.support.positions import counts, play, position
-from tests.support.staged import StagedSession
-from tests.support.terminal import FakeClock
-from tests.support.told import told
 from unoflip_client.commands.player import own_profile
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.commands.dispatch import Commands

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from tests.support.staged import staged
-from tests.support.terminal import KEYS
+from tests.support.clients.staged import staged
+from tests.support.clients.terminal import KEYS
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import PRESETS

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.world import Visitor
+from tests.support.rooms.world import Visitor
 from unoflip_host.model.members import STAND_IN_SECONDS
 from unoflip_host.rooms.membership import LOBBY_SECONDS
 from unoflip_host.rooms.pausing import RETURN_SECONDS

@@ -3,7 +3,7 @@
 import json
 import re
 
-from tests.support.world import Visitor
+from tests.support.rooms.world import Visitor
 from unoflip_protocol import limits
 from unoflip_protocol import requests as rq
 from unoflip_protocol.guests import SshGuest, is_code

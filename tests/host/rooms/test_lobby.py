@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.world import Visitor
+from tests.support.rooms.world import Visitor
 from unoflip_host.rooms.membership import LOBBY_SECONDS
 from unoflip_host.table.table import SCORES_SECONDS
 from unoflip_net.engine.rules import PRESETS

@@ -1,6 +1,6 @@
 import logging
 
-from tests.support.world import Visitor
+from tests.support.rooms.world import Visitor
 from unoflip_protocol import limits
 from unoflip_protocol import requests as rq
 from unoflip_protocol.updates import AdminReply, Info

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from unoflip_client.model.play import ending
 from unoflip_client.model.room import readiness
 from unoflip_client.screens.drawing.animations import draw_confetti
-from unoflip_client.screens.drawing.score_sheet import ScoreSheet
+from unoflip_client.screens.drawing.results.score_sheet import ScoreSheet
 from unoflip_client.screens.pages.game import Game, GamePage
 from unoflip_client.screens.pages.scores import Scores
 from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, columns

@@ -5,10 +5,10 @@ from random import Random
 import pytest
 from msgspec import structs
 
+from tests.support.clients.staged import StagedSession
+from tests.support.clients.terminal import FakeClock
 from tests.support.positions import play, position
 from tests.support.records import played_badly
-from tests.support.staged import StagedSession
-from tests.support.terminal import FakeClock
 from unoflip_client.commands.player import own_profile
 from unoflip_client.model.learning.replay import Replay
 from unoflip_client.model.news import CONNECTION_LOST

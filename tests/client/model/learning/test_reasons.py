@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from random import Random
 
+from tests.support.clients.told import NAMES, told
 from tests.support.random_play import random_move
-from tests.support.told import NAMES, told
 from unoflip_client.model.learning.reasons import THEMES, reason_for
 from unoflip_net.bots import built_in
 from unoflip_net.bots.reasoning import Reasoner

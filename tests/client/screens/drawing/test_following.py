@@ -5,8 +5,8 @@ import re
 import pytest
 from prompt_toolkit.output import ColorDepth
 
+from tests.support.clients.staged import NAMES, crowded, staged
 from tests.support.positions import play, position
-from tests.support.staged import NAMES, crowded, staged
 from unoflip_client.screens.drawing.cards import numerals
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.actions import CHALLENGE, DRAW, PASS

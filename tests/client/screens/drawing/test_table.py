@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from prompt_toolkit.output import ColorDepth
 
+from tests.support.clients.staged import NAMES, crowded, staged
 from tests.support.positions import play, position
-from tests.support.staged import NAMES, crowded, staged
 from unoflip_client import screens
 from unoflip_client.screens.drawing.cards import COLOR_LABELS
 from unoflip_client.screens.toolkit.canvas import GLYPHS

@@ -2,8 +2,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from tests.support.clients.staged import StagedSession, staged
 from tests.support.positions import play, position
-from tests.support.staged import StagedSession, staged
 from unoflip_client.model.learning.hints import Hint, Hints
 from unoflip_net.engine.actions import CHALLENGE, DRAW
 

@@ -6,9 +6,9 @@ from functools import partial
 
 import pytest
 
+from tests.support.clients.terminal import terminal
 from tests.support.hosts import LOOPBACK, running_host, unique_title
 from tests.support.records import played_badly
-from tests.support.terminal import terminal
 from unoflip_client.commands.player import own_profile
 from unoflip_client.connection import launcher
 from unoflip_client.history.database import open_history

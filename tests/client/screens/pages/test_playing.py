@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.support.clients.staged import staged
 from tests.support.positions import counts, play, position
-from tests.support.staged import staged
 from unoflip_client.model.news import StatusChanged
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO
 from unoflip_protocol.requests import Back, Chat

@@ -5,10 +5,10 @@ from random import Random
 import pytest
 from msgspec import structs
 
+from tests.support.clients.staged import staged
+from tests.support.clients.terminal import terminal
 from tests.support.positions import position
 from tests.support.records import played_badly
-from tests.support.staged import staged
-from tests.support.terminal import terminal
 from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS, Replay
 from unoflip_client.screens.pages.outside.replay import open_last_round, watch
 from unoflip_net.config.settings import Settings

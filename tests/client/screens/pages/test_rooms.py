@@ -6,8 +6,8 @@ import re
 import pytest
 from msgspec import structs
 
+from tests.support.clients.staged import StagedSession, crowded, staged
 from tests.support.positions import position
-from tests.support.staged import StagedSession, crowded, staged
 from unoflip_client.history import keeper
 from unoflip_net.config.rule_files import usual_rules
 from unoflip_net.config.settings import load_settings

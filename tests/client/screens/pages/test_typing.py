@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.support.clients.staged import staged
 from tests.support.positions import play, position
-from tests.support.staged import staged
 from unoflip_client.screens.toolkit.prose import HOLD_SECONDS
 from unoflip_net.engine.actions import DRAW
 from unoflip_protocol.requests import Chat

@@ -13,8 +13,8 @@ from prompt_toolkit.layout.screen import Char
 from prompt_toolkit.output import ColorDepth, DummyOutput
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from tests.support.clients.terminal import terminal
 from tests.support.processes import UNOFLIP, wait_until
-from tests.support.terminal import terminal
 from unoflip_client.screens.toolkit.canvas import Canvas, Frame
 from unoflip_client.screens.toolkit.keyboard import Keyboard
 from unoflip_client.screens.toolkit.page import Key, Waiting

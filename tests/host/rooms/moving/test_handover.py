@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.laptops import position
+from tests.support.rooms.laptops import position
 from unoflip_host.rooms.moving.handover import ANSWER_SECONDS, START_SECONDS
 from unoflip_protocol import requests as rq
 from unoflip_protocol.updates import Handover

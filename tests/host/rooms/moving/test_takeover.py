@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.laptops import GAME
+from tests.support.rooms.laptops import GAME
 from unoflip_host.commands.adopting import take_over
 from unoflip_host.rooms.moving.inheritance import UnusableCopy
 from unoflip_host.rooms.pausing import ARRIVAL_SECONDS

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.organiser import check_books, random_correction
-from tests.support.world import World
+from tests.support.rooms.organiser import check_books, random_correction
+from tests.support.rooms.world import World
 from unoflip_host.model.schema import Schedule
 from unoflip_host.storage.export import results_of
 from unoflip_protocol import requests as rq

@@ -3,8 +3,8 @@
 from collections import Counter
 from random import Random
 
-from tests.support.laptops import PORT, Laptops, position
 from tests.support.random_play import random_choice, random_rules
+from tests.support.rooms.laptops import PORT, Laptops, position
 from unoflip_protocol import requests as rq
 
 CHAOS_STEPS = 700

@@ -1,6 +1,6 @@
 """Matches on a fake clock with everything going wrong.
 
-python -m tests.support.simulation MATCHES
+python -m tests.support.rooms.simulation MATCHES
 """
 
 import sys
@@ -10,11 +10,11 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from tests.support.changing_hosts import ChangingHosts
-from tests.support.organiser import check_books, random_correction
 from tests.support.random_play import random_choice, random_rules
-from tests.support.stalling import Stalling
-from tests.support.world import Visitor, World
+from tests.support.rooms.changing_hosts import ChangingHosts
+from tests.support.rooms.organiser import check_books, random_correction
+from tests.support.rooms.stalling import Stalling
+from tests.support.rooms.world import Visitor, World
 from unoflip_host.model.outbox import AppendMove
 from unoflip_host.model.schema import Schedule
 from unoflip_net.records import replay, unpack

@@ -3,8 +3,8 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from tests.support.staged import staged
-from tests.support.terminal import FakeClock
+from tests.support.clients.staged import staged
+from tests.support.clients.terminal import FakeClock
 from unoflip_client.commands.player import own_profile
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.visiting import stay

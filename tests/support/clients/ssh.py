@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
+from tests.support.clients.real_terminal import RealTerminal
 from tests.support.processes import Program
-from tests.support.real_terminal import RealTerminal
 
 
 class Ssh:

@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec import structs
 
-from tests.support.terminal import terminal
+from tests.support.clients.terminal import terminal
 from unoflip_client.connection.session import Session, TurnedAway
 from unoflip_client.connection.target import Target
 from unoflip_client.model.news import StatusChanged

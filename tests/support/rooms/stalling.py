@@ -7,7 +7,7 @@ from collections import Counter
 from random import Random
 
 from tests.support.random_play import random_choice, random_rules
-from tests.support.world import Visitor, World
+from tests.support.rooms.world import Visitor, World
 from unoflip_host.model.schema import Schedule
 from unoflip_protocol import requests as rq
 

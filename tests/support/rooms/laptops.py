@@ -7,7 +7,7 @@ from functools import cache
 from random import Random
 from unittest.mock import patch
 
-from tests.support.world import Faults, Visitor, World
+from tests.support.rooms.world import Faults, Visitor, World
 from unoflip_client.connection.seat import Seat
 from unoflip_client.connection.target import Target
 from unoflip_client.connection.tickets import Tickets

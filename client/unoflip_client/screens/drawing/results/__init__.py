@@ -1,0 +1,1 @@
+"""How matches and tournaments came out."""
