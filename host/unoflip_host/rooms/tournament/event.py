@@ -10,7 +10,8 @@ from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Result, SavedGame, SavedTable
 from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.tournament import board
-from unoflip_host.rooms.tournament.pairing import advancing, pair, stages_for
+from unoflip_host.rooms.tournament.knockout import going_on, keep_only
+from unoflip_host.rooms.tournament.pairing import pair, stages_for
 from unoflip_host.rooms.tournament.ranking import Ranking, Row
 from unoflip_host.rooms.tournament.roster import Roster
 from unoflip_host.table.table import Table
@@ -122,6 +123,7 @@ class Tournament(Room):
 
     def progress(self) -> Progress:
         stage, ranked = self.saved.stage, self._ranked() if self.saved.stage else []
+        through = self._going_on() if self.knockout and stage else None
         tables = board.summaries(self.tables, self._stage_results())
         ends = [table.saved.ends_at for table in self.tables] or [self.saved.break_ends_at]
         return Progress(
@@ -133,15 +135,13 @@ class Tournament(Room):
             self.entry_open,
             self.roster.expected,
             self._ranking.tie_breaks,
-            board.bracket(stage, tables, self._going_on(ranked), self.results)
-            if self.knockout
-            else [],
+            [] if through is None else board.bracket(stage, tables, through, self.results),
         )
 
     def recount(self) -> None:
         """After the organiser has changed something. What is seated stays as it is."""
         self._ranking = Ranking(self.config)
-        if self.knockout and self.saved.phase in ("break", "over"):
+        if self.saved.phase in ("break", "over"):
             self._knock_out()
         self.context.save()
         self.broadcast.inform(self.members.values())
@@ -151,11 +151,8 @@ class Tournament(Room):
     def finish_early(self) -> None:
         self.saved.cut_short = True
         rounds = [table.saved.match.rounds_played for table in self.tables]
-        if (
-            rounds
-            and self.saved.stage > 1
-            and not any(rounds + [r.rounds for r in self._stage_results()])
-        ):
+        rounds += [result.rounds for result in self._stage_results()]
+        if self.tables and self.saved.stage > 1 and not any(rounds):
             self._call_off_stage()  # or the luck of its deal would decide the event
         for table in self.tables:
             self.tables.try_run(table, table.time_up)
@@ -282,7 +279,7 @@ class Tournament(Room):
             return
         saved.stage += 1
         if self.knockout:
-            self._put_out([member for member in self._players if member.saved.left])
+            keep_only(self.membership, {m.id for m in self._players if not m.saved.left})
         elif schedule.is_extra_final(saved.stage):
             contenders = contenders[: schedule.table_size]
         points = {row.member.id: row.points for row in contenders}
@@ -312,49 +309,26 @@ class Tournament(Room):
         )
 
     def _end_stage(self) -> None:
-        if self.knockout:
-            self._knock_out()
+        self._knock_out()
         if self._was_last_stage() or len(self._players) < MIN_PLAYERS:
             self._finish()
         else:
             self._set_phase("break")
 
-    def _going_on(self, ranked: list[Row]) -> set[int]:
-        """In a knockout, from this stage's finished tables."""
-        stage, over, results = self.saved.stage, self.saved.phase == "over", self._stage_results()
-        is_final = len(results) + len(self.tables) == 1
-        gives_up = over and not is_final  # whoever left then has no stage to come back for
-        order = {
-            row.member.id: place
-            for place, row in enumerate(sorted(ranked, key=self._ranking.merit))
-            if not (self.members[row.member.id].dropped or (gives_up and row.member.left))
-        }
-        going_on = {m for m in order if self.members[m].saved.let_through == stage and not over}
-        for result in results:
-            fit = [p for p in result.placings if not p.absent and p.member in order]
-            fit.sort(key=lambda placing: (placing.place, order[placing.member]))
-            places = 1 if is_final else advancing(len(result.placings), self.schedule)
-            going_on.update(placing.member for placing in fit[:places])
-        return going_on
+    def _going_on(self) -> set[int]:
+        by_merit = [
+            self.members[r.member.id] for r in sorted(self._ranked(), key=self._ranking.merit)
+        ]
+        return going_on(self.saved, by_merit, self._stage_results(), len(self.tables))
 
     def _knock_out(self) -> None:
         """After a stage, and again whenever its results are corrected."""
-        going_on = self._going_on(self._ranked())
-        self._put_out([member for member in self._players if member.id not in going_on])
-        back = [member for member in self.membership.with_role("out") if member.id in going_on]
-        for member in back:
-            member.reinstate()
-        self.membership.say(Said(None, "You go on after all.", prominent=True), back)
-
-    def _put_out(self, members: list[Member]) -> None:
-        for member in members:
-            member.knock_out()
-        self.membership.say(Said(None, "You are out. Stay and watch any table."), members)
+        if self.knockout:
+            keep_only(self.membership, self._going_on())
 
     def _finish(self) -> None:
         self._set_phase("over")
-        if self.knockout:
-            self._knock_out()
+        self._knock_out()
         self.broadcast.inform_now(self.members.values())
         ending = self._headline(self._ranked())
         log.info("%s", ending)
