@@ -42,6 +42,7 @@ class RecordedAction(Struct, omit_defaults=True):
     color: str | None = None
     target: int | None = None
     uno: bool = False
+    covered: bool = False  # made for the player, by the stand-in or the clock
 
 
 class Record(Struct, kw_only=True):

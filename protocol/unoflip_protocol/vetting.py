@@ -1,7 +1,7 @@
 """A client trusts no host: text is cleaned, and a table must hang together."""
 
 import re
-from itertools import chain
+from itertools import chain, pairwise
 
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import COLORS, DECK_SIZE
@@ -80,6 +80,9 @@ def _vet_room(room: up.RoomUpdate) -> None:
         progress.expected = list(map(shown_name, progress.expected))
         for tie_break in progress.tie_breaks:
             tie_break.by = shown_name(tie_break.by)
+        seats = [(table.stage, member) for table in progress.bracket for member in table.members]
+        _require(len(set(seats)) == len(seats))
+        _require(all(b.stage - a.stage in (0, 1) for a, b in pairwise(progress.bracket)))
         for table in progress.tables + progress.bracket:
             _require(bool(table.members))
             _require(len(table.members) == len(table.scores) == len(table.cards) <= MAX_PLAYERS)

@@ -1,13 +1,17 @@
 """The end of a match and the pace of the table, in both front ends."""
 
+from contextlib import closing
 from random import Random
 from statistics import median
 
 import pytest
 from msgspec.structs import replace
 
+from tests.support.clients.front_ends import Plain
 from tests.support.clients.staged import NAMES, StagedSession, staged
 from tests.support.positions import position
+from tests.support.rooms.world import World
+from unoflip_client.model.learning.replay import Replay
 from unoflip_client.model.room.pacing import likely_rounds
 from unoflip_net.bots import built_in
 from unoflip_net.engine.match import Match
@@ -54,7 +58,8 @@ async def test_a_match_ends_on_its_sheet_highlights_and_tally(front_end):
             "Leader Bo Bo Ann Round 1 2 3 Total Wins 1 Ann · +120 +400 520 1 2 Bo +310 · · 310 2"
         )
         said = "Round 2: Ann 120. Bo leads by 190 points."
-        assert shown in words or (said in words and "won so far: Bo 2 and Ann 1." in words)
+        expected = [said, "won so far: Bo 2 and Ann 1."] if isinstance(player, Plain) else [shown]
+        assert all(text in words for text in expected)
 
 
 async def test_a_single_round_shows_wins(front_end):
@@ -67,7 +72,7 @@ async def test_a_single_round_shows_wins(front_end):
         end_match(host, [(0, 0, 0)], (3, 2))
         await player.wait(1)
         words = " ".join(player.text.split())
-        assert "Hand Wins 1 Ann 6 3" in words or "1. Ann (you): 3 wins" in words
+        assert ("1. Ann (you): 3 wins" if isinstance(player, Plain) else "Wins 1 Ann 6 3") in words
 
 
 async def test_ten_players_and_many_rounds_fit_the_smallest_window():
@@ -82,6 +87,25 @@ async def test_ten_players_and_many_rounds_fit_the_smallest_window():
         assert "+7 " in screen.text
         await screen.press("s")
         assert "Cards left" in screen.text
+
+
+async def test_a_match_that_many_have_left_still_draws():
+    async with staged(position("red 3", HANDS)) as screen:
+        screen.host.game.stop()
+        standings = [Standing(n, f"P{n}", 0, n + 1) for n in range(30)]
+        screen.host.show_table(state="match_over", standings=standings)
+        await screen.shows("You win the match!")
+
+
+def test_a_replay_doesnt_hold_the_stand_ins_moves_against_the_player(tmp_path):
+    with closing(World(tmp_path, bots=1, start_at=2, turn_time=5)) as world:
+        ann = world.join("Ann")
+        world.play_until(lambda: ann.heard(RoundRecord))
+    kept = ann.heard(RoundRecord)[0]
+    assert not Replay({1: kept.record}, 1, kept.seat).differences()
+    for action in kept.record.actions:
+        action.covered = False
+    assert Replay({1: kept.record}, 1, kept.seat).differences()
 
 
 async def test_the_scores_open_the_last_round():

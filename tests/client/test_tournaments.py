@@ -4,6 +4,7 @@ import asyncio
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support.clients.staged import StagedSession, staged
 from tests.support.hosts import joined, running_host, until, visit_to
@@ -13,6 +14,8 @@ from unoflip_client.plain import tournament
 from unoflip_host.model.schema import Schedule, Signup
 from unoflip_host.runtime.contact import call_host
 from unoflip_host.storage.game_files import GameFile
+from unoflip_protocol.framing import ProtocolError
+from unoflip_protocol.vetting import vet
 
 MANY = [f"Entrant {number}" for number in range(40)]
 
@@ -96,6 +99,16 @@ async def test_a_bracket_leads_from_each_table_to_its_winners_next_seat(world):
         "Stage 2:",
         3,
     )
+
+
+@pytest.mark.parametrize("world", [{"format": "knockout", "table_size": 2}], indirect=True)
+@pytest.mark.parametrize("change", [{"stage": 3}, {"members": [1, 1]}])
+def test_a_bracket_that_is_no_tree_is_refused(world, change):
+    world.admin("start")
+    room = world.room.update()
+    room.progress.bracket[1] = replace(room.progress.bracket[1], **change)
+    with pytest.raises(ProtocolError):
+        vet(room)
 
 
 async def test_a_renamed_and_readmitted_entrant_comes_back_by_their_new_name():

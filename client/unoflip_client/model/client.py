@@ -67,6 +67,7 @@ class Client:
         self.moving = Moving(self.situation)
         self._last_seen: TableUpdate | None = None  # on an earlier connection
         self._new_host = False
+        self._replay: Replay | None = None
         self._suggestion = ""  # for an ssh guest's name
 
     @property
@@ -86,7 +87,7 @@ class Client:
                 self.lobby.follow(now)
                 outputs += self.moving.follow(news, first=first)
             case RoundRecord():
-                self.last_round = news
+                self.last_round, self._replay = news, None
             case Welcome():
                 self.hints.forget()
                 self._last_seen = before or self._last_seen
@@ -115,7 +116,10 @@ class Client:
         """Raises UnoflipError if there is none."""
         if (last := self.last_round) is None:
             raise UnoflipError("There is no round to replay until you have finished one.")
-        return Replay({last.round: last.record}, last.round, last.seat)
+        if self._replay is None:  # it keeps its comparisons, which are slow
+            self._replay = Replay({last.round: last.record}, last.round, last.seat)
+        self._replay.step, self._replay.seat = 0, last.seat
+        return self._replay
 
     def set_rules(self, rules: Rules) -> SetRules:
         """It names only what changes, because a newer host's options may hold unknown values."""

@@ -10,7 +10,7 @@ from unoflip_protocol.updates import TableUpdate
 def result_lines(table: TableUpdate) -> list[str]:
     winners = [in_sentence(row.name) for row in table.standings if row.place == 1]
     wins = {player.member: player.wins for player in table.players}
-    single = table.view.rules.scoring == "single" and any(wins.values())
+    single = ending.wins_are_the_score(table)
     return [
         f"The match is over. First place: {listed(winners or ['nobody'])}.",
         *describe.standings_lines(

@@ -61,6 +61,7 @@ COMMANDS = (
     "replay",
     "repeat",
 )
+QUIT = ("quit", "q", "exit")
 NEWEST_MATCHES = 10
 BACK_AT_START = "You are back at the start. Type help for help."
 NONE_NEARBY = "No game is nearby. Type join and the host's address, or run `unoflip doctor`."
@@ -78,7 +79,10 @@ async def start_host(console: Console, hosting: Hosting, guest: Guest) -> Choice
 async def welcome(console: Console, profile: Profile, guest: Guest) -> bool:
     """Ask for the player's name, and save it. False if they quit instead."""
     console.say(f"{WELCOME} Type it, or press Enter to play as {in_sentence(guest.name)}.")
-    while (line := await console.read()) is not None and line.lower() != "quit":
+    while (line := await console.read()) is not None and line.lower() not in QUIT:
+        if line in (*COMMANDS, "?"):
+            console.say("That is a command, and comes later. First type your name, or quit.")
+            continue
         try:
             _rename(console, profile, guest, line or guest.name)
             return True
@@ -138,7 +142,7 @@ class Home:
                 return self._guest, game.target
             while (line := await self._console.read()) is not None:
                 word, text = first_word(line)
-                if word in ("quit", "q", "exit"):
+                if word in QUIT:
                     break
                 if word == "learn":
                     return "learn"

@@ -110,52 +110,47 @@ class MatchHoldup:
 class PauseRequests:
     """A guest's is put to the owner. Where there is none, each player may pause once a round."""
 
-    def __init__(self, room: Room, ids: Iterator[int]) -> None:
-        self._room, self._ids = room, ids
+    def __init__(self, room: Room, holdup: MatchHoldup, ids: Iterator[int]) -> None:
+        self._room, self._holdup, self._ids = room, holdup, ids
         self._open: tuple[int, Member] | None = None
-        self._asked_at: dict[int, tuple[int, int]] = {}  # the table and round, by member
+        self._round: tuple[int, int] | None = None  # with its table
+        self._have_paused: set[Member] = set()
 
     @property
     def proposals(self) -> list[Proposal]:
-        owner = self._room.policy.owner
-        return (
-            [Proposal(self._open[0], "pause", owner.id, self._open[1].id)]
-            if self._open and owner
-            else []
-        )
+        if self._open is None or (owner := self._room.policy.owner) is None:
+            return []
+        return [Proposal(self._open[0], "pause", owner.id, self._open[1].id)]
 
     def ask(self, member: Member) -> None:
         """Raises Refusal."""
-        room, table = self._room, self._room.seating.playing_at(member)
-        if table is None or room.clock.paused or self._open:
-            why = "A pause is there, or asked for, already." if table else "You are not playing."
-            raise Refusal("not_now", why)
-        now = table.saved.id, table.saved.round
-        self._asked_at = {other: when for other, when in self._asked_at.items() if when == now}
-        if room.policy.owner:
-            if not member.chat.spend(room.clock.real):
-                raise Refusal("too_fast", "You have asked too often: wait a moment.")
-            self._open = next(self._ids), member
-        elif member.id in self._asked_at:
+        room = self._room
+        if room.seating.playing_at(member) is None:
+            raise Refusal("no_seat", "You are not playing.")
+        if room.clock.paused:
+            raise Refusal("not_now", "The game is paused already.")
+        if member in self._have_paused:
             raise Refusal("not_now", "You have had your pause in this round.")
-        else:
-            self._asked_at[member.id], room.pausing.for_player = now, member
-            room.pausing.decide()
-            room.broadcast.inform_now(room.members.values())  # it says whose pause the table's is
+        if not member.chat.spend(room.clock.real):
+            raise Refusal("too_fast", "You have asked too often: wait a moment.")
         room.membership.announce(f"{member.called} asks for a pause.")
-        room.context.changed = True
+        if room.policy.owner:
+            self._open, room.context.changed = (next(self._ids), member), True
+        else:
+            self._have_paused.add(member)
+            room.pausing.grant(member)
+            room.broadcast.inform_now(room.members.values())  # it says whose pause the table's is
 
     def takes(self, member: Member, request: Request) -> bool:
-        """Whether it answers the open question, or ends the member's own pause."""
-        room = self._room
+        """Whether it answers the open question, or ends the member's own pause. Raises Refusal."""
+        room, asked = self._room, [(question.id, question.to) for question in self.proposals]
         match request:
             case Pause(paused=False) if member is room.pausing.for_player:
-                room.pausing.order(paused=False)
-            case Answer(proposal, yes) if any(
-                (p.id, p.to) == (proposal, member.id) for p in self.proposals
-            ):
+                room.pausing.grant(None)
+            case Answer(proposal, yes) if (proposal, member.id) in asked:
                 self._open, room.context.changed = None, True
                 if yes:
+                    self._holdup.check_pause(next(iter(room.tables)))
                     room.pausing.order(paused=True)
                 else:
                     room.membership.announce(f"{member.called} wants to play on.")
@@ -163,11 +158,11 @@ class PauseRequests:
                 return False
         return True
 
-    def advance(self) -> None:
-        room = self._room
-        if self._open and (
-            room.clock.paused or not (room.policy.owner and room.seating.playing_at(self._open[1]))
-        ):
+    def advance(self, table: Table | None) -> None:
+        now = (table.saved.id, table.saved.round) if table else None
+        if now != self._round:
+            self._round, self._open, self._have_paused = now, None, set()
+        if self._room.clock.paused or not (self._open and self._open[1].peer):
             self._open = None
 
 

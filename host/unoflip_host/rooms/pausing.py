@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 
 from unoflip_host.model.context import Context
-from unoflip_host.model.members import Member
+from unoflip_host.model.members import STAND_IN_SECONDS, Member
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
@@ -12,6 +12,7 @@ from unoflip_protocol.updates import PauseCause
 
 RETURN_SECONDS = 30  # for the rest, once one is back, where no owner can say "go on"
 ARRIVAL_SECONDS = 10  # for the players to follow a game to this host
+PLAYER_PAUSE_SECONDS = 300  # bots never ask to go on
 WORDS = {"owner": "Paused", "waiting": "Paused until the players are back", None: "Play goes on"}
 
 log = logging.getLogger(__name__)
@@ -31,9 +32,8 @@ class Pausing:
         self._told_to_go_on = False
         self._seconds_since_return = 0
         self.frozen = False  # for a handover
-        self.for_player: Member | None = (
-            None  # who asked for this pause, where nobody runs the table
-        )
+        self.for_player: Member | None = None  # where nobody runs the table
+        self._seconds_for_player = 0
         self.arrival_seconds = 0
 
     def order(self, *, paused: bool) -> None:
@@ -44,14 +44,17 @@ class Pausing:
             self._told_to_go_on = True
             self._cover_the_missing()
 
+    def grant(self, player: Member | None) -> None:
+        """Begin a player's own pause, or end it."""
+        self.for_player, self._seconds_for_player, self._context.changed = player, 0, True
+        self.decide()
+
     def require_unfrozen(self) -> None:
         if self.frozen:
             raise Refusal("not_now", "The table is moving to another laptop: wait a moment.")
 
     def decide(self) -> None:
         waiting: PauseCause | None = "waiting" if self._must_wait() else None
-        if waiting and self.for_player and not self.for_player.peer:
-            self.for_player = None  # so that a deserted table is known as one
         asked = self._context.saved.paused or self.frozen or self.for_player
         self._clock.paused = "owner" if asked else waiting
 
@@ -66,6 +69,13 @@ class Pausing:
         return True
 
     def every_second(self) -> None:
+        if player := self.for_player:
+            self._seconds_for_player += 1
+            gone = player.saved.left or (
+                not player.peer and player.seconds_gone >= STAND_IN_SECONDS
+            )
+            if gone or self._seconds_for_player >= PLAYER_PAUSE_SECONDS:
+                self.grant(None)
         if self.arrival_seconds and self._cut_off()[1]:
             self.arrival_seconds -= 1
             if not self.arrival_seconds:

@@ -20,7 +20,7 @@ from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.table import Table
 from unoflip_net.engine.cards import new_deck
 from unoflip_net.engine.match import Match, draw_for_dealer
-from unoflip_net.records import pack, record_of
+from unoflip_net.records import pack
 from unoflip_protocol.features import BOT, NAMED_OPTIONS, SEAT_CODES
 from unoflip_protocol.limits import VERSION
 from unoflip_protocol.requests import Hello, Request
@@ -244,7 +244,7 @@ class Room(ABC):
         self.policy.every_second()
 
     def _keep_round(self, table: Table) -> None:
-        record = record_of(table.move_log.round, [member.name for member in table.seats])
+        record = table.move_log.record([member.name for member in table.seats])
         kept = SavedRound(
             id=self.saved.rounds_scored,
             stage=self.saved.stage or self.saved.matches_played + 1,

@@ -35,7 +35,7 @@ class SingleTable(Room):
 
     def __init__(self, game: SavedGame, rng: Random, now: float, *, owned: bool = False) -> None:
         super().__init__(game, rng, now, owned=owned)
-        self._seconds_empty = self._seconds_deserted = 0
+        self._seconds_empty = self._seconds_deserted = self._seconds_on_scores = 0
         self._rest_seconds = 0  # before a match starts by itself, unless all are ready
         self._lobby_holdup = LobbyHoldup(self.context, self.membership)
         self._holdup = MatchHoldup(
@@ -44,7 +44,10 @@ class SingleTable(Room):
         if owned:
             self._founder()
         ids = count(1)
-        self.succession, self._pauses = Succession(self, ids), PauseRequests(self, ids)
+        self.succession, self._pauses = (
+            Succession(self, ids),
+            PauseRequests(self, self._holdup, ids),
+        )
         self.features = (*self.features, PACING)
         if not self.config.solo:
             self.features = (*self.features, SUCCESSION, SSH)
@@ -104,7 +107,7 @@ class SingleTable(Room):
 
     def advance(self) -> None:
         self.succession.advance()
-        self._pauses.advance()
+        self._pauses.advance(self.table)
         if self.pausing.frozen:
             return
         if table := self.table:
@@ -112,8 +115,7 @@ class SingleTable(Room):
                 if self.seating.table_of(member) is not table:
                     self.seating.look_at(member, table)
                     table.greet(member)
-            queue = any(m.peer and m.ready for m in self.membership.with_role("waiting"))
-            self.tables.try_run(table, partial(table.note_queue, queue))
+            self.tables.try_run(table, partial(table.note_queue, self._is_awaited()))
             people = [member for member in table.seats if not member.bot]
             if people and self.policy.frees_a_deserted_table and not self.cut_off()[0]:
                 self._end(table, "Everybody has left, so the match is over.")
@@ -231,7 +233,7 @@ class SingleTable(Room):
         )
         self.outbox.write(Put(result), Delete(Result, result.id - KEPT_MATCHES))
         saved.phase, saved.paused, saved.standings = "lobby", False, standings
-        self.pausing.for_player = None
+        self.pausing.grant(None)
         self._rest_seconds = SCORES_SECONDS if self.config.pace else 0
         for member in list(self.members.values()):
             member.set_ready(False)
@@ -259,6 +261,9 @@ class SingleTable(Room):
         seated_here = any(self.seating.playing_at(member) for member in here)
         deserted = self.clock.paused == "waiting" and not seated_here
         self._seconds_deserted = self._seconds_deserted + 1 if deserted else 0
+        on_scores = self.table is not None and self.table.saved.state == "round_over"
+        self._seconds_on_scores = self._seconds_on_scores + 1 if on_scores else 0
+        self.context.changed |= self._seconds_on_scores == DESERTED_SECONDS
         if table := self.table:
             if self._holdup.every_second(table):
                 self.tables.try_run(table, table.refresh)
@@ -281,6 +286,11 @@ class SingleTable(Room):
         self.context.save()
         for table in self.tables:
             self.tables.try_run(table, table.refresh)
+
+    def _is_awaited(self) -> bool:
+        """The next deal, by a latecomer; or at a table that others may need, for long enough."""
+        overdue = self.policy.frees_a_deserted_table and self._seconds_on_scores >= DESERTED_SECONDS
+        return overdue or any(m.peer and m.ready for m in self.membership.with_role("waiting"))
 
     def _claimants(self) -> list[Member]:
         """The latecomers for whose sake a table goes on without its players."""

@@ -8,6 +8,7 @@ from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import Face, shuffled
 from unoflip_net.engine.events import Event, visible_to
 from unoflip_net.engine.round import Round
+from unoflip_net.records import Record, record_of
 from unoflip_protocol.limits import MAX_MISSED
 from unoflip_protocol.requests import Seen
 from unoflip_protocol.updates import MissedMove
@@ -62,6 +63,12 @@ class MoveLog:
     def attendance(self, seat: int) -> int:
         """The moves that a seat's owner made, less those made for them."""
         return sum(-1 if move.covered else 1 for move in self.moves if move.seat == seat)
+
+    def record(self, names: list[str]) -> Record:
+        record = record_of(self.round, names)
+        for action, move in zip(record.actions, self.moves, strict=False):
+            action.covered = move.covered
+        return record
 
     @property
     def events(self) -> list[list[Event]]:

@@ -72,7 +72,7 @@ class Table:
         self._publish(self.audience.members, [])
 
     def note_queue(self, has_queue: bool) -> None:
-        """Whether a latecomer waits for the next deal."""
+        """Whether anybody but the players waits for the next deal."""
         before, self._has_queue = self._has_queue, has_queue
         if has_queue != before and self.saved.state == "round_over":
             self.refresh()
@@ -80,7 +80,7 @@ class Table:
     def greet(self, member: Member) -> None:
         self._publish([member], [])
         if self.move_log.round.state.winner is not None:
-            self.audience.send_record([member], self.move_log.round)
+            self.audience.send_record([member], self.move_log)
 
     def deal_again(self) -> None:
         """With no use of these cards. A round that is scored stays so."""
@@ -97,6 +97,7 @@ class Table:
             self.saved.match.gains = []
         self.move_log.round.stop()
         self.saved.state = "match_over"
+        self._count_win()
         self.refresh()
         self._close()
 
@@ -125,7 +126,9 @@ class Table:
         if all(member.ready for member in people):
             return self._scored_at
         staying = [m for m in self.seats if m.holds_seat and not m.saved.left]
-        alone = staying == people[:1] and not (self._context.config.schedule or self._has_queue)
+        alone = staying == people[:1] and not (
+            people[0].saved.program or self._context.config.schedule or self._has_queue
+        )
         return None if alone else self._scored_at + SCORES_SECONDS
 
     def _publish(self, members: Iterable[Member], events: list[Event]) -> None:
@@ -145,21 +148,25 @@ class Table:
             self._show(events)
 
     def _score(self, events: list[Event], *, last: bool) -> None:
-        saved, finished = self.saved, self.move_log.round
+        saved = self.saved
         self.scoresheet.score(self.move_log)
         over = last or self.scoresheet.too_few or saved.match.over
         saved.state = "match_over" if over else "round_over"
-        if over and not self._context.config.schedule:
-            self.scoresheet.count_win()
+        if over:
+            self._count_win()
         self._scored_at = self._context.clock.now
         for member in self.seats:
             member.set_ready(False)
         self._context.outbox.write(Put(saved))
         self._show(events)
-        self.audience.send_record(self.seats, finished)
+        self.audience.send_record(self.seats, self.move_log)
         self._room.round_over(self)
         if over:
             self._close()
+
+    def _count_win(self) -> None:
+        if self.saved.match.rounds_played and not self._context.config.schedule:
+            self.scoresheet.count_win()
 
     def _close(self) -> None:
         self.discard()

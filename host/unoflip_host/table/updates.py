@@ -9,8 +9,6 @@ from unoflip_host.model.members import Member
 from unoflip_host.model.schema import SavedTable
 from unoflip_host.table.move_log import MoveLog
 from unoflip_net.engine.events import Event, visible_to
-from unoflip_net.engine.round import Round
-from unoflip_net.records import record_of
 from unoflip_protocol.framing import encode
 from unoflip_protocol.limits import MAX_UPDATE_BYTES, MAX_UPDATE_ITEMS
 from unoflip_protocol.updates import Player, RoundRecord, Said, Standing, TableUpdate
@@ -85,15 +83,15 @@ class Audience:
             if events:
                 peer.allowance.grant(MESSAGES_EARNED)
 
-    def send_record(self, members: Collection[Member], finished: Round) -> None:
+    def send_record(self, members: Collection[Member], move_log: MoveLog) -> None:
         """To those of the members who played the round, if it fits a frame."""
-        assert finished.over
+        assert move_log.round.over
         seats = [
             seat for seat, member in enumerate(self._seats) if member in members and member.peer
         ]
         if not seats:
             return
-        record = record_of(finished, [member.name for member in self._seats])
+        record = move_log.record([member.name for member in self._seats])
         messages = [RoundRecord(self._saved.id, self._saved.round, seat, record) for seat in seats]
         if len(record.actions) <= MAX_UPDATE_ITEMS and len(encode(messages[0])) <= MAX_UPDATE_BYTES:
             for message in messages:

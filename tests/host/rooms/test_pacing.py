@@ -1,6 +1,9 @@
 """The players set the pace: the bots' speed, the wait between rounds, and pauses."""
 
+import pytest
+
 from unoflip_protocol import requests as rq
+from unoflip_protocol.features import BOT
 from unoflip_protocol.updates import Said
 
 SHORT = {"hand_size": 2, "rounds": 3}
@@ -24,6 +27,17 @@ def test_the_next_round_waits_for_one_person_until_somebody_else_does(new_world)
     assert ann.table.seconds_left == 30
     world.wait(31)
     assert (ann.table.round, len(ann.table.players)) == (3, 3)
+
+
+@pytest.mark.parametrize(("features", "seconds"), [((), 600), ((BOT,), 30)])
+def test_a_headless_table_doesnt_wait_for_ever(new_world, features, seconds):
+    world = new_world(rules=SHORT, bots=1, start_at=2, pace=1)
+    ann = world.join("Ann", features=features)
+    world.play_until(lambda: ann.table.state == "round_over", [ann])
+    world.wait(seconds - 2)
+    assert ann.table.round == 1
+    world.wait(4)
+    assert ann.table.round == 2
 
 
 def test_a_tournament_waits_for_nobody(event):
@@ -65,6 +79,23 @@ def test_where_nobody_runs_the_table_each_player_has_one_pause_a_round(new_world
     bo.ask(rq.AskToPause())
     world.wait(61)
     assert not ann.ask(rq.Pause(False)).error and ann.table.paused is None
+
+
+@pytest.mark.parametrize(("then", "seconds"), [("stays", 300), ("drops", 11), ("leaves", 2)])
+def test_a_players_pause_ends_by_itself(new_world, then, seconds):
+    world = new_world(start_at=2, turn_time=30)
+    ann, bo = world.join("Ann"), world.join("Bo")
+    ann.ask(rq.AskToPause())
+    {"stays": lambda: None, "drops": ann.drop, "leaves": lambda: ann.ask(rq.Leave())}[then]()
+    world.wait(seconds)
+    assert bo.table.paused is None
+
+
+def test_a_match_that_is_ended_early_counts_for_its_leader(new_world):
+    world, ann = hosted(new_world)
+    world.play_until(lambda: ann.table.state == "round_over", [ann])
+    ann.ask(rq.EndMatch())
+    assert [p.member for p in ann.table.players if p.wins] == [ann.table.standings[0].member]
 
 
 def test_rematches_keep_a_tally_until_another_party_plays(new_world):

@@ -122,7 +122,7 @@ class Replay:
         for step, (mover, made) in enumerate(self._moves):
             update = self.seen_by(seat, step)
             bot.observe(update.view, update.events)
-            if mover != seat:
+            if mover != seat or self.record.actions[step].covered:
                 continue
             verdict = bot.judge(update.view, rival=made)
             better = verdict.action

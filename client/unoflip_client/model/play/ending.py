@@ -32,6 +32,11 @@ def viewer(table: TableUpdate) -> int | None:
     return None if table.view.seat is None else table.players[table.view.seat].member
 
 
+def wins_are_the_score(table: TableUpdate) -> bool:
+    """Single rounds have no points. A tournament and an older host count no wins."""
+    return table.view.rules.scoring == "single" and any(player.wins for player in table.players)
+
+
 def result_of(table: TableUpdate, standing: Standing) -> int:
     """The score; or for a single round, which has none, the worth of the hand."""
     seats = zip(table.players, table.view.seats, strict=True)

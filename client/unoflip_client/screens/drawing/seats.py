@@ -1,5 +1,6 @@
 """A player's place at the table: how many cards, who, their last move, and their fan."""
 
+from unoflip_client.model.play.ending import wins_are_the_score
 from unoflip_client.model.play.narration import counted
 from unoflip_client.model.recent import LastMove
 from unoflip_client.screens.drawing.cards import labels, numerals
@@ -99,10 +100,10 @@ def _marks(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
 
 
 def _score(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
-    player, single = update.players[seat], update.view.rules.scoring == "single"
-    if single and not any(other.wins for other in update.players):
-        return []
-    return [(f" {counted(player.wins, 'win') if single else f'{player.score} pts'} ", theme.dim)]
+    player = update.players[seat]
+    if wins_are_the_score(update):
+        return [(f" {counted(player.wins, 'win')} ", theme.dim)]
+    return [(f" {player.score} pts ", theme.dim)] * (update.view.rules.scoring != "single")
 
 
 def _move_spans(move: LastMove | None, theme: Theme, room: int, *, solid: bool) -> list[Span]:

@@ -14,9 +14,7 @@ class ScoreSheet:
     def __init__(self, table: TableUpdate, widest: int) -> None:
         self._table, self._wins = table, {player.member: player.wins for player in table.players}
         self._single = table.view.rules.scoring == "single"
-        self._shows_wins = (
-            any(self._wins.values()) if self._single else bool(ending.tally(table.players))
-        )
+        self._shows_wins = ending.wins_are_the_score(table) or bool(ending.tally(table.players))
         names = (columns(row.name) + len(" (absent)") * row.absent for row in table.standings)
         self._left = 4 + min(max(9, *names), LONGEST_NAME)
         right = TOTAL_WIDTH * (1 + self._shows_wins)
@@ -29,12 +27,12 @@ class ScoreSheet:
 
     def draw(self, canvas: Canvas, back: int) -> None:
         """The chart gets the rows that the sheet leaves. `back` rounds are scrolled."""
-        table, theme, top = self._table, canvas.theme, canvas.height - self.height
+        table, theme, top = self._table, canvas.theme, max(canvas.height - self.height, 0)
         span = slice(self.hidden - back, self.hidden - back + self._shown)
         seats = {player.member: seat for seat, player in enumerate(table.players)}
         colors = {member: theme.player[seat] for member, seat in seats.items()}
         me = ending.viewer(table)
-        if top:
+        if self.has_chart and top:
             self._draw_chart(canvas.area(0, 0, canvas.width, top), span, colors)
         earlier = "◄ " * (back < self.hidden)
         canvas.put(3, top, f"{earlier}Round{' ►' * bool(back)}" * bool(self._shown), theme.dim)
