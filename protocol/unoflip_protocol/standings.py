@@ -1,7 +1,7 @@
 """Standings as hosts and clients print them."""
 
 from collections.abc import Iterable
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from unoflip_protocol.updates import Standing, TieBreak
 
@@ -25,6 +25,14 @@ class Ranked(Protocol):
 
     @property
     def place(self) -> int | None: ...
+
+
+Row = TypeVar("Row", bound=Ranked)
+
+
+def winners(standings: Iterable[Row]) -> list[Row]:
+    """Several in a tie, and none if everybody was absent or the match is unfinished."""
+    return [row for row in standings if row.place == 1]
 
 
 def tie_break_notes(tie_breaks: Iterable[TieBreak]) -> dict[int, str]:

@@ -17,7 +17,7 @@ from unoflip_net.records import Record, read_record, write_record
 from unoflip_net.storage import paths
 from unoflip_net.storage.textfiles import is_there, make_folder
 from unoflip_net.text import name_key
-from unoflip_protocol.standings import rows
+from unoflip_protocol.standings import rows, winners
 
 NEWEST_MATCHES = 20
 
@@ -108,11 +108,11 @@ def _print(matches: list[PastMatch], players: list[Statistics], most: int | None
 
 
 def _match_row(match: PastMatch) -> tuple[object, ...]:
-    winners = ", ".join(row.name for row in match.scores if row.place == 1)
-    winners = winners or ("(nobody)" if match.finished else "(unfinished)")
+    won_by = ", ".join(row.name for row in winners(match.scores))
+    won_by = won_by or ("(nobody)" if match.finished else "(unfinished)")
     scores = ", ".join(f"{row.name} {row.score}" for row in match.scores)
     played = f"{ended(match):%Y-%m-%d %H:%M}"
-    return match.id, played, match.title, len(match.rounds), winners, scores
+    return match.id, played, match.title, len(match.rounds), won_by, scores
 
 
 def _player_row(player: Statistics) -> tuple[object, ...]:

@@ -6,6 +6,7 @@ from unoflip_client.history.database import PastMatch
 from unoflip_client.history.statistics import HeadToHead, Statistics
 from unoflip_client.model.play.narration import counted
 from unoflip_net.text import in_sentence
+from unoflip_protocol.standings import winners
 
 EMPTY = "Your history is empty. Every round that you finish is kept here."
 MOST_OPPONENTS = 10
@@ -16,8 +17,8 @@ def ended(match: PastMatch) -> datetime:
 
 
 def result_text(match: PastMatch) -> str:
-    winners = ", ".join(in_sentence(row.name) for row in match.scores if row.place == 1)
-    outcome = f"won by {winners or 'nobody'}" if match.finished else "unfinished"
+    names = ", ".join(in_sentence(row.name) for row in winners(match.scores))
+    outcome = f"won by {names or 'nobody'}" if match.finished else "unfinished"
     scores = ", ".join(f"{in_sentence(row.name)} {row.score}" for row in match.scores)
     return f"{counted(len(match.rounds), 'round')}, {outcome}{': ' * bool(scores)}{scores}."
 

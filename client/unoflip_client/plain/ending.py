@@ -4,15 +4,16 @@ from unoflip_client.model.play import ending
 from unoflip_client.model.play.narration import counted, listed
 from unoflip_client.plain import describe
 from unoflip_net.text import in_sentence
+from unoflip_protocol.standings import winners
 from unoflip_protocol.updates import TableUpdate
 
 
 def result_lines(table: TableUpdate) -> list[str]:
-    winners = [in_sentence(row.name) for row in table.standings if row.place == 1]
+    names = [in_sentence(row.name) for row in winners(table.standings)]
     wins = {player.member: player.wins for player in table.players}
     single = ending.wins_are_the_score(table)
     return [
-        f"The match is over. First place: {listed(winners or ['nobody'])}.",
+        f"The match is over. First place: {listed(names or ['nobody'])}.",
         *describe.standings_lines(
             table.standings, ending.viewer(table), wins=wins if single else None
         ),

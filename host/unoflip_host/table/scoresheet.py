@@ -7,6 +7,7 @@ from unoflip_host.model.schema import SavedTable
 from unoflip_host.table.highlights import with_round
 from unoflip_host.table.move_log import MoveLog
 from unoflip_net.engine.rules import MIN_PLAYERS
+from unoflip_protocol.standings import winners
 from unoflip_protocol.updates import SheetLine, Standing
 
 KEPT_LINES = 50
@@ -56,8 +57,9 @@ class Scoresheet:
         )
 
     def count_win(self) -> None:
+        won = {row.member for row in winners(self.standings())}
         for member in self._seats:
-            if any(row.member == member.id and row.place == 1 for row in self.standings()):
+            if member.id in won:
                 member.set_wins(member.saved.wins + 1)
 
     def count_attendance(self, move_log: MoveLog) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from unoflip_client.model.play.narration import counted, listed
 from unoflip_net.engine.cards import POINTS
 from unoflip_net.text import in_sentence
+from unoflip_protocol.standings import winners
 from unoflip_protocol.updates import MemberView, Player, Standing, TableUpdate
 
 MOST_HIGHLIGHTS = 4
@@ -18,14 +19,14 @@ class Lead(NamedTuple):
 
 
 def headline(table: TableUpdate) -> str:
-    winners = [standing for standing in table.standings if standing.place == 1]
-    if not winners:
+    first = winners(table.standings)
+    if not first:
         return "Everybody was absent, so nobody wins."
-    if len(winners) > 1:
+    if len(first) > 1:
         return "It ends in a tie."
-    if winners[0].member == viewer(table):
+    if first[0].member == viewer(table):
         return "You win the match!"
-    return f"{in_sentence(winners[0].name)} wins the match!"
+    return f"{in_sentence(first[0].name)} wins the match!"
 
 
 def viewer(table: TableUpdate) -> int | None:
@@ -84,10 +85,10 @@ def highlights(table: TableUpdate) -> list[str]:
 
 def tally(people: Iterable[Player | MemberView]) -> str:
     """From the first rematch on."""
-    winners = sorted((person for person in people if person.wins), key=lambda person: -person.wins)
-    if sum(person.wins for person in winners) < 2:
+    ahead = sorted((person for person in people if person.wins), key=lambda person: -person.wins)
+    if sum(person.wins for person in ahead) < 2:
         return ""
-    return f"Matches won so far: {listed(f'{in_sentence(p.name)} {p.wins}' for p in winners)}."
+    return f"Matches won so far: {listed(f'{in_sentence(p.name)} {p.wins}' for p in ahead)}."
 
 
 def _signed(table: TableUpdate, totals: list[int]) -> list[int]:
@@ -108,12 +109,12 @@ def _dearest(table: TableUpdate, names: dict[int, str]) -> Iterator[str]:
 
 
 def _comeback(table: TableUpdate, names: dict[int, str]) -> Iterator[str]:
-    winners = [standing.member for standing in table.standings if standing.place == 1]
+    first = [standing.member for standing in winners(table.standings)]
     behind = [
-        (totals[line.members.index(winners[0])] - min(totals), line.round)
+        (totals[line.members.index(first[0])] - min(totals), line.round)
         for line in table.sheet[:-1]
-        if len(winners) == 1 and winners[0] in line.members
+        if len(first) == 1 and first[0] in line.members
         for totals in [_signed(table, line.totals)]
     ]
     if behind and (worst := max(behind))[0] >= COMEBACK:
-        yield f"{names[winners[0]]} came back from {worst[0]} points behind after round {worst[1]}."
+        yield f"{names[first[0]]} came back from {worst[0]} points behind after round {worst[1]}."

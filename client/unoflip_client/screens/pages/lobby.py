@@ -17,6 +17,7 @@ from unoflip_net.rulebook import describe_differences
 from unoflip_net.text import in_sentence
 from unoflip_protocol.guests import FIRST_QUESTION
 from unoflip_protocol.requests import AddBot, Start
+from unoflip_protocol.standings import winners
 from unoflip_protocol.updates import MemberView
 
 WIDEST = 116
@@ -105,10 +106,8 @@ class Lobby(GamePage):
         notes_below = []
         if so_far := tally(players):
             notes_below.append(so_far)
-        elif winners := [
-            in_sentence(standing.name) for standing in room.standings if standing.place == 1
-        ]:
-            notes_below.append(f"{listed(winners)} won the last match.")
+        elif names := [in_sentence(row.name) for row in winners(room.standings)]:
+            notes_below.append(f"{listed(names)} won the last match.")
         if watching := len(room.members) - len(players):
             notes_below.append(f"{counted(watching, 'spectator')}.")
         panel.paragraph(MAX_PLAYERS + 1, " ".join(notes_below), theme.dim)

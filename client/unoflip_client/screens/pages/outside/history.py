@@ -13,6 +13,7 @@ from unoflip_client.screens.toolkit.dialogs import Form, Item, Lines, Reader
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean
+from unoflip_protocol.standings import winners
 
 
 async def open_history(shell: Shell, profile: Profile) -> None:
@@ -43,7 +44,7 @@ def _match_item(shell: Shell, profile: Profile, match: PastMatch) -> Item:
         except UnoflipError as error:
             shell.notify(str(error))
 
-    won = any(row.place == 1 and row.member in match.played_as for row in match.scores)
+    won = any(row.member in match.played_as for row in winners(match.scores))
     outcome = "won" if won else "lost" if match.finished else "unfinished"
     when = f"{wording.ended(match):%d %b %H:%M}"
     note = wording.result_text(match)
