@@ -116,6 +116,9 @@ async def test_the_scores_open_the_last_round():
         await screen.wait(1), await screen.press("v")
         await screen.wait(1)
         assert "REPLAY" in screen.text.upper() and "Cards left" not in screen.text
+        host.game = position("red 3", HANDS, turn=1)
+        host.show_table(round=2)
+        await screen.shows("A round is in play. Press Esc")
 
 
 async def test_the_owner_sets_the_speed_and_is_asked_for_a_pause(front_end):
@@ -127,6 +130,13 @@ async def test_the_owner_sets_the_speed_and_is_asked_for_a_pause(front_end):
         assert "Bo asks for a pause." in player.text
         await player.do("say yes"), await player.wait(1)
         assert host.requests == [rq.Adjust(0.4), rq.Adjust(hints=True), rq.Answer(4, True)]
+
+
+async def test_a_pause_names_who_can_end_it(front_end):
+    async with front_end(host := StagedSession(position("red 3", HANDS))) as player:
+        host.show_room(paused="owner"), host.show_table(paused="owner")
+        await player.wait(1)
+        assert "The game is paused until Bo goes on." in player.text
 
 
 async def test_a_guest_asks_for_a_pause_and_ends_their_own(front_end):

@@ -134,6 +134,8 @@ def not_understood(text: str, commands: Iterable[str]) -> UnoflipError:
         return UnoflipError("Type pi for pink, or pu for purple.")
     if parse_color(word):
         return UnoflipError("That is no card: type one like red 7, teal skip or wild blue.")
+    if word == "skip":
+        return UnoflipError("Give a skip card its colour, as in red skip. Or type draw or pass.")
     near = difflib.get_close_matches(word, list(commands), n=1)
     hint = f"Did you mean {near[0]}?" if near else "Type help for the commands."
     if not (near or word.isascii()):

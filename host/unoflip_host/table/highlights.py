@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from unoflip_net.engine import events as ev
 from unoflip_protocol.updates import Highlight
 
-# A record of each kind counts from this amount on.
-RECORDS = {"drew": 5, "recovered": 10, "flips": 3}
+# A record of each kind counts from this amount on. Any draw five makes five.
+RECORDS = {"drew": 6, "recovered": 10, "flips": 3}
 
 
 def with_round(

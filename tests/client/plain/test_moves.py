@@ -201,7 +201,10 @@ async def test_a_draw_card_is_accepted_challenged_or_stacked(answer, after):
     hands = ["wild_draw_two, blue 1, blue 2", "wild_draw_two, red 1, red 2"]
     seat = Seat(game := position("red 3", hands, turn=1, preset="party"))
     seat.show_table(game.apply(1, play(game, "wild_draw_two", "blue")))
-    assert seat.lines[-1] == "Bo hit you with wild draw two: accept, challenge or stack another."
+    assert (
+        seat.lines[-1]
+        == "Bo (2 cards) hit you with wild draw two: accept, challenge or stack another."
+    )
     await seat.type(answer)
     assert counts(game) == after
 

@@ -11,7 +11,7 @@ from functools import cache
 from unoflip_client.model.play.narration import called, counted
 from unoflip_net.bots.features import SKIPPING, Features
 from unoflip_net.bots.reasoning import Verdict
-from unoflip_net.bots.tactics import neighbor
+from unoflip_net.bots.tactics import neighbor, risks_challenge
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.bluffs import DRAW_WILDS, evidence
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Face, spoken
@@ -118,10 +118,10 @@ class _Move:
 
     @property
     def unless(self) -> str:
-        """The catch, if the card can be stacked on or challenged."""
+        """The catch, if the card can be stacked on or is a bluff."""
         rules, kind = self.view.rules, self.kind
         stacks = rules.stacking and kind in ("draw_one", "draw_five", "wild_draw_two")
-        challenged = kind in DRAW_WILDS and rules.bluff_mode(kind) == "challenge"
+        challenged = risks_challenge(self.view, kind)
         answers = " or ".join(["stacked on"] * stacks + ["challenged"] * challenged)
         return f", unless it is {answers}" if answers else ""
 

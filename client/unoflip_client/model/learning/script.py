@@ -58,7 +58,7 @@ STEPS = (
         "You drew a wild. It fits on any card, and you name the colour that comes next."
         " You hold more green than anything else.",
         Scripted("wild", "green"),
-        "Naming green lets three of your cards fit.",
+        "The wild gets rid of a card, and naming green lets three of your cards fit.",
         _plays("green 8", "green 1"),
     ),
     Step(

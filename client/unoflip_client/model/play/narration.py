@@ -188,6 +188,8 @@ def _my_prompt(update: TableUpdate) -> str:
         words = {"accept": "accept", "challenge": "challenge", "play": "stack another"}
         answers = listed([word for verb, word in words.items() if verb in verbs], "or")
         attacker = called(update, view.penalty.seat)
+        if view.penalty.challengeable:  # the best clue to a bluff, and tiles may cover the seat
+            attacker += f" ({counted(view.seats[view.penalty.seat].count, 'card')})"
         return f"{attacker} hit you with {spoken(view.penalty.kind)}: {answers}."
     if view.phase == "drawn":
         card = "a card" if view.drawn is None else spoken(view.face(view.drawn))
@@ -227,6 +229,8 @@ def pause_text(cause: PauseCause, situation: Situation) -> str:
     if player := situation.name_of(situation.room.paused_for if situation.room else None):
         return f"The game is paused for {player}."
     if cause == "owner":
-        return "You paused the game." if is_owner else "Whoever runs the game has paused it."
+        owner = situation.name_of(situation.room.owner if situation.room else None)
+        until = f"The game is paused until {owner or 'the organiser'} goes on."
+        return "You paused the game." if is_owner else until
     waiting = "The game is paused until everybody is back."
     return f"{waiting} Or go on without them." if is_owner else waiting

@@ -121,7 +121,8 @@ def draw_covered(canvas: Canvas, face: Face, shown: int, muted: bool = False) ->
     short = KINDS[KIND_OF[face]].short
     card.put(1, 1, (short if len(short) <= room else short.replace("W+", "+"))[:room])
     fitting = [label for label in COLOR_LABELS[color] if len(label) <= room]
-    card.put(1, max(card.height - 2, 2), "".join(fitting[-1:]))
+    last_letter = COLOR_LABELS[color][0][-1:] * room  # pink and purple share their first
+    card.put(1, max(card.height - 2, 2), fitting[-1] if fitting else last_letter)
 
 
 @remembered

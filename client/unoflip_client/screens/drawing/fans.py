@@ -30,8 +30,11 @@ def draw_fan(canvas: Canvas, held: SeatView) -> None:
         draw_chips(canvas, held.faces, muted=False)
     elif canvas.height >= 3 and pitch:
         end = _draw_cards(canvas, cards, pitch, backs=not held.faces)
-        if held.backs and not held.faces and canvas.width >= max(WORDY_FROM, end + len(LABEL)):
-            canvas.put(end + 1, min(canvas.height, SMALL[1]) - 1, LABEL, canvas.theme.dim)
+        label = LABEL * bool(held.backs and not held.faces)
+        if canvas.width >= max(WORDY_FROM, end + len(LABEL)):
+            canvas.put(end + 1, min(canvas.height, SMALL[1]) - 1, label, canvas.theme.dim)
+        else:  # under the drooping ends, if there is such a row
+            canvas.put(0, SMALL[1] + 1, label, canvas.theme.dim)
     elif held.backs and canvas.width >= max(WORDY_FROM, _chips_width(canvas, held.backs)):
         x = canvas.put(0, 0, LABEL, canvas.theme.dim)
         draw_chips(canvas.area(x, 0, canvas.width, canvas.height), held.backs, muted=True)

@@ -12,6 +12,7 @@ SHORTEST_LOG = 2
 WIDEST_RING = 180
 WIDER_THAN_FELT = 16  # columns, at most, for a player who sits opposite
 NARROW_PLATE = 6  # rows that a narrow seat needs for a fan
+BESIDE_PLATE = 9  # rows, for a fan of whole cards and its label
 WIDEST_SEAT = 72
 CAPTION_WIDTH = 10  # of what stands under the draw pile and beside the discards
 # By the number of other players: how many sit at each side. The rest sit opposite.
@@ -112,14 +113,17 @@ def _ring(room: Canvas, players: int, *, centred: bool) -> tuple[Canvas, Canvas,
         columns, rows = scale.least
         if columns <= room.width and max(rows, far + least) <= room.height:
             break
+    # Where rows are too few for a fan above the felt, a single opponent sits to its left.
+    beside = players == 2 and scale is _SCALES[-1]
+    far *= not beside
     wanted = max(least, scale.discard[1] + 2 + 2 * scale.margin)
     felt_height = min(wanted, room.height - far)
     spare = room.height - far - felt_height
     width = min(room.width - 2 * (room.width > 84), WIDEST_RING)
     top = spare // 3 if centred else int(spare > 2)
     ring = room.area((room.width - width) // 2, top, width, far + felt_height)
-    felt_width = max(_piles_width(scale) + 2, width // 10 * (4 if per_side else 6))
-    felt = ring.area((width - felt_width) // 2, far, felt_width, felt_height)
+    felt_width = max(_piles_width(scale) + 2, width // 10 * (4 if per_side or beside else 6))
+    felt = ring.area((width - felt_width) // (1 if beside else 2), far, felt_width, felt_height)
     felt.paper = room.theme.felt
     return ring, felt, scale
 
@@ -148,6 +152,9 @@ def _seat_boxes(update: TableUpdate, ring: Box, felt: Box, scale: Scale) -> dict
     """A place for every seat. The viewer's is on the near rim, and clockwise is to their left."""
     count, near = len(update.players), update.view.seat or 0
     per_side, opposite = _sitting(count)
+    own = Box(felt.x + 1, felt.y + felt.height - 1, felt.width - 2, 1)
+    if count == 2 and felt.y == ring.y:
+        return {near: own, 1 - near: Box(ring.x, ring.y, felt.x - ring.x - 1, BESIDE_PLATE)}
     left, right, far = [], [], []
     for place in range(per_side):
         room = (felt.height + scale.gap) // per_side
@@ -160,6 +167,5 @@ def _seat_boxes(update: TableUpdate, ring: Box, felt: Box, scale: Scale) -> dict
         room = min((ring.width + 2) // opposite, felt.width + WIDER_THAN_FELT, WIDEST_SEAT)
         x = ring.x + (ring.width + 2 - room * opposite) // 2 + place * room
         far.append(Box(x, ring.y, room - 2, scale.plate))
-    own = Box(felt.x + 1, felt.y + felt.height - 1, felt.width - 2, 1)
     places = [own, *reversed(left), *far, *right]
     return {(near + step) % count: box for step, box in enumerate(places)}

@@ -11,6 +11,7 @@ from unoflip_client.screens.pages.ending import Ending
 from unoflip_client.screens.pages.game import Game
 from unoflip_client.screens.pages.lesson_end import LessonEnd
 from unoflip_client.screens.pages.lobby import Lobby
+from unoflip_client.screens.pages.outside.replay import ReplayPage
 from unoflip_client.screens.pages.playing import Playing
 from unoflip_client.screens.pages.scores import Scores
 from unoflip_client.screens.pages.tournament import TournamentPage
@@ -194,6 +195,8 @@ class Router(Page):
         if self._is_my_turn:
             text = "It is your turn. Press Esc to go back to the table."
             draw_prompt(bar, text, bar.theme.accent, self._game.deadline)
+        elif self.page is self._playing and isinstance(self._game.shell.pages[1], ReplayPage):
+            draw_prompt(bar, "A round is in play. Press Esc to go back to it.", bar.theme.accent)
 
     def keys(self) -> list[Key]:
         game = self._game

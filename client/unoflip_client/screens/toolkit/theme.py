@@ -78,7 +78,7 @@ _PLAYERS = (
     ("#8a4b08 #5f0000 ansired", "#ffc078 #ffaf5f ansibrightred"),
     ("#4d6610 #5f5f00 ansiblack", "#c3e26b #afd75f ansibrightgreen"),
     ("#7a2fa8 #870087 ansiblue", "#dba2ff #d787ff ansibrightblue"),
-    ("#a8321e #af0000 ansimagenta", "#ff9580 #ff8787 ansibrightmagenta"),
+    ("#4a3226 #5f005f ansimagenta", "#c4a48a #d7af87 ansibrightmagenta"),
     ("#1f5f9f #005f87 ansibrightblack", "#6fb4ff #5fafff ansibrightcyan"),
     ("#0f6b3f #005f00 ansired", "#6fe3b0 #5fffaf ansibrightred"),
     ("#55555f #4e4e4e ansiblack", "#d0d0d8 #d0d0d0 ansibrightgreen"),

@@ -31,11 +31,15 @@ class Case:
         self.after = self.trying(self.action)
 
     def trying(self, action):
-        """The state after it. A penalty is accepted, if the sentence warns of other answers."""
+        """The state after it. A penalty is challenged, unless the sentence warns of answers."""
         twin = self.game.copy(list)
         twin.apply(self.seat, action)
-        if twin.state.phase == "answer" and (action != self.action or "unless" in self.sentence):
-            twin.apply(twin.turn, ACCEPT)
+        if twin.state.phase == "answer":
+            warned = action != self.action or "unless" in self.sentence
+            if action == self.action and "is challenged" in self.sentence:
+                assert twin.state.bluffed, self.sentence
+            if warned or CHALLENGE in twin.legal_actions(twin.turn):
+                twin.apply(twin.turn, ACCEPT if warned else CHALLENGE)
         if action == self.action:
             self.twin = twin
         if action == DRAW and PASS in twin.legal_actions(self.seat):

@@ -76,6 +76,19 @@ async def test_the_table_and_its_cards_grow_with_the_window():
         assert [under(screen, " Bo   ", y, 6).strip() for y in (3, 4, 5)] == numerals("3")
 
 
+@pytest.mark.parametrize("seat", [0, 1])
+async def test_a_single_opponent_holds_a_fan_in_the_smallest_window(seat):
+    async with staged(position("red 3", [HANDS[1], HANDS[1]]), seat=seat) as screen:
+        assert all(back in screen.text for back in ("PNK", "TEA", "Flp"))
+
+
+async def test_a_closed_fan_tells_pink_from_purple_without_colour():
+    backs = ", ".join(["red 1/pink 2"] * 4 + ["red 1/purple 2"] * 4)
+    game = position("red 3", [HANDS[0], backs, HANDS[2]])
+    async with staged(game, depth=ColorDepth.DEPTH_1_BIT) as screen:
+        assert "└k└k└k└k└u└u└u└PUR" in screen.text
+
+
 async def test_a_player_has_one_colour_at_the_seat_in_the_log_and_in_chat():
     game = position("red 3", HANDS, turn=1)
     async with staged(game, size=(140, 30)) as screen:
@@ -146,6 +159,11 @@ async def test_a_challenge_shows_the_hand_and_points_at_the_deciding_card_once(o
         await screen.press("enter")
         assert screen.host.moves == [CHALLENGE] and "close" not in screen.footer
         assert "Bo draws a card for the bluff." in screen.text  # in the log now
+
+
+async def test_the_prompt_has_the_count_of_whoever_may_be_bluffing():
+    async with staged(hit_by_a_wild("teal 6")) as screen:
+        assert "Bo (3 cards) hit you with wild draw color" in screen.text
 
 
 async def test_a_failed_challenge_is_told_step_by_step_with_its_whole_penalty():

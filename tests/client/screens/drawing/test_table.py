@@ -36,7 +36,7 @@ async def test_the_table_at_a_glance():
         assert "0:20" in screen.text
 
 
-async def test_the_player_opposite_has_room_for_a_whole_deal_of_backs():
+async def test_a_single_opponent_has_room_for_a_whole_deal_of_backs():
     other = ", ".join(
         ["green 2/purple draw_five"] * 2
         + ["green 3/purple flip"] * 2
@@ -44,7 +44,8 @@ async def test_the_player_opposite_has_room_for_a_whole_deal_of_backs():
         + ["red 4/pink reverse"]
     )
     async with staged(position("red 3", ["red 5", other])) as screen:
-        assert "backs PkRev PkFlp PkFlp Pu+5 Pu+5 PuFlp PuFlp" in screen.text
+        assert (screen.text.count("PNK"), screen.text.count("PUR")) == (3, 4)
+        assert any("backs" in line for line in screen.lines[:-1])
 
 
 async def test_the_direction_is_shown():

@@ -1,5 +1,7 @@
 """Every ink can be read on every paper that it is used on, by WCAG's measure of contrast."""
 
+import math
+
 import pytest
 from prompt_toolkit.output import ColorDepth
 
@@ -49,3 +51,11 @@ def test_players_differ_in_colour_and_with_sixteen_neighbours_do(side, depth):
     players = Theme(side, depth).player
     assert len(set(players)) == (5 if depth is ColorDepth.DEPTH_4_BIT else MAX_PLAYERS)
     assert all(len(set(players[seat : seat + 5])) == 5 for seat in range(6))
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("depth", [ColorDepth.DEPTH_24_BIT, ColorDepth.DEPTH_8_BIT])
+def test_no_player_has_the_colour_of_the_warning(side, depth):
+    theme = Theme(side, depth)
+    warning, *players = (bytes.fromhex(ink[4:10]) for ink in (theme.warning, *theme.player))
+    assert min(math.dist(warning, player) for player in players) > 50

@@ -178,4 +178,5 @@ class ReplayPage(Page):
         elif replay.is_stopped_at(replay.step):
             draw_prompt(places.prompt, TIME_IS_UP, canvas.theme.panel)
         else:
-            draw_prompt(places.prompt, prompt_text(replay.told(replay.step)), canvas.theme.panel)
+            text = f"In the replay: {prompt_text(replay.told(replay.step))}"
+            draw_prompt(places.prompt, text, canvas.theme.panel)
