@@ -52,7 +52,7 @@ def test_a_takeover_without_multicast_and_the_old_hosts_return(on):
 def test_a_handover_keeps_every_hand(on):
     ann, bo, cy, bot = three_and_a_bot(on)
     ann.type("pause")
-    cy.says("has paused it")
+    cy.says("The game is paused until Ann goes on.")
     cy.type("hand\nsay before")
     cy.says("<Cy> before")
     hand = last(cy, "Your hand")
