@@ -19,8 +19,8 @@ import click
 
 from unoflip_net.arena.referee import play_round
 from unoflip_net.bots import Action, View, built_in
-from unoflip_net.bots.features import Features, Position
-from unoflip_net.bots.hard import WEIGHTS_FILE, HardBot, Weights, score
+from unoflip_net.bots.hard.bot import WEIGHTS_FILE, HardBot, Weights, score
+from unoflip_net.bots.hard.features import Features, Position
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import PRESETS
 

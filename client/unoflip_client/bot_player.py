@@ -13,7 +13,7 @@ from unoflip_client.model.situation import Situation
 from unoflip_client.profile import Profile
 from unoflip_client.visit import Visit
 from unoflip_net.bots import Bot
-from unoflip_net.bots.loading import bot_name, open_bot
+from unoflip_net.bots.external.loading import bot_name, open_bot
 from unoflip_net.engine.actions import Action
 from unoflip_net.loops import run_loop
 from unoflip_protocol.requests import Move

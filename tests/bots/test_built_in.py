@@ -7,9 +7,9 @@ import pytest
 from msgspec import structs
 
 from unoflip_net.bots import LEVELS, built_in
-from unoflip_net.bots.features import Position
-from unoflip_net.bots.hard import tuned_weights
-from unoflip_net.bots.memory import BITS, Memory
+from unoflip_net.bots.hard.bot import tuned_weights
+from unoflip_net.bots.hard.features import Position
+from unoflip_net.bots.hard.memory import BITS, Memory
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, UNO, Action
 from unoflip_net.engine.events import visible_to
 from unoflip_net.engine.round import Round
@@ -206,4 +206,4 @@ def test_the_api_is_cheap_to_import():
     script = "import sys, unoflip_net.bots; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "unoflip_net.bots.base" in loaded
-    assert not {"subprocess", "multiprocessing", "rich", "unoflip_net.bots.hard"} & set(loaded)
+    assert not {"subprocess", "multiprocessing", "rich", "unoflip_net.bots.hard.bot"} & set(loaded)

@@ -7,9 +7,9 @@ from random import Random
 import msgspec
 import pytest
 
-from unoflip_net.bots.external import ExternalBot, Limits
-from unoflip_net.bots.loading import bot_name, command_for, open_bot
-from unoflip_net.bots.messages import VERSION, Start
+from unoflip_net.bots.external.bot import ExternalBot, Limits
+from unoflip_net.bots.external.loading import bot_name, command_for, open_bot
+from unoflip_net.bots.external.messages import VERSION, Start
 from unoflip_net.engine.actions import DRAW, Action
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import STANDARD

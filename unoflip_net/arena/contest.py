@@ -11,7 +11,7 @@ from msgspec import Struct
 from unoflip_net.arena.lineups import balanced_tables
 from unoflip_net.arena.referee import play_round
 from unoflip_net.bots import Bot, View, built_in
-from unoflip_net.bots.external import ExternalBot, Limits
+from unoflip_net.bots.external.bot import ExternalBot, Limits
 from unoflip_net.engine.cards import new_deck, shuffled
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import Rules

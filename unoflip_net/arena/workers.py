@@ -17,7 +17,12 @@ from typing import BinaryIO
 import msgspec
 
 from unoflip_net.arena.contest import Contest, DealResult, play_deals
-from unoflip_net.bots.process import PYTHON, detached, kill_all_before_exit, take_standard_pipes
+from unoflip_net.bots.external.process import (
+    PYTHON,
+    detached,
+    kill_all_before_exit,
+    take_standard_pipes,
+)
 from unoflip_net.errors import UnoflipError
 
 

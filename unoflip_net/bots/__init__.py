@@ -17,7 +17,7 @@ __all__ = ["COLORS", "COLOR_OF", "KIND_OF", "POINTS", "Action", "Bot", "Event", 
 _BUILT_IN = {
     "random": ("unoflip_net.bots.random_bot", "RandomBot"),
     "normal": ("unoflip_net.bots.normal", "NormalBot"),
-    "hard": ("unoflip_net.bots.hard", "HardBot"),
+    "hard": ("unoflip_net.bots.hard.bot", "HardBot"),
 }
 LEVELS = tuple(_BUILT_IN)
 DEFAULT_LEVEL = "normal"

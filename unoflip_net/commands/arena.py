@@ -18,8 +18,8 @@ from unoflip_net.arena import report
 from unoflip_net.arena.contest import Contest, Entrant, Incident
 from unoflip_net.arena.tally import Tally
 from unoflip_net.arena.workers import results
-from unoflip_net.bots.external import Limits
-from unoflip_net.bots.loading import bot_name, command_for
+from unoflip_net.bots.external.bot import Limits
+from unoflip_net.bots.external.loading import bot_name, command_for
 from unoflip_net.commands.flags import SECONDS, rule_flags
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
 from unoflip_net.errors import UnoflipError

@@ -63,7 +63,7 @@ class Hints:
         if self._scripted:
             return self._scripted()
         from unoflip_client.model.learning.reasons import move_text, reason_for
-        from unoflip_net.bots.reasoning import Reasoner
+        from unoflip_net.bots.hard.reasoning import Reasoner
 
         bot = Reasoner()
         for update in self._seen:

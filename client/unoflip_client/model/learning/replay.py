@@ -116,7 +116,7 @@ class Replay:
     def _compare(self, seat: int) -> dict[int, Difference]:
         """The bot sees what the seat saw, and nothing that came later."""
         from unoflip_client.model.learning.reasons import move_text, reason_for
-        from unoflip_net.bots.reasoning import Reasoner, same_move
+        from unoflip_net.bots.hard.reasoning import Reasoner, same_move
 
         bot, found = Reasoner(), {}
         for step, (mover, made) in enumerate(self._moves):

@@ -89,7 +89,7 @@ def test_the_bot_is_not_loaded_until_it_is_asked():
     code = "import sys, unoflip_client.plain.app; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "unoflip_client.model.learning.hints" in modules
-    assert not {"unoflip_net.bots.hard", "unoflip_net.bots.memory"} & set(modules)
+    assert not {"unoflip_net.bots.hard.bot", "unoflip_net.bots.hard.memory"} & set(modules)
 
 
 def test_a_replay_finds_differences_only_for_who_did_not_play_as_hard_does():

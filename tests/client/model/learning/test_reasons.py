@@ -8,7 +8,7 @@ from tests.support.clients.told import NAMES, told
 from tests.support.random_play import random_move
 from unoflip_client.model.learning.reasons import THEMES, reason_for
 from unoflip_net.bots import built_in
-from unoflip_net.bots.reasoning import Reasoner
+from unoflip_net.bots.hard.reasoning import Reasoner
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO
 from unoflip_net.engine.bluffs import evidence
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, matching, spoken

@@ -17,8 +17,8 @@ from typing import BinaryIO
 import msgspec
 
 from unoflip_net.bots.base import Bot, observes
-from unoflip_net.bots.messages import Message, Observe, Start
-from unoflip_net.bots.process import EXIT_SECONDS, take_standard_pipes
+from unoflip_net.bots.external.messages import Message, Observe, Start
+from unoflip_net.bots.external.process import EXIT_SECONDS, take_standard_pipes
 from unoflip_net.errors import UnoflipError
 
 MODULE_NAME = "unoflip_bot"

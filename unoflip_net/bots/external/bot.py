@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from unoflip_net.bots.base import Bot
-from unoflip_net.bots.messages import VERSION, Choose, Message, Observe, Start
-from unoflip_net.bots.process import Breakdown, Program, Timeout
+from unoflip_net.bots.external.messages import VERSION, Choose, Message, Observe, Start
+from unoflip_net.bots.external.process import Breakdown, Program, Timeout
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.legality import as_offered

@@ -10,8 +10,8 @@ from random import Random
 
 from unoflip_net.bots import LEVELS, built_in
 from unoflip_net.bots.base import Bot
-from unoflip_net.bots.external import ExternalBot, Limits
-from unoflip_net.bots.process import PYTHON
+from unoflip_net.bots.external.bot import ExternalBot, Limits
+from unoflip_net.bots.external.process import PYTHON
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import MAX_NAME, clean
 
@@ -48,7 +48,7 @@ def command_for(spec: str) -> list[str] | None:
         )
     if not os.path.isfile(spec):  # noqa: PTH113  # Path.is_file can raise
         raise UnoflipError(f"There is no file {clean(spec)}: check the bot's path.")
-    return [*PYTHON, "unoflip_net.bots.python_runner", str(Path(spec).absolute())]
+    return [*PYTHON, "unoflip_net.bots.external.python_runner", str(Path(spec).absolute())]
 
 
 def bot_name(spec: str) -> str:

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, field
 from random import Random
 
-from unoflip_net.bots.features import Features, Position
-from unoflip_net.bots.hard import HardBot, Weights, score
+from unoflip_net.bots.hard.bot import HardBot, Weights, score
+from unoflip_net.bots.hard.features import Features, Position
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import Face
 from unoflip_net.engine.view import View

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from unoflip_net.bots.memory import BITS, COLOR_BITS, Memory, bits, fitting
+from unoflip_net.bots.hard.memory import BITS, COLOR_BITS, Memory, bits, fitting
 from unoflip_net.bots.tactics import DRAW_CARDS, neighbor, risks_challenge
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Color, Face, matching

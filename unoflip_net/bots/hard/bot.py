@@ -8,8 +8,8 @@ from random import Random
 import msgspec
 
 from unoflip_net.bots.base import Bot
-from unoflip_net.bots.features import Features, Position
-from unoflip_net.bots.memory import Memory, bits
+from unoflip_net.bots.hard.features import Features, Position
+from unoflip_net.bots.hard.memory import Memory, bits
 from unoflip_net.bots.tactics import reflex
 from unoflip_net.engine.actions import ACCEPT, CHALLENGE, Action
 from unoflip_net.engine.bluffs import incriminating

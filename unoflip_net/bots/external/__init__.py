@@ -1,0 +1,1 @@
+"""Other people's bots: finding, starting and asking them."""

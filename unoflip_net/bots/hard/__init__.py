@@ -1,0 +1,1 @@
+"""The `hard` level: its memory, what it notices, and its weights."""
