@@ -29,6 +29,8 @@ def built_in(level: str, rng: Random) -> Bot:
 
 @cache
 def _class_of(level: str) -> type[Bot]:
+    if level not in _BUILT_IN:
+        raise ValueError(f"The built-in bots are {', '.join(LEVELS)}, not {level!r}.")
     module, name = _BUILT_IN[level]
     found: type[Bot] = getattr(import_module(module), name)
     return found
