@@ -14,9 +14,10 @@ import pytest
 from filelock import FileLock
 
 from unoflip_net.arena import referee
-from unoflip_net.arena.contest import Contest, Entrant, play_deals
+from unoflip_net.arena.contest import Contest, play_deals
+from unoflip_net.arena.entrants import Entrant
 from unoflip_net.arena.lineups import balanced_tables
-from unoflip_net.arena.tally import BotTally
+from unoflip_net.arena.tally import WinRate
 from unoflip_net.bots import Bot
 from unoflip_net.cli import run
 from unoflip_net.engine.rules import STANDARD
@@ -75,7 +76,7 @@ def test_tables_are_balanced(bots, seats):
 def test_intervals_cover_the_truth_however_alike_the_rotations_are(alike):
     rng, covered = Random(1), 0
     for _ in range(1000):
-        standing = BotTally("bot")
+        standing = WinRate()
         for _ in range(100):
             first = rng.random() < 0.3
             second = first if rng.random() < alike else rng.random() < 0.3
@@ -91,7 +92,7 @@ def test_a_round_between_bots_that_never_play_is_stopped(monkeypatch):
             return default_action(view)
 
     monkeypatch.setattr("unoflip_net.arena.contest.built_in", lambda level, rng: Idle(rng))
-    contest = Contest(entrants=[Entrant("idle")] * 2, rules=STANDARD, rounds=1, seats=2, seed=1)
+    contest = Contest(entrants=[Entrant("idle")] * 2, rules=STANDARD, games=1, seed=1)
     [result] = play_deals(contest)
     assert (result.winners, result.decisions) == ([None], referee.MAX_ACTIONS)
 
@@ -134,7 +135,7 @@ def test_the_table_and_the_csv_keep_names_as_text(python_bot, capsys):
         ("random random --seats 3", 2),
         ("random random --rounds 0", 2),
         ("random random --move-time 0", 2),
-        ("random expert", 1),
+        ("random wizard", 1),
         ("random random --csv nowhere/out.csv", 1),
     ],
 )

@@ -156,7 +156,7 @@ def test_open_bot_gives_built_in_bots():
 @pytest.mark.parametrize(
     ("spec", "advice"),
     [
-        ("expert", "name random, normal, hard"),
+        ("wizard", "name random, normal, hard"),
         ("missing.py", "no file missing.py"),
         ("exec:no-such-program", "no program no-such-program"),
         ("exec: ", "Put a command"),

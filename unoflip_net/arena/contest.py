@@ -1,105 +1,178 @@
-"""Playing a contest's deals. A deal depends only on the seed and its number."""
+"""Playing a contest's deals. A deal depends only on the seed and its number.
 
-from collections.abc import Generator
-from contextlib import ExitStack, closing
+A game is a single round, or a whole match. A deal is one game's cards, played in each rotation
+of the seats.
+"""
+
+from collections.abc import Callable, Generator
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from itertools import islice
 from random import Random
 
 from msgspec import Struct
 
+from unoflip_net.arena.entrants import Entrant
 from unoflip_net.arena.lineups import balanced_tables
-from unoflip_net.arena.referee import play_round
-from unoflip_net.bots import Bot, View, built_in
+from unoflip_net.arena.referee import play_round, verdict
+from unoflip_net.arena.results import DealResult, Incident, RoundId, RoundResult, Trial
+from unoflip_net.bots import Bot, built_in
 from unoflip_net.bots.external.bot import ExternalBot, Limits
-from unoflip_net.engine.cards import new_deck, shuffled
+from unoflip_net.bots.external.loading import launch_for_debugging
+from unoflip_net.bots.external.process import Program
+from unoflip_net.engine.cards import Card, new_deck, shuffled
+from unoflip_net.engine.match import Match
 from unoflip_net.engine.round import Round
-from unoflip_net.engine.rules import Rules
+from unoflip_net.engine.rules import MAX_PLAYERS, Rules
+from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, record_of
 
-
-class Entrant(Struct, frozen=True):
-    name: str
-    command: list[str] | None = None  # None for the built-in bot of that name
+CROWD_SEATS = 4  # when the bots don't fit at one table
+MAX_WINLESS_ROUNDS = 10  # in a row; bots that never go out might never end their match
 
 
 class Contest(Struct, frozen=True, kw_only=True):
     entrants: list[Entrant]
     rules: Rules
-    rounds: int
-    seats: int
+    games: int
     seed: int
+    matches: bool = False
+    most_seats: int | None = None
     strict: bool = False
+    forfeit: bool = False
+    debug: bool = False
     limits: Limits = Limits()
+    logs: bool = False
+    records: bool = False
+    losses_of: int | None = None  # the entrant whose lost rounds alone are recorded
+
+    @property
+    def players(self) -> list[int]:
+        return [index for index, entrant in enumerate(self.entrants) if not entrant.left_out]
+
+    @property
+    def programs(self) -> list[int]:
+        """The players that aren't built in."""
+        return [index for index in self.players if self.entrants[index].command]
+
+    @property
+    def seats(self) -> int:
+        players = len(self.players)
+        return min(players, self.most_seats or (players if players <= MAX_PLAYERS else CROWD_SEATS))
 
     @property
     def deals(self) -> int:
-        return -(-self.rounds // self.seats)
+        return -(-self.games // self.seats)
 
 
-class Incident(Struct):
-    """The fault that stops a strict contest."""
-
-    entrant: int
-    reason: str
-    round: int  # from 1
-    view: View
-    record: Record
-    output: str
-
-
-class DealResult(Struct):
-    table: list[int]  # entrants
-    winners: list[int | None] = []  # an entrant for each rotation, or None if nobody went out
-    decisions: int = 0
-    faults: dict[int, dict[str, int]] = {}  # by entrant, how often each reason came up
-    incident: Incident | None = None
-
-
-class _Fault(Exception):
-    def __init__(self, entrant: int, reason: str) -> None:
-        self.entrant, self.reason = entrant, reason
+def try_programs(contest: Contest, first: int = 0, step: int = 1) -> Generator[Trial]:
+    """Whether every `step`th program can start."""
+    for entrant in contest.programs[first::step]:
+        with closing(_external_bot(contest, entrant, on_fault=lambda reason: None)) as bot:
+            failure = None
+            try:
+                bot.start()
+            except UnoflipError as error:
+                failure = str(error)
+            trial = Trial(entrant, failure, bot.take_prints())
+        yield trial
 
 
 def play_deals(contest: Contest, first: int = 0, step: int = 1) -> Generator[DealResult]:
     """The results of every `step`th deal."""
-    tables = balanced_tables(len(contest.entrants), contest.seats, Random(f"{contest.seed} tables"))
+    players = contest.players
+    tables = balanced_tables(len(players), contest.seats, Random(f"{contest.seed} tables"))
     with ExitStack() as cleanup:
         room = _Room(contest, cleanup)
         for deal, table in islice(enumerate(tables), first, contest.deals, step):
-            yield room.play(deal, table)
+            yield room.play(deal, [players[place] for place in table])
+
+
+def _external_bot(contest: Contest, entrant: int, on_fault: Callable[[str], None]) -> ExternalBot:
+    command = contest.entrants[entrant].command
+    assert command is not None
+    launch = launch_for_debugging if contest.debug else Program
+    return ExternalBot(command, Random(contest.seed), on_fault, contest.limits, launch)
+
+
+class _StrictStop(Exception):
+    pass
 
 
 class _Room:
     """The entrants of one process. Their programs run on from round to round."""
 
+    # The deal and the round in play.
+    _deal: DealResult
+    _round: RoundResult
+    _game: Round
+    _seated: list[int]
+    _forfeited: dict[int, int]  # by seat, how many actions the round had had by then
+
     def __init__(self, contest: Contest, cleanup: ExitStack) -> None:
         self._contest = contest
-        self._result = DealResult([])
         self._programs: dict[int, ExternalBot] = {}
-        for index, entrant in enumerate(contest.entrants):
-            if entrant.command:
-                on_fault = partial(self._note_fault, index)
-                bot = ExternalBot(entrant.command, Random(), on_fault, contest.limits)
-                self._programs[index] = cleanup.enter_context(closing(bot))
+        for entrant in contest.programs:
+            bot = _external_bot(contest, entrant, partial(self._note_fault, entrant))
+            self._programs[entrant] = cleanup.enter_context(closing(bot))
 
     def play(self, deal: int, table: list[int]) -> DealResult:
         contest, seats = self._contest, len(table)
-        result = self._result = DealResult(table)
-        deck = new_deck(contest.rules.deck, Random(f"{contest.seed} deal {deal}"))
-        for number in range(deal * seats, min((deal + 1) * seats, contest.rounds)):
-            seated = table[number % seats :] + table[: number % seats]
-            # One generator a round, as seeding one takes as long as a move.
-            rng = Random(f"{contest.seed} round {number}")
-            game = Round.from_deck(contest.rules, seats, 0, deck, partial(shuffled, rng=rng))
-            try:
-                bots = [self._fresh_bot(entrant, rng) for entrant in seated]
-                result.decisions += play_round(game, bots)
-            except _Fault as fault:
-                result.incident = self._incident(fault, number, game, seated)
-                break
-            winner = game.state.winner
-            result.winners.append(None if winner is None else seated[winner])
+        result = self._deal = DealResult(table)
+        cards = Random(f"{contest.seed} deal {deal}")
+        decks: list[list[Card]] = []
+
+        def deck(index: int) -> list[Card]:
+            if index == len(decks):
+                decks.append(new_deck(contest.rules.deck, cards))
+            return decks[index]
+
+        with suppress(_StrictStop):
+            for number in range(deal * seats, min((deal + 1) * seats, contest.games)):
+                self._seated = table[number % seats :] + table[: number % seats]
+                # One generator a game, as seeding one takes as long as a move.
+                rng = Random(f"{contest.seed} round {number}")
+                if contest.matches:
+                    winner = self._play_match(number + 1, deck, rng)
+                else:
+                    winner = self._play_round(RoundId(None, number + 1), 0, deck(0), rng).winner
+                result.winners.append(winner)
+        return result
+
+    def _play_match(
+        self, number: int, deck: Callable[[int], list[Card]], rng: Random
+    ) -> int | None:
+        """The winner. Rotating the seats does what a draw for the dealer would."""
+        match = Match(self._contest.rules, [0] * len(self._seated), dealer=0)
+        winless = 0
+        while not match.over:
+            if winless == MAX_WINLESS_ROUNDS:
+                return None
+            played = match.rounds_played
+            result = self._play_round(RoundId(number, played + 1), match.dealer, deck(played), rng)
+            winless = winless + 1 if result.winner is None else 0
+            match.score_round([result.held[entrant] for entrant in self._seated])
+            match.pass_deal()
+        keys = match.rank_keys()
+        return self._seated[keys.index(min(keys))] if keys.count(min(keys)) == 1 else None
+
+    def _play_round(self, name: RoundId, dealer: int, deck: list[Card], rng: Random) -> RoundResult:
+        contest, seated = self._contest, self._seated
+        shuffle = partial(shuffled, rng=rng)
+        game = self._game = Round.from_deck(contest.rules, len(seated), dealer, deck, shuffle)
+        result = self._round = RoundResult(name)
+        self._forfeited = {}
+        bots = [self._fresh_bot(entrant, rng) for entrant in seated]
+        self._deal.decisions += play_round(game, bots, self._forfeited)
+        winner, held = verdict(game, self._forfeited)
+        result.winner = None if winner is None else seated[winner]
+        result.held = dict(zip(seated, held, strict=True))
+        if contest.logs:
+            result.printed = self._prints()
+        loser = contest.losses_of
+        if contest.records and (loser is None or (loser in seated and loser != result.winner)):
+            result.record = self._record()
+        self._deal.rounds.append(result)
         return result
 
     def _fresh_bot(self, entrant: int, rng: Random) -> Bot:
@@ -109,14 +182,24 @@ class _Room:
         return built_in(self._contest.entrants[entrant].name, rng)
 
     def _note_fault(self, entrant: int, reason: str) -> None:
-        reasons = self._result.faults.setdefault(entrant, {})
+        result, seat = self._round, self._seated.index(entrant)
+        reasons = result.faults.setdefault(entrant, {})
         reasons[reason] = reasons.get(reason, 0) + 1
         if self._contest.strict:
-            raise _Fault(entrant, reason)
+            result.printed, result.record = self._prints(), self._record()
+            self._deal.incident = Incident(entrant, reason, self._game.view(seat), result)
+            raise _StrictStop
+        if self._contest.forfeit:
+            self._forfeited[seat] = len(self._game.history)
 
-    def _incident(self, fault: _Fault, number: int, game: Round, seated: list[int]) -> Incident:
-        view = game.view(seated.index(fault.entrant))
-        record = record_of(game, [self._contest.entrants[entrant].name for entrant in seated])
-        self._programs[fault.entrant].close()  # so that all that it printed has been read
-        output = self._programs[fault.entrant].output
-        return Incident(fault.entrant, fault.reason, number + 1, view, record, output)
+    def _prints(self) -> dict[int, str]:
+        seated = self._programs.keys() & self._seated
+        return {entrant: self._programs[entrant].take_prints() for entrant in seated}
+
+    def _record(self) -> Record:
+        names = [self._contest.entrants[entrant].name for entrant in self._seated]
+        record = record_of(self._game, names)
+        for seat, since in self._forfeited.items():
+            for action in record.actions[since:]:
+                action.covered |= action.seat == seat
+        return record

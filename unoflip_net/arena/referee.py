@@ -1,32 +1,58 @@
 """One round between bots."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from unoflip_net.bots.base import Bot, observes
 from unoflip_net.engine.events import Event, visible_to
 from unoflip_net.engine.round import Round
+from unoflip_net.engine.view import default_action
 
 # Bots that always draw would pass the same cards round for ever.
 MAX_ACTIONS = 5_000
 
 
-def play_round(game: Round, bots: Sequence[Bot]) -> int:
-    """Play until somebody wins or the actions run out. Returns how often a bot was asked."""
+def play_round(game: Round, bots: Sequence[Bot], forfeited: Collection[int] = ()) -> int:
+    """Play until somebody wins or the actions run out. Returns how often a bot was asked.
+
+    Seats may join `forfeited` meanwhile. They make only default moves, and the others play on.
+    """
     state, jump_in = game.state, game.state.rules.jump_in
     observers = [(seat, bot) for seat, bot in enumerate(bots) if observes(bot)]
     events: list[Event] = game.opening_events
     decisions = 0
     for _ in range(MAX_ACTIONS):
         for seat, bot in observers:
-            bot.observe(game.view(seat), visible_to(events, seat))
-        if state.phase == "over":
+            if seat not in forfeited:
+                bot.observe(game.view(seat), visible_to(events, seat))
+        if state.phase == "over" or (forfeited and len(forfeited) == len(bots)):
             return decisions
         for seat in _asking_order(game) if jump_in or state.exposed is not None else (state.turn,):
-            decisions += 1
-            if action := bots[seat].choose(game.view(seat)):
+            if seat in forfeited:
+                action = default_action(game.view(seat)) if seat == state.turn else None
+            else:
+                decisions += 1
+                action = bots[seat].choose(game.view(seat))
+            if action:
                 events = game.apply(seat, action)
                 break
     return decisions
+
+
+def verdict(game: Round, forfeited: Collection[int]) -> tuple[int | None, list[int]]:
+    """The seat that wins, if any, and the points that count as left in each hand.
+
+    A forfeited seat can still be forced to go out, or can stall the round by hoarding the deck.
+    Then the lowest hand of the others wins.
+    """
+    winner, held = game.state.winner, game.state.held_points()
+    if not forfeited:
+        return winner, held
+    others = [seat for seat in range(len(held)) if seat not in forfeited]
+    winner = min(others, key=held.__getitem__, default=None)
+    counted = [max(held) if seat in forfeited else points for seat, points in enumerate(held)]
+    if winner is not None:
+        counted[winner] = 0
+    return winner, counted
 
 
 def _asking_order(game: Round) -> list[int]:

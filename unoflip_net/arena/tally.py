@@ -4,64 +4,111 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from unoflip_net.arena.contest import Contest, DealResult
+from unoflip_net.arena.contest import Contest
+from unoflip_net.arena.results import DealResult, RoundResult
 
 Z_95 = 1.959964
-# Until many deals show otherwise, rounds count as independent.
+# Until many deals show otherwise, games count as independent.
 PRIOR_VARIANCE = 2.0
 MAX_REASONS = 100  # for one bot, whose error messages may all differ
 
 
 @dataclass
-class BotTally:
-    name: str
-    deals: Counter[tuple[int, int]] = field(default_factory=Counter)  # of (wins, rounds)
-    faults: int = 0
-    reasons: Counter[str] = field(default_factory=Counter)
+class WinRate:
+    """A bot's share of its rounds, or of its matches."""
+
+    deals: Counter[tuple[int, int]] = field(default_factory=Counter)  # of (wins, played)
 
     @property
     def wins(self) -> int:
         return sum(wins * deals for (wins, _), deals in self.deals.items())
 
     @property
-    def rounds(self) -> int:
-        return sum(rounds * deals for (_, rounds), deals in self.deals.items())
+    def played(self) -> int:
+        return sum(played * deals for (_, played), deals in self.deals.items())
 
     @property
-    def win_rate(self) -> float:
-        return self.wins / (self.rounds or 1)
+    def rate(self) -> float:
+        return self.wins / (self.played or 1)
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, for as many independent rounds as the deals are worth.
+        """Wilson's 95% interval, for as many independent games as the deals are worth.
 
         The rotations of a deal share their cards, so the spread is measured between whole deals.
         """
-        if not self.rounds:
+        if not self.played:
             return 0.0, 1.0
-        rate = self.win_rate
-        measured = sum(n * (wins - rate * rounds) ** 2 for (wins, rounds), n in self.deals.items())
-        independent = self.rounds * rate * (1 - rate)
-        worth = self.rounds * (independent + PRIOR_VARIANCE) / (measured + PRIOR_VARIANCE)
+        rate = self.rate
+        measured = sum(n * (wins - rate * played) ** 2 for (wins, played), n in self.deals.items())
+        independent = self.played * rate * (1 - rate)
+        worth = self.played * (independent + PRIOR_VARIANCE) / (measured + PRIOR_VARIANCE)
         pull = Z_95**2 / worth
         middle = (rate + pull / 2) / (1 + pull)
         half = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
         return max(0.0, min(middle - half, rate)), min(1.0, max(middle + half, rate))
 
 
+@dataclass
+class BotTally:
+    index: int
+    name: str
+    left_out: str | None
+    rounds: WinRate = field(default_factory=WinRate)
+    games: WinRate = field(default_factory=WinRate)  # its matches, or else its rounds again
+    held: int = 0
+    met: Counter[int] = field(default_factory=Counter)  # games with each other entrant
+    beat: Counter[int] = field(default_factory=Counter)  # those of them that this bot won
+    faults: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def points_left(self) -> float | None:
+        """The mean over all its rounds, those that it won included."""
+        return self.held / self.rounds.played if self.rounds.played else None
+
+
 class Tally:
     def __init__(self, contest: Contest) -> None:
-        self.bots = [BotTally(entrant.name) for entrant in contest.entrants]
+        self.contest = contest
+        self.bots = [
+            BotTally(index, entrant.name, entrant.left_out, faults=1 if entrant.left_out else 0)
+            for index, entrant in enumerate(contest.entrants)
+        ]
+        self.games = 0
+        self.undecided = 0  # games that nobody won
         self.rounds = 0
-        self.unfinished = 0
+        self.unfinished = 0  # rounds that nobody won
+        self.all_forfeited = 0  # some of those
         self.decisions = 0
 
-    def add(self, result: DealResult) -> None:
-        self.rounds += len(result.winners)
-        self.unfinished += result.winners.count(None)
-        self.decisions += result.decisions
-        for entrant in result.table:
-            self.bots[entrant].deals[result.winners.count(entrant), len(result.winners)] += 1
+    def ranking(self) -> list[BotTally]:
+        """Those that played, best first."""
+        played = [bot for bot in self.bots if bot.rounds.played]
+        return sorted(played, key=lambda bot: (-bot.games.rate, bot.points_left))
+
+    def add(self, deal: DealResult) -> None:
+        winners = [result.winner for result in deal.rounds]
+        self.games += len(deal.winners)
+        self.undecided += deal.winners.count(None)
+        self.rounds += len(winners)
+        self.unfinished += winners.count(None)
+        self.decisions += deal.decisions
+        for entrant in deal.table:
+            bot, wins = self.bots[entrant], deal.winners.count(entrant)
+            bot.games.deals[wins, len(deal.winners)] += 1
+            bot.rounds.deals[winners.count(entrant), len(winners)] += 1
+            bot.held += sum(result.held[entrant] for result in deal.rounds)
+            for other in set(deal.table) - {entrant}:
+                bot.met[other] += len(deal.winners)
+                bot.beat[other] += wins
+        for result in deal.rounds:
+            self.all_forfeited += self.contest.forfeit and len(result.faults) == len(deal.table)
+            self._add_faults(result)
+        if deal.incident:
+            self._add_faults(deal.incident.round)
+
+    def _add_faults(self, result: RoundResult) -> None:
         for entrant, reasons in result.faults.items():
             bot = self.bots[entrant]
             for reason, count in reasons.items():

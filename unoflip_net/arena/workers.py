@@ -9,14 +9,16 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing, suppress
 from itertools import cycle, islice
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 import msgspec
 
-from unoflip_net.arena.contest import Contest, DealResult, play_deals
+from unoflip_net.arena.contest import Contest, play_deals, try_programs
+from unoflip_net.arena.entrants import MAX_ENTRANTS
+from unoflip_net.arena.results import DealResult, Trial
 from unoflip_net.bots.external.process import (
     PYTHON,
     detached,
@@ -25,33 +27,56 @@ from unoflip_net.bots.external.process import (
 )
 from unoflip_net.errors import UnoflipError
 
+Result = TypeVar("Result")
+Task = Callable[[Contest, int, int], Generator[Result]]
 
-def results(contest: Contest, jobs: int) -> Generator[DealResult]:
+OPEN_FILES = 8 * MAX_ENTRANTS  # a program takes four, and macOS starts with 256
+
+
+def trials(contest: Contest, jobs: int | None) -> Generator[Trial]:
+    """Every program's trial, in order. Closing the generator ends every process."""
+    return _shared_out(try_programs, Trial, len(contest.programs), contest, jobs or _cores())
+
+
+def results(contest: Contest, jobs: int | None) -> Generator[DealResult]:
     """Every deal's result, in order. Closing the generator ends every process."""
-    jobs = min(jobs, contest.deals)
-    if jobs == 1 and not any(entrant.command for entrant in contest.entrants):
-        yield from play_deals(contest)
+    # Each worker runs every program, so a large class on many cores would fill the memory.
+    jobs = jobs or min(_cores(), MAX_ENTRANTS // (len(contest.programs) or 1))
+    return _shared_out(play_deals, DealResult, contest.deals, contest, jobs)
+
+
+def _cores() -> int:
+    usable = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1
+
+
+def _shared_out(
+    task: Task[Result], kind: type[Result], count: int, contest: Contest, jobs: int
+) -> Generator[Result]:
+    jobs = min(jobs, count)
+    if contest.debug or (jobs <= 1 and not contest.programs):
+        yield from task(contest, 0, 1)
         return
     with ExitStack() as cleanup:
         workers = []
         for first in range(jobs):
-            workers.append(worker := _start_worker(first, jobs))
+            workers.append(worker := _start_worker(task.__name__, first, jobs))
             cleanup.callback(worker.wait)  # after Ctrl-C, Popen itself waits only a moment
             cleanup.enter_context(worker)
         for worker in workers:
             assert worker.stdin is not None
             worker.stdin.write(msgspec.json.encode(contest) + b"\n")
             worker.stdin.flush()
-        for worker in islice(cycle(workers), contest.deals):
+        for worker in islice(cycle(workers), count):
             assert worker.stdout is not None
             line = worker.stdout.readline()
             if not line.endswith(b"\n"):
                 raise UnoflipError("One of the arena's processes was ended: run the arena again.")
-            yield msgspec.json.decode(line, type=DealResult)
+            yield msgspec.json.decode(line, type=kind)
 
 
-def _start_worker(first: int, step: int) -> subprocess.Popen[bytes]:
-    command = [*PYTHON, __name__, str(first), str(step)]
+def _start_worker(task: str, first: int, step: int) -> subprocess.Popen[bytes]:
+    command = [*PYTHON, __name__, task, str(first), str(step)]
     try:
         return subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **detached()
@@ -60,16 +85,28 @@ def _start_worker(first: int, step: int) -> subprocess.Popen[bytes]:
         raise UnoflipError(f"Can't start a process ({error.strerror}): use fewer --jobs.") from None
 
 
-def _work(first: int, step: int) -> None:
+def _work(task: str, first: int, step: int) -> None:
     orders, reports = take_standard_pipes()
     if not (line := orders.readline()):
         return
     contest = msgspec.json.decode(line, type=Contest)
     threading.Thread(target=_exit_when_closed, args=(orders,), daemon=True).start()
-    with suppress(OSError), closing(play_deals(contest, first, step)) as deals, reports:
-        for result in deals:
-            reports.write(msgspec.json.encode(result) + b"\n")
+    _allow_open_files()
+    perform = try_programs if task == try_programs.__name__ else play_deals
+    with suppress(OSError), closing(perform(contest, first, step)) as outcomes, reports:
+        for outcome in outcomes:
+            reports.write(msgspec.json.encode(outcome) + b"\n")
             reports.flush()
+
+
+def _allow_open_files() -> None:
+    if sys.platform != "win32":  # which allows enough
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < OPEN_FILES:  # a negative limit is none
+            allowed = OPEN_FILES if hard < 0 else min(OPEN_FILES, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
 def _exit_when_closed(orders: BinaryIO) -> None:
@@ -79,4 +116,4 @@ def _exit_when_closed(orders: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
-    _work(*map(int, sys.argv[1:]))
+    _work(sys.argv[1], *map(int, sys.argv[2:]))

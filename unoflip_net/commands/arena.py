@@ -4,35 +4,43 @@ import json
 import os
 import secrets
 import signal
+import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, redirect_stdout, suppress
 from pathlib import Path
+from typing import Any
 
 import click
 from msgspec import structs
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from unoflip_net.arena import report
-from unoflip_net.arena.contest import Contest, Entrant, Incident
+from unoflip_net.arena import export, report, workers
+from unoflip_net.arena.contest import CROWD_SEATS, Contest
+from unoflip_net.arena.entrants import Entrant, entrants_from, find_entrant
+from unoflip_net.arena.results import Incident
+from unoflip_net.arena.saving import Saver
 from unoflip_net.arena.tally import Tally
-from unoflip_net.arena.workers import results
+from unoflip_net.bots import LEVELS
 from unoflip_net.bots.external.bot import Limits
-from unoflip_net.bots.external.loading import bot_name, command_for
-from unoflip_net.commands.flags import SECONDS, rule_flags
-from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
+from unoflip_net.commands.flags import SECONDS, rule_flags, was_typed
+from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import write_record
 from unoflip_net.storage import paths
 from unoflip_net.storage.spreadsheets import write_csv
-from unoflip_net.text import clean
 
 DEFAULT_ROUNDS = 1_000
-MAX_ROUNDS = 10**9
-CROWD_SEATS = 4  # when the bots don't fit at one table
+GAMES = click.IntRange(1, 10**9)
+FOLDER = click.Path(file_okay=False, path_type=Path)
 MAX_JOBS = 256
 MAX_SEED = 2**53 - 1  # any JSON reader keeps this exact
+NEEDS = {"scoring": "matches", "target": "matches", "losses": "records"}
+HELP = f"""Play bots against each other, without the network.
+
+A BOT is {", ".join(LEVELS)}, path/to/bot.py, "exec:COMMAND", or a folder of submissions.
+"""
 
 
 def _positive(ctx: click.Context, param: click.Parameter, seconds: float) -> float:
@@ -41,12 +49,15 @@ def _positive(ctx: click.Context, param: click.Parameter, seconds: float) -> flo
     return seconds
 
 
-@click.command(context_settings={"show_default": True})
+@click.command(help=HELP, context_settings={"show_default": True})
 @click.argument("specs", nargs=-1, metavar="BOT BOT...")
 @click.option(
-    "--rounds", type=click.IntRange(1, MAX_ROUNDS), default=DEFAULT_ROUNDS, help="To play in all."
+    "--rounds",
+    type=GAMES,
+    help=f"To play in all, {DEFAULT_ROUNDS:,} by default. With --matches, in each match.",
 )
-@rule_flags(matches=False)
+@click.option("--matches", type=GAMES, help="Play this many whole matches.")
+@rule_flags(own_rounds=True)
 @click.option(
     "--seats",
     type=click.IntRange(MIN_PLAYERS, MAX_PLAYERS),
@@ -60,69 +71,129 @@ def _positive(ctx: click.Context, param: click.Parameter, seconds: float) -> flo
 @click.option(
     "--move-time", type=SECONDS, default=Limits().move, callback=_positive, help="For each answer."
 )
+@click.option("--forfeit", is_flag=True, help="A bot that makes a fault loses the round.")
 @click.option("--strict", is_flag=True, help="Stop at the first fault, and show it.")
+@click.option("--debug", is_flag=True, help="Run Python bots here, untimed, for breakpoint().")
+@click.option("--records", type=FOLDER, metavar="FOLDER", help="Save rounds for unoflip replay.")
+@click.option("--losses", metavar="BOT", help="With --records: only the rounds that it lost.")
+@click.option("--logs", type=FOLDER, metavar="FOLDER", help="Save what each bot prints.")
 @click.option("--csv", type=click.Path(dir_okay=False, path_type=Path), help="Save the result.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
-def arena(
-    specs: tuple[str, ...],
-    rounds: int,
-    rules: Rules,
-    seats: int | None,
-    seed: int | None,
-    jobs: int | None,
-    start_time: float,
-    move_time: float,
-    strict: bool,
-    csv: Path | None,
-    as_json: bool,
-) -> None:
-    """Play bots against each other, without the network.
+def arena(jobs: int | None, csv: Path | None, as_json: bool, **flags: Any) -> None:
+    _check(flags, csv)
+    contest = _contest(flags)
+    saver = Saver(contest, flags["records"], flags["logs"])
+    # A bot that is being debugged prints in this process, and must not spoil the JSON.
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        contest = _tried(contest, jobs, saver)
+        tally, obstacle = Tally(contest), _obstacle(contest)
+        started = time.perf_counter()
+        incident = None if obstacle else _play(tally, jobs, saver)
+    _show(tally, time.perf_counter() - started, saver, as_json)
+    if obstacle:
+        raise UnoflipError(obstacle)
+    if csv:
+        write_csv(csv, export.as_rows(tally))
+    if incident:
+        raise _stopped_by(incident, tally)
+    if tally.games < contest.games:
+        games = report.counted(contest.games, "match" if contest.matches else "round")
+        raise UnoflipError(f"Stopped after {tally.games:,} of {games}.")
 
-    A BOT is random, normal, hard, path/to/bot.py, or "exec:COMMAND".
-    """
-    if len(specs) < (seats or MIN_PLAYERS):
-        raise click.UsageError(f"Name at least {seats or MIN_PLAYERS} bots, one for each seat.")
+
+def _check(flags: dict[str, Any], csv: Path | None) -> None:
+    for flag, needed in NEEDS.items():
+        if was_typed(flag) and not flags[needed]:
+            raise click.UsageError(f"--{flag} needs --{needed}.")
+    if flags["debug"] and flags["logs"]:
+        raise click.UsageError("With --debug, prints go to the screen: leave out --logs.")
     if csv and csv.suffix.lower() != ".csv" and csv.is_file() and csv.stat().st_size:
         raise UnoflipError(f"{csv} exists and is no CSV file: give --csv another name.")
-    if csv and not os.access(csv.parent, os.W_OK):
+    made_later = csv and csv.parent in (flags["records"], flags["logs"])
+    if csv and not made_later and not os.access(csv.parent, os.W_OK):
         raise UnoflipError(
             f"Can't write {csv}: choose a folder that exists and that you can write."
         )
-    contest = Contest(
-        entrants=_entrants(specs),
-        rules=structs.replace(rules, scoring="single", rounds=None),
-        rounds=rounds,
-        seats=seats or (len(specs) if len(specs) <= MAX_PLAYERS else CROWD_SEATS),
-        seed=secrets.randbelow(1_000_000) if seed is None else seed,
-        strict=strict,
-        limits=Limits(start_time, move_time),
+
+
+def _contest(flags: dict[str, Any]) -> Contest:
+    entrants = entrants_from(flags["specs"], _warn)
+    if len(entrants) < (fewest := flags["seats"] or MIN_PLAYERS):
+        raise click.UsageError(f"Name at least {fewest} bots, one for each seat.")
+    rules, matches = flags["rules"], flags["matches"]
+    return Contest(
+        entrants=entrants,
+        rules=rules if matches else structs.replace(rules, scoring="single", rounds=None),
+        games=matches or flags["rounds"] or DEFAULT_ROUNDS,
+        seed=secrets.randbelow(1_000_000) if flags["seed"] is None else flags["seed"],
+        matches=bool(matches),
+        most_seats=flags["seats"],
+        strict=flags["strict"],
+        forfeit=flags["forfeit"],
+        debug=flags["debug"],
+        limits=Limits(flags["start_time"], flags["move_time"]),
+        logs=bool(flags["logs"]),
+        records=bool(flags["records"]),
+        losses_of=_loser(entrants, flags["losses"]),
     )
-    tally = Tally(contest)
-    started = time.perf_counter()
-    incident = _run(contest, jobs or _cores(), tally)
-    _show(contest, tally, time.perf_counter() - started, as_json)
-    if csv:
-        write_csv(csv, report.as_rows(tally))
-    if incident:
-        raise _stopped_by(incident, contest)
-    if tally.rounds < contest.rounds:
-        raise UnoflipError(f"Stopped after {tally.rounds:,} of {contest.rounds:,} rounds.")
 
 
-def _entrants(specs: Sequence[str]) -> list[Entrant]:
-    """Different bots with one name, such as ann/bot.py and ben/bot.py, are named in full."""
-    names = {spec: bot_name(spec) for spec in specs}
-    entrants = []
-    for spec in specs:
-        command = command_for(spec)
-        ambiguous = command and list(names.values()).count(names[spec]) > 1
-        entrants.append(Entrant(clean(spec) if ambiguous else names[spec], command))
-    return entrants
+def _loser(entrants: Sequence[Entrant], text: str | None) -> int | None:
+    try:
+        return None if text is None else find_entrant(entrants, text)
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--losses") from None
 
 
-def _cores() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
+def _tried(contest: Contest, jobs: int | None, saver: Saver) -> Contest:
+    """The contest with the programs that can't start left out."""
+    entrants, tried = list(contest.entrants), []
+    with (
+        _until_interrupted(),
+        _progress(contest, "Trying the bots", len(contest.programs)) as advance,
+        closing(workers.trials(contest, jobs)) as trials,
+    ):
+        for trial in trials:
+            tried.append(trial)
+            advance(1)
+    if len(tried) < len(contest.programs):
+        raise UnoflipError("Stopped before the first round.")
+    for trial in tried:
+        saver.add_trial(trial)
+        entrant = entrants[trial.entrant]
+        entrants[trial.entrant] = structs.replace(entrant, left_out=trial.failure)
+        if trial.failure and contest.strict:
+            _warn(*report.last_prints(trial.printed, entrant.name))
+    return structs.replace(contest, entrants=entrants)
+
+
+def _obstacle(contest: Contest) -> str | None:
+    """Why nothing can be played, with those bots left out."""
+    players = contest.players
+    if contest.strict and len(players) < len(contest.entrants):
+        return "With --strict, every bot must start."
+    if len(players) < MIN_PLAYERS:
+        return f"Only {len(players)} of the bots can play, and a table needs {MIN_PLAYERS}."
+    if contest.losses_of not in (None, *players):
+        return "The bot of --losses is left out, so it has no rounds to save."
+    return None
+
+
+def _play(tally: Tally, jobs: int | None, saver: Saver) -> Incident | None:
+    """Add results to the tally until the end, Ctrl-C, or a strict contest's first fault."""
+    contest = tally.contest
+    with (
+        _until_interrupted(),
+        _progress(contest, "Matches" if contest.matches else "Rounds", contest.games) as advance,
+        closing(workers.results(contest, jobs)) as deals,
+    ):
+        for deal in deals:
+            tally.add(deal)
+            saver.add(deal)
+            advance(len(deal.winners))
+            if deal.incident:
+                return deal.incident
+    return None
 
 
 @contextmanager
@@ -136,36 +207,37 @@ def _until_interrupted() -> Iterator[None]:
         signal.signal(signal.SIGTERM, before)
 
 
-def _run(contest: Contest, jobs: int, tally: Tally) -> Incident | None:
-    """Add results to the tally until the end, Ctrl-C, or a strict contest's first fault."""
+@contextmanager
+def _progress(contest: Contest, title: str, total: int) -> Iterator[Callable[[int], None]]:
     console = Console(stderr=True)
+    hidden = contest.debug or not total or not console.is_terminal  # it would cover a debugger
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    with _until_interrupted(), progress, closing(results(contest, jobs)) as deals:
-        task = progress.add_task("Rounds", total=contest.rounds)
-        for result in deals:
-            tally.add(result)
-            progress.update(task, completed=tally.rounds)
-            if result.incident:
-                return result.incident
-    return None
+    with Progress(*columns, console=console, transient=True, disable=hidden) as progress:
+        task = progress.add_task(title, total=total)
+        yield lambda steps: progress.advance(task, steps)
 
 
-def _show(contest: Contest, tally: Tally, seconds: float, as_json: bool) -> None:
+def _show(tally: Tally, seconds: float, saver: Saver, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps(report.as_json(tally, contest.seed, seconds)))
-    else:
-        Console().print(report.as_table(tally))
-        rounds = report.counted(tally.rounds, "round")
-        decisions = report.counted(tally.decisions, "decision")
-        click.echo(f"\n{rounds} and {decisions} in {seconds:.1f} s, with --seed {contest.seed}.")
-    for note in report.notes(tally):
-        click.echo(note, err=as_json)
+        click.echo(json.dumps(export.as_json(tally, seconds)))
+    elif tally.rounds:
+        console = Console()
+        for part in (report.standings(tally), *report.head_to_head(tally)):
+            console.print(part)
+            console.print()
+        click.echo("\n".join(report.summary(tally, seconds)))
+    for line in (*saver.summary(), *report.notes(tally)):
+        click.echo(line, err=as_json or not tally.rounds)
 
 
-def _stopped_by(incident: Incident, contest: Contest) -> UnoflipError:
-    for line in report.explain(incident, contest.entrants[incident.entrant].name):
+def _warn(*lines: str) -> None:
+    for line in lines:
         click.echo(line, err=True)
-    path = paths.folder("arena") / f"seed-{contest.seed}-round-{incident.round}.json"
-    write_record(path, incident.record)
+
+
+def _stopped_by(incident: Incident, tally: Tally) -> UnoflipError:
+    _warn(*report.explain(incident, tally.bots[incident.entrant]))
+    path = paths.folder("arena") / f"seed-{tally.contest.seed}-{incident.round.id.stem()}.json"
+    assert incident.round.record is not None
+    write_record(path, incident.round.record)
     return UnoflipError(f'Step through the round with: unoflip replay "{path}"')

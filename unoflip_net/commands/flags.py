@@ -153,25 +153,27 @@ def hosting_flags(
 
 
 def rule_flags(
-    *, use_saved: bool = False, length: Mapping[str, Any] | None = None, matches: bool = True
+    *, use_saved: bool = False, length: Mapping[str, Any] | None = None, own_rounds: bool = False
 ) -> Decorator:
     """Adds the rule flags, and passes their result as `rules`.
 
-    `length` holds options for the length of a match, used if the user gives none. A command that
-    plays no `matches` gets no flags for scoring them.
+    `length` holds options for the length of a match, used if the user gives none. A command with
+    its `own_rounds` flag also has --matches, and only with that is --rounds a rule.
     """
     match_flags = {
         "scoring": ("points|lowest|single", "How to score."),
         "target": ("N", "End the match at this score."),
         "rounds": ("N", "End the match after this many rounds."),
     }
-    if not matches:
-        match_flags = {}
+    if own_rounds:
+        del match_flags["rounds"]
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_rules(source: str | None, rule: tuple[str, ...], **others: Any) -> Any:
             flags = {key: others.pop(key) for key in match_flags}
+            if own_rounds and others["matches"]:
+                flags["rounds"] = others["rounds"]
             typed = [(key, value) for key, value in flags.items() if value is not None]
             for assignment in rule:
                 key, equals, value = assignment.partition("=")

@@ -4,13 +4,14 @@ import codecs
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 from msgspec import Struct
 
 from unoflip_net.bots.base import Bot
 from unoflip_net.bots.external.messages import VERSION, Choose, Message, Observe, Start
+from unoflip_net.bots.external.prints import shortened
 from unoflip_net.bots.external.process import Breakdown, Program, Timeout
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.events import Event
@@ -31,18 +32,33 @@ class Limits(Struct, frozen=True):
     move: float = 2
 
 
+class Running(Protocol):
+    """What runs a bot and answers for it: a `Program`, unless it is being debugged."""
+
+    def ask(self, line: bytes, seconds: float) -> bytes: ...
+    def take_prints(self) -> bytes: ...
+    def close(self) -> None: ...
+    def kill(self) -> None: ...
+
+
 class _Mistake(Exception):
     """A wrong answer from a program that is otherwise well."""
 
 
 class ExternalBot(Bot):
     def __init__(
-        self, command: Sequence[str], rng: Random, on_fault: Callable[[str], None], limits: Limits
+        self,
+        command: Sequence[str],
+        rng: Random,
+        on_fault: Callable[[str], None],
+        limits: Limits,
+        launch: Callable[[Sequence[str]], Running] = Program,
     ) -> None:
         super().__init__(rng)
         self._command, self._on_fault, self._limits = command, on_fault, limits
-        self._program: Program | None = None
-        self._last_output = ""
+        self._launch = launch
+        self._program: Running | None = None
+        self._earlier_prints = b""  # of programs that broke down
         self._started = False
         self._wants_events = True
         self._breakdowns = 0  # since its last answer to `choose`
@@ -51,10 +67,12 @@ class ExternalBot(Bot):
         self._hung = False
         self._closed = False
 
-    @property
-    def output(self) -> str:
-        """The end of what the bot printed."""
-        return self._program.output if self._program else self._last_output
+    def take_prints(self) -> str:
+        """What the bot printed since the last call."""
+        printed, self._earlier_prints = self._earlier_prints, b""
+        if self._program:
+            printed = shortened(printed + self._program.take_prints())
+        return printed.decode(errors="replace")
 
     def restart(self, rng: Random) -> None:
         """Have the bot start afresh, in the same process if that is still well."""
@@ -119,7 +137,7 @@ class ExternalBot(Bot):
         if self._closed:
             raise Breakdown("has been closed")
         try:
-            self._program = self._program or Program(self._command)
+            self._program = self._program or self._launch(self._command)
             answer = _parsed(self._program.ask(msgspec.json.encode(message), seconds))
         except Breakdown as breakdown:
             self._break_down(breakdown, starting=isinstance(message, Start))
@@ -131,7 +149,7 @@ class ExternalBot(Bot):
     def _break_down(self, breakdown: Breakdown, *, starting: bool) -> None:
         if self._program:
             self._program.kill()
-            self._last_output = self._program.output
+            self._earlier_prints = shortened(self._earlier_prints + self._program.take_prints())
         self._program, self._started = None, False
         if starting:
             breakdown.args = (f"failed at start-up: it {breakdown}",)

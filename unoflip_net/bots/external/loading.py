@@ -3,19 +3,20 @@
 import os
 import shlex
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
 
 from unoflip_net.bots import LEVELS, built_in
 from unoflip_net.bots.base import Bot
-from unoflip_net.bots.external.bot import ExternalBot, Limits
-from unoflip_net.bots.external.process import PYTHON
+from unoflip_net.bots.external.bot import ExternalBot, Limits, Running
+from unoflip_net.bots.external.process import PYTHON, Program
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import MAX_NAME, clean
 
 EXEC = "exec:"
+_RUN_FILE = (*PYTHON, "unoflip_net.bots.external.python_runner")
 
 
 @contextmanager
@@ -48,7 +49,18 @@ def command_for(spec: str) -> list[str] | None:
         )
     if not os.path.isfile(spec):  # noqa: PTH113  # Path.is_file can raise
         raise UnoflipError(f"There is no file {clean(spec)}: check the bot's path.")
-    return [*PYTHON, "unoflip_net.bots.external.python_runner", str(Path(spec).absolute())]
+    return command_for_file(Path(spec))
+
+
+def command_for_file(path: Path) -> list[str]:
+    return [*_RUN_FILE, str(path.absolute())]
+
+
+def launch_for_debugging(command: Sequence[str]) -> Running:
+    """A Python file runs in this process, and any other program as usual."""
+    from unoflip_net.bots.external.in_process import InProcess  # the debugger is slow to import
+
+    return InProcess(Path(command[-1])) if tuple(command[:-1]) == _RUN_FILE else Program(command)
 
 
 def bot_name(spec: str) -> str:
@@ -58,7 +70,11 @@ def bot_name(spec: str) -> str:
     if spec.startswith(EXEC):
         program, *arguments = _words(spec)
         spec = next(filter(os.path.isfile, arguments), program)
-    return clean(Path(spec).stem)[:MAX_NAME].rstrip() or "bot"
+    return short_name(Path(spec).stem)
+
+
+def short_name(name: str) -> str:
+    return clean(name)[:MAX_NAME].rstrip() or "bot"
 
 
 def _words(spec: str) -> list[str]:

@@ -10,12 +10,13 @@ import subprocess
 import sys
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from queue import Empty, SimpleQueue
 from typing import Any, BinaryIO, cast
 
+from unoflip_net.bots.external.prints import Prints
+
 MAX_ANSWER_BYTES = 64 * 1024
-KEPT_OUTPUT_BYTES = 4 * 1024
 EXIT_SECONDS = 0.5  # for a program to end by itself once its input or output is closed
 # -P keeps the working folder's files from hiding modules, and -B leaves no __pycache__ there.
 PYTHON = (sys.executable, "-P", "-B", "-X", "utf8", "-m")
@@ -58,25 +59,24 @@ def kill_all_before_exit() -> None:
 class Program:
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
-        with _starting:
+        with _starting, ExitStack() as undo:
             try:
+                self._prints = Prints()
+                undo.callback(self._prints.close)
                 self._process = subprocess.Popen(
-                    command, stdin=pipe, stdout=pipe, stderr=pipe, **detached()
+                    command, stdin=pipe, stdout=pipe, stderr=self._prints.sink, **detached()
                 )
             except OSError as error:
                 raise Breakdown(f"could not start: {error.strerror}") from None
+            undo.pop_all()
             _running.add(self)
         self._questions: SimpleQueue[bytes] = SimpleQueue()
         self._answers: SimpleQueue[bytes] = SimpleQueue()
-        self._output = b""
-        self._listener = threading.Thread(target=self._keep_output, daemon=True)
-        self._listener.start()
         threading.Thread(target=self._converse, daemon=True).start()
 
-    @property
-    def output(self) -> str:
-        """The end of what it wrote to standard error."""
-        return self._output.decode(errors="replace")
+    def take_prints(self) -> bytes:
+        """What it wrote to standard error since the last call."""
+        return self._prints.take()
 
     def ask(self, line: bytes, seconds: float) -> bytes:
         self._questions.put(line + b"\n")
@@ -117,7 +117,7 @@ class Program:
         self._process.wait()
         _running.discard(self)
         self._questions.put(b"")
-        self._listener.join(EXIT_SECONDS)
+        self._prints.close()
 
     def _how_it_ended(self) -> str:
         try:
@@ -140,8 +140,3 @@ class Program:
                         break
                     data += chunk
                 self._answers.put(data)
-
-    def _keep_output(self) -> None:
-        with cast(io.BufferedReader, self._process.stderr) as stderr:
-            while chunk := stderr.read1(MAX_ANSWER_BYTES):
-                self._output = (self._output + chunk)[-KEPT_OUTPUT_BYTES:]

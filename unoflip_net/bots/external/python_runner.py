@@ -23,20 +23,26 @@ from unoflip_net.errors import UnoflipError
 
 MODULE_NAME = "unoflip_bot"
 
+_decoder: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 
-class _Runner:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+
+class Runner:
+    def __init__(self, path: Path, fatal: tuple[type[Exception], ...] = ()) -> None:
+        """Any exception but the `fatal` ones becomes an answer."""
+        self._path, self._fatal = path, fatal
         self._bot_class: type[Bot] | None = None
         self._load_failure = b""
         self._bot: Bot | None = None
 
-    def answer(self, message: Message) -> bytes:
+    def answer(self, line: bytes) -> bytes:
+        message = _decoder.decode(line)
         try:
             return self._load_failure or msgspec.json.encode(self._handle(message))
+        except self._fatal:
+            raise
         except (Exception, SystemExit) as error:
             failure = msgspec.json.encode({"error": self._describe(error)})
-            traceback.print_exc()
+            self._print_traceback(error)
             if self._bot_class is None:  # loading may be slow, and would only fail again
                 self._load_failure = failure
             return failure
@@ -53,6 +59,13 @@ class _Runner:
             return None
         return self._bot.choose(message.view)
 
+    def _print_traceback(self, error: BaseException) -> None:
+        """From the bot's first frame on: those before it only say how the bot was called."""
+        frames = error.__traceback__
+        while frames and frames.tb_frame.f_code.co_filename != str(self._path):
+            frames = frames.tb_next
+        traceback.print_exception(type(error), error, frames)
+
     def _describe(self, error: BaseException) -> str:
         if isinstance(error, UnoflipError):
             return str(error)
@@ -60,6 +73,8 @@ class _Runner:
         lines = [frame.lineno for frame in frames if frame.filename == str(self._path)]
         place = f" ({self._path.name}, line {lines[-1]})" if lines else ""
         text = f"{type(error).__name__}: {str(error)[:200]}{place}"
+        if type(error).__name__ == "BdbQuit":  # by name, as importing bdb slows every start
+            text = f"a breakpoint needs unoflip arena --debug{place}"
         return text.encode(errors="replace").decode()
 
 
@@ -96,10 +111,12 @@ def main(path: Path) -> None:
     threading.Thread(target=_listen, args=(pipe, questions), daemon=True).start()
     sys.argv = [str(path)]
     sys.path.append(str(path.parent))  # last, so that a neighbour's random.py hides nothing
-    runner = _Runner(path)
-    decoder: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
+    runner, prints = Runner(path), sys.stderr
     while line := questions.get():
-        answers.write(runner.answer(decoder.decode(line)) + b"\n")
+        answer = runner.answer(line)
+        with suppress(OSError, ValueError):  # the bot may have closed it
+            prints.flush()
+        answers.write(answer + b"\n")
         answers.flush()
 
 

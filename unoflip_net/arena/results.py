@@ -1,0 +1,60 @@
+"""What comes of trying and playing bots, as workers report it."""
+
+from msgspec import Struct
+
+from unoflip_net.bots import View
+from unoflip_net.records import Record
+
+
+class Trial(Struct):
+    """An entrant's first start."""
+
+    entrant: int
+    failure: str | None
+    printed: str
+
+
+class RoundId(Struct, frozen=True):
+    """Both count from 1."""
+
+    match: int | None
+    round: int
+
+    def __str__(self) -> str:
+        return (
+            f"match {self.match:,}, round {self.round}" if self.match else f"round {self.round:,}"
+        )
+
+    def stem(self, digits: int = 1) -> str:
+        """For the name of a file."""
+        if self.match:
+            return f"match-{self.match:0{digits}}-round-{self.round:02}"
+        return f"round-{self.round:0{digits}}"
+
+
+class RoundResult(Struct):
+    """The winner, and the keys, are entrants."""
+
+    id: RoundId
+    winner: int | None = None
+    held: dict[int, int] = {}  # the points left in each hand
+    faults: dict[int, dict[str, int]] = {}  # how often each reason came up
+    printed: dict[int, str] = {}
+    record: Record | None = None
+
+
+class Incident(Struct):
+    """The fault that stops a strict contest."""
+
+    entrant: int
+    reason: str
+    view: View
+    round: RoundResult  # as far as it got
+
+
+class DealResult(Struct):
+    table: list[int]  # entrants
+    winners: list[int | None] = []  # of each rotation's game: an entrant, or None for nobody
+    rounds: list[RoundResult] = []
+    decisions: int = 0
+    incident: Incident | None = None

@@ -1,0 +1,59 @@
+"""A `bot.py` in this very process, where a debugger can reach it."""
+
+import random
+import sys
+from bdb import BdbQuit
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+
+from unoflip_net.bots.external.python_runner import MODULE_NAME, Runner
+
+
+class InProcess:
+    """Answers as the bot's own process would, but takes as long as it likes."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._runner = Runner(path, fatal=(BdbQuit,))
+        self._modules: dict[str, ModuleType] = {}
+        self._luck = random.getstate()
+
+    def ask(self, line: bytes, seconds: float) -> bytes:
+        try:
+            with self._as_if_alone():
+                return self._runner.answer(line)
+        except BdbQuit:
+            raise KeyboardInterrupt from None  # leaving the debugger stops the run
+
+    def take_prints(self) -> bytes:
+        return b""  # they went straight to the screen
+
+    def close(self) -> None:
+        self._modules.clear()
+
+    kill = close
+
+    @contextmanager
+    def _as_if_alone(self) -> Iterator[None]:
+        """Two bots may each have a helper.py, and each draws from its own `random` sequence."""
+        before = sys.path, sys.argv, sys.dont_write_bytecode
+        others = set(sys.modules)
+        sys.path, sys.argv = [*sys.path, str(self._path.parent)], [str(self._path)]
+        sys.dont_write_bytecode = True
+        sys.modules.update(self._modules)
+        random.setstate(self._luck)
+        try:
+            yield
+        finally:
+            self._luck = random.getstate()
+            own = list(filter(self._is_own, sys.modules.keys() - others))
+            self._modules = {name: sys.modules.pop(name) for name in own}
+            sys.path, sys.argv, sys.dont_write_bytecode = before
+
+    def _is_own(self, module: str) -> bool:
+        beside = self._path.parent / module.partition(".")[0]
+        found = sys.modules.get(beside.name)
+        places = [getattr(found, "__file__", None), *getattr(found, "__path__", ())]
+        return module == MODULE_NAME or str(beside) in places or f"{beside}.py" in places
