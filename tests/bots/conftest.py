@@ -38,7 +38,7 @@ def python_bot(tmp_path):
         source += f"    def choose(self, view):\n{textwrap.indent(choose, ' ' * 8)}\n"
         source += "        return view.actions[0]\n"
         path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(source, encoding="utf-8")
         return str(path)
 

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from contextlib import closing
@@ -10,6 +11,7 @@ import pytest
 from unoflip_net.bots.external.bot import ExternalBot, Limits
 from unoflip_net.bots.external.loading import bot_name, command_for, open_bot
 from unoflip_net.bots.external.messages import VERSION, Start
+from unoflip_net.bots.external.prints import GAP, KEPT_BYTES, Prints
 from unoflip_net.engine.actions import DRAW, Action
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import STANDARD
@@ -41,6 +43,7 @@ def choices(spec, count=1, limits=PATIENT):
         ("sys.exit(3)", "SystemExit: 3"),
         ("os._exit(3)", "exited with status 3"),
         ("input()", "EOFError"),
+        ("breakpoint()", "needs unoflip arena --debug"),
         ("return Action('play', 999)", "illegal move (play): That card is not in your hand."),
         ("return None", "chose nothing on its turn"),
         ("return 'draw'", "no action"),
@@ -81,6 +84,18 @@ def test_a_bot_that_hangs_ends_by_itself_once_its_parent_is_gone(python_bot):
 def test_stray_prints_are_harmless(python_bot):
     noise = "print('é' * 200_000); os.write(1, b'raw'); print('!', file=sys.__stdout__, flush=True)"
     assert choices(python_bot(noise, top=noise, observe=noise), 2) == ([FIRST, FIRST], [])
+
+
+def test_prints_are_taken_whole_and_once_and_a_flood_keeps_its_ends():
+    prints = Prints()
+    for number in range(200):
+        os.write(prints.sink, b"%d" % number)
+        assert prints.take() == b"%d" % number
+    os.write(prints.sink, b"first" + b"x" * 1_000_000 + b"last")
+    prints.close()
+    flood = prints.take()
+    assert flood.startswith(b"first") and flood.endswith(b"last") and flood.count(GAP) == 1
+    assert len(flood) == KEPT_BYTES + len(GAP) and prints.take() == b""
 
 
 @pytest.mark.parametrize(
