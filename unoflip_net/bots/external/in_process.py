@@ -2,7 +2,6 @@
 
 import random
 import sys
-from bdb import BdbQuit
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,16 +15,13 @@ class InProcess:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._runner = Runner(path, fatal=(BdbQuit,))
+        self._runner = Runner(path, debugging=True)
         self._modules: dict[str, ModuleType] = {}
         self._luck = random.getstate()
 
     def ask(self, line: bytes, seconds: float) -> bytes:
-        try:
-            with self._as_if_alone():
-                return self._runner.answer(line)
-        except BdbQuit:
-            raise KeyboardInterrupt from None  # leaving the debugger stops the run
+        with self._as_if_alone():
+            return self._runner.answer(line)
 
     def take_prints(self) -> bytes:
         return b""  # they went straight to the screen

@@ -11,6 +11,7 @@ from random import Random
 from unoflip_net.bots import LEVELS, built_in
 from unoflip_net.bots.base import Bot
 from unoflip_net.bots.external.bot import ExternalBot, Limits, Running
+from unoflip_net.bots.external.in_process import InProcess
 from unoflip_net.bots.external.process import PYTHON, Program
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import MAX_NAME, clean
@@ -58,8 +59,6 @@ def command_for_file(path: Path) -> list[str]:
 
 def launch_for_debugging(command: Sequence[str]) -> Running:
     """A Python file runs in this process, and any other program as usual."""
-    from unoflip_net.bots.external.in_process import InProcess  # the debugger is slow to import
-
     return InProcess(Path(command[-1])) if tuple(command[:-1]) == _RUN_FILE else Program(command)
 
 

@@ -27,9 +27,8 @@ _decoder: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 
 
 class Runner:
-    def __init__(self, path: Path, fatal: tuple[type[Exception], ...] = ()) -> None:
-        """Any exception but the `fatal` ones becomes an answer."""
-        self._path, self._fatal = path, fatal
+    def __init__(self, path: Path, *, debugging: bool = False) -> None:
+        self._path, self._debugging = path, debugging
         self._bot_class: type[Bot] | None = None
         self._load_failure = b""
         self._bot: Bot | None = None
@@ -38,9 +37,9 @@ class Runner:
         message = _decoder.decode(line)
         try:
             return self._load_failure or msgspec.json.encode(self._handle(message))
-        except self._fatal:
-            raise
         except (Exception, SystemExit) as error:
+            if self._debugging and _quits_debugger(error):
+                raise KeyboardInterrupt from None
             failure = msgspec.json.encode({"error": self._describe(error)})
             self._print_traceback(error)
             if self._bot_class is None:  # loading may be slow, and would only fail again
@@ -73,9 +72,15 @@ class Runner:
         lines = [frame.lineno for frame in frames if frame.filename == str(self._path)]
         place = f" ({self._path.name}, line {lines[-1]})" if lines else ""
         text = f"{type(error).__name__}: {str(error)[:200]}{place}"
-        if type(error).__name__ == "BdbQuit":  # by name, as importing bdb slows every start
+        if _quits_debugger(error):  # at once, for want of any input
             text = f"a breakpoint needs unoflip arena --debug{place}"
         return text.encode(errors="replace").decode()
+
+
+def _quits_debugger(error: BaseException) -> bool:
+    """Which exception that is depends on the version of Python."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    return frame.f_globals.get("__name__") in ("bdb", "pdb")
 
 
 def _load(path: Path) -> type[Bot]:
