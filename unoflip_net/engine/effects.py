@@ -59,17 +59,17 @@ class Effects:
     def apply(self, seat: int, action: Action) -> list[ev.Event]:
         """The action must be legal."""
         state, self._events = self.state, []
-        exposed = state.exposed
-        if action.do != "color":
+        verb, exposed = action.do, state.exposed
+        if exposed is not None and verb != "color":
             state.exposed = None
-        match action.do:
+        match verb:
             case "play":
                 self._play(seat, action)
             case "draw":
                 self._draw_for_turn(seat)
             case "pass":
                 self._events.append(ev.Passed(seat))
-                self._give_turn(state.after(seat))
+                self._end_turn(seat)
             case "color":
                 assert action.color is not None
                 state.color = action.color
@@ -112,7 +112,7 @@ class Effects:
                 self._call_uno(seat)
             else:
                 state.exposed = seat
-        self._give_turn(state.after(seat))
+        self._end_turn(seat)
         if not kind.isdigit():
             self._take_effect(seat, kind)
         if not hand:
@@ -198,17 +198,17 @@ class Effects:
         self, seat: int, cause: ev.Cause, most: int, until: Callable[[Face], bool] | None = None
     ) -> None:
         state = self.state
-        faces: list[Face] = []
-        while len(faces) < most and (state.draw_pile or self._reshuffle()):
+        faces: tuple[Face, ...] = ()
+        while state.draw_pile or self._reshuffle():
             card = state.hands[seat][state.cards_drawn] = state.draw_pile.pop()
             state.cards_drawn += 1
-            faces.append(card[state.side])
-            if until and until(faces[-1]):
+            faces += (card[state.side],)
+            if len(faces) == most or (until and until(faces[-1])):
                 break
         self._events.append(ev.Drew(seat, len(faces), cause))
         if faces:
             state.called_uno.discard(seat)
-            self._events.append(ev.Received(seat, tuple(faces)))
+            self._events.append(ev.Received(seat, faces))
 
     def _reshuffle(self) -> bool:
         state = self.state
@@ -224,9 +224,13 @@ class Effects:
         state = self.state
         state.turn, state.phase, state.drawn = seat, "turn", None
 
+    def _end_turn(self, seat: int) -> None:
+        state = self.state
+        state.turn, state.phase, state.drawn = (seat + state.step) % len(state.hands), "turn", None
+
     def _skip(self, seat: int) -> None:
         self._events.append(ev.Skipped(seat))
-        self._give_turn(self.state.after(seat))
+        self._end_turn(seat)
 
     def _go_again(self, seat: int) -> None:
         self._events.append(ev.WentAgain(seat))

@@ -26,8 +26,10 @@ class Round:
         self.shuffles: list[list[Card]] = []
         self.history: list[tuple[int, Action, Card | None]] = []
         self._effects = Effects(state, partial(_noted, shuffle, self.shuffles))
-        self._legal: dict[int, tuple[Action, ...]] = {}
-        self._viewer = Viewer(len(state.hands))
+        # The actions that were listed last, so that applying one of them needs no second look.
+        self._listed: tuple[Action, ...] = ()
+        self._listed_for: int | None = None
+        self._viewer: Viewer | None = None  # most copies are never looked at
 
     @classmethod
     def from_deck(
@@ -59,16 +61,14 @@ class Round:
         return self.state.turn
 
     def legal_actions(self, seat: int) -> tuple[Action, ...]:
-        actions = self._legal.get(seat)
-        if actions is None:
-            actions = self._legal[seat] = legal_actions(self.state, seat)
+        self._listed_for = seat
+        actions = self._listed = legal_actions(self.state, seat)
         return actions
 
     def view(self, seat: int | None) -> View:
-        if seat is None:
-            return self._viewer.view(self.state, None, ())
-        actions = self._legal[seat] = legal_actions(self.state, seat)
-        return self._viewer.view(self.state, seat, actions)
+        if self._viewer is None:
+            self._viewer = Viewer(len(self.state.hands))
+        return self._viewer.view(self.state, seat, () if seat is None else self.legal_actions(seat))
 
     def check(self, seat: int, action: Action) -> None:
         """Raise IllegalAction unless `apply` would take the action."""
@@ -79,15 +79,15 @@ class Round:
             raise why_not(self.view(seat), action)
 
     def apply(self, seat: int, action: Action) -> list[Event]:
-        if action not in self._legal.get(seat, ()):
+        if seat != self._listed_for or action not in self._listed:
             self.check(seat, action)
-        self._legal = {}
+        self._listed_for = None
         card = None if action.card is None else self.state.hands[seat][action.card]
         self.history.append((seat, action, card))
         return self._effects.apply(seat, action)
 
     def stop(self) -> None:
-        self._legal = {}
+        self._listed_for = None
         self._effects.stop()
 
 

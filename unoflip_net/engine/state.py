@@ -23,7 +23,7 @@ class Penalty(Struct, frozen=True, gc=False):
     challengeable: bool
 
 
-class State(Struct):
+class State(Struct, gc=False):  # it is in no cycle, and assignments are quicker so
     rules: Rules
     dealer: int
     # A card's id counts the cards drawn before it, so it says nothing about a face.
