@@ -1,4 +1,4 @@
-"""What `normal` and `hard` both read from a view."""
+"""What the built-in bots all read from a view."""
 
 from unoflip_net.engine.actions import CATCH, UNO, Action
 from unoflip_net.engine.bluffs import is_bluff
@@ -6,6 +6,7 @@ from unoflip_net.engine.cards import Face
 from unoflip_net.engine.view import View
 
 DRAW_CARDS = frozenset({"draw_one", "draw_five", "wild_draw_two", "wild_draw_color"})
+SKIPPING = DRAW_CARDS | {"skip"}
 
 
 def reflex(view: View) -> Action | None:
@@ -19,6 +20,14 @@ def neighbor(view: View, steps: int) -> int:
     """The seat so many steps after the viewer's, in the direction of play."""
     assert view.seat is not None
     return (view.seat + (steps if view.clockwise else -steps)) % len(view.seats)
+
+
+def keeping_turn(view: View) -> frozenset[str]:
+    """The kinds of card after which the same player goes again."""
+    kinds = frozenset({"skip_everyone"})
+    if len(view.seats) > 2:
+        return kinds
+    return kinds | SKIPPING | ({"reverse"} if view.rules.two_player_reverse_skips else set())
 
 
 def risks_challenge(view: View, face: Face) -> bool:

@@ -1,4 +1,4 @@
-"""The strongest bot: it remembers the round, and scores each action with tuned weights."""
+"""A bot that remembers the round, and scores each action with tuned weights."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -31,6 +31,10 @@ def tuned_weights() -> dict[str, Weights]:
     return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, Weights])
 
 
+def game_of(view: View) -> str:
+    return "duel" if len(view.seats) == 2 else "table"
+
+
 def score(features: Features, pressure: tuple[float, float], weights: Weights) -> float:
     theirs, mine = pressure
     total = 0.0
@@ -41,7 +45,7 @@ def score(features: Features, pressure: tuple[float, float], weights: Weights) -
     return total
 
 
-def _could_be_bluff(memory: Memory) -> float:
+def could_be_bluff(memory: Memory) -> float:
     """The chance that whoever played the wild holds a card that forbade it."""
     view, penalty = memory.view, memory.view.penalty
     assert penalty is not None
@@ -65,8 +69,8 @@ class HardBot(Bot):
             return view.actions[0]
         memory = self._remember(view, ())
         if CHALLENGE in view.actions and not view.plays:
-            return CHALLENGE if _could_be_bluff(memory) > WORTH_A_CHALLENGE else ACCEPT
-        return self.pick(view, Position(memory), "duel" if len(view.seats) == 2 else "table")
+            return CHALLENGE if could_be_bluff(memory) > WORTH_A_CHALLENGE else ACCEPT
+        return self.pick(view, Position(memory), game_of(view))
 
     def pick(self, view: View, position: Position, game: str) -> Action:
         weights, pressure = self.weights[game], position.pressure

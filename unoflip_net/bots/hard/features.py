@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from unoflip_net.bots.hard.memory import BITS, COLOR_BITS, Memory, bits, fitting
-from unoflip_net.bots.tactics import DRAW_CARDS, neighbor, risks_challenge
+from unoflip_net.bots.tactics import SKIPPING, keeping_turn, neighbor, risks_challenge
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Color, Face, matching
 
 Features = dict[str, float]
 
 LONGEST_FINISH = 5  # cards; this bounds the search for a way out
-SKIPPING = DRAW_CARDS | {"skip"}
 ATTACKS = bits(face for face, kind in KIND_OF.items() if kind in SKIPPING | {"skip_everyone"})
 HEAVY = bits(face for face, kind in KIND_OF.items() if kind in ("draw_five", "wild_draw_color"))
 FLIPS = bits(face for face, kind in KIND_OF.items() if kind == "flip")
@@ -32,11 +31,7 @@ class Position:
         self._held = sum(BITS[face] for face in self._copies)
         self._others = [seat for seat in range(len(view.seats)) if seat != view.seat]
         self._bluffs = {face for face in self._copies if risks_challenge(view, face)}
-        self._keeps_turn = {"skip_everyone"}
-        if len(view.seats) == 2:
-            self._keeps_turn |= SKIPPING
-            if view.rules.two_player_reverse_skips:
-                self._keeps_turn.add("reverse")
+        self._keeps_turn = keeping_turn(view)
 
     @property
     def pressure(self) -> tuple[float, float]:
