@@ -2,13 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from unoflip_net.bots.base import Bot, observes
+from unoflip_net.bots.base import MAX_ACTIONS, Bot, observes
 from unoflip_net.engine.events import Event, visible_to
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.view import default_action
-
-# Bots that always draw would pass the same cards round for ever.
-MAX_ACTIONS = 5_000
 
 
 def play_round(game: Round, bots: Sequence[Bot], forfeited: Collection[int] = ()) -> int:

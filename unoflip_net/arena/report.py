@@ -8,9 +8,9 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from unoflip_net.arena.referee import MAX_ACTIONS
 from unoflip_net.arena.results import Incident
 from unoflip_net.arena.tally import BotTally, Tally
+from unoflip_net.bots.base import MAX_ACTIONS
 from unoflip_net.engine.rules import Rules
 
 SHOWN_REASONS = 3  # for each bot

@@ -6,6 +6,9 @@ from unoflip_net.engine.actions import Action
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.view import View
 
+# Bots that always draw would pass the same cards round for ever.
+MAX_ACTIONS = 5_000
+
 
 class Bot(ABC):
     """A player. It gets its seat's views and events, and nothing else."""

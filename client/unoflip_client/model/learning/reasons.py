@@ -9,9 +9,9 @@ from collections.abc import Callable
 from functools import cache
 
 from unoflip_client.model.play.narration import called, counted
-from unoflip_net.bots.hard.features import SKIPPING, Features
+from unoflip_net.bots.hard.features import Features
 from unoflip_net.bots.hard.reasoning import Verdict
-from unoflip_net.bots.tactics import neighbor, risks_challenge
+from unoflip_net.bots.tactics import SKIPPING, neighbor, risks_challenge
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.bluffs import DRAW_WILDS, evidence
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Face, spoken

@@ -1,0 +1,139 @@
+"""A view as arrays, and its actions as numbers. Trained policies rely on every index here."""
+
+from collections.abc import Iterable
+from itertools import accumulate
+from operator import index
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unoflip_net.engine.actions import Action, IllegalAction
+from unoflip_net.engine.cards import COLORS, DECK_SIZE, NUMBERS, SIDES, SYMBOLS, WILDS
+from unoflip_net.engine.rules import MAX_PLAYERS
+from unoflip_net.engine.view import View
+
+Array = NDArray[np.int8]
+
+# A face has a slot among those of its side: four colours of 13 kinds, and then the two wilds.
+KINDS, SLOTS = 13, 54
+SLOT_OF = {
+    face: slot
+    for side in SIDES
+    for slot, face in enumerate(
+        [f"{color} {kind}" for color in COLORS[side] for kind in NUMBERS + SYMBOLS[side]]
+        + list(WILDS[side])
+    )
+}
+COLOR_INDEX = {color: COLORS[side].index(color) for side in SIDES for color in COLORS[side]}
+PHASE_INDEX = {"turn": 0, "drawn": 1, "color": 2, "answer": 3, "over": 4}
+OTHERS = MAX_PLAYERS - 1
+
+FIRST_WILD, FIRST_COLOR, FIRST_SWAP = 52, 60, 68
+VERBS = {"draw": 64, "pass": 65, "accept": 66, "challenge": 67}
+ACTIONS = FIRST_SWAP + 4 * OTHERS
+
+# Each part of the observation: its length, and its highest value.
+PARTS = {
+    "hand": (SLOTS, 4),
+    "top": (SLOTS, 1),
+    "drawn": (SLOTS, 1),
+    "draw_back": (SLOTS, 1),
+    "top_before": (SLOTS, 1),
+    "color": (4, 1),
+    "color_before": (4, 1),
+    "phase": (len(PHASE_INDEX), 1),
+    "dark": (1, 1),
+    "challengeable": (1, 1),
+    "penalty": (1, DECK_SIZE),
+    "draw_pile": (1, DECK_SIZE),
+    "discards": (1, DECK_SIZE),
+    "turn": (MAX_PLAYERS, 1),
+    "counts": (MAX_PLAYERS, DECK_SIZE),
+    "backs": (OTHERS * SLOTS, 4),
+}
+AT = dict(zip(PARTS, accumulate((length for length, _ in PARTS.values()), initial=0), strict=False))
+HIGHEST = np.array([high for length, high in PARTS.values() for _ in range(length)], np.int8)
+
+
+def encode(view: View) -> tuple[Array, Array]:
+    """The observation and the action mask."""
+    return observation_of(view), mask_of(numbered(view))
+
+
+def numbered(view: View) -> dict[int, Action | None]:
+    """The view's actions by their numbers. Out of turn, passing is None: it declines a jump-in."""
+    actions: dict[int, Action | None] = {}
+    for action in view.actions:
+        if action.do == "play":
+            actions.setdefault(_play_number(view, action), action)
+        elif action.color:
+            actions[FIRST_COLOR + COLOR_INDEX[action.color]] = action
+        elif action.do in VERBS:
+            actions[VERBS[action.do]] = action
+    if actions and view.seat != view.turn:
+        actions[VERBS["pass"]] = None
+    return actions
+
+
+def action_for(number: Any, actions: dict[int, Action | None]) -> Action | None:
+    """The action that a policy means. Its number may be NumPy's or torch's."""
+    try:
+        return actions[index(number)]
+    except (KeyError, TypeError):
+        allowed = ", ".join(map(str, sorted(actions)))
+        raise IllegalAction("not_now", f"The mask allows {allowed}, not {number!r}.") from None
+
+
+def _play_number(view: View, action: Action) -> int:
+    slot = SLOT_OF[view.face(action.card)]
+    if action.color:
+        return FIRST_WILD + 4 * (slot - FIRST_WILD) + COLOR_INDEX[action.color]
+    if action.target is None:
+        return slot
+    return FIRST_SWAP + OTHERS * (slot // KINDS) + _place(view, action.target) - 1
+
+
+def mask_of(numbers: Iterable[int]) -> Array:
+    mask = bytearray(ACTIONS)
+    for number in numbers:
+        mask[number] = 1
+    return np.frombuffer(mask, np.int8)
+
+
+def observation_of(view: View) -> Array:
+    cells = bytearray(len(HIGHEST))  # far quicker to fill than an array
+    for card in view.hand:
+        cells[AT["hand"] + SLOT_OF[card.face]] += 1
+    cells[AT["top"] + SLOT_OF[view.top]] = 1
+    if view.drawn is not None:
+        cells[AT["drawn"] + SLOT_OF[view.face(view.drawn)]] = 1
+    if view.draw_back:
+        cells[AT["draw_back"] + SLOT_OF[view.draw_back]] = 1
+    if view.color:
+        cells[AT["color"] + COLOR_INDEX[view.color]] = 1
+    if penalty := view.penalty:
+        cells[AT["top_before"] + SLOT_OF[penalty.top_before]] = 1
+        if penalty.color_before:
+            cells[AT["color_before"] + COLOR_INDEX[penalty.color_before]] = 1
+        cells[AT["challengeable"]] = penalty.challengeable
+        cells[AT["penalty"]] = penalty.count
+    cells[AT["phase"] + PHASE_INDEX[view.phase]] = 1
+    cells[AT["dark"]] = view.side == "dark"
+    cells[AT["draw_pile"]] = view.draw_pile
+    cells[AT["discards"]] = view.discards
+    cells[AT["turn"] + _place(view, view.turn)] = 1
+    for seat, seen in enumerate(view.seats):
+        place = _place(view, seat)
+        cells[AT["counts"] + place] = seen.count
+        start = AT["backs"] + SLOTS * (place - 1)
+        for back in seen.backs:
+            cells[start + SLOT_OF[back]] += 1
+    return np.frombuffer(cells, np.int8)
+
+
+def _place(view: View, seat: int) -> int:
+    """How many steps after the viewer a seat comes, in the direction of play."""
+    if view.seat is None:
+        raise ValueError("A spectator's view has no observation.")
+    return (seat - view.seat if view.clockwise else view.seat - seat) % len(view.seats)
