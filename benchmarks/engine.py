@@ -1,4 +1,4 @@
-"""Decisions a second of the engine and the arena, against RLCard's UNO."""
+"""Decisions a second of the simulator, the environment and the arena, against their peers."""
 
 import json
 import subprocess
@@ -8,14 +8,14 @@ from functools import partial
 from random import Random
 from statistics import median
 
+import pyspiel
 import rlcard
 from rlcard.agents.random_agent import RandomAgent
 from rlcard.games.uno.game import UnoGame
 
 from benchmarks.common import UNOFLIP, own_home
-from unoflip_net.engine.cards import shuffled
-from unoflip_net.engine.round import Round
-from unoflip_net.engine.rules import STANDARD
+from unoflip_net.rl import env
+from unoflip_net.sim import Game
 
 SEATS = 4
 SECONDS = 1
@@ -32,11 +32,49 @@ def rate(play_round: Callable[[], int]) -> float:
 
 
 def our_round() -> int:
-    game = Round.deal(STANDARD, SEATS, 0, rng)
+    game, decisions = Game(SEATS, seed=rng.getrandbits(32)), 0
     while not game.over:
-        seat = game.turn
-        game.apply(seat, rng.choice(game.legal_actions(seat)))
-    return len(game.history)
+        game.apply(rng.choice(game.actions()))
+        decisions += 1
+    return decisions
+
+
+def crazy_eights(*, by_odds: bool) -> float:
+    """Its deals and draws are chance steps, which cost time here but don't count as decisions."""
+    game = pyspiel.load_game("crazy_eights", {"players": SEATS})
+
+    def play_round() -> int:
+        state, decisions = game.new_initial_state(), 0
+        while not state.is_terminal():
+            chance = state.is_chance_node()
+            if chance and by_odds:
+                outcomes, odds = zip(*state.chance_outcomes(), strict=True)
+                state.apply_action(rng.choices(outcomes, odds)[0])
+            else:
+                state.apply_action(rng.choice(state.legal_actions()))
+                decisions += not chance
+        return decisions
+
+    return rate(play_round)
+
+
+def our_env() -> float:
+    table = env(SEATS)
+    table.reset(seed=0)
+
+    def play_round() -> int:
+        table.reset()
+        decisions = 0
+        for _ in table.agent_iter():
+            seen, _, terminated, truncated, _ = table.last()
+            if terminated or truncated:
+                table.step(None)
+            else:
+                table.step(rng.choice(seen["action_mask"].nonzero()[0].tolist()))
+                decisions += 1
+        return decisions
+
+    return rate(play_round)
 
 
 def rlcard_game() -> float:
@@ -73,34 +111,42 @@ def our_arena() -> float:
     return float(result["decisions"] / result["seconds"])
 
 
-def copies() -> float:
-    """Of a round after 20 moves, with its record."""
-    game, shuffle = Round.deal(STANDARD, SEATS, 0, Random(0)), partial(shuffled, rng=rng)
+def after_20_moves(use: Callable[[Game], object]) -> float:
+    game = Game(SEATS, seed=0)
     for _ in range(20):
-        game.apply(game.turn, game.legal_actions(game.turn)[0])
+        game.apply(game.actions()[0])
 
-    def copy_some() -> int:
+    def use_often() -> int:
         for _ in range(100):
-            game.copy(shuffle)
+            use(game)
         return 100
 
-    return rate(copy_some)
+    return rate(use_often)
 
 
 def main() -> None:
     measures = {
-        "engine": partial(rate, our_round),
-        "copy": copies,
+        "Game": partial(rate, our_round),
+        "Crazy Eights": partial(crazy_eights, by_odds=False),
+        "Crazy Eights by chance_outcomes()": partial(crazy_eights, by_odds=True),
         "RLCard's game": rlcard_game,
-        "arena": our_arena,
+        "copy": partial(after_20_moves, Game.copy),
+        "guess": partial(after_20_moves, lambda game: Game.guess(game.view(0), rng)),
+        "environment": our_env,
         "env.run()": partial(rlcard_env, is_training=False),
         "env.run(is_training=True)": partial(rlcard_env, is_training=True),
+        "arena": our_arena,
     }
     runs = [{name: measure() for name, measure in measures.items()} for _ in range(REPEATS)]
     rates = {name: median(run[name] for run in runs) for name in measures}
     for ours, theirs in (
-        ("engine", "RLCard's game"),
-        ("engine", "copy"),
+        ("Game", "Crazy Eights"),
+        ("Game", "Crazy Eights by chance_outcomes()"),
+        ("Game", "RLCard's game"),
+        ("Game", "copy"),
+        ("Game", "guess"),
+        ("environment", "env.run()"),
+        ("environment", "env.run(is_training=True)"),
         ("arena", "env.run()"),
         ("arena", "env.run(is_training=True)"),
     ):

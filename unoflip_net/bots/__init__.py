@@ -18,6 +18,7 @@ _BUILT_IN = {
     "random": ("unoflip_net.bots.random_bot", "RandomBot"),
     "normal": ("unoflip_net.bots.normal", "NormalBot"),
     "hard": ("unoflip_net.bots.hard.bot", "HardBot"),
+    "expert": ("unoflip_net.bots.expert.bot", "ExpertBot"),
 }
 LEVELS = tuple(_BUILT_IN)
 DEFAULT_LEVEL = "normal"

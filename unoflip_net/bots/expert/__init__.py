@@ -1,0 +1,1 @@
+"""The `expert` level: what it notices, and the networks that weigh it."""
