@@ -36,9 +36,12 @@ def test_four_random_bots_come_out_even(arena):
     assert all(bot["interval"][0] < bot["win_rate"] < bot["interval"][1] for bot in result["bots"])
 
 
-@pytest.mark.parametrize(("better", "worse"), [("normal", "random"), ("hard", "normal")])
-def test_each_level_beats_the_one_below(arena, better, worse):
-    assert arena(better, worse, "--rounds", 600)["bots"][0]["interval"][0] > 0.5
+@pytest.mark.parametrize(
+    ("better", "worse", "rounds"),
+    [("normal", "random", 600), ("hard", "normal", 600), ("expert", "hard", 200)],
+)
+def test_each_level_beats_the_one_below(arena, better, worse, rounds):
+    assert arena(better, worse, "--rounds", rounds)["bots"][0]["interval"][0] > 0.5
 
 
 def test_the_number_of_jobs_changes_nothing(arena, python_bot):

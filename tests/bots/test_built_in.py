@@ -1,19 +1,23 @@
 import subprocess
 import sys
+import zlib
 from collections import Counter
 from random import Random
 
 import pytest
 from msgspec import structs
 
+from unoflip_net.arena.referee import play_round
 from unoflip_net.bots import LEVELS, built_in
-from unoflip_net.bots.hard.bot import tuned_weights
+from unoflip_net.bots.expert.bot import ExpertBot
+from unoflip_net.bots.expert.network import Network, trained
+from unoflip_net.bots.hard.bot import game_of, tuned_weights
 from unoflip_net.bots.hard.features import Position
 from unoflip_net.bots.hard.memory import BITS, Memory
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, UNO, Action
 from unoflip_net.engine.events import visible_to
 from unoflip_net.engine.round import Round
-from unoflip_net.engine.rules import STANDARD, Rules
+from unoflip_net.engine.rules import PRESETS, STANDARD, Rules
 
 SWITCHES = (
     "show_backs",
@@ -110,7 +114,7 @@ def test_random_is_even_among_cards_and_then_among_colors():
     assert list(picks.values()) == pytest.approx([500] * 4, abs=80)
 
 
-@pytest.mark.parametrize("level", ["normal", "hard"])
+@pytest.mark.parametrize("level", ["normal", "hard", "expert"])
 class TestSensiblePlay:
     def test_it_catches_and_calls_late(self, level):
         game = position("red 3", "red 5, blue 9", "green 1", "green 2")
@@ -145,9 +149,10 @@ def test_normal_sometimes_bluffs_at_somebody_who_is_nearly_out():
     assert {chosen_face(bot, game) for _ in range(30)} == {"pink 5", "wild_draw_color"}
 
 
-def test_hard_finds_the_way_out():
+@pytest.mark.parametrize("level", ["hard", "expert"])
+def test_a_strong_bot_finds_the_way_out(level):
     game = position("red 3", "red skip, red draw_one, blue skip, blue 4", "green 1, green 2")
-    bot = built_in("hard", Random(1))
+    bot = built_in(level, Random(1))
     while not game.over:
         assert game.turn == 0
         game.apply(0, bot.choose(game.view(0)))
@@ -200,6 +205,46 @@ def test_the_weights_are_those_of_todays_features():
             if view.my_turn and view.exposed is None:
                 names.update(*map(Position(memory).describe, view.actions))
     assert names == {name for weights in tuned_weights().values() for name in weights}
+
+
+@pytest.mark.parametrize(
+    ("level", "checksum"), [("random", 4229096095), ("normal", 2497823642), ("hard", 307095841)]
+)
+def test_the_yardsticks_play_as_they_always_have(level, checksum):
+    rng, moves = Random(0), []
+    for rules in PRESETS.values():
+        for seats in 2, 2, 3, 4, 4, 8:
+            game = Round.deal(rules, seats, 0, rng)
+            play_round(game, [built_in(level, rng) for _ in range(seats)])
+            moves += [(seat, a.do, a.card, a.color, a.target) for seat, a, _ in game.history]
+    assert zlib.crc32(repr(moves).encode()) == checksum
+
+
+def test_a_network_scores_each_option_in_the_situation():
+    network = Network(
+        first={"shared": [1, 0], "a": [2, -1], "b": [-5, 3]},
+        first_bias=[0, 1],
+        second=[[1, -1], [0, 2]],
+        second_bias=[0.5, 0],
+        output=[2, 10],
+    )
+    options = [{"a": 2, "untrained": 9}, {"b": 1}]
+    assert network.scores({"shared": 1}, options) == [2 * 5.5, 2 * 0.5 + 10 * 8]
+
+
+def test_experts_networks_are_those_of_todays_features():
+    class Checked(ExpertBot):
+        def decide(self, view, situation, options):
+            for features in situation, *(option.features for option in options):
+                used.update(features)
+                untrained.update(features.keys() - trained(game_of(view)).first.keys())
+            return super().decide(view, situation, options)
+
+    rng, used, untrained = Random(4), set(), set()
+    for rules in PRESETS.values():
+        for seats in 4, 4, 2, 2:
+            play_round(Round.deal(rules, seats, 0, rng), [Checked(rng) for _ in range(seats)])
+    assert len(used) > 150 and not untrained
 
 
 def test_the_api_is_cheap_to_import():

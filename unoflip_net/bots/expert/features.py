@@ -1,7 +1,7 @@
 """What `expert` notices beyond `hard`: the whole table, and the hand that an action leaves."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
 from unoflip_net.bots.hard.bot import could_be_bluff
@@ -67,7 +67,8 @@ class Outlook:
         features |= _contents("my.backs", backs)
         for role, seat in self._seats.items():
             seen = view.seats[seat]
-            features |= _size(role, seen.count) | _contents(f"{role}.backs", seen.backs)
+            features |= _size(role, seen.count)
+            features |= _contents(f"{role}.backs", seen.backs)
             features[f"{role}.known"] = min(len(memory.hands[seat].known) / seen.count, 1)
             for name, cards in CLASSES.items():
                 features[f"{role}.holds_{name}"] = self._holds(seat, cards)
@@ -141,9 +142,10 @@ class Outlook:
         return features
 
     def _swap(self, seat: int) -> Features:
-        features = _size("target", self._view.seats[seat].count)
+        features: Features = {"target.holds_wild": self._holds(seat, WILDS)}
         features |= {f"target.{role}": other == seat for role, other in self._seats.items()}
-        return features | {"target.holds_wild": self._holds(seat, WILDS)}
+        features |= _size("target", self._view.seats[seat].count)
+        return features
 
     def _run(self, name: str, hand: tuple[Face, ...], top: Face, color: Color | None) -> Features:
         cards = _longest_run(hand, top, color, self._keeps_turn, LONGEST_RUN)
@@ -171,7 +173,7 @@ def _longest_run(
 
 
 @lru_cache(maxsize=1024)
-def _size(name: str, cards: int) -> Features:
+def _size(name: str, cards: int) -> Mapping[str, float]:
     return {
         f"{name}.cards_{min(cards, 5)}": 1,
         f"{name}.cards": min(cards, 25) / 8,
@@ -180,7 +182,7 @@ def _size(name: str, cards: int) -> Features:
 
 
 @lru_cache(maxsize=1024)
-def _contents(name: str, faces: tuple[Face, ...]) -> Features:
+def _contents(name: str, faces: tuple[Face, ...]) -> Mapping[str, float]:
     groups = Counter(GROUP_OF[KIND_OF[face]] for face in faces if KIND_OF[face] in GROUP_OF)
     features = {f"{name}.{group}": min(count, 3) / 2 for group, count in groups.items()}
     return features | {f"{name}.colors": len({COLOR_OF[face] for face in faces} - {None}) / 3}
