@@ -71,9 +71,10 @@ def test_debugging_plays_the_same_rounds_with_no_time_limit(arena, python_bot):
     assert "hello" in debugged["notes"] and not list(Path("c").rglob("__pycache__"))
 
 
-def test_a_breakpoint_opens_the_debugger_and_quitting_it_stops_the_run(python_bot):
+@pytest.mark.parametrize("steps", [0, 4])  # four lead out of the bot
+def test_a_breakpoint_opens_the_debugger_and_quitting_it_stops_the_run(python_bot, steps):
     command = [*UNOFLIP, "arena", python_bot("breakpoint()"), "random", "--debug", "--seed", "1"]
-    typed = "p type(view).__name__ * 2\ncontinue\nquit\ny\n"
+    typed = "p type(view).__name__ * 2\ncontinue\n" + "next\n" * steps + "quit\ny\n"
     ended = subprocess.run(command, input=typed, capture_output=True, text=True, timeout=60)
-    assert "ViewView" in ended.stdout and ended.stdout.count("choose()") == 2
+    assert "ViewView" in ended.stdout and ended.stdout.count("choose()") >= 2
     assert (ended.returncode, ended.stderr) == (1, "Stopped after 0 of 1,000 rounds.\n")

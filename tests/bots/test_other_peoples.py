@@ -191,3 +191,11 @@ def test_commands_keep_backslashes_and_quoted_spaces():
 def test_names_are_short():
     specs = ["HARD", "class/ann.py", program(""), "exec:./cy --fast", "x" * 99 + ".py"]
     assert list(map(bot_name, specs)) == ["hard", "ann", "my program", "cy", "x" * 24]
+
+
+def test_an_action_may_hold_numpys_numbers_and_strings(arena, python_bot):
+    choose = """if (first := view.actions[0]).do == "play":
+    color = first.color and numpy.str_(first.color)
+    return Action("play", numpy.int64(first.card), color, uno=numpy.bool_(first.uno))"""
+    result = arena(python_bot(choose, top="import numpy"), "random", "--rounds", 4)
+    assert result["bots"][0]["faults"] == 0

@@ -1,21 +1,28 @@
 import copy
 import json
+import pickle
 from random import Random
 
+import numpy as np
 import pytest
+from msgspec import structs
 
 from tests.support.random_play import random_choice, random_rules
-from unoflip_net.bots import Action
+from unoflip_net.bots import Action, events
 from unoflip_net.cli import run
 from unoflip_net.engine.rules import PRESETS
 from unoflip_net.sim import Game, IllegalAction, Rules, built_in
 
 
 def play_out(game, seed=0):
-    rng, events = Random(seed), []
+    rng, happened = Random(seed), []
     while not game.over:
-        events += game.apply(random_choice(game.actions(), rng))
-    return events
+        happened += game.apply(random_choice(game.actions(), rng))
+    return happened
+
+
+def pickled(value):
+    return pickle.loads(pickle.dumps(value))
 
 
 @pytest.mark.parametrize("rules", PRESETS)
@@ -31,16 +38,35 @@ def test_the_end_names_the_winner_and_the_points():
     assert (game.winner, game.points, game.actions()) == (won.seat, won.points, ())
 
 
-@pytest.mark.parametrize("duplicate", [Game.copy, copy.copy, copy.deepcopy])
+@pytest.mark.parametrize("duplicate", [Game.copy, copy.copy, copy.deepcopy, pickled])
 def test_a_copy_is_independent_and_has_the_same_luck(duplicate):
     game = Game(10, Rules(hand_size=10), seed=3)  # so few cards are left that it reshuffles
     game.apply(game.actions()[0])
     twin, before = duplicate(game), game.record()
-    events = play_out(twin)
-    assert any(type(event).__name__ == "Reshuffled" for event in events)
+    happened = play_out(twin)
+    assert any(isinstance(event, events.Reshuffled) for event in happened)
     assert game.record() == before
-    assert play_out(game) == events
+    assert play_out(game) == happened
     assert game.record() == twin.record()
+
+
+def test_the_deal_has_its_events():
+    game = Game(seed=1)
+    assert events.Dealt(game.view(0).dealer) in game.opening_events
+    assert events.TurnedUp(game.view(0).top) in game.opening_events
+
+
+def test_numpys_integers_are_as_good_as_pythons():
+    def record(number):
+        game = Game(number(3), "party", number(4))
+        while not game.over:
+            action = game.actions(number(game.turn))[0]
+            numbers = {key: getattr(action, key) for key in ("card", "target")}
+            numbers = {key: number(value) for key, value in numbers.items() if value is not None}
+            game.apply(structs.replace(action, **numbers), number(game.turn))
+        return json.dumps(game.record())
+
+    assert "target" in record(int) == record(np.int64)
 
 
 def test_a_seat_acts_out_of_turn():
@@ -71,7 +97,10 @@ def test_an_illegal_action_says_why_and_changes_nothing(action, step, reason):
     twin = game.copy()
     with pytest.raises(IllegalAction, match=r"\w+ \w+.*\.") as refusal:
         game.apply(action, seat=(game.turn + step) % 4)
-    assert refusal.value.reason == reason
+    assert (pickled(refusal.value).reason, str(pickled(refusal.value))) == (
+        reason,
+        str(refusal.value),
+    )
     assert play_out(game) == play_out(twin)
     assert game.record() == twin.record()
 
@@ -86,11 +115,12 @@ def test_an_illegal_action_says_why_and_changes_nothing(action, step, reason):
         (lambda: Game().view(-1), "seats are 0 to 3, not -1"),
         (lambda: Game().actions(4), "seats are 0 to 3, not 4"),
         (lambda: Game.guess(Game().view(0), Random(0)).record(), "never dealt"),
+        (lambda: Game.guess(Game().view(0), np.random.default_rng()), "a random.Random"),
         (lambda: built_in("genius", Random(0)), "random, normal, hard"),
     ],
 )
 def test_a_wrong_argument_is_named(call, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises((TypeError, ValueError), match=message):
         call()
 
 

@@ -24,6 +24,7 @@ from unoflip_net.arena.saving import Saver
 from unoflip_net.arena.tally import Tally
 from unoflip_net.bots import LEVELS
 from unoflip_net.bots.external.bot import Limits
+from unoflip_net.bots.external.python_runner import quits_debugger
 from unoflip_net.commands.flags import SECONDS, rule_flags, was_typed
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_net.errors import UnoflipError
@@ -198,11 +199,14 @@ def _play(tally: Tally, jobs: int | None, saver: Saver) -> Incident | None:
 
 @contextmanager
 def _until_interrupted() -> Iterator[None]:
-    """Ctrl-C or SIGTERM ends the block quietly."""
+    """Ctrl-C, SIGTERM or a debugger's `quit` ends the block quietly."""
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):
             yield
+    except (Exception, SystemExit) as error:
+        if not quits_debugger(error):
+            raise
     finally:
         signal.signal(signal.SIGTERM, before)
 

@@ -1,6 +1,6 @@
 """What a seat can do, and why it may be refused."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -45,3 +45,7 @@ class IllegalAction(Exception):
     def __init__(self, reason: Reason, message: str) -> None:
         super().__init__(message)
         self.reason = reason
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Reason, str]]:
+        """Otherwise it can't be unpickled, and hangs a process pool."""
+        return type(self), (self.reason, str(self))

@@ -57,7 +57,7 @@ class Environment(AECEnv[str, Any, SupportsIndex | None]):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """A seed gives the deal of `Game` with that seed, and fixes those of later resets."""
         if seed is not None:
-            self._rng.seed(seed := int(seed))
+            self._rng.seed(int(seed))
         deal = self._rng.getrandbits(64) if seed is None else seed
         self.game = Game(len(self._seats), self._rules, deal)
         self._begin()

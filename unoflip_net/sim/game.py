@@ -1,5 +1,6 @@
 """The engine's round, as bot authors hold it."""
 
+from operator import index
 from random import Random
 from typing import Any, Self
 
@@ -36,11 +37,12 @@ class Game:
     def __init__(
         self, players: int = 4, rules: str | Rules = "standard", seed: int | None = None
     ) -> None:
-        if not isinstance(players, int) or not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        if players not in range(MIN_PLAYERS, MAX_PLAYERS + 1):
             raise ValueError(
                 f"A round has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players!r}."
             )
-        rules, rng = _checked(rules), Random(seed)
+        players, rules = index(players), _checked(rules)  # NumPy's integers are welcome
+        rng = Random(None if seed is None else index(seed))
         dealer, deck = rng.randrange(players), new_deck(rules.deck, rng)
         self._reshuffle = _Reshuffle(rng.getrandbits(64))
         self._round = Round.from_deck(rules, players, dealer, deck, self._reshuffle)
@@ -49,6 +51,8 @@ class Game:
     @classmethod
     def guess(cls, view: View, rng: Random) -> Self:
         """A game that gives this view, with the cards that it hides dealt at random."""
+        if not isinstance(view, View) or not isinstance(rng, Random):
+            raise TypeError("Game.guess takes a View and a random.Random.")
         reshuffle = _Reshuffle(rng.getrandbits(64))
         return cls._holding(Round(guessed_state(view, rng), reshuffle), reshuffle)
 
@@ -76,6 +80,11 @@ class Game:
         """The value of all cards left in the hands at the end; 0 until then."""
         return sum(self._state.held_points()) if self.over else 0
 
+    @property
+    def opening_events(self) -> list[Event]:
+        """What happened in the deal. A guessed game had none."""
+        return self._round.opening_events.copy()
+
     def actions(self, seat: int | None = None) -> tuple[Action, ...]:
         return self._round.legal_actions(self._state.turn if seat is None else self._seat(seat))
 
@@ -94,7 +103,7 @@ class Game:
         if not self._round.deck:
             raise ValueError("A guessed game has no record, because it was never dealt.")
         names = [f"P{seat + 1}" for seat in range(len(self._state.hands))]
-        record: dict[str, Any] = msgspec.to_builtins(record_of(self._round, names))
+        record: dict[str, Any] = msgspec.to_builtins(record_of(self._round, names), enc_hook=index)
         return record
 
     @classmethod
@@ -107,7 +116,7 @@ class Game:
         seats = range(len(self._state.hands))
         if seat not in seats:
             raise ValueError(f"The seats are 0 to {seats[-1]}, not {seat!r}.")
-        return int(seat)  # NumPy's integers would spoil the record
+        return index(seat)
 
 
 def _checked(rules: str | Rules) -> Rules:

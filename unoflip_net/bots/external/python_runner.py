@@ -12,7 +12,7 @@ from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
 from queue import SimpleQueue
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -36,9 +36,11 @@ class Runner:
     def answer(self, line: bytes) -> bytes:
         message = _decoder.decode(line)
         try:
-            return self._load_failure or msgspec.json.encode(self._handle(message))
+            return self._load_failure or msgspec.json.encode(
+                self._handle(message), enc_hook=_from_numpy
+            )
         except (Exception, SystemExit) as error:
-            if self._debugging and _quits_debugger(error):
+            if self._debugging and quits_debugger(error):
                 raise KeyboardInterrupt from None
             failure = msgspec.json.encode({"error": self._describe(error)})
             self._print_traceback(error)
@@ -72,12 +74,19 @@ class Runner:
         lines = [frame.lineno for frame in frames if frame.filename == str(self._path)]
         place = f" ({self._path.name}, line {lines[-1]})" if lines else ""
         text = f"{type(error).__name__}: {str(error)[:200]}{place}"
-        if _quits_debugger(error):  # at once, for want of any input
+        if quits_debugger(error):  # at once, for want of any input
             text = f"a breakpoint needs unoflip arena --debug{place}"
         return text.encode(errors="replace").decode()
 
 
-def _quits_debugger(error: BaseException) -> bool:
+def _from_numpy(value: Any) -> object:
+    """A bot that computes with NumPy puts its numbers and strings into actions."""
+    if not hasattr(value, "item"):
+        raise TypeError(f"{type(value).__name__} is no part of an action")
+    return value.item()
+
+
+def quits_debugger(error: BaseException) -> bool:
     """Which exception that is depends on the version of Python."""
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
     return frame.f_globals.get("__name__") in ("bdb", "pdb")
