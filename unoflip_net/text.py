@@ -126,6 +126,11 @@ def in_sentence(name: str) -> str:
     return f"[{name}]" if '"' in name else f'"{name}"'
 
 
+def with_article(words: str) -> str:
+    """For the game's own cards and levels, whose first letter tells their sound."""
+    return f"an {words}" if words.startswith(tuple("aeiou8")) else f"a {words}"
+
+
 def unique_name(name: str, taken: Iterable[str]) -> str:
     """The name, numbered if somebody has it already."""
     keys = {name_key(other) for other in taken}

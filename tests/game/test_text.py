@@ -6,7 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unoflip_net.storage.spreadsheets import write_csv
-from unoflip_net.text import MAX_NAME, checked_name, clean, in_sentence, name_key, unique_name
+from unoflip_net.text import (
+    MAX_NAME,
+    checked_name,
+    clean,
+    in_sentence,
+    name_key,
+    unique_name,
+    with_article,
+)
 
 JOINERS = {"\u200c", "\u200d"}
 JOINED = [
@@ -109,3 +117,8 @@ def test_a_name_never_becomes_a_formula(tmp_path):
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         (row,) = csv.reader(file)
     assert row == ["'=1+1", "'+1", "'-1", "'@SUM(A1)", "'＝1", "a;'=1", 'Zoë, "Z"', "-5"]
+
+
+@pytest.mark.parametrize("said", ["an 8", "a 1", "an orange draw five", "a wild", "an expert"])
+def test_the_article_follows_the_sound(said):
+    assert with_article(said.partition(" ")[2]) == said

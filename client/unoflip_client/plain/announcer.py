@@ -21,7 +21,7 @@ from unoflip_client.plain import describe, ending, tournament
 from unoflip_client.plain.console import Console
 from unoflip_client.visit import Visit
 from unoflip_net.engine.events import Dealt, Flipped, Played, Swapped
-from unoflip_net.text import in_sentence
+from unoflip_net.text import in_sentence, with_article
 from unoflip_protocol.updates import PauseCause, RoomUpdate, Said, TableUpdate
 
 LEADERS = 10  # rows of a tournament's standings that are said unasked
@@ -132,7 +132,9 @@ class Announcer:
             was_ready = {member.id: member.ready for member in before.members}
             for member in room.members:
                 if member.bot and member.id not in was_ready:
-                    self._say(f"{in_sentence(member.name)}, a {member.bot} bot, sits down.")
+                    self._say(
+                        f"{in_sentence(member.name)}, {with_article(member.bot)} bot, sits down."
+                    )
                 elif not member.bot and member.ready != was_ready.get(member.id, False):
                     self._say(
                         f"{in_sentence(member.name)} is {'ready' if member.ready else 'not ready'}."

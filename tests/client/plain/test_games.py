@@ -106,6 +106,13 @@ async def test_a_whole_round_is_played_from_the_printed_lines(options):
     assert list((await until(kept))[0].played_as.values()) == ["Ann"]
 
 
+async def test_an_expert_is_seated_and_announced():
+    async with running_host(owned=True) as host, owner(host, interactive=False) as ann:
+        ann.type("bot expert", None)
+        await ann.task
+    assert "Ada Bot, an expert bot, sits down." in ann.lines
+
+
 async def test_waiting_lines_each_build_on_the_answer_to_the_last():
     async with running_host(owned=True, pace=600) as host, owner(host, interactive=False) as ann:
         ann.type("bot random", "bot", "kick ada", "set party", "set hand size 3", "set target=90")

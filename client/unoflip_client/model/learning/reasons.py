@@ -16,6 +16,7 @@ from unoflip_net.engine.actions import Action
 from unoflip_net.engine.bluffs import DRAW_WILDS, evidence
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Face, spoken
 from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
+from unoflip_net.text import with_article
 from unoflip_protocol.updates import TableUpdate
 
 CLEARLY = 0.05  # a smaller difference between two estimated chances is no reason
@@ -193,7 +194,8 @@ def _twin(move: _Move, rival: _Move) -> str | None:
 
 def _same_kind(move: _Move, rival: _Move) -> str | None:
     if move.features["kind_in_other_color"]:
-        return f"You hold a {spoken(move.kind)} in another colour too, so you can spare this one."
+        kind = with_article(spoken(move.kind))
+        return f"You hold {kind} in another colour too, so you can spare this one."
     if rival.features["kind_in_other_color"]:
         return f"It keeps your {spoken(rival.kind)} in each colour, a way to change colour later."
     return None
@@ -276,7 +278,8 @@ def _their_backs(move: _Move, rival: _Move) -> str | None:
     seats = move.view.seats
     for seat in sorted(range(len(seats)), key=lambda seat: seats[seat].count):
         if move.kind != "flip" and (face := _strongest(seats[seat].backs)):
-            return f"A Flip would give {move.who(seat)} a {spoken(face)}, as their backs show."
+            card = with_article(spoken(face))
+            return f"A Flip would give {move.who(seat)} {card}, as their backs show."
     return None
 
 

@@ -20,6 +20,7 @@ from unoflip_net.engine.rules import PRESETS
 ROUNDS = 45
 WHO = r"(Ann|Bo|Cy Young|Di)"
 SEAT = rf"{WHO} \((\d+) cards?\)"
+ARTICLE = "(?:an(?= [aeiou8])|a(?! [aeiou8]))"
 
 
 class Case:
@@ -126,7 +127,7 @@ FACTS = {
         COLOR_OF[c.face] == color and not c.colored(color)
     ),
     "You hold two of them": lambda c: c.face in c.kept,
-    "You hold a (.*) in another colour": lambda c, kind: c.kinds(kind) > {c.face},
+    f"You hold {ARTICLE} (.*) in another colour": lambda c, kind: c.kinds(kind) > {c.face},
     "It keeps your (.*) in each colour": lambda c, kind: len(c.kinds(kind) - {c.face}) > 1,
     "By the bot's count more (.*)s than (.*)s are": lambda c, ours, theirs: (
         c.face in c.kinds(ours) and c.view.face(c.rival.card) in c.kinds(theirs) - c.kinds(ours)
@@ -143,7 +144,7 @@ FACTS = {
     r"Your other cards are in (\d) colours, with no wild": lambda c, count: (
         len(colors := {COLOR_OF[face] for face in c.kept}) == int(count) and None not in colors
     ),
-    f"A Flip would give {SEAT} a (.*), as": lambda c, who, _, face: (
+    f"A Flip would give {SEAT} {ARTICLE} (.*), as": lambda c, who, _, face: (
         face in said(c.holds(who, c.trying(c.rival)))
     ),
     f"After a Flip, {SEAT} would have": lambda c, who, _: c.can_play(who, c.trying(c.rival)),
