@@ -126,6 +126,16 @@ def in_sentence(name: str) -> str:
     return f"[{name}]" if '"' in name else f'"{name}"'
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def listed(items: Iterable[str], last_word: str = "and") -> str:
+    """Items as a sentence lists them: "a, b and c"."""
+    *first, last = list(items) or ["nothing"]
+    return f"{', '.join(first)} {last_word} {last}" if first else last
+
+
 def with_article(words: str) -> str:
     """For the game's own cards and levels, whose first letter tells their sound."""
     return f"an {words}" if words.startswith(tuple("aeiou8")) else f"a {words}"

@@ -10,13 +10,12 @@ import msgspec
 from unoflip_client.history.database import History, PastMatch, open_history
 from unoflip_client.history.statistics import Statistics
 from unoflip_client.history.wording import EMPTY, MOST_OPPONENTS, ended
-from unoflip_client.model.play.narration import counted
 from unoflip_net.commands.flags import NAME
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, read_record, write_record
 from unoflip_net.storage import paths
 from unoflip_net.storage.textfiles import is_there, make_folder
-from unoflip_net.text import name_key
+from unoflip_net.text import counted, name_key
 from unoflip_protocol.standings import rows, winners
 
 NEWEST_MATCHES = 20

@@ -7,10 +7,8 @@ from msgspec import inspect, structs
 from unoflip_client.model.play.narration import (
     answer_risks,
     called,
-    counted,
     direction_text,
     faces_text,
-    listed,
     prompt_text,
 )
 from unoflip_client.model.recent import LastMove
@@ -22,7 +20,7 @@ from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.view import View
 from unoflip_net.option_words import option_label, value_words
 from unoflip_net.rulebook import describe_differences, explain_rules
-from unoflip_net.text import in_sentence
+from unoflip_net.text import counted, in_sentence, listed
 from unoflip_protocol.guests import FIRST_QUESTION
 from unoflip_protocol.standings import tie_break_notes
 from unoflip_protocol.updates import MemberView, Player, RoomUpdate, Standing, TableUpdate, TieBreak

@@ -1,9 +1,8 @@
 """The end of a match, in lines."""
 
 from unoflip_client.model.play import ending
-from unoflip_client.model.play.narration import counted, listed
 from unoflip_client.plain import describe
-from unoflip_net.text import in_sentence
+from unoflip_net.text import counted, in_sentence, listed
 from unoflip_protocol.standings import winners
 from unoflip_protocol.updates import TableUpdate
 

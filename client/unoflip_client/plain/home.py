@@ -22,7 +22,6 @@ from unoflip_client.model.plan import (
     Plan,
     lost_text,
 )
-from unoflip_client.model.play.narration import counted
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.replay import retell, step_through
@@ -32,7 +31,7 @@ from unoflip_client.profile import Profile
 from unoflip_net.bots import LEVELS
 from unoflip_net.engine.rules import MAX_PLAYERS, Rules
 from unoflip_net.errors import UnoflipError
-from unoflip_net.text import checked_name, in_sentence
+from unoflip_net.text import checked_name, counted, in_sentence
 from unoflip_protocol.interfaces import LOOPBACK
 
 HELP = (

@@ -2,9 +2,8 @@
 
 from itertools import groupby
 
-from unoflip_client.model.play.narration import counted, listed
 from unoflip_client.plain import describe
-from unoflip_net.text import in_sentence
+from unoflip_net.text import counted, in_sentence, listed
 from unoflip_protocol.updates import RoomUpdate, TableSummary
 
 

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
-from unoflip_client.model.play.narration import listed
 from unoflip_net.bots import LEVELS
 from unoflip_net.config.options import canonical
 from unoflip_net.config.rule_files import RULE_SCHEMA, with_option
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, Color, Face
 from unoflip_net.engine.rules import PRESETS, Rules
 from unoflip_net.errors import UnoflipError
-from unoflip_net.text import name_key
+from unoflip_net.text import listed, name_key
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 
-from unoflip_client.model.play.narration import called, counted
+from unoflip_client.model.play.narration import called
 from unoflip_net.bots.hard.features import Features
 from unoflip_net.bots.hard.reasoning import Verdict
 from unoflip_net.bots.tactics import SKIPPING, neighbor, risks_challenge
@@ -16,7 +16,7 @@ from unoflip_net.engine.actions import Action
 from unoflip_net.engine.bluffs import DRAW_WILDS, evidence
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Face, spoken
 from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
-from unoflip_net.text import with_article
+from unoflip_net.text import counted, with_article
 from unoflip_protocol.updates import TableUpdate
 
 CLEARLY = 0.05  # a smaller difference between two estimated chances is no reason

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from unoflip_client.model.play.narration import counted, narrate
-from unoflip_net.text import in_sentence
+from unoflip_client.model.play.narration import narrate
+from unoflip_net.text import counted, in_sentence
 from unoflip_protocol.updates import TableUpdate
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from unoflip_client.model.play.narration import counted, listed
 from unoflip_net.engine.cards import POINTS
-from unoflip_net.text import in_sentence
+from unoflip_net.text import counted, in_sentence, listed
 from unoflip_protocol.standings import winners
 from unoflip_protocol.updates import MemberView, Player, Standing, TableUpdate
 

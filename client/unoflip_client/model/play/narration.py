@@ -9,21 +9,11 @@ from unoflip_net.engine import events as ev
 from unoflip_net.engine.bluffs import evidence
 from unoflip_net.engine.cards import COLOR_OF, Face, spoken
 from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
-from unoflip_net.text import in_sentence
+from unoflip_net.text import counted, in_sentence, listed
 from unoflip_protocol.updates import PauseCause, TableUpdate
 
 NO_HOST = "There is no connection to the host, so no move can be made."
 _DRAW_REASONS = {"bluff": " for the bluff", "caught": " for not calling UNO"}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def listed(items: Iterable[str], last_word: str = "and") -> str:
-    """Items as a sentence lists them: "a, b and c"."""
-    *first, last = list(items) or ["nothing"]
-    return f"{', '.join(first)} {last_word} {last}" if first else last
 
 
 def faces_text(faces: Iterable[Face]) -> str:

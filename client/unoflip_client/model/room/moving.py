@@ -4,9 +4,8 @@ from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
 from unoflip_client.model.news import News, OutOfReach
-from unoflip_client.model.play.narration import counted
 from unoflip_client.model.situation import Situation
-from unoflip_net.text import in_sentence, name_key
+from unoflip_net.text import counted, in_sentence, name_key
 from unoflip_protocol.features import SEAT_CODES, SUCCESSION
 from unoflip_protocol.limits import TAKEOVER_SECONDS
 from unoflip_protocol.requests import Answer, Claim, HandOver, Leave, Request

@@ -5,9 +5,9 @@ from math import sqrt
 from random import Random
 from statistics import median
 
-from unoflip_client.model.play.narration import counted
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.rules import MIN_PLAYERS, Rules
+from unoflip_net.text import counted
 from unoflip_protocol.features import PACING
 from unoflip_protocol.requests import AskToPause, Pause
 

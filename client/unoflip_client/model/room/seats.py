@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from unoflip_client.model.plan import Guest
-from unoflip_client.model.play.narration import listed
 from unoflip_net.errors import UnoflipError
-from unoflip_net.text import name_key
+from unoflip_net.text import listed, name_key
 
 
 class SavedSeat(NamedTuple):

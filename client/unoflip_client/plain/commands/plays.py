@@ -1,12 +1,12 @@
 """A typed card as an action."""
 
-from unoflip_client.model.play.narration import listed
 from unoflip_client.plain.typed import TypedPlay, find_named, first_word
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, sorted_faces, spoken
 from unoflip_net.engine.refusals import why_not
 from unoflip_net.engine.view import View
 from unoflip_net.errors import UnoflipError
+from unoflip_net.text import listed
 from unoflip_protocol.updates import TableUpdate
 
 

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from unoflip_client.model.plan import SPEEDS
-from unoflip_client.model.play.narration import listed
 from unoflip_client.model.room import moving, pacing, readiness
 from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.plain import describe
@@ -18,7 +17,7 @@ from unoflip_client.plain.typed import (
 from unoflip_client.visit import Visit
 from unoflip_net.bots import DEFAULT_LEVEL
 from unoflip_net.errors import UnoflipError
-from unoflip_net.text import in_sentence, name_key
+from unoflip_net.text import in_sentence, listed, name_key
 from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_CHAT
 

@@ -1,7 +1,6 @@
 """A player's place at the table: how many cards, who, their last move, and their fan."""
 
 from unoflip_client.model.play.ending import wins_are_the_score
-from unoflip_client.model.play.narration import counted
 from unoflip_client.model.recent import LastMove
 from unoflip_client.screens.drawing.cards import labels, numerals
 from unoflip_client.screens.drawing.fans import LABEL, draw_fan
@@ -9,6 +8,7 @@ from unoflip_client.screens.toolkit.canvas import Canvas, Span, columns, fit
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.cards import COLOR_OF
 from unoflip_net.engine.view import SeatView
+from unoflip_net.text import counted
 from unoflip_protocol.updates import TableUpdate
 
 SHORTEST_NAME = 8

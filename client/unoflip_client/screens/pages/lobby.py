@@ -2,7 +2,6 @@
 
 from unoflip_client.model.plan import FIREWALL
 from unoflip_client.model.play.ending import tally
-from unoflip_client.model.play.narration import counted, listed
 from unoflip_client.model.room import invitations, pacing, readiness
 from unoflip_client.screens.pages.game import Game, GamePage
 from unoflip_client.screens.pages.rule_form import RuleChoice
@@ -14,7 +13,7 @@ from unoflip_net.engine.cards import spoken
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, differences
 from unoflip_net.option_words import option_label, value_words
 from unoflip_net.rulebook import describe_differences
-from unoflip_net.text import in_sentence
+from unoflip_net.text import counted, in_sentence, listed
 from unoflip_protocol.guests import FIRST_QUESTION
 from unoflip_protocol.requests import AddBot, Start
 from unoflip_protocol.standings import winners

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from unoflip_client.model.play.narration import counted
 from unoflip_client.screens.drawing.cards import COLOR_LABELS, KINDS, chip
 from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, wrap
@@ -12,6 +11,7 @@ from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.engine.cards import NUMBERS, spoken
 from unoflip_net.engine.rules import Rules
 from unoflip_net.rulebook import explain_rules
+from unoflip_net.text import counted
 from unoflip_protocol.updates import TableUpdate
 
 KEYS = (

@@ -1,6 +1,6 @@
 """The end of a round: every hand, how the points add up, and who leads."""
 
-from unoflip_client.model.play.narration import called, listed, pause_text
+from unoflip_client.model.play.narration import called, pause_text
 from unoflip_client.model.room import readiness
 from unoflip_client.screens.drawing.animations import draw_confetti
 from unoflip_client.screens.drawing.cards import LARGE, SMALL, chip, draw_card
@@ -12,6 +12,7 @@ from unoflip_client.screens.toolkit.dialogs import flow
 from unoflip_client.screens.toolkit.page import Key, arrows
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.cards import KIND_OF, NUMBERS, POINTS, Face, Side
+from unoflip_net.text import listed
 from unoflip_protocol.requests import Pause, Ready
 from unoflip_protocol.updates import TableUpdate
 

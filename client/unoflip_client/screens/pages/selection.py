@@ -6,13 +6,14 @@ from functools import partial
 
 from unoflip_client.model.learning.hints import Hint
 from unoflip_client.model.play.moves import forced_action
-from unoflip_client.model.play.narration import answer_risks, counted
+from unoflip_client.model.play.narration import answer_risks
 from unoflip_client.screens.drawing.tiles import Tile
 from unoflip_client.screens.pages.game import Game
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, Action
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, spoken
 from unoflip_net.engine.view import View
 from unoflip_net.errors import UnoflipError
+from unoflip_net.text import counted
 from unoflip_protocol.requests import Move
 from unoflip_protocol.updates import TableUpdate
 

@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from unoflip_client.model.play.narration import counted, pause_text
+from unoflip_client.model.play.narration import pause_text
 from unoflip_client.model.room.invitations import ssh_invitation
 from unoflip_client.screens.drawing.results.bracket import Bracket, seat_figures
 from unoflip_client.screens.pages.game import Game, GamePage
 from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit
 from unoflip_client.screens.toolkit.page import Key, arrows
+from unoflip_net.text import counted
 from unoflip_protocol.guests import FIRST_QUESTION
 from unoflip_protocol.requests import Watch
 from unoflip_protocol.updates import MemberView, Progress, TableSummary, TieBreak
