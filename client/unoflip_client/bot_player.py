@@ -7,8 +7,9 @@ from functools import lru_cache, partial
 from random import Random
 
 from unoflip_client.connection.nearby import find_target
-from unoflip_client.model.news import News, NotSaved, StatusChanged
+from unoflip_client.model.news import CopiesCompared, News, NotSaved, StatusChanged
 from unoflip_client.model.plan import Plan
+from unoflip_client.model.room.moving import later_text
 from unoflip_client.model.situation import Situation
 from unoflip_client.profile import Profile
 from unoflip_client.visit import Visit
@@ -51,6 +52,8 @@ def _report(situation: Situation, news: News) -> None:
         _warn(news.message)
     elif isinstance(news, NotSaved):
         _warn(news.text)
+    elif isinstance(news, CopiesCompared) and news.later:
+        _warn(later_text(news.later))
     elif isinstance(news, Welcome) and situation.room is None:
         print(f"Joined as {news.name}.", flush=True)
     elif isinstance(news, TableUpdate) and news.standings and news.events:

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, Protocol, Self
 from unoflip_client.connection.session import Session, TurnedAway
 from unoflip_client.connection.target import Target
 from unoflip_client.history.keeper import RoundKeeper
-from unoflip_client.model.client import Client, Operator, Output, Question
+from unoflip_client.model.client import Client, Output
 from unoflip_client.model.clock import Clock, Timer
 from unoflip_client.model.news import News
 from unoflip_client.model.plan import Guest
+from unoflip_client.model.room.entry import Operator, Question
 from unoflip_client.model.room.leaving import farewell, seat_is_void
 from unoflip_client.model.room.moving import Offer
 from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.profile import Profile
 from unoflip_protocol.requests import Close, Leave, Request
-from unoflip_protocol.updates import Handover, Reply
+from unoflip_protocol.updates import Bye, Handover, Reply
 
 if TYPE_CHECKING:
     from unoflip_client.model.learning.lesson import Lesson
@@ -83,24 +84,15 @@ class Visit:
 
     async def run(self, ask: Ask | None = None) -> str:
         """Until the game ends. Returns a closing sentence, or raises UnoflipError."""
-        client = self.client
         try:
             while True:
                 try:
                     return await self._session.run(self.situation.guest)
                 except TurnedAway as refusal:
-                    if question := client.name_question(refusal.bye):
-                        take = client.take_name
-                    elif question := client.roster_question(refusal.bye):
-                        take = client.take_listed_name
-                    else:
-                        question, take = client.pin_question(refusal.reason), client.take_pin
-                    if not (ask and question and take(await ask(question))):
+                    if not await self._overcome(refusal.bye, ask):
                         raise
                 except UnsureOfSeat as doubt:
-                    question = client.seat_question(doubt)
-                    seat = await ask(question) if ask and question else doubt.likeliest
-                    if not client.take_seat(seat):
+                    if not await self._overcome(doubt, ask):
                         raise
         finally:
             self._set_timer(None)
@@ -113,9 +105,15 @@ class Visit:
         return reply
 
     def answer(self, offer: Offer, *, yes: bool) -> asyncio.Future[Reply] | None:
-        if yes and offer.takes_over and self._hosted:
-            self._hosted.take_over()
         request = self.client.moving.answer(offer, yes=yes)
+        if self._hosted:
+            match offer.purpose, yes:
+                case "take_over", True:
+                    self._hosted.take_over()
+                case "return_to_copy", True:
+                    self._hosted.return_to_later_copy()
+                case "return_to_copy", False:
+                    self._hosted.give_up_later_copy()
         return self.send(request) if request else None
 
     async def leave(self, *, close_host: bool) -> str:
@@ -126,6 +124,16 @@ class Visit:
         if self._hosted and seat_is_void(self.situation):
             self._hosted.forget_seat()
         return closing
+
+    async def _overcome(self, obstacle: Bye | UnsureOfSeat, ask: Ask | None) -> bool:
+        """Ask the player what could get them in. Returns whether to knock again."""
+        entry = self.client.entry
+        if (question := entry.question_after(obstacle)) is None:
+            return False
+        answer = question.assumed
+        if answer is None and ask:
+            answer = await ask(question)
+        return entry.answer(question, answer)
 
     def _hear(self, news: News) -> None:
         if isinstance(news, Handover) and self._hosted and self.client.moving.take_consent():

@@ -5,6 +5,7 @@ UNKNOWN_VALUES = "unknown_values"  # it plays on through a value that it doesn't
 FOLLOWS = "follows"  # it reads `standby`, and follows the game to another host
 CLAIMS = "claims"  # it has a person, who can ask for an empty seat
 ROSTER = "roster"  # it has a person, who would pick their name from a sign-up list
+OUTLINES = "outlines"  # it shows its player both tables of a `merge` proposal
 BOT = "bot"  # a program plays, and results say so
 
 # A host's
@@ -13,3 +14,4 @@ SEAT_CODES = "seat_codes"  # it answers `seat_code`
 SUCCESSION = "succession"  # its table and its seats can move to other laptops
 SSH = "ssh"  # it answers `ssh`
 PACING = "pacing"  # it answers `adjust` and `ask_to_pause`
+COURSES = "courses"  # it tells which rounds it has scored, and answers `knows_later`

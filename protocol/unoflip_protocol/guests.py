@@ -8,6 +8,7 @@ SSH_PORT = 47122
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
 CODE_DIGITS = CODE_LETTERS[-8:]  # a code ends in one, so that few names can be taken for a code
 CODE_LENGTH = 8
+_CODE = f"[{CODE_LETTERS}]{{{CODE_LENGTH - 1}}}[{CODE_DIGITS}]"
 ANY_NAME = "NAME"
 FIRST_QUESTION = "Answer yes to its first question."
 
@@ -32,6 +33,7 @@ class SshGuest(Struct, frozen=True):
     address: str
     user: str
     key: str | None = None  # its fingerprint, once they have signed with it
+    lost_code: bool = False  # their code was refused, so any empty seat may be theirs
 
 
 def bare_code(typed: str) -> str:
@@ -39,10 +41,14 @@ def bare_code(typed: str) -> str:
 
 
 def is_code(typed: str) -> bool:
-    """Or a mistyped one, which must not become a player."""
-    pattern = f"[{CODE_LETTERS}]{{{CODE_LENGTH - 1}}}[{CODE_DIGITS}]"
+    """Whether this may be a seat's code, perhaps a mistyped one."""
     halved = re.fullmatch(r"\w{3,5}-\w{3,5}", typed, re.ASCII) and not typed.istitle()
-    return bool(re.fullmatch(pattern, bare_code(typed)) or halved)
+    return bool(re.fullmatch(_CODE, bare_code(typed)) or halved)
+
+
+def is_surely_code(typed: str) -> bool:
+    """Whether this is a code just as a screen shows one, which nobody has for a name."""
+    return "-" in typed and re.fullmatch(_CODE, bare_code(typed)) is not None
 
 
 def in_halves(code: str) -> str:

@@ -15,6 +15,7 @@ MAX_SENTENCE = 500  # any text from a host
 MAX_ADDRESSES = 8  # of one host
 MAX_HOSTS = 1000  # of one game, one after another
 MAX_LAPTOPS = 32  # that a client looks for a lost game on
+MAX_STRETCHES = 64  # starts of a host whose rounds keep their ids
 MAX_MISSED = 40  # moves told after a reconnection
 
 CONNECT_SECONDS = 4

@@ -49,6 +49,7 @@ class Hello(Message, tag="hello", omit_defaults=True):
     features: tuple[str, ...] = ()
     seen: Seen | None = None
     guest: SshGuest | None = None
+    other_tokens: tuple[str, ...] = ()  # to try if `token` is unknown
 
 
 class Admin(Message, tag="admin"):
@@ -104,6 +105,15 @@ class AskToPause(Request, tag="ask_to_pause"):
     """From a player who doesn't run the table."""
 
 
+class Answer(Request, tag="answer"):
+    proposal: Id
+    yes: bool = False
+
+
+class Typed(Request, tag="typed"):
+    """Internal: the gateway's guest has pressed a key since this connection was made."""
+
+
 class MovingRequest(Request):
     """About moving a table, or a seat at it, to another laptop."""
 
@@ -132,9 +142,10 @@ class Claim(MovingRequest, tag="claim"):
     member: Id
 
 
-class Answer(MovingRequest, tag="answer"):
-    proposal: Id
-    yes: bool = False
+class KnowsLater(MovingRequest, tag="knows_later"):
+    """The sender's copy of the game has this many rounds that the host lacks."""
+
+    rounds: Id
 
 
 class OwnerRequest(Request):
@@ -213,7 +224,9 @@ ClientMessage = (
     | HandOver
     | TookOver
     | Claim
+    | KnowsLater
     | Answer
+    | Typed
     | Start
     | AddBot
     | Kick

@@ -9,14 +9,15 @@ from unoflip_net.engine.events import Event
 from unoflip_net.engine.rules import Rules, Seat
 from unoflip_net.engine.view import View
 from unoflip_net.records import Record
+from unoflip_protocol.courses import Course
 from unoflip_protocol.limits import MAX_LAPTOPS, MAX_MISSED
+from unoflip_protocol.outlines import Outline, Score
 from unoflip_protocol.requests import Id, Message, Ping
 from unoflip_protocol.succession import Fingerprint, Laptop, Lineage, Port
 
 GameId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{12}\Z")]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 Code = Annotated[str, Meta(pattern=r"\A[0-9A-Z]{1,32}\Z")]
-Score = Annotated[int, Meta(ge=0, le=10**12)]
 Kind = Literal["table", "tournament"]
 # break: between a tournament's stages. over: a tournament has its winner.
 RoomPhase = Literal["lobby", "playing", "break", "over"]
@@ -30,12 +31,21 @@ TableState = Literal["playing", "round_over", "match_over"]
 
 
 class Headcount(Struct):
-    """What two hosts of one game compare."""
+    """What hosts compared before rounds had ids. Every host reads `yields_to`."""
 
     connected: list[str]  # a tag for each seat whose holder is here
     attended: bool  # its hosting player could be asked
     dormant: bool = False  # it was resumed or has woken, and no guest has come since
     yields_to: Fingerprint | None = None
+
+
+class Contender(Struct):
+    """What two hosts of one game compare. Anybody can ask for it, so it has tags for names."""
+
+    course: Course
+    outline: Outline
+    attended: bool  # its hosting player could be asked
+    names: dict[str, str] = {}  # by tag; a private table gives none
 
 
 class Info(Message, tag="info", omit_defaults=True):
@@ -51,6 +61,7 @@ class Info(Message, tag="info", omit_defaults=True):
     rounds: Id = 0  # scored in the whole game
     headcount: Headcount | None = None
     ssh_port: Port | None = None
+    contender: Contender | None = None
 
 
 class Welcome(Message, tag="welcome"):
@@ -73,6 +84,7 @@ class Bye(Message, tag="bye", omit_defaults=True):
     suggestion: str | None = None  # the name of an empty seat that an ssh guest's key opens
     may_return: bool = False  # a dropped entrant's token is good again if they are readmitted
     names: list[str] = []  # on the sign-up list, and not yet taken
+    given_up: bool = False  # whoever ran this table agreed to give up the rounds that only it has
 
 
 class Reply(Message, tag="reply", omit_defaults=True):
@@ -158,6 +170,8 @@ class Proposal(Struct, frozen=True):
     to: Id
     by: Id | None  # who hands over, hosts the game too, or asks
     seat: Id | None = None
+    here: Outline | None = None  # in a merge, the two tables
+    there: Outline | None = None
 
 
 class RoomUpdate(Message, tag="room"):
@@ -177,10 +191,11 @@ class RoomUpdate(Message, tag="room"):
     ssh_port: Port | None = None
     founder: Id | None = None  # the hosting player
     successors: list[Id] = []  # whom the table can be handed to
-    handing_over: bool = False  # from the question until it has failed
+    handing_over: bool = False  # or giving way to another host; until that has failed
     proposals: list[Proposal] = []
     hints: bool = False  # among people
     paused_for: Id | None = None  # a player, at a table that nobody runs
+    missing_guests: list[Id] = []  # who hold a seat, and must connect over ssh again
 
 
 class Player(Struct, gc=False):
@@ -250,6 +265,7 @@ class RoundRecord(Message, tag="record"):
     round: Id
     seat: Seat
     record: Record
+    course: Course | None = None  # at a single table; it ends with this round
 
 
 class Standby(Message, tag="standby"):
@@ -261,10 +277,8 @@ class Standby(Message, tag="standby"):
     rounds: Id
     game: bytes = b""  # for a successor to start its host from
     is_here: bool = False  # the host runs on the receiver's own laptop
-
-    def can_follow(self, host: Info) -> bool:
-        """Without being sent there. The last round's scores may not have reached its laptop."""
-        return host.rounds >= self.rounds - 1
+    course: Course | None = None
+    outline: Outline | None = None
 
 
 class Handover(Message, tag="handover"):

@@ -11,6 +11,7 @@ from unoflip_net.text import MAX_TITLE, clean, shown_name
 from unoflip_protocol import updates as up
 from unoflip_protocol.framing import ProtocolError
 from unoflip_protocol.limits import MAX_ADDRESSES, MAX_SENTENCE
+from unoflip_protocol.outlines import Outline
 
 MAX_EVENTS = 256
 # The first hosts begin notices with a bare name, which may look like chat or an announcement.
@@ -29,6 +30,7 @@ def vet(message: up.HostMessage) -> None:
             _vet_room(message)
         case up.Standby():
             message.title = _line(message.title, MAX_TITLE)
+            _clean_outline(message.outline)
             _require(bool(message.hosts and message.laptops and message.laptops[0].addresses))
         case up.Info():
             message.title = _line(message.title, MAX_TITLE)
@@ -65,6 +67,16 @@ def _clean_standings(standings: list[up.Standing]) -> None:
         standing.name = shown_name(standing.name)
 
 
+def _clean_outline(outline: Outline | None) -> None:
+    if outline is None:
+        return
+    if outline.host is not None:
+        outline.host = shown_name(outline.host)
+    outline.scores = [(shown_name(name), score) for name, score in outline.scores]
+    if outline.people is not None:
+        outline.people = [shown_name(name) for name in outline.people]
+
+
 def _vet_room(room: up.RoomUpdate) -> None:
     room.title = _line(room.title, MAX_TITLE)
     room.addresses = [_line(address, MAX_TITLE) for address in room.addresses[:MAX_ADDRESSES]]
@@ -72,6 +84,9 @@ def _vet_room(room: up.RoomUpdate) -> None:
         member.name = shown_name(member.name)
         member.bot = member.bot and shown_name(member.bot)
     _clean_standings(room.standings)
+    for proposal in room.proposals:
+        _clean_outline(proposal.here)
+        _clean_outline(proposal.there)
     known = {member.id for member in room.members}
     _require(room.owner is None or room.owner in known)
     _require((room.progress is not None) == (room.kind == "tournament"))

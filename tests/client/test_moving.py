@@ -4,9 +4,16 @@ import pytest
 
 from tests.support.clients.staged import StagedSession
 from tests.support.positions import position
-from unoflip_client.model.news import CONNECTION_LOST, HostChanged, OutOfReach
+from unoflip_client.model.news import (
+    CONNECTION_LOST,
+    CopiesCompared,
+    HostChanged,
+    LaterCopy,
+    OutOfReach,
+)
 from unoflip_net.engine import events as ev
 from unoflip_protocol import requests as rq
+from unoflip_protocol.outlines import Outline
 from unoflip_protocol.updates import Handover, MemberView, MissedMove, Proposal, Said
 
 FOUNDER = {"owner": 0, "founder": 0, "successors": [1]}
@@ -70,6 +77,60 @@ async def test_a_proposal_takes_one_answer(front_end, kind, question, deed, yes)
         assert len(host.hosted) == (yes and kind == "handover")
 
 
+BEHIND = Outline(host="Ann", match=1, round=1, scores=[("Ann", 0), ("Bo", 0)], people=["Ann"])
+AHEAD = Outline(host="Bo", match=1, round=4, scores=[("Ann", 5), ("Bo", 61)], own_rounds=3)
+
+
+async def test_a_merge_shows_both_tables_and_what_a_yes_loses(front_end):
+    async with front_end(host := my_turn()) as player:
+        host.show_room(proposals=[Proposal(7, "merge", 0, 1, None, AHEAD, BEHIND)])
+        await player.wait(0)
+        assert "This table, on Bo's laptop: round 4. Scores: Ann 5, Bo 61." in words(player)
+        assert "Ann's laptop: round 1. Scores: Ann 0, Bo 0. Present: Ann." in words(player)
+        assert "GIVES UP 3 rounds" in words(player)
+
+
+@pytest.mark.parametrize(("deed", "fate"), [("take over", "taken up"), ("say no", "given up")])
+async def test_a_later_copy_is_offered_and_the_table_is_told_once(front_end, deed, fate):
+    async with front_end(host := my_turn()) as player:
+        for _ in range(2):
+            host.hear(CopiesCompared(LaterCopy(AHEAD, BEHIND, True, False)))
+        await player.wait(0)
+        assert "knows of 3 rounds that this table lacks" in words(player)
+        assert "Your copy, on Bo's laptop: round 4. Scores: Ann 5, Bo 61." in words(player)
+        await player.do("play red 5")  # it holds nobody up
+        assert host.later_copy is None and host.moves
+        await player.do(deed)
+        assert host.later_copy == fate and host.requests.count(rq.KnowsLater(3)) == 1
+
+
+async def test_later_rounds_are_told_without_a_copy_to_host_and_to_an_older_host(front_end):
+    host = my_turn()
+    host.features = ()
+    async with front_end(host) as player:
+        host.hear(CopiesCompared(LaterCopy(AHEAD, BEHIND, False, False)))
+        await player.wait(0)
+        assert "knows of 3 rounds" in words(player) and "take over" not in player.text
+        assert "knows of 3 rounds" in host.requests[0].text
+
+
+@pytest.mark.parametrize("paused", ["waiting", None])
+async def test_a_missing_guest_and_their_command_stay_in_view(front_end, paused):
+    room = {"missing_guests": [1], "ssh_port": 47122, "paused": paused}
+    async with front_end(host := my_turn(), **room) as player:
+        host.show_table(paused=paused)
+        await player.wait(600)
+        assert "Bo is missing. To come back: ssh -p 47122 Bo@192.0.2.7" in words(player)
+
+
+async def test_anybody_can_invite_a_latecomer(front_end):
+    async with front_end(my_turn(), ssh_port=47122) as player:
+        assert "ssh -p" not in player.text
+        await player.do("invite")
+        assert "unoflip join 192.0.2.7:47112" in words(player)
+        assert "ssh -p 47122 NAME@192.0.2.7" in player.text
+
+
 async def test_the_table_is_handed_over_from_the_menu(front_end):
     async with front_end(host := my_turn(started_host=True), **FOUNDER) as player:
         await player.do("hand over to Bo")
@@ -111,6 +172,18 @@ async def test_an_empty_seat_with_the_players_name_is_offered(front_end):
         assert "ANN's seat is empty. Is it yours?" in player.text
         await player.do("say yes")
         assert host.requests == [rq.Claim(2)]
+
+
+async def test_a_seat_with_the_players_name_is_offered_as_soon_as_it_is_empty(front_end):
+    host, room = spare_laptop("Ann")
+    *others, seat = room["members"]
+    taken = [*others, MemberView(seat.id, "Ann", "player", True, False)]
+    async with front_end(host, **room | {"members": taken}) as player:
+        await player.wait(0)
+        assert "Is it yours" not in player.text
+        host.show_room(**room)
+        await player.wait(0)
+        assert "Ann's seat is empty. Is it yours?" in player.text
 
 
 async def test_any_other_empty_seat_can_be_asked_for(front_end):

@@ -7,7 +7,7 @@ import msgpack
 import pytest
 
 from tests.support.capture import FORMATS
-from tests.support.rooms.laptops import certificate
+from tests.support.rooms.attendees import certificate
 from tests.support.rooms.world import Visitor
 from tests.support.wire import is_part_of
 from unoflip_client.connection.tickets import Tickets

@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.random_play import random_move, random_rules
-from tests.support.rooms.laptops import GAME, certificate
+from tests.support.rooms.attendees import GAME, certificate
 from tests.support.rooms.world import World
 from unoflip_host.model.schema import Schedule
 from unoflip_host.table.move_log import HOLD_SECONDS

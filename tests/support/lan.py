@@ -43,9 +43,26 @@ class Lan:
 
     def _end_programs(self, namespace):
         """Hosts that clients started included. Nothing else runs in a namespace of ours."""
+        self._signal(namespace, signal.SIGKILL)
+
+    def _signal(self, namespace, number):
         for pid in ip("netns", "pids", namespace).split():
             with suppress(ProcessLookupError):
-                os.kill(int(pid), signal.SIGKILL)
+                os.kill(int(pid), number)
+
+    def sleep(self, n):
+        self.cut(n)
+        self._signal(f"{self._name}{n}", signal.SIGSTOP)
+
+    def wake(self, n):
+        self.mend(n)
+        self._signal(f"{self._name}{n}", signal.SIGCONT)
+
+    def split_off(self, *laptops):
+        """They reach only each other, until each is mended."""
+        ip("-n", self._switch, "link", "add", "br1", "up", "type", "bridge", "mcast_snooping", "0")
+        for n in laptops:
+            ip("-n", self._switch, "link", "set", f"port{n}", "master", "br1")
 
     def prefix(self, n):
         """Put before a command, to run it on laptop n."""

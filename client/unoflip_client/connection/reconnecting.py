@@ -5,28 +5,27 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from unoflip_client.connection.target import Target
+from unoflip_client.model.room.following import Following
 from unoflip_protocol.dialing import Call, Unreachable, WrongCertificate
 from unoflip_protocol.search import RETRY_SECONDS, Search
 from unoflip_protocol.succession import Laptop
-from unoflip_protocol.updates import Standby
 
-PREFERENCE_SECONDS = 1  # for the lost host to answer, before another is followed
+PREFERENCE_SECONDS = 1  # for the lost host, or a better one, to answer too
 
 
 class Reconnection:
     def __init__(
-        self, target: Target, bind: str | None, standby: Standby | None, warn: Callable[[str], None]
+        self, target: Target, bind: str | None, following: Following, warn: Callable[[str], None]
     ) -> None:
-        self.may_follow = False
-        self._target, self._bind, self._standby, self._warn = target, bind, standby, warn
-        self._laptops = standby.laptops if standby else []
+        self._target, self._bind, self._following, self._warn = target, bind, following, warn
+        self._laptops = following.laptops
         self._calls: asyncio.Queue[Call] = asyncio.Queue()
 
     async def run(
         self, game: str, each_second: Callable[[], None], stop: asyncio.Event
     ) -> Call | None:
         """None if it was stopped. Seconds are counted, so that a stall here blames nobody."""
-        search = Search(game, self._bind, self._is_wanted, self._calls.put_nowait)
+        search = Search(game, self._bind, self._following.wants, self._calls.put_nowait)
         mdns = self._target.advertised or len(self._laptops) > 1
         choosing, stopping = (
             asyncio.create_task(self._choose(game)),
@@ -53,27 +52,33 @@ class Reconnection:
         lost = (self._target.fingerprint, self._target.addresses)
         return [each for each in self._laptops if (each.fingerprint, each.endpoints) != lost]
 
-    def _is_wanted(self, fingerprint: str) -> bool:
-        listed = any(laptop.fingerprint == fingerprint for laptop in self._laptops)
-        return fingerprint == self._target.fingerprint or (listed and self.may_follow)
-
     async def _choose(self, game: str) -> Call:
         while True:
-            call, chosen = await self._calls.get(), None
-            if call.fingerprint == self._target.fingerprint or call.info.game != game:
-                return call
+            calls, chosen = [await self._calls.get()], None
+            if calls[0].fingerprint == self._target.fingerprint or calls[0].info.game != game:
+                return calls[0]
             try:
-                if self._standby and self._standby.can_follow(call.info):
-                    # When it was this laptop's Wi-Fi that failed, both hosts come back at once.
-                    with suppress(TimeoutError, Unreachable):
-                        chosen = await asyncio.wait_for(
-                            self._target.dial(self._bind), PREFERENCE_SECONDS
-                        )
-                    chosen = chosen or call
+                await self._hear_the_others(calls)
+                while not self._calls.empty():  # they came while the lost host was being called
+                    calls.append(self._calls.get_nowait())
+                newest = {call.fingerprint: call for call in calls}
+                answers = {fingerprint: call.info for fingerprint, call in newest.items()}
+                if fingerprint := self._following.choose(answers):
+                    chosen = newest[fingerprint]
                     return chosen
             finally:
-                if chosen is not call:
-                    call.link.abort()
+                for call in calls:
+                    if call is not chosen:
+                        call.link.abort()
+
+    async def _hear_the_others(self, calls: list[Call]) -> None:
+        """When it was this laptop's Wi-Fi that failed, all hosts come back at once."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PREFERENCE_SECONDS):
+                with suppress(Unreachable):
+                    calls.append(await self._target.dial(self._bind))
+                while calls[-1].fingerprint != self._target.fingerprint:
+                    calls.append(await self._calls.get())
 
     async def _redial(self) -> None:
         warned = False

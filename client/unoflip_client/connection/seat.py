@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from unoflip_client.connection.target import Target
-from unoflip_client.connection.tickets import Ticket, TicketFile, Tickets
+from unoflip_client.connection.tickets import MAX_GRANTS, Ticket, TicketFile, Tickets
 from unoflip_client.model.plan import Guest
+from unoflip_client.model.room.following import Copies
 from unoflip_protocol import limits
 from unoflip_protocol.dialing import Call
-from unoflip_protocol.features import BOT, CLAIMS, FOLLOWS, ROSTER, UNKNOWN_VALUES
+from unoflip_protocol.features import BOT, CLAIMS, FOLLOWS, OUTLINES, ROSTER, UNKNOWN_VALUES
 from unoflip_protocol.requests import Hello, Seen
 from unoflip_protocol.succession import Lineage, successors_of
 from unoflip_protocol.updates import Standby, TableUpdate, Welcome
@@ -20,19 +21,27 @@ class Seat:
         """Without tickets it lasts only as long as this process, and stays with one host."""
         self.game = ""
         self.ticket: Ticket | None = None
-        self.standby: Standby | None = None
+        self.copies = Copies()
         self._tickets, self._owner, self._owner_code = tickets, target.owner, target.owner_code
-        self._features = (UNKNOWN_VALUES, *[FOLLOWS] * bool(tickets), BOT if is_bot else CLAIMS)
+        self._features = [UNKNOWN_VALUES]
+        if tickets:
+            self._features.append(FOLLOWS)
+        self._features += [BOT] if is_bot else [CLAIMS, OUTLINES]
         self._file: TicketFile | None = None
         self._hosts: Lineage = ()
         self._seen: Seen | None = None
         self._watching = self._code_is_spent = False
 
+    @property
+    def standby(self) -> Standby | None:
+        """From the host that was reached last."""
+        return self.copies.newest
+
     def claim(self, game: str, first_host: str, guest: Guest) -> None:
         """Raises UnsureOfSeat or WrongCertificate."""
         if game != self.game:  # a typed address may come to hold another one
             self.choose_anew()
-            self.game, self.standby = game, None
+            self.game, self.copies = game, Copies()
         if self._file or self._tickets is None:
             return
         if (code := self._code(guest)) and self._owner:
@@ -41,7 +50,8 @@ class Seat:
         fresh = guest.watch or guest.newcomer or code is not None
         self._file = self._file or self._tickets.claim(game, first_host, guest, fresh=fresh)
         self.ticket = self._file.ticket
-        self.standby = self.standby or (self.ticket.standby if self.ticket else None)
+        if self.ticket and self.standby is None:
+            self.copies = Copies(self.ticket.standby, self.ticket.later)
 
     def hello(self, call: Call, guest: Guest) -> Hello:
         game, hosts = call.info.game, call.hosts
@@ -61,6 +71,7 @@ class Seat:
             features=(*self._features, *[ROSTER] * guest.picks_name),
             seen=seen,
             guest=guest.ssh,
+            other_tokens=tuple(ticket.tokens_for(hosts)[1:]) if ticket else (),
         )
 
     def welcomed(self, welcome: Welcome, guest: Guest) -> None:
@@ -72,7 +83,7 @@ class Seat:
             ticket = Ticket(
                 guest.name or welcome.name, hosts[-1], welcome.token, welcome.name, hosts[:-1]
             )
-            ticket.earlier = old.grants_but(hosts) if old else []
+            ticket.earlier = old.grants[-MAX_GRANTS:] if old else []
         if ticket == old or (self._watching and not guest.watch):
             return  # somebody who only looks on while they ask for their seat keeps its ticket
         self._store(ticket)
@@ -87,10 +98,9 @@ class Seat:
     def saw(self, table: TableUpdate) -> None:
         self._seen = Seen(table.table, table.prompt, table.moves)
 
-    def keep(self, standby: Standby) -> None:
-        self.standby = standby
+    def save_copies(self) -> None:
         if self.ticket and not self._watching:
-            self._store(replace(self.ticket, standby=standby))
+            self._store(self.ticket)
 
     def release(self) -> None:
         if self._file:
@@ -104,12 +114,20 @@ class Seat:
     def forget(self) -> None:
         if self._file:
             self._file.forget()
-        self._file = self.ticket = self.standby = None
+        self._file, self.ticket, self.copies = None, None, Copies()
+
+    def leave_table(self) -> None:
+        """Forget a seat that this host no longer keeps, unless a later copy of the game has it."""
+        if self.copies.later:
+            self.copies.return_to_later()
+            self.save_copies()
+        else:
+            self.forget()
 
     def _code(self, guest: Guest) -> str | None:
         return None if self._code_is_spent else self._owner_code or guest.code
 
     def _store(self, ticket: Ticket) -> None:
-        self.ticket = ticket
+        self.ticket = replace(ticket, standby=self.standby, later=list(self.copies.later))
         if self._file and not self._watching:
-            self._file.save(ticket)
+            self._file.save(self.ticket)

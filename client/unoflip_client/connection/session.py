@@ -15,6 +15,7 @@ from unoflip_client.connection.tickets import Tickets
 from unoflip_client.model.news import (
     CONNECTION_LOST,
     RECONNECTING,
+    CopiesCompared,
     HostChanged,
     News,
     NotSaved,
@@ -23,6 +24,7 @@ from unoflip_client.model.news import (
     StatusChanged,
 )
 from unoflip_client.model.plan import FIREWALL, LOOPBACK, Guest
+from unoflip_client.model.room.following import Following
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
 from unoflip_protocol.dialing import Call, Unreachable, WrongCertificate
@@ -47,7 +49,6 @@ from unoflip_protocol.vetting import vet
 FAREWELL_SECONDS = 2
 BOT_PATIENCE_SECONDS = 120  # for a lost host; a person decides for themselves
 HAPPY_ENDINGS = ("finished", "left")
-SEAT_IS_GONE = ("finished", "kicked")
 
 
 class TurnedAway(UnoflipError):
@@ -112,6 +113,18 @@ class Session:
         if self._status == "reconnecting":
             self._takeover.set()
 
+    def return_to_later_copy(self) -> None:
+        """Leave this host without a word, and host the game from the copy that is on offer."""
+        if self._status == "connected" and self._link and self._seat.copies.later:
+            self._seat.copies.return_to_later()
+            self._takeover.set()
+            self._link.abort()
+
+    def give_up_later_copy(self) -> None:
+        self._seat.copies.give_up_later()
+        self._save(self._seat.save_copies)
+        self._tell(CopiesCompared(self._seat.copies.on_offer))
+
     def host(self, handover: Handover) -> None:
         """Start the game that was handed over. The old host then sends everybody there."""
 
@@ -145,7 +158,7 @@ class Session:
     def forget_seat(self) -> None:
         """If the host has heard that the player left."""
         if self._bye and self._bye.reason == "left":
-            self._seat.forget()
+            self._save(self._seat.leave_table)
 
     async def _first_call(self) -> Call:
         """A game that this laptop has a copy of isn't given up when its host doesn't answer."""
@@ -210,7 +223,7 @@ class Session:
         self._set_status(StatusChanged("reconnecting", f"{trouble} Trying again..."))
 
     async def _reconnect(self, seconds: int, failure: Unreachable | None = None) -> Call:
-        standby = self._seat.standby
+        copies, standby = self._seat.copies, self._seat.copies.best
 
         def each_second() -> None:
             nonlocal seconds
@@ -221,13 +234,13 @@ class Session:
                 limits.TAKEOVER_SECONDS if failure else BOT_PATIENCE_SECONDS
             ):
                 raise failure or UnoflipError("The host didn't come back: join again once it has.")
+            following.seconds_lost = seconds
             if seconds >= limits.TAKEOVER_SECONDS:
-                search.may_follow = True
                 self._tell(OutOfReach.of(seconds, standby))
 
         while True:
-            search = Reconnection(self.target, self.guest.bind, standby, self._try_again)
-            search.may_follow = not self._welcomed
+            following = Following(self.target.fingerprint, copies, was_connected=self._welcomed)
+            search = Reconnection(self.target, self.guest.bind, following, self._try_again)
             try:
                 call = await search.run(self._seat.game, each_second, self._takeover)
             finally:
@@ -273,6 +286,8 @@ class Session:
                 return
             case Bye():
                 self._bye = message
+                if message.given_up:
+                    self._seat.copies.give_up_newest()
                 assert self._link is not None
                 self._link.abort()
             case Welcome():
@@ -287,7 +302,9 @@ class Session:
                     if member.id == self._member:
                         self._save(partial(self._seat.called, member.name))
             case Standby():
-                self._save(partial(self._seat.keep, message))
+                later = self._seat.copies.receive(message)
+                self._save(self._seat.save_copies)
+                self._tell(CopiesCompared(later))
                 return
             case Reply():
                 reply = self._replies.pop(message.id, None)
@@ -317,7 +334,9 @@ class Session:
             self._warned = True
 
     def _end(self, bye: Bye) -> str:
-        if bye.reason in SEAT_IS_GONE and not bye.may_return:
+        if bye.reason == "finished":
+            self._save(self._seat.leave_table)
+        elif bye.reason == "kicked" and not bye.may_return:
             self._seat.forget()
         if bye.reason not in HAPPY_ENDINGS:
             raise TurnedAway(bye)

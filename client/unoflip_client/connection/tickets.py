@@ -46,20 +46,25 @@ class Ticket(Struct, omit_defaults=True):
     former_hosts: Lineage = ()
     earlier: list[Grant] = []  # for a game that goes back to a host before this one
     standby: Standby | None = None
+    later: list[Standby] = []  # copies with rounds that the host of `standby` lacks
 
     @property
     def grants(self) -> list[Grant]:
         return [*self.earlier, Grant((*self.former_hosts, self.fingerprint), self.token)]
 
-    def token_for(self, hosts: Lineage) -> str | None:
-        """The one that the last of these hosts gave, or else one made for it alone."""
-        for grant in sorted(self.grants, key=lambda grant: -len(grant.hosts)):
-            if (steps := successors_of(grant.hosts, hosts)) is not None:
-                return token_after(grant.token, steps)
-        return None
+    def tokens_for(self, hosts: Lineage) -> list[str]:
+        """Each is of use only to the last of these hosts. The likeliest comes first.
 
-    def grants_but(self, hosts: Lineage) -> list[Grant]:
-        return [grant for grant in self.grants if grant.hosts != hosts][-MAX_GRANTS:]
+        There may be several, as a player can join anew and a laptop can take a game over twice.
+        """
+        tokens = []
+        for grant in sorted(reversed(self.grants), key=lambda grant: -len(grant.hosts)):
+            if (steps := successors_of(grant.hosts, hosts)) is not None:
+                tokens.append(token_after(grant.token, steps))
+        return list(dict.fromkeys(tokens))
+
+    def token_for(self, hosts: Lineage) -> str | None:
+        return next(iter(self.tokens_for(hosts)), None)
 
 
 class LostGame(NamedTuple):
@@ -97,8 +102,8 @@ class TicketFile:
         """A damaged one has no ticket."""
         with suppress(UnoflipError, ProtocolError, msgspec.DecodeError, RecursionError):
             ticket = msgspec.json.decode(read_text(self.path), type=Ticket)
-            if ticket.standby:
-                vet(ticket.standby)
+            for copy in filter(None, [ticket.standby, *ticket.later]):
+                vet(copy)
             self.ticket = ticket
 
     def save(self, ticket: Ticket) -> None:

@@ -14,7 +14,7 @@ from unoflip_client.gateway import limits
 from unoflip_client.gateway.drawing import GuestShell, RedrawQueue
 from unoflip_client.gateway.terminal import GuestTerminal, LineEditor
 from unoflip_client.model.plan import Guest
-from unoflip_client.model.room.invitations import way_back
+from unoflip_client.model.room.invitations import WAY_OUT, WAY_OUT_OF_A_PIPE, way_back
 from unoflip_client.model.room.leaving import seat_is_void
 from unoflip_client.plain import describe
 from unoflip_client.plain import visiting as plain
@@ -111,6 +111,8 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         if self._reader is None:
             return
         if now >= self._muted_until and self._allowance.spend(now, cost):
+            if self._visit and (sign := self._visit.client.sign_of_life()):
+                self._visit.send(sign)
             self._reader.type(self._decoder.decode(data))
             return
         if now >= self._muted_until:
@@ -131,6 +133,7 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         guest = Guest(
             self._guest.user if watch else "", watch=watch, bind=orders.address, ssh=self._guest
         )
+        guest.way_out = WAY_OUT if self._terminal.is_raw else WAY_OUT_OF_A_PIPE
         if "-" in self._guest.user and is_code(self._guest.user) and not watch:
             guest.code = self._guest.user
         profile = Profile(None, Settings(animations=False))  # one process draws for all guests

@@ -142,14 +142,34 @@ class _Keys(Input):
         return f"guest-{id(self)}"
 
 
+class _Frames:
+    """A file that turns line wrapping off only for the length of each write."""
+
+    def __init__(self, terminal: GuestTerminal) -> None:
+        self._terminal, self.encoding = terminal, terminal.encoding
+
+    def write(self, text: str) -> None:
+        self._terminal.write(f"\x1b[?7l{text}\x1b[?7h")
+
+    def flush(self) -> None:
+        pass
+
+
 class _Output(Vt100_Output):
+    """It sets few modes, because they all stay set on a guest's terminal if this laptop dies."""
+
     def __init__(self, terminal: GuestTerminal) -> None:
         def size() -> Size:
             return Size(terminal.rows, terminal.columns)
 
         term = terminal.environment.get("TERM")
-        super().__init__(cast(TextIO, terminal), size, term, enable_cpr=False)
+        super().__init__(cast(TextIO, _Frames(terminal)), size, term, enable_cpr=False)
+
+    def disable_autowrap(self) -> None:
+        pass  # `_Frames` does it
 
     def enable_mouse_support(self) -> None:
-        super().enable_mouse_support()
-        self.write_raw("\x1b[?1003l\x1b[?1000h")  # clicks only: every motion would count as typing
+        self.write_raw("\x1b[?1000h\x1b[?1006h")  # clicks only: every motion would count as typing
+
+    def disable_mouse_support(self) -> None:
+        self.write_raw("\x1b[?1000l\x1b[?1006l")

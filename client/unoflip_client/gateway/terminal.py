@@ -34,9 +34,6 @@ class GuestTerminal:
         text = text.replace("\n", "\r\n") if self.is_raw else text
         self._send(text.encode(self.encoding, "replace"))
 
-    def flush(self) -> None:
-        pass
-
 
 def _encoding(environment: Mapping[str, str]) -> str:
     """Windows' ssh names no locale, and speaks UTF-8."""

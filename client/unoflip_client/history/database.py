@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from unoflip_client.history.courses import regroup
 from unoflip_client.history.statistics import Statistics
 from unoflip_client.model.learning.replay import Replay
 from unoflip_net.errors import UnoflipError
@@ -45,7 +46,25 @@ MIGRATIONS = [
             won INTEGER NOT NULL,
             held INTEGER NOT NULL,
             PRIMARY KEY (round_id, seat))""",
-    ]
+    ],
+    [
+        # SQLite can't drop a constraint, so the table is made anew.
+        """CREATE TABLE new_matches (
+            id INTEGER PRIMARY KEY,
+            game TEXT NOT NULL,
+            table_id INTEGER NOT NULL,
+            title TEXT NOT NULL,
+            scores TEXT NOT NULL DEFAULT '[]',
+            scored_round INTEGER NOT NULL DEFAULT 0,
+            finished INTEGER NOT NULL DEFAULT 0,
+            abandoned INTEGER NOT NULL DEFAULT 0)""",
+        "INSERT INTO new_matches SELECT *, 0 FROM matches",
+        "DROP TABLE matches",
+        "ALTER TABLE new_matches RENAME TO matches",
+        "CREATE UNIQUE INDEX current_matches ON matches (game, table_id) WHERE NOT abandoned",
+        "CREATE INDEX all_matches ON matches (game, table_id)",
+        "ALTER TABLE rounds ADD COLUMN course TEXT",  # that ends with it, if its host told one
+    ],
 ]
 
 
@@ -79,6 +98,10 @@ def open_history(home: Path, *, only_look: bool = False) -> Iterator["History"]:
             raise failure(path, error) from error
 
 
+def _as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
 class History:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database, self._run = database, database.execute
@@ -86,50 +109,51 @@ class History:
     def add_round(self, game: str, title: str, member: int, finished: RoundRecord) -> None:
         """Keep a round once, however often it arrives and however many seats here played it."""
         record, seat = finished.record, finished.seat
-        state, text = replay(record).state, msgspec.json.encode(record).decode()
+        state = replay(record).state
         with self._database:
             self._run("BEGIN IMMEDIATE")
+            round_id = self._id_if_kept(game, finished) or self._insert_round(game, title, finished)
+            sitting = (round_id, seat, member, record.players[seat], state.winner == seat)
             self._run(
-                "INSERT OR IGNORE INTO matches (game, table_id, title) VALUES (?, ?, ?)",
-                (game, finished.table, title),
-            )
-            (match,) = self._run(
-                "SELECT id FROM matches WHERE game = ? AND table_id = ?", (game, finished.table)
-            ).fetchone()
-            self._drop_other_course(match, finished.round, text)
-            self._run(
-                "INSERT OR IGNORE INTO rounds (match_id, number, ended_at, record)"
-                " VALUES (?, ?, ?, ?)",
-                (match, finished.round, time.time(), text),
-            )
-            sitting = (seat, member, record.players[seat], state.winner == seat)
-            self._run(
-                "INSERT OR IGNORE INTO sittings"
-                " SELECT id, ?, ?, ?, ?, ? FROM rounds WHERE match_id = ? AND number = ?",
-                (*sitting, state.held_points()[seat], match, finished.round),
+                "INSERT OR IGNORE INTO sittings VALUES (?, ?, ?, ?, ?, ?)",
+                (*sitting, state.held_points()[seat]),
             )
 
-    def _drop_other_course(self, match: int, number: int, record: str) -> None:
-        """The rounds from this one on, if it was kept from a host that has since given way."""
-        kept = self._run(
-            "SELECT record FROM rounds WHERE match_id = ? AND number = ?", (match, number)
+    def _id_if_kept(self, game: str, finished: RoundRecord) -> int | None:
+        rows: list[tuple[int, str]] = self._run(
+            "SELECT rounds.id, record FROM rounds JOIN matches ON match_id = matches.id"
+            " WHERE game = ? AND table_id = ? AND number = ?",
+            (game, finished.table, finished.round),
+        ).fetchall()
+        deck = finished.record.deck
+        return next((each for each, record in rows if parse_record(record).deck == deck), None)
+
+    def _insert_round(self, game: str, title: str, finished: RoundRecord) -> int | None:
+        self._run(
+            "INSERT OR IGNORE INTO matches (game, table_id, title) VALUES (?, ?, ?)",
+            (game, finished.table, title),
+        )
+        (match,) = self._run(
+            "SELECT id FROM matches WHERE game = ? AND table_id = ? AND NOT abandoned",
+            (game, finished.table),
         ).fetchone()
-        if kept and parse_record(kept[0]).deck != parse_record(record).deck:
-            stale = "FROM rounds WHERE match_id = ? AND number >= ?"
-            self._run(
-                f"DELETE FROM sittings WHERE round_id IN (SELECT id {stale})", (match, number)
-            )
-            self._run(f"DELETE {stale}", (match, number))
-            self._run("UPDATE matches SET scored_round = 0, finished = 0 WHERE id = ?", (match,))
+        regroup(self._database, match, finished)
+        course = _as_json(finished.course) if finished.course else None
+        return self._run(
+            "INSERT INTO rounds (match_id, number, ended_at, record, course)"
+            " VALUES (?, ?, ?, ?, ?)",
+            (match, finished.round, time.time(), _as_json(finished.record), course),
+        ).lastrowid
 
     def note_scores(self, game: str, update: TableUpdate) -> None:
         """Bring a kept match up to date. A slower client's older scores change nothing."""
         scores = [Score(s.member, s.name, s.score, s.place, s.absent) for s in update.standings]
         scores = scores or [Score(p.member, p.name, p.score) for p in update.players]
-        values = (msgspec.json.encode(scores).decode(), update.round, bool(update.standings))
+        values = (_as_json(scores), update.round, bool(update.standings))
         self._run(
             "UPDATE matches SET scores = ?, scored_round = ?, finished = ?"
-            " WHERE game = ? AND table_id = ? AND NOT finished AND scored_round <= ?",
+            " WHERE game = ? AND table_id = ? AND scored_round <= ?"
+            " AND NOT (finished OR abandoned)",
             (*values, game, update.table, update.round),
         )
 
@@ -143,6 +167,8 @@ class History:
         ):
             if match_id not in found:
                 rows = msgspec.json.decode(scores, type=list[Score])
+                if not finished:  # an abandoned course may have had its winner
+                    rows = [Score(row.member, row.name, row.score) for row in rows]
                 found[match_id] = PastMatch(match_id, title, ended_at, bool(finished), [], rows, {})
             match = found[match_id]
             match.played_as[member] = name

@@ -2,45 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING
 
 from unoflip_client.model.learning.hints import Hints
 from unoflip_client.model.learning.replay import Replay
-from unoflip_client.model.news import HostChanged, Meanwhile, News, StatusChanged
+from unoflip_client.model.news import CopiesCompared, HostChanged, Meanwhile, News, StatusChanged
 from unoflip_client.model.plan import Guest
 from unoflip_client.model.play.catching_up import catch_up
 from unoflip_client.model.play.moves import Moves
-from unoflip_client.model.room import check_in, readiness
+from unoflip_client.model.room import readiness
 from unoflip_client.model.room.advice import LonelyLobby
-from unoflip_client.model.room.invitations import way_back
+from unoflip_client.model.room.entry import Entry, Operator
+from unoflip_client.model.room.invitations import guest_briefing
 from unoflip_client.model.room.moving import Moving
-from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.rules import Rules, differences
 from unoflip_net.errors import UnoflipError
-from unoflip_net.text import MAX_NAME, MAX_PIN, clean, in_sentence
-from unoflip_protocol.guests import is_code
-from unoflip_protocol.requests import Ready, Request, SetRules, Watch
-from unoflip_protocol.updates import Bye, Reply, RoomUpdate, RoundRecord, Said, TableUpdate, Welcome
+from unoflip_protocol.requests import Ready, Request, SetRules, Typed, Watch
+from unoflip_protocol.updates import Reply, RoomUpdate, RoundRecord, Said, TableUpdate, Welcome
 
 if TYPE_CHECKING:
     from unoflip_client.model.learning.lesson import Lesson
 
-# Who is at the keys. A pipe can't be asked a question, and a bot chooses every move itself.
-Operator = Literal["person", "pipe", "bot"]
 Output = News | Request  # to present, and to send
-NO_PLACE = (
-    "There is no place for a newcomer. If you had a seat, type its code, or ask whoever runs the"
-    " game for one. To look on, run ssh again with -t, and with watch at the end."
-)
-NEWCOMER = "Somebody new, with no seat yet"  # too long to be a name
-
-
-class Question(NamedTuple):
-    heading: str
-    text: str
-    choices: tuple[str, ...] = ()  # with none, the answer is typed
-    may_be_blank: bool = False
 
 
 class Client:
@@ -64,11 +48,12 @@ class Client:
         self.hints = Hints(self.situation, self.moves, lesson.hint if lesson else None)
         self.last_round: RoundRecord | None = None  # the latest that the player finished here
         self.lobby = LonelyLobby(self.situation)
+        self.entry = Entry(self.situation, operator)
         self.moving = Moving(self.situation)
         self._last_seen: TableUpdate | None = None  # on an earlier connection
         self._new_host = False
         self._replay: Replay | None = None
-        self._suggestion = ""  # for an ssh guest's name
+        self._came_back_unasked = False  # and no key has been pressed since
 
     @property
     def deadline(self) -> float | None:
@@ -85,14 +70,20 @@ class Client:
                 outputs = [*self._catch_up(news), news, *self.moves.follow(news)]
             case RoomUpdate():
                 self.lobby.follow(now)
-                outputs += self.moving.follow(news, first=first)
+                outputs += self.moving.follow(news)
+            case CopiesCompared():
+                outputs += self.moving.tell_of_later_copy()
             case RoundRecord():
                 self.last_round, self._replay = news, None
             case Welcome():
                 self.hints.forget()
                 self._last_seen = before or self._last_seen
                 self.moving.new_connection()
-                outputs += [Said(None, way_back(situation), prominent=True)] if news.code else []
+                self._came_back_unasked = not first
+                if briefing := guest_briefing(
+                    situation, is_first=first, has_new_code=bool(news.code)
+                ):
+                    outputs.append(Said(None, briefing, prominent=True))
             case HostChanged():
                 self._new_host = True
             case Reply():
@@ -126,76 +117,12 @@ class Client:
         assert self.situation.room is not None
         return SetRules(rules, tuple(differences(rules, self.situation.room.rules)))
 
-    def pin_question(self, refusal: str) -> Question | None:
-        """What to ask after being turned away for this reason, if there is another try."""
-        tried = self.situation.guest.pin is not None
-        # A pipe gets one try, so that its commands aren't spent as guesses.
-        if refusal != "pin" or self._operator == "bot" or (tried and self._operator == "pipe"):
+    def sign_of_life(self) -> Typed | None:
+        """For a key of an ssh guest: what tells the host that somebody is really there."""
+        if not (self._came_back_unasked and self.situation.status == "connected"):
             return None
-        text = "That PIN was wrong. Type it again." if tried else "Type the table's PIN."
-        return Question("This table is private", text)
-
-    def take_pin(self, answer: str | None) -> bool:
-        """Whether to knock again. No answer gives up."""
-        if pin := clean(answer or "")[:MAX_PIN]:
-            self.situation.guest = replace(self.situation.guest, pin=pin)
-        return bool(pin)
-
-    def name_question(self, refusal: Bye) -> Question | None:
-        """For an ssh guest whose key has opened no seat by itself."""
-        guest = self.situation.guest
-        if guest.ssh is None or guest.watch:
-            return None
-        if refusal.reason in ("full", "entry_closed"):
-            return Question("Who are you?", NO_PLACE, may_be_blank=True)
-        if refusal.reason not in ("name", "code"):
-            return None
-        self._suggestion = refusal.suggestion or self._suggestion or guest.ssh.user
-        name = in_sentence(self._suggestion)
-        enter = f"go back to {name}'s seat" if refusal.suggestion else f"play as {name}"
-        why = f"{refusal.message} " * bool(guest.name or guest.code)
-        text = f"{why}Press Enter to {enter}, or type another name, or the code of your seat."
-        return Question("Who are you?", text, may_be_blank=True)
-
-    def take_name(self, answer: str | None) -> bool:
-        """Whether to knock again. No answer gives up, and a wrong code typed twice is a name."""
-        if answer is None:
-            return False
-        guest, typed = self.situation.guest, clean(answer)[: MAX_NAME + 1]
-        code = typed if is_code(typed) and typed != guest.code else None
-        self.situation.guest = replace(
-            guest, name="" if code else typed or self._suggestion, code=code
-        )
-        return True
-
-    def roster_question(self, refusal: Bye) -> Question | None:
-        if refusal.reason != "roster":
-            return None
-        choices = check_in.choices(self.situation.guest.name, refusal.names)
-        return Question("Who are you?", check_in.TEXT, choices)
-
-    def take_listed_name(self, answer: str | None) -> bool:
-        """Whether to knock again. No answer gives up."""
-        guest = self.situation.guest
-        if answer == check_in.walk_in(guest.name):
-            self.situation.guest = replace(guest, picks_name=False)
-        elif answer:
-            self.situation.guest = replace(guest, name=answer)
-        return bool(answer)
-
-    def seat_question(self, doubt: UnsureOfSeat) -> Question | None:
-        if self._operator != "person":
-            return None
-        return Question("Who are you?", doubt.cause, (*doubt.names, NEWCOMER))
-
-    def take_seat(self, answer: str | None) -> bool:
-        """Whether to knock again. No answer gives up."""
-        guest = self.situation.guest
-        if answer == NEWCOMER:
-            self.situation.guest = replace(guest, newcomer=True)
-        elif answer:
-            self.situation.guest = replace(guest, name=answer, named=True)
-        return bool(answer)
+        self._came_back_unasked = False
+        return Typed()
 
     def _catch_up(self, table: TableUpdate) -> list[Meanwhile]:
         lines = catch_up(self._last_seen, table, new_host=self._new_host)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from unoflip_protocol.outlines import Outline
 from unoflip_protocol.updates import HostMessage, Standby
 
 Status = Literal["connecting", "connected", "reconnecting", "ended"]
@@ -31,6 +32,23 @@ class OutOfReach:
 
 
 @dataclass(frozen=True)
+class LaterCopy:
+    """A standby copy on this laptop that has rounds which the host lacks."""
+
+    kept: Outline
+    current: Outline  # of the host's table
+    can_take_over: bool
+    replaces_host: bool  # the host runs on this laptop, so taking over stops it
+
+
+@dataclass(frozen=True)
+class CopiesCompared:
+    """The host's rounds, or this laptop's copies, have changed."""
+
+    later: LaterCopy | None
+
+
+@dataclass(frozen=True)
 class HostChanged:
     started_here: bool
 
@@ -54,7 +72,16 @@ class NotSaved:
     text: str
 
 
-News = HostMessage | StatusChanged | OutOfReach | HostChanged | Meanwhile | Advice | NotSaved
+News = (
+    HostMessage
+    | StatusChanged
+    | OutOfReach
+    | CopiesCompared
+    | HostChanged
+    | Meanwhile
+    | Advice
+    | NotSaved
+)
 
 RECONNECTING = StatusChanged("reconnecting", "Connecting again...")  # the fault may have been here
 CONNECTION_LOST = StatusChanged(

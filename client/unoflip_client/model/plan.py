@@ -41,6 +41,7 @@ class Guest:
     picks_name: bool = False  # from a sign-up list, if theirs isn't on it
     bind: str | None = None
     ssh: "SshGuest | None" = None  # if they come through the gateway
+    way_out: str = ""  # a sentence on how such a guest ends a session that has frozen
 
     @property
     def usual_title(self) -> str:

@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from unoflip_client.model.news import HostChanged, News, OutOfReach, Status, StatusChanged
+from unoflip_client.model.news import (
+    CopiesCompared,
+    HostChanged,
+    LaterCopy,
+    News,
+    OutOfReach,
+    Status,
+    StatusChanged,
+)
 from unoflip_client.model.plan import Guest
 from unoflip_client.model.recent import Recent
 from unoflip_net.errors import UnoflipError
@@ -17,6 +25,7 @@ class Situation:
     status: Status = "connecting"
     trouble: str = ""  # why there is no connection
     lost: OutOfReach | None = None
+    later: LaterCopy | None = None  # than the host's rounds
     game: str | None = None
     member: int | None = None
     code: str = ""  # with which an ssh guest can come back
@@ -40,9 +49,11 @@ class Situation:
                 self.table, self.code = None, news.code or self.code
             case StatusChanged(status, message):
                 self.status, self.trouble = status, message if status == "reconnecting" else ""
-                self.lost = None
+                self.lost = self.later = None
             case OutOfReach():
                 self.lost = news
+            case CopiesCompared(later):
+                self.later = later
             case HostChanged(started_here):
                 self.started_host = started_here
 

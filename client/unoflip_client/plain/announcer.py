@@ -16,6 +16,7 @@ from unoflip_client.model.play.narration import (
     prompt_text,
 )
 from unoflip_client.model.room import pacing, readiness
+from unoflip_client.model.room.invitations import invitation_lines, missing_text
 from unoflip_client.model.room.moving import absence_text
 from unoflip_client.plain import describe, ending, tournament
 from unoflip_client.plain.console import Console
@@ -80,6 +81,8 @@ class Announcer:
             self._say_lobby(room)
         if (cause := self._said.get("pause")) and not self._situation.cut_off:
             self._say(self._pause_line("owner" if cause == "owner" else "waiting"))
+        if missing := missing_text(self._situation):
+            self._say(missing)
         self._say_offer()
 
     def _say_while_cut_off(self, table: TableUpdate | None) -> None:
@@ -90,8 +93,7 @@ class Announcer:
 
     def _say_offer(self) -> None:
         if offer := self._moving.offer:
-            word, otherwise = ("takeover", "") if offer.takes_over else ("yes", ", or no")
-            self._say(f"{offer.text} Type {word} to {offer.deed}{otherwise}.")
+            self._say(*offer.paragraphs("Type takeover" if offer.takes_over else "Type yes", "no"))
 
     def _is_new(self, topic: str, state: Hashable) -> bool:
         before, self._said[topic] = self._said.get(topic), state
@@ -116,6 +118,8 @@ class Announcer:
             late = "A match is under way. Type ready to be dealt in at the next round."
             self._say("You will be dealt in at the next round." if me.ready else late)
         self._on_pause(room.paused)
+        if self._is_new("missing", missing := missing_text(situation)) and missing:
+            self._say(missing)
 
     def _say_changes(self, before: RoomUpdate, room: RoomUpdate) -> None:
         if room.rules != before.rules:
@@ -127,7 +131,7 @@ class Announcer:
         if room.owner != before.owner and self._situation.is_owner:
             self._say("You run the table now. Type help for what you can do.")
         if (room.addresses, room.ssh_port) != (before.addresses, before.ssh_port):
-            self._say(*describe.invitation_lines(room))
+            self._say(*invitation_lines(room))
         if room.kind == "table" and room.phase == before.phase == "lobby":
             was_ready = {member.id: member.ready for member in before.members}
             for member in room.members:
@@ -144,7 +148,7 @@ class Announcer:
         situation = self._situation
         self._say(*describe.members_lines(room, situation.member))
         self._say(*describe.differences_lines(room.rules), *_length_lines(room))
-        self._say(*filter(None, [tally(room.members)]), *describe.invitation_lines(room))
+        self._say(*filter(None, [tally(room.members)]), *invitation_lines(room))
         if situation.is_owner:
             self._say("Type start to begin, bot to add a bot, or set to change a rule.")
         elif readiness.occasion(situation) == "match":

@@ -6,10 +6,10 @@ from functools import partial
 
 from unoflip_client.connection.nearby import find_target
 from unoflip_client.connection.target import parse_address
-from unoflip_client.model.client import Operator
 from unoflip_client.model.learning.offer import offers_lesson
 from unoflip_client.model.learning.replay import Replay
 from unoflip_client.model.plan import Guest, Plan
+from unoflip_client.model.room.entry import Operator
 from unoflip_client.plain.console import Console, open_console
 from unoflip_client.plain.home import (
     BACK_AT_START,

@@ -12,7 +12,6 @@ from unoflip_client.model.play.narration import (
     prompt_text,
 )
 from unoflip_client.model.recent import LastMove
-from unoflip_client.model.room.invitations import ssh_invitation
 from unoflip_net.bots.tactics import DRAW_CARDS
 from unoflip_net.config.rule_files import RULE_SCHEMA
 from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, POINTS, sorted_faces, spoken
@@ -21,7 +20,6 @@ from unoflip_net.engine.view import View
 from unoflip_net.option_words import option_label, value_words
 from unoflip_net.rulebook import describe_differences, explain_rules
 from unoflip_net.text import counted, in_sentence, listed
-from unoflip_protocol.guests import FIRST_QUESTION
 from unoflip_protocol.standings import tie_break_notes
 from unoflip_protocol.updates import MemberView, Player, RoomUpdate, Standing, TableUpdate, TieBreak
 
@@ -200,16 +198,6 @@ def members_lines(room: RoomUpdate, me: int | None) -> list[str]:
         return f"  {in_sentence(member.name)} ({said})" if said else f"  {in_sentence(member.name)}"
 
     return [f"Here ({len(room.members)}):", *map(line, room.members)]
-
-
-def invitation_lines(room: RoomUpdate) -> list[str]:
-    if not room.addresses:
-        return []
-    pin = " They need the PIN." if room.private else ""
-    lines = [f"Others join with `unoflip join`, or `unoflip join {room.addresses[0]}`.{pin}"]
-    if command := ssh_invitation(room):
-        lines.append(f"With nothing installed: `{command}`. {FIRST_QUESTION}")
-    return lines
 
 
 def differences_lines(rules: Rules) -> list[str]:

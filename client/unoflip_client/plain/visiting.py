@@ -3,9 +3,9 @@
 import asyncio
 from functools import partial
 
-from unoflip_client.model.client import Question
 from unoflip_client.model.plan import Guest
 from unoflip_client.model.room.check_in import matching
+from unoflip_client.model.room.entry import Question
 from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.coach import Coach

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from unoflip_client.connection.target import Target
-from unoflip_client.model import client
 from unoflip_client.model.plan import Guest
+from unoflip_client.model.room import entry
 from unoflip_client.model.room.check_in import matching
 from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.game import Game
@@ -61,16 +61,16 @@ async def stay(shell: Shell, visit: Visit) -> str:
         await asyncio.gather(running, return_exceptions=True)
 
 
-async def _ask(shell: Shell, router: Router, question: client.Question) -> str | None:
+async def _ask(shell: Shell, router: Router, question: entry.Question) -> str | None:
     answer: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
-    heading, text, choices, may_be_blank = question
+    heading, text, choices = question.heading, question.text, question.choices
     items = [
         Item(choice, partial(answer.set_result, choice), str(number))
         for number, choice in enumerate(choices, 1)
     ]
 
     def typed(line: str) -> None:
-        answer.set_result(line if may_be_blank else checked(line, "PIN", MAX_PIN))
+        answer.set_result(line if question.may_be_blank else checked(line, "PIN", MAX_PIN))
 
     def fitting(text: str) -> list[Item]:
         """The last choice is for whoever is none of the others."""

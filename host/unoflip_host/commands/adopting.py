@@ -6,6 +6,7 @@ from random import SystemRandom
 
 from unoflip_host.model.schema import SavedGame
 from unoflip_host.rooms.moving.inheritance import UnusableCopy, is_copy_of, read_copy
+from unoflip_host.runtime.contact import call_host
 from unoflip_host.runtime.hosting import open_room
 from unoflip_host.storage.backups import Backup
 from unoflip_host.storage.game_files import GameFile
@@ -41,6 +42,9 @@ def take_over(data: bytes, game_id: str) -> None:
         open_room(file, game, owned=True)
     except UnoflipError:
         raise UnusableCopy from None
+    if here and file.running and game.room.course.missing_from(here.room.course):
+        call_host(file, "make-way")  # this laptop's own host is the one that lacks those rounds
+        file.wait_until_free()
     file.replace(game)
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from unoflip_host.commands.adopting import restore
+from unoflip_host.model.life_cycle import MOVED, saved_state
 from unoflip_host.model.schema import Config, SavedGame, SavedRoom
 from unoflip_host.runtime.hosting import Launch, Report, new_game, open_room
 from unoflip_host.runtime.output import BackgroundWriter
@@ -147,6 +148,10 @@ def _tried(found: Found) -> Found:
     return tried
 
 
+def _whereabouts(room: SavedRoom) -> dict[str, object]:
+    return {"moved": True, "moved_to": room.moved_to} if saved_state(room) in MOVED else {}
+
+
 def list_saved(fits: Callable[[Config], bool], as_json: bool) -> None:
     found = _tried(saved_games())
     for _, damage in found:
@@ -162,7 +167,7 @@ def list_saved(fits: Callable[[Config], bool], as_json: bool) -> None:
             "saved_at": game.room.saved_at,
             "running": file.running,
         }
-        | ({"moved": True} if game.room.moved else {})
+        | _whereabouts(game.room)
         for file, game in found
         if isinstance(game, SavedGame) and fits(game.room.config) and not game.room.finished
         # A headless table that is running is no player's to resume.
@@ -172,10 +177,13 @@ def list_saved(fits: Callable[[Config], bool], as_json: bool) -> None:
         print(json.dumps(games))
         return
     for game in games:
-        print(
-            game["id"],
-            game["title"],
-            *(f"({key})" for key in ("running", "moved") if game.get(key)),
-        )
+        words = [game["id"], game["title"]]
+        if game["running"]:
+            words.append("(running)")
+        if game.get("moved"):
+            words.append("(moved)")
+        if game.get("moved_to"):
+            words.append(f"to {game['moved_to']}")
+        print(*words)
     if not games:
         print("There is no saved game.")

@@ -23,6 +23,7 @@ def status_of(game: str, room: RoomUpdate) -> dict[str, Any]:
             {"name": m.name, "role": m.role, "connected": m.connected, "bot": m.bot}
             for m in room.members
         ],
+        "missing_guests": [names[member] for member in room.missing_guests],
         "expected": progress.expected if progress else [],
         "tables": [
             {
@@ -47,6 +48,8 @@ def status_lines(facts: dict[str, Any]) -> list[str]:
         lines.append(
             f"With nothing installed: {ssh_command(facts['addresses'][0], facts['ssh_port'])}"
         )
+    if missing := facts["missing_guests"]:
+        lines.append(f"Not back over ssh yet: {', '.join(missing)}")
     lines += ["", f"{len(facts['members'])} here"]
     for member in facts["members"]:
         notes = [member["role"], member["bot"], None if member["connected"] else "not connected"]

@@ -79,8 +79,22 @@ class Member:
 
     @property
     def holds_seat(self) -> bool:
-        """A person does who plays, or waits to."""
+        """Whether this is a person who plays, or is waiting to be dealt in."""
         return self.role in ("player", "waiting") and self.saved.token_hash is not None
+
+    @property
+    def is_present(self) -> bool:
+        """Whether this is a seat's holder who is connected, and has shown life on that link."""
+        return self.holds_seat and self._peer is not None and self._peer.has_shown_life
+
+    @property
+    def is_ssh_guest(self) -> bool:
+        saved, config = self.saved, self._context.config
+        if saved.route is not None:
+            return saved.route == "ssh"
+        # An older host recorded no route, and its standby copies have no codes.
+        could_not_host = not (config.schedule or saved.laptop or saved.program or saved.bot)
+        return bool(saved.ssh_key or saved.code_hash) or could_not_host
 
     @property
     def dropped(self) -> bool:
@@ -100,7 +114,12 @@ class Member:
         if self.saved.stand_in == "absent":
             self._timeouts = 0
         idle = self.saved.stand_in == "idle"
-        self._change(left=False, remote=not peer.local, stand_in="idle" if idle else None)
+        self._change(
+            left=False,
+            remote=not peer.local,
+            route="ssh" if peer.guest else "client",
+            stand_in="idle" if idle else None,
+        )
         self._context.changed = True
 
     def drop(self, bye: Bye | None = None) -> None:

@@ -15,6 +15,8 @@ class Peer:
     member: int | None = None
     features: frozenset[str] = frozenset()  # from its hello
     guest: SshGuest | None = None  # if the gateway speaks for one
+    # The gateway connects again by itself, even for a guest whose ssh is frozen or forgotten.
+    has_shown_life: bool = True
     missed_from: Seen | None = None  # until it has been told what it missed
     dismissed: bool = False
     allowance: Allowance = field(default_factory=lambda: Allowance(limits.MESSAGE_RATE))

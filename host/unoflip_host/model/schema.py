@@ -8,6 +8,7 @@ from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import Card
 from unoflip_net.engine.match import Match
 from unoflip_net.engine.rules import Rules
+from unoflip_protocol.courses import Course, Stretches
 from unoflip_protocol.succession import Laptop
 from unoflip_protocol.updates import Highlight, Role, RoomPhase, SheetLine, Standing, TableState
 
@@ -74,9 +75,21 @@ class SavedRoom(Struct, kw_only=True):
     former_hosts: list[Laptop] = []  # oldest first; one that was kicked has no addresses
     lost_laptops: list[Laptop] = []  # of the latest players whose places lapsed
     began_headless: bool = False  # and was taken over by a player
-    inherited: bool = False  # from another host, and not yet opened here
-    void_deal: bool = False  # its cards are lost, or have been sent to another laptop
-    moved: bool = False  # this host stepped down
+    stretches: Stretches = ()  # with the next and `rounds_scored`, a single table's course
+    unattended_rounds: int = 0
+    moved_to: str | None = None  # where the game last went, until a round is scored here again
+    # Every release spells the host's state with these three. Only `life_cycle.py` uses them.
+    inherited: bool = False
+    void_deal: bool = False
+    moved: bool = False
+
+    @property
+    def course(self) -> Course:
+        return Course(self.rounds_scored, self.stretches, self.unattended_rounds)
+
+    def set_course(self, course: Course) -> None:
+        self.rounds_scored, self.stretches = course.rounds, course.stretches
+        self.unattended_rounds = course.unattended
 
     @property
     def hosted(self) -> bool:
@@ -99,6 +112,7 @@ class SavedMember(Struct, kw_only=True):
     stand_in: Literal["idle", "absent"] | None = None
     wants_seat: bool = False  # a latecomer who asked to be dealt in
     remote: bool = False  # last connected from another machine
+    route: Literal["client", "ssh"] | None = None  # how they last connected, if it was recorded
     lot: float = 0  # the last tie-break
     laptop: Laptop | None = None  # if it can take over
     # How an ssh guest comes back: a key's fingerprint with their user name, or a code.

@@ -14,15 +14,15 @@ from unoflip_host.rooms.tournament import desk
 from unoflip_host.rooms.tournament.event import Tournament
 from unoflip_net.text import checked
 from unoflip_protocol.limits import MAX_CHAT
-from unoflip_protocol.updates import AdminReply, Said
+from unoflip_protocol.updates import AdminReply, Bye, Said
 
 log = logging.getLogger(__name__)
 
 
 def run_admin(room: Room, command: str, argument: str, words: Sequence[str] = ()) -> AdminReply:
     """Raises Refusal."""
-    if command not in ("status", "stop"):
-        room.pausing.require_unfrozen()
+    if command not in ("status", "stop", "make-way"):
+        room.pausing.refuse_while_moving()
     if isinstance(room, Tournament) and command in desk.COMMANDS:
         return desk.Desk(room).run(command, words or [argument] * bool(argument))
     match command:
@@ -63,6 +63,10 @@ def run_admin(room: Room, command: str, argument: str, words: Sequence[str] = ()
         case "stop":
             room.stop()
             return AdminReply(True, "Stopped." if room.saved.finished else "Saved and stopped.")
+        case "make-way":
+            text = "The host starts again, from a copy of the game that has later rounds."
+            room.close(Bye("suspended", text, given_up=True))
+            return AdminReply(True, text)
         case "owner" if isinstance(room, SingleTable):
             return AdminReply(True, "", room.founder_pass())
         case _ if command in desk.COMMANDS:

@@ -48,6 +48,14 @@ class Admission:
         self._guesses = Allowance(limits.GUESS_RATE)
         self._guesses_from: dict[str, Allowance] = {}
 
+    def known_token(self, hello: Hello) -> str | None:
+        """The first of a hello's tokens that opens a seat, or else its main one."""
+        if not hello.other_tokens:
+            return hello.token
+        hashes = {member.saved.token_hash for member in self._members.values()}
+        tokens = filter(None, (hello.token, *hello.other_tokens))
+        return next((token for token in tokens if digest(token) in hashes), hello.token)
+
     def identify(self, hello: Hello, address: str, now: float) -> Member | None:
         """The member who is back, or None for a welcome newcomer. Raises Refusal."""
         _check_version(hello.version)

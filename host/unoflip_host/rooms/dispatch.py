@@ -1,7 +1,7 @@
 """A room's one way in, for messages, lost connections and the time."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from unoflip_host.model.members import Member
@@ -93,6 +93,12 @@ class Dispatcher:
         self._detach(peer)
         self.room.settle()
 
+    def wake(self, peers: Iterable[Peer], now: float) -> None:
+        """This machine has slept, and all these connections are dead."""
+        for peer in peers:
+            self.disconnect(peer, now)
+        self.room.context.transition("wake")
+
     def _turn_away(self, peer: Peer, bye: Bye) -> None:
         self.room.outbox.send(peer, bye)
         self._detach(peer)
@@ -108,6 +114,8 @@ class Dispatcher:
             if not (peer.local and same_secret(guest.secret, self.gateway_secret)):
                 raise Refusal("protocol", "Only this host's own gateway may speak for a guest.")
             peer.address, peer.local, peer.guest = guest.address, False, guest
+            peer.has_shown_life = hello.token is None  # only the gateway itself keeps a token
+        hello.token = room.admission.known_token(hello)
         member = room.admission.identify(hello, peer.address, room.clock.real)
         is_new = member is None or member.saved.token_hash is None
         if member is None:
@@ -172,6 +180,9 @@ class Dispatcher:
                 if not member.chat.spend(room.clock.real):
                     raise Refusal("too_fast", "You are chatting too fast: wait a moment.")
                 room.membership.say(Said(member.name, text), room.chat_circle(member))
+            case rq.Typed():
+                assert member.peer is not None
+                member.peer.has_shown_life = room.context.changed = True
             case rq.Leave():
                 room.membership.leave(member)
             case rq.Unknown():

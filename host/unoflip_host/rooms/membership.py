@@ -12,6 +12,7 @@ from unoflip_host.model.outbox import Delete
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import SavedMember
 from unoflip_host.rooms.admission import Admission
+from unoflip_host.rooms.pauses.missing_guests import MissingGuests
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
 from unoflip_net.bots import LEVELS
@@ -34,11 +35,12 @@ class Membership:
         admission: Admission,
         seating: Seating,
         policy: Policy,
+        guests: MissingGuests,
         has_taken_part: Callable[[Member], bool],
     ) -> None:
         self._context, self._members = context, members
         self._admission, self._seating, self._policy = admission, seating, policy
-        self._has_taken_part = has_taken_part
+        self._guests, self._has_taken_part = guests, has_taken_part
         self._wins_of_gone: deque[tuple[str, int]] = deque(maxlen=MAX_PLAYERS)  # by name
 
     def with_role(self, *roles: Role) -> list[Member]:
@@ -142,7 +144,7 @@ class Membership:
     def has_lost_place(self, member: Member) -> bool:
         """They left, or have been gone for too long, to be kept without a seat."""
         gone = member.saved.left or (not member.available and member.seconds_gone >= LOBBY_SECONDS)
-        return gone and not self._policy.is_founder(member)
+        return gone and not (self._policy.is_founder(member) or member in self._guests.awaited)
 
     def find_place(self, capacity: int, *roles: Role) -> bool:
         """For a newcomer among these roles, if need be that of somebody who is gone unseated."""

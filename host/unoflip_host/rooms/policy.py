@@ -8,6 +8,7 @@ class Headless:
     """Nobody in the room runs it. Its organiser does, from outside."""
 
     owner = heir = None
+    expects_its_owner = False
     exits_when_empty = False
     frees_a_deserted_table = True  # others may be waiting for it
     starts_when_full = True
@@ -41,13 +42,21 @@ class Hosted:
         return self._members.get(self._context.saved.founder or 0)
 
     @property
+    def expects_its_owner(self) -> bool:
+        """Whether the founder has only just dropped, which doesn't hand the table to anybody."""
+        founder = self.founder
+        if founder is None or founder.peer or founder.saved.left:
+            return False
+        return founder.seconds_gone < STAND_IN_SECONDS
+
+    @property
     def owner(self) -> Member | None:
         """The founder, or in their absence whoever came first."""
         founder = self.founder
         if founder and founder.peer:
             return founder
-        if founder and not founder.saved.left and founder.seconds_gone < STAND_IN_SECONDS:
-            return None  # a short drop doesn't hand the table to somebody else
+        if self.expects_its_owner:
+            return None
         present = [m for m in self._members.values() if m.role == "player" and m.peer]
         return min(present, key=lambda member: member.stand_in, default=None)
 

@@ -13,7 +13,8 @@ from unoflip_host.model.schema import SavedGame, SavedMove, SavedRound, SavedTab
 from unoflip_host.rooms.admission import Admission
 from unoflip_host.rooms.broadcast import Broadcast
 from unoflip_host.rooms.membership import Membership
-from unoflip_host.rooms.pausing import Pausing
+from unoflip_host.rooms.pauses.missing_guests import MissingGuests
+from unoflip_host.rooms.pauses.pausing import Pausing
 from unoflip_host.rooms.policy import policy_for
 from unoflip_host.rooms.seating import Seating
 from unoflip_host.table.scheduler import Scheduler
@@ -43,10 +44,11 @@ class Room(ABC):
         self.tables = Scheduler(self.clock)
         self.seating = Seating(self.tables)
         self.admission = Admission(context, members)
+        guests = self.guests = MissingGuests(members)
         self.membership = Membership(
-            context, members, self.admission, self.seating, self.policy, self.has_taken_part
+            context, members, self.admission, self.seating, self.policy, guests, self.has_taken_part
         )
-        self.pausing = Pausing(context, self.policy, self.seating, self.cut_off)
+        self.pausing = Pausing(context, self.policy, self.seating, guests, self.cut_off)
         self.broadcast = Broadcast(self.outbox, self.update)
         self.addresses: list[str] = []
         self.ssh_port: int | None = None  # while it is open
@@ -96,8 +98,10 @@ class Room(ABC):
     def progress(self) -> Progress | None:
         return None
 
-    def begin(self) -> None:  # noqa: B027
+    def begin(self) -> None:
         """Once, when a host runs the room rather than looks at it."""
+        self.context.transition("open")
+        self.pausing.await_players()
 
     def info(self) -> Info:
         config, players = self.config, len(self.membership.with_role("player"))
@@ -157,6 +161,7 @@ class Room(ABC):
             standings=self.standings(),
             progress=self.progress(),
             ssh_port=self.ssh_port,
+            missing_guests=[member.id for member in self.guests.missing],
         )
 
     def start_table(
@@ -184,9 +189,12 @@ class Room(ABC):
             self.seating.look_at(member, table)
         self.tables.try_run(table, partial(table.show_deal, draws))
 
+    def count_round(self, table: Table) -> None:
+        self.saved.rounds_scored += 1
+
     def round_over(self, table: Table) -> None:
         winner = table.move_log.round.state.winner
-        self.saved.rounds_scored += 1
+        self.count_round(table)
         self.context.opening_note = None
         self._keep_round(table)
         self.outbox.report(
@@ -206,16 +214,17 @@ class Room(ABC):
     def whereabouts(self, table: Table) -> dict[str, int]:
         return {"match": self.saved.matches_played + 1}
 
-    def close(self, *, finished: bool, message: str) -> None:
-        self.saved.finished = finished
+    def close(self, farewell: Bye) -> None:
+        """For any reason but "finished", the game can be resumed."""
+        self.saved.finished = farewell.reason == "finished"
         self.context.save()
-        self.farewell = Bye("finished" if finished else "suspended", message)
+        self.farewell = farewell
         for member in self.members.values():
             member.drop(self.farewell)
 
     def stop(self) -> None:
         """Close on a signal or somebody's word."""
-        self.close(finished=False, message="The host has stopped, and the game is saved to resume.")
+        self.close(Bye("suspended", "The host has stopped, and the game is saved to resume."))
 
     def settle(self) -> None:
         """Follow up every change, and tell the members."""

@@ -1,26 +1,28 @@
 """A room with one table: a lobby, a match, and the lobby again."""
 
 import logging
+import secrets
 from collections.abc import Iterable
 from functools import partial
-from itertools import count
 from random import Random
 
 from unoflip_host.model.members import Member
 from unoflip_host.model.outbox import Delete, Put
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Result, SavedGame, SavedRound
-from unoflip_host.rooms.holdups import LobbyHoldup, MatchHoldup, PauseRequests
 from unoflip_host.rooms.moving.inheritance import carry_on
 from unoflip_host.rooms.moving.succession import Succession
+from unoflip_host.rooms.pauses.holdups import LobbyHoldup, MatchHoldup
+from unoflip_host.rooms.pauses.pause_requests import PauseRequests
 from unoflip_host.rooms.policy import Hosted
+from unoflip_host.rooms.questions import Questions
 from unoflip_host.rooms.room import Room
 from unoflip_host.table.table import SCORES_SECONDS, Table
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_protocol import requests as rq
-from unoflip_protocol.features import PACING, SSH, SUCCESSION
+from unoflip_protocol.features import COURSES, PACING, SSH, SUCCESSION
 from unoflip_protocol.standings import in_a_line, rows
-from unoflip_protocol.updates import Info, Role, RoomUpdate, Standing
+from unoflip_protocol.updates import Bye, Info, Role, RoomUpdate, Standing
 
 DESERTED_SECONDS = 600
 # A table may run for years, so its file keeps only the latest.
@@ -43,14 +45,25 @@ class SingleTable(Room):
         )
         if owned:
             self._founder()
-        ids = count(1)
-        self.succession, self._pauses = (
-            Succession(self, ids),
-            PauseRequests(self, self._holdup, ids),
+        self._stretch_name = secrets.token_hex(8)  # in the id of each round that is scored here
+        self._questions = Questions(self.context, lambda: self.pausing.is_moving)
+        self.succession = Succession(
+            context=self.context,
+            members=self.members,
+            policy=self.policy,
+            membership=self.membership,
+            pausing=self.pausing,
+            tables=self.tables,
+            questions=self._questions,
+            door=self,
+            close=self.close,
+        )
+        self._pauses = PauseRequests(
+            self.context, self.policy, self.membership, self.pausing, self._holdup, self._questions
         )
         self.features = (*self.features, PACING)
         if not self.config.solo:
-            self.features = (*self.features, SUCCESSION, SSH)
+            self.features = (*self.features, SUCCESSION, SSH, COURSES)
 
     @property
     def table(self) -> Table | None:
@@ -68,14 +81,15 @@ class SingleTable(Room):
         return "player" if self.saved.phase == "lobby" else "waiting"
 
     def begin(self) -> None:
-        carry_on(self)
+        carry_on(self.context, self.members, self.tables)
+        super().begin()
 
     def info(self) -> Info:
         return self.succession.add_to_info(super().info())
 
     def update(self) -> RoomUpdate:
         update = self.succession.add_to_update(super().update())
-        update.proposals += self._pauses.proposals
+        update.proposals = self._questions.proposals
         update.hints = self.config.hints
         update.paused_for = self.pausing.for_player.id if self.pausing.for_player else None
         return update
@@ -94,7 +108,8 @@ class SingleTable(Room):
         ]
         if len(players) < MIN_PLAYERS:
             raise Refusal("too_few", "A match needs two players: wait for one, or add a bot.")
-        self.saved.phase, self.saved.paused = "playing", False
+        self.saved.phase = "playing"
+        self.guests.stop_waiting()
         self._lobby_holdup.reset()
         last = {standing.name for standing in self.saved.standings}
         if not any(member.name in last for member in players if not member.bot):
@@ -108,7 +123,7 @@ class SingleTable(Room):
     def advance(self) -> None:
         self.succession.advance()
         self._pauses.advance(self.table)
-        if self.pausing.frozen:
+        if self.pausing.is_moving:
             return
         if table := self.table:
             for member in self.members.values():
@@ -120,7 +135,7 @@ class SingleTable(Room):
             if people and self.policy.frees_a_deserted_table and not self.cut_off()[0]:
                 self._end(table, "Everybody has left, so the match is over.")
         elif self.config.matches and self.saved.matches_played >= self.config.matches:
-            self.close(finished=True, message="The host has closed after its last match.")
+            self.close(Bye("finished", "The host has closed after its last match."))
         elif self._wants_to_start():
             self.start()
         elif self._lobby_holdup.overdue and self._somebody_waits():
@@ -130,17 +145,24 @@ class SingleTable(Room):
                 self.seating.hand_to_stand_in(member)
 
     def handle(self, member: Member, request: rq.Request) -> None:
-        if not self.pausing.frozen and self._pauses.takes(member, request):
-            return
-        if isinstance(request, rq.MovingRequest):
-            self.succession.handle(member, request)
-            return
-        if isinstance(request, rq.AskToPause):
-            self._pauses.ask(member)
-            return
-        if not isinstance(request, rq.OwnerRequest):
-            raise Refusal("not_now", "This game has only one table.")
-        self.pausing.require_unfrozen()
+        match request:
+            case rq.Answer():
+                self._questions.answer(member, request)
+            case rq.MovingRequest():
+                self.succession.handle(member, request)
+            case rq.AskToPause():
+                self._pauses.ask(member)
+                if self.pausing.for_player:  # this says whose pause the table's update is about
+                    self.broadcast.inform_now(self.members.values())
+            case rq.Pause(paused=False) if member is self.pausing.for_player:
+                self.pausing.grant(None)
+            case rq.OwnerRequest():
+                self._obey_owner(member, request)
+            case _:
+                raise Refusal("not_now", "This game has only one table.")
+
+    def _obey_owner(self, member: Member, request: rq.OwnerRequest) -> None:
+        self.pausing.refuse_while_moving()
         go_on = isinstance(request, rq.Pause) and not request.paused
         if go_on and (table := self.table) and self._holdup.can_end(member, table):
             self._holdup.end(member, table)
@@ -186,10 +208,11 @@ class SingleTable(Room):
                 self.stop()
 
     def stop(self) -> None:
-        if self.table or self.pausing.frozen or (self.config.matches and self.saved.matches_played):
+        has_matches_left = self.config.matches and self.saved.matches_played
+        if self.table or self.pausing.is_moving or has_matches_left:
             super().stop()
         else:
-            self.close(finished=True, message="The host has closed the table.")
+            self.close(Bye("finished", "The host has closed the table."))
 
     def standings(self) -> list[Standing]:
         return self.saved.standings
@@ -212,6 +235,11 @@ class SingleTable(Room):
                 self.seating.look_at(member, table)
                 self.membership.announce(f"{member.called} is dealt in.")
 
+    def count_round(self, table: Table) -> None:
+        saved = self.saved
+        saved.set_course(saved.course.with_round(self._stretch_name, attended=table.is_attended))
+        saved.moved_to = None
+
     def round_over(self, table: Table) -> None:
         super().round_over(table)
         self.outbox.write(Delete(SavedRound, self.saved.rounds_scored - KEPT_ROUNDS))
@@ -232,8 +260,8 @@ class SingleTable(Room):
             placings=standings,
         )
         self.outbox.write(Put(result), Delete(Result, result.id - KEPT_MATCHES))
-        saved.phase, saved.paused, saved.standings = "lobby", False, standings
-        self.pausing.grant(None)
+        saved.phase, saved.standings = "lobby", standings
+        self.pausing.end_pauses()
         self._rest_seconds = SCORES_SECONDS if self.config.pace else 0
         for member in list(self.members.values()):
             member.set_ready(False)
@@ -250,7 +278,7 @@ class SingleTable(Room):
 
     def every_second(self) -> None:
         self.succession.every_second()
-        if self.pausing.frozen:
+        if self.pausing.is_moving:
             return
         super().every_second()
         if self._rest_seconds:
@@ -310,10 +338,11 @@ class SingleTable(Room):
         return (self.config.start_at or 0) if self.policy.starts_when_full else 0
 
     def _people_to_start_with(self) -> list[Member] | None:
-        """Those who are connected, or None if there are too few players, bots included."""
+        """Those who are connected, or None if players are too few or guests are awaited."""
         players = [member for member in self.membership.with_role("player") if member.available]
-        enough = len(players) >= max(MIN_PLAYERS, self._seats_to_fill)
-        return [member for member in players if member.peer] if enough else None
+        if len(players) < max(MIN_PLAYERS, self._seats_to_fill) or self.guests.awaited:
+            return None
+        return [member for member in players if member.peer]
 
     def _wants_to_start(self) -> bool:
         if (people := self._people_to_start_with()) is None:

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from random import SystemRandom
 from typing import Any
 
+from unoflip_host.model.life_cycle import MOVED
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Config, SavedGame, SavedRoom
 from unoflip_host.rooms.dispatch import Dispatcher
@@ -131,7 +132,7 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
             chores = [*_chores(room, server, contact), guests]
         await _serve(server, listener, stop, chores)
         resources.close()
-        if room.saved.moved:
+        if room.context.state in MOVED:
             log.info("Saved as it stood here, in %s", file.path)
         elif not room.saved.finished:
             log.info("Saved: continue with --resume %s", file.id)

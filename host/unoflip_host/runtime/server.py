@@ -166,10 +166,9 @@ class Server:
         if max(self._seen[0] - monotonic, self._seen[1] - wall) < SLEEP_SECONDS:
             return now + self._seen[0] - monotonic
         log.info("This machine slept, so everybody must connect again")
-        for peer, link in self._links.items():
+        for link in self._links.values():
             link.abort()
-            self._dispatcher.disconnect(peer, now)
-        self._room.context.dormant = True
+        self._dispatcher.wake(self._links, now)
         return now
 
     def _deliver(self) -> None:

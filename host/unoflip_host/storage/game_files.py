@@ -21,6 +21,7 @@ from unoflip_net.text import clean, name_key
 from unoflip_protocol.certificate import CERTIFICATE_FILE
 
 LOCK_SECONDS = 0.5  # outlasts another process's glance at the lock
+STOP_SECONDS = 15  # for a host to see its clients and its gateway off
 _PARTS = (".sqlite", ".sqlite-wal", ".sqlite-shm", ".pem")
 
 
@@ -82,6 +83,11 @@ class GameFile:
             lock.release()
             if not self.path.exists():
                 self._unlink(".lock", ".log")
+
+    def wait_until_free(self) -> None:
+        """For a host that has been told to stop. If it doesn't, `locked` says so."""
+        with suppress(Timeout), FileLock(self.path.with_suffix(".lock"), STOP_SECONDS, mode=0o600):
+            pass
 
     def load(self) -> SavedGame:
         with closing(Store(self.path, only_look=True)) as store:

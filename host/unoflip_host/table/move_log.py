@@ -64,6 +64,10 @@ class MoveLog:
         """The moves that a seat's owner made, less those made for them."""
         return sum(-1 if move.covered else 1 for move in self.moves if move.seat == seat)
 
+    def has_own_move(self, seat: int) -> bool:
+        """Whether the seat's owner made a move, rather than the stand-in or the clock."""
+        return any(move.seat == seat and not move.covered for move in self.moves)
+
     def record(self, names: list[str]) -> Record:
         record = record_of(self.round, names)
         for action, move in zip(record.actions, self.moves, strict=False):

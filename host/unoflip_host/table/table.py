@@ -52,6 +52,15 @@ class Table:
     def over(self) -> bool:
         return self.saved.state == "match_over"
 
+    @property
+    def is_attended(self) -> bool:
+        """Whether anybody but stand-ins and built-in bots has taken part in this round."""
+        return any(
+            member.presence == "here" or self.move_log.has_own_move(seat)
+            for seat, member in enumerate(self.seats)
+            if not member.bot
+        )
+
     def next_step(self) -> Step | None:
         """What happens if nobody does anything, and when."""
         if self.over:
@@ -159,8 +168,8 @@ class Table:
             member.set_ready(False)
         self._context.outbox.write(Put(saved))
         self._show(events)
-        self.audience.send_record(self.seats, self.move_log)
         self._room.round_over(self)
+        self.audience.send_record(self.seats, self.move_log)  # it names the round by its id
         if over:
             self._close()
 

@@ -20,7 +20,7 @@ MESSAGES_EARNED = 2
 class Audience:
     def __init__(self, context: Context, saved: SavedTable, seats: list[Member]) -> None:
         self.members: dict[Member, None] = {}  # whoever is looking at the table, seated or not
-        self._outbox, self._clock = context.outbox, context.clock
+        self._outbox, self._clock, self._room = context.outbox, context.clock, context.saved
         self._saved, self._seats = saved, seats
         self._held_up: tuple[int, bool] | None = None  # at this prompt, and paused or not
 
@@ -92,7 +92,9 @@ class Audience:
         if not seats:
             return
         record = move_log.record([member.name for member in self._seats])
-        messages = [RoundRecord(self._saved.id, self._saved.round, seat, record) for seat in seats]
+        course = self._room.course if self._room.stretches else None
+        table = self._saved
+        messages = [RoundRecord(table.id, table.round, seat, record, course) for seat in seats]
         if len(record.actions) <= MAX_UPDATE_ITEMS and len(encode(messages[0])) <= MAX_UPDATE_BYTES:
             for message in messages:
                 self._outbox.send(self._seats[message.seat].peer, message)

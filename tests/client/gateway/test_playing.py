@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.support.hosts import connected, ends, says, until
+from unoflip_client.gateway.channel import GuestChannel
 from unoflip_protocol import requests as rq
 
 
@@ -94,6 +95,75 @@ async def test_ways_back_to_a_seat(table, ssh, way):
             await until(lambda: ann.client.moving.offer)
             ann.answer(ann.client.moving.offer, yes=True)
         await says(again, "have no hand" if way in ("name", "other key") else hand)
+
+
+async def give_seat(ann, guest, name):
+    await says(guest, f"{name}'s seat is empty. Is it yours?")
+    guest.type("yes")
+    ann.answer(await until(lambda: ann.client.moving.offer), yes=True)
+    await says(guest, "Your hand")
+
+
+@pytest.mark.parametrize("bots", [0, 7])
+@pytest.mark.parametrize(("user", "typed"), [("PC47-9MA6", ""), ("x", "PC47-9MA6\nPC47-9MA6\n")])
+async def test_an_old_code_is_no_name_and_each_empty_seat_is_offered(table, ssh, bots, user, typed):
+    async with table(bots=bots) as ann:
+        guests = {name: await seated(ssh, name) for name in ("Bo", "Max")}
+        await ann.send(rq.Start())
+        for name, guest in guests.items():
+            await drop(ann, guest, name)
+        again = await seated(ssh, user, typed)
+        await says(again, "Bo's seat is empty. Is it yours?")
+        assert "PC47-9MA6" not in connected(ann)
+        again.type("no")
+        await give_seat(ann, again, "Max")
+
+
+async def test_a_guest_who_is_back_before_the_old_link_is_gone_is_offered_the_seat(table, ssh):
+    async with table() as ann:
+        first = await seated(ssh, "Max")
+        await ann.send(rq.Start())
+        again = await seated(ssh, "Max")
+        await drop(ann, first, "Max")
+        await give_seat(ann, again, "Max")
+
+
+async def test_a_guest_is_told_the_way_out_and_a_dead_link_leaves_few_modes_set(table, ssh):
+    async with table():
+        bo = ssh.screen("Bo")
+        await until(lambda: "play as Bo" in bo.text)
+        bo.press("\r")
+        await until(
+            lambda: "Enter, ~ and a full stop" in bo.text and bo.written.endswith(b"\x1b[?7h")
+        )
+        modes = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", bo.written))
+        is_set = {int(mode) for mode, last in modes.items() if last == b"h"}
+        # Line wrapping, which is usual; clicks; the alternate screen; and marked pastes.
+        assert is_set == {7, 1000, 1006, 1049, 2004}
+
+
+async def test_a_guest_whom_the_gateway_brings_back_is_a_person_only_after_a_key(
+    table, ssh, monkeypatch
+):
+    visits, new_visit = [], GuestChannel._new_visit
+    monkeypatch.setattr(
+        GuestChannel, "_new_visit", lambda self: visits.append(new_visit(self)) or visits[-1]
+    )
+
+    async def people():
+        call = await ann.host.target().dial("127.0.0.1")
+        call.link.abort()
+        return len(call.info.contender.outline.people)
+
+    async with table() as ann:
+        bo = await seated(ssh, "Bo")
+        assert await people() == 2
+        visits[0]._session._link.abort()
+        await says(bo, "Connected again.")
+        assert await people() == 1
+        bo.type("say here")
+        await says(bo, "<Bo> here")
+        assert await people() == 2
 
 
 async def test_nothing_of_the_hosting_users_is_read_or_written(table, ssh, home):

@@ -24,6 +24,7 @@ from unoflip_net.cli import run
 from unoflip_net.config.settings import Settings
 from unoflip_net.records import read_record, replay
 from unoflip_net.storage import paths
+from unoflip_protocol.courses import Course
 from unoflip_protocol.updates import RoundRecord, Standing
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -168,14 +169,48 @@ def test_a_version_1_file_still_opens(capsys):
     assert len(report(capsys)["matches"]) == 2
 
 
-def test_the_rounds_of_a_host_that_gave_way_are_replaced_by_the_real_ones(capsys):
+def test_without_ids_a_second_round_of_one_number_sets_the_first_aside(capsys):
     for number in (1, 2, 3):
         keep(number=number)
     real = read_record(FIXTURES / "rounds" / "round-002.json")
     with open_history(paths.home()) as history:
         history.add_round(GAME, "Kitchen", 0, RoundRecord(1, 2, 0, real))
         assert history.find_round(1, 2)[0] == real
-    assert report(capsys)["matches"][0]["rounds"] == [1, 2]
+    assert [match["rounds"] for match in report(capsys)["matches"]] == [[1, 2], [2, 3]]
+
+
+@pytest.mark.parametrize(
+    ("played", "matches"),
+    [
+        ("a aa aaa ab", [[1, 2], [2, 3]]),
+        ("a aa abbb", [[1, 4], [2]]),  # the other table was further on
+        ("b bb a bbb", [[1, 2, 3], [1]]),  # there, and back again
+        ("a aaa aa", [[1, 2, 3]]),  # a slower client on the same laptop
+    ],
+)
+def test_each_course_of_play_is_a_match_of_its_own(capsys, played, matches):
+    """Each word is a round that was played here, as the hosts of all rounds up to it."""
+    expected = json.loads((FIXTURES / "rounds" / "expected.json").read_text(encoding="utf-8"))
+    finished = [name for name, outcome in expected.items() if "points" in outcome]
+    for name, hosts in zip(finished, played.split(), strict=False):
+        course = Course()
+        for host in hosts:
+            course = course.with_round(host, attended=True)
+        record = read_record(FIXTURES / "rounds" / name)
+        with open_history(paths.home()) as history:
+            history.add_round(GAME, "Kitchen", 0, RoundRecord(1, len(hosts), 0, record, course))
+    assert [match["rounds"] for match in report(capsys)["matches"]] == matches
+
+
+def test_a_course_that_had_its_winner_is_unfinished_once_it_is_abandoned(capsys):
+    keep()
+    standings = [Standing(0, "P1", 9, 1), Standing(1, "P2", 0, 2)]
+    other = read_record(FIXTURES / "rounds" / "round-002.json")
+    with open_history(paths.home()) as history:
+        history.note_scores(GAME, told(replay(RECORD), 0, standings=standings))
+        history.add_round(GAME, "Kitchen", 0, RoundRecord(1, 1, 0, other))
+    _, abandoned = report(capsys)["matches"]
+    assert not abandoned["finished"] and abandoned["standings"][0]["score"] == 9
 
 
 def test_challenges_catches_and_opponents_are_counted_from_the_records(capsys):

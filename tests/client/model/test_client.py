@@ -9,7 +9,7 @@ from unoflip_client.model.news import StatusChanged
 from unoflip_client.model.plan import Guest
 from unoflip_net.engine.actions import DRAW
 from unoflip_protocol.requests import Back, Ready, Request
-from unoflip_protocol.updates import Player, Reply
+from unoflip_protocol.updates import Bye, Player, Reply
 
 
 def connected(operator):
@@ -46,8 +46,10 @@ def test_only_a_bot_makes_its_forced_moves_itself(operator, forced):
 @pytest.mark.parametrize(("operator", "tries"), [("person", 3), ("pipe", 1), ("bot", 0)])
 def test_how_often_a_pin_is_asked_for(operator, tries):
     client = connected(operator)
-    assert sum(bool(client.pin_question("pin") and client.take_pin("1")) for _ in range(3)) == tries
-    assert client.pin_question("full") is None
+    asked = 0
+    while asked < 3 and (question := client.entry.question_after(Bye("pin", ""))):
+        asked += client.entry.answer(question, "1")
+    assert asked == tries and client.entry.question_after(Bye("full", "")) is None
 
 
 def test_a_move_that_could_not_be_sent_is_not_on_its_way():

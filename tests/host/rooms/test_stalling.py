@@ -4,9 +4,9 @@ import pytest
 
 from tests.support.positions import position
 from unoflip_host.model.schema import Schedule
-from unoflip_host.rooms.holdups import PATIENCE_SECONDS
 from unoflip_host.rooms.membership import LOBBY_SECONDS
-from unoflip_host.rooms.pausing import RETURN_SECONDS
+from unoflip_host.rooms.pauses.holdups import PATIENCE_SECONDS
+from unoflip_host.rooms.pauses.outage import RETURN_SECONDS
 from unoflip_host.rooms.single_table import DESERTED_SECONDS
 from unoflip_host.rooms.tournament import event
 from unoflip_protocol import requests as rq

@@ -31,6 +31,7 @@ DEEDS = {
     "take over": (["y"], ["takeover"]),
     "turn ssh on": (["i"], ["ssh"]),
     "say no": (["n"], ["no"]),
+    "invite": (["m", "v"], ["invite"]),
     "look": ([], ["table"]),
     "hand over to Bo": (["m", "h", "1"], ["handover bo"]),
     "choose to hand over to Bo": (["h", "1"], ["handover bo"]),

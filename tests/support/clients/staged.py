@@ -19,7 +19,7 @@ from unoflip_net.engine.events import visible_to
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import STANDARD, make_rules
 from unoflip_net.storage import paths
-from unoflip_protocol.features import PACING, SEAT_CODES, SSH, SUCCESSION
+from unoflip_protocol.features import COURSES, PACING, SEAT_CODES, SSH, SUCCESSION
 from unoflip_protocol.requests import Close, Move
 from unoflip_protocol.updates import (
     Bye,
@@ -32,7 +32,7 @@ from unoflip_protocol.updates import (
 )
 from unoflip_protocol.vetting import vet
 
-HOST_FEATURES = (PACING, SEAT_CODES, SSH, SUCCESSION)
+HOST_FEATURES = (COURSES, PACING, SEAT_CODES, SSH, SUCCESSION)
 NAMES = ["Ann", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo"]
 
 
@@ -59,7 +59,7 @@ class StagedSession(Session):
         self.names = names or NAMES[: len(game.state.hands) if game else 3]
         self.requests, self.prompt, self.refusal = [], 0, None
         self.features, self.took_over, self.hosted = HOST_FEATURES, False, []
-        self.room = self.closed_host = self.pin = self.doubt = self.roster = None
+        self.room = self.later_copy = self.closed_host = self.pin = self.doubt = self.roster = None
         self.ending = asyncio.get_running_loop().create_future()
 
     @property
@@ -89,6 +89,12 @@ class StagedSession(Session):
 
     def take_over(self):
         self.took_over = True
+
+    def return_to_later_copy(self):
+        self.later_copy = "taken up"
+
+    def give_up_later_copy(self):
+        self.later_copy = "given up"
 
     def host(self, handover):
         self.hosted.append(handover)

@@ -1,54 +1,125 @@
-"""A match in which hosts die for good, the network splits, and the table is passed around."""
+"""A match in which hosts die, sleep and lose power, the network splits, and tables are passed on.
 
+It checks that:
+- a round that people played is given up only by agreement;
+- every player's history keeps every round that they played;
+- one host remains once whoever would lose rounds has agreed, and two never both step down;
+- no one player can pull the others from a live table.
+"""
+
+import sqlite3
 from collections import Counter
 from random import Random
 
 from tests.support.random_play import random_choice, random_rules
-from tests.support.rooms.laptops import PORT, Laptops, position
+from tests.support.rooms.attendees import PORT, Player
+from tests.support.rooms.laptops import Laptops, position
+from unoflip_client.history.database import MIGRATIONS, History
+from unoflip_host.rooms.moving.meetings import tag_of
 from unoflip_protocol import requests as rq
+from unoflip_protocol import updates as up
+from unoflip_protocol.limits import TAKEOVER_SECONDS
 
-CHAOS_STEPS = 700
+CHAOS_STEPS = 900
+
+
+class Witness(Player):
+    """A player who remembers, apart from the product, which rounds they played or were sent."""
+
+    def __init__(self, *args, **options):
+        super().__init__(*args, **options)
+        self.played, self.copied, self.gave_up = set(), set(), set()
+        self.database = sqlite3.connect(":memory:", isolation_level=None)
+        for migration in MIGRATIONS:
+            for statement in migration:
+                self.database.execute(statement)
+        self.history = History(self.database)
+
+    def hear(self, message):
+        super().hear(message)
+        if isinstance(message, up.RoundRecord):
+            self.played.add(repr(message.record.deck))
+            self.history.add_round("game", "Test", self.id, message)
+            self.history.note_scores("game", self.table)
+        elif isinstance(message, up.Standby) and message.game:
+            self.copied.update(self.world.ledger)
+
+    def check_history(self):
+        kept = [
+            repr(self.history.find_round(match.id, number)[0].deck)
+            for match in self.history.matches()
+            for number in match.rounds
+        ]
+        assert sorted(kept) == sorted(self.played), "a history lost a round, or has it twice"
 
 
 class ChangingHosts(Laptops):
+    new_player = Witness
+
     def __init__(self, folder, seed):
         self.dice = dice = Random(seed)
-        self.tally, self.dead, self.ledger = Counter(), set(), None
+        self.tally, self.dead, self.given_up = Counter(), set(), set()
+        self.went_to = {}  # for each host that has stepped down
         names = [f"P{n}" for n in range(dice.randint(3, 5))] + ["bot"] * dice.randint(0, 1)
         rules = random_rules(dice, hand_size=dice.randint(1, 2), rounds=4, scoring="points")
         options = {"bots": dice.randint(0, 1), "pace": 0.5, "pin": dice.choice([None, "42"])}
-        super().__init__(folder, *names, seed=seed, rules=rules, headless=seed % 5 == 0, **options)
+        headless = seed % 5 == 0
+        super().__init__(
+            folder, *names, seed=seed, rules=rules, headless=headless, ssh=True, **options
+        )
+        for number in range(dice.randint(0, 2)):
+            self.add_guest(f"G{number}")
+
+    def close(self):
+        super().close()
+        for player in self.players:
+            player.database.close()
 
     def run(self):
         mishaps = {
-            self.act: 60,
+            self.act: 90,
             self.step: 60,
-            self.get_ready: 6,
-            self.answer: 6,
+            self.get_ready: 8,
+            self.go_on: 4,
+            self.answer: 4,
+            self.weigh_later_copies: 1,
             self.take_over: 8,
+            self.guests_come_back: 3,
             self.hand_over: 1.5,
-            self.kill_for_good: 0.4,
+            self.kill_for_good: 0.3,
             self.crash_and_resume: 1,
-            self.restart_client: 1,
+            self.restart_client: 3,
             self.split_or_heal: 1.2,
+            self.sleep_or_wake: 1.2,
+            self.cut_the_power: 0.3,
+            self.lie: 0.5,
             self.idle: 2,
         }
         for _ in range(CHAOS_STEPS):
             self.dice.choices(list(mishaps), list(mishaps.values()))[0]()
         self.come_together()
+        self.check_that_no_round_is_lost()
         self.finish()
+        for player in self.players:
+            player.check_history()
         return self.tally
 
     @property
     def live(self):
-        return [player for player in self.players if player.is_live]
+        return [each for each in (*self.players, *self.guests) if each.is_live]
+
+    @property
+    def awake(self):
+        return [each for each in self.players if not (each.asleep or each in self.dead)]
 
     def phase_of(self, host):
         return host.table.saved.state if host.room.tables else "lobby"
 
     def act(self):
-        for player in self.live:
+        for player in self.dice.sample(self.live, len(self.live)):
             if player.table and player.table.view.actions and not player.table.paused:
+                if player in self.guests:
+                    player.ask(rq.Typed())
                 player.move(random_choice(player.table.view.actions, self.dice))
                 return
 
@@ -57,32 +128,63 @@ class ChangingHosts(Laptops):
             if self.dice.random() < 0.7:
                 player.ask(rq.Ready())
 
+    def go_on(self):
+        for player in self.live:
+            if player.room.owner == player.id and player.room.paused == "waiting":
+                player.ask(rq.Pause(False))
+
     def idle(self):
         self.wait(12)
 
     def take_over(self):
         for player in self.players:
             if player.can_take_over and self.dice.random() < 0.5:
-                rounds = len(player.ledger_heard)
                 table = player.table
                 player.take_over()
-                assert player.host.room.saved.rounds_scored >= rounds, "a scored round was lost"
                 self.tally[f"takeovers in {table.state if table else 'lobby'}"] += 1
+
+    def guests_come_back(self):
+        for guest in self.guests:
+            hosting = [player for player in self.players if guest.reaches(player)]
+            if hosting and not guest.is_live:
+                guest.ssh(self.dice.choice(hosting))
 
     def hand_over(self):
         for player in self.live:
-            if player.room.founder == player.id and player.room.successors:
+            if player.is_live and player.room.founder == player.id and player.room.successors:
                 player.ask(rq.HandOver(self.dice.choice(player.room.successors)))
                 self.answer()
 
-    def answer(self):
+    def answer(self, willingness=0.6):
         for player in self.live:
             proposal = player.is_live and player.proposal
             if proposal and proposal.kind == "handover":
                 self.take_table(player)
             elif proposal:
-                player.answer(True)
-                self.tally[f"{proposal.kind}s agreed"] += 1
+                yes = proposal.kind != "merge" or self.dice.random() < willingness
+                player.answer(yes)
+                self.tally[f"{proposal.kind}s {'agreed' if yes else 'refused'}"] += 1
+
+    def weigh_later_copies(self, boldness=0.6):
+        for player in self.players:
+            if not (player.is_live and player.later and player.later.can_take_over):
+                continue
+            if player.host and player.host is not player.world:
+                continue  # that host is about to meet this one
+            if self.dice.random() < boldness:
+                player.gave_up.update(player.world.ledger)
+                if player.host:
+                    self.given_up.update(self.only_at(player.host, player.seat.copies.later[-1]))
+                player.gave_up.difference_update(self.ledgers[player.seat.copies.later[-1].game])
+                player.return_to_later_copy()
+                self.tally["later copies taken up"] += 1
+            else:
+                player.gave_up.update(self.ledgers[player.seat.copies.later[-1].game])
+                player.give_up_later_copy()
+                self.tally["later copies given up"] += 1
+
+    def only_at(self, host, copy):
+        return set(host.ledger) - set(self.ledgers[copy.game])
 
     def take_table(self, player):
         old, luck = player.world, self.dice.random()
@@ -106,7 +208,7 @@ class ChangingHosts(Laptops):
             self.tally[f"handovers in {phase}"] += 1
 
     def kill_for_good(self):
-        people = [p for p in self.players if p.seat and not p.is_bot]
+        people = [p for p in self.players if p not in self.dead and not p.is_bot]
         if self.hosts and len(people) > 2:
             player = self.dice.choice(self.hosts).player
             player.die()
@@ -114,10 +216,7 @@ class ChangingHosts(Laptops):
             self.tally["hosts killed for good"] += 1
 
     def crash_and_resume(self):
-        stopped = [
-            p for p in self.players if not p.host and p not in self.dead and p.file.path.exists()
-        ]
-        player = self.dice.choice([*stopped, *(host.player for host in self.hosts), None])
+        player = self.dice.choice([*(p for p in self.awake if p.file.path.exists()), None])
         if player and player.host:
             player.end_host()
         elif player:
@@ -131,35 +230,118 @@ class ChangingHosts(Laptops):
         self.tally["old hosts resumed"] += 1
 
     def restart_client(self):
-        self.dice.choice([p for p in self.players if p.seat]).launch()
+        if players := [player for player in self.awake if player.target]:
+            self.dice.choice(players).launch()
 
     def split_or_heal(self):
-        whole = not any(player.island for player in self.players)
-        self.split(*self.dice.sample(self.players, self.dice.randint(1, 2) * whole))
-        self.tally["splits"] += whole
+        everybody = [*self.players, *self.guests]
+        if any(each.island for each in everybody):
+            self.split()
+        else:
+            self.split(*self.dice.sample(everybody, self.dice.randint(1, len(everybody) // 2)))
+            self.tally["splits"] += 1
+
+    def sleep_or_wake(self):
+        if sleeper := next((player for player in self.players if player.asleep), None):
+            self.tally["guests brought back by a waking gateway"] += len(sleeper.frozen_sessions)
+            sleeper.wake()
+        elif self.hosts:
+            self.dice.choice(self.hosts).player.sleep()
+
+    def cut_the_power(self):
+        """Then the laptops start again in any order, with or without their saved games."""
+        for player in self.players:
+            player.die()
+        for player in self.dice.sample(self.awake, len(self.awake)):
+            if player.file.path.exists() and self.dice.random() < 0.6:
+                self.resume(player)
+            if player.target and not player.seat:
+                player.launch()
+            self.wait(self.dice.choice([0, 2, 15]))
+            for _ in range(self.dice.choice([0, 20])):
+                self.go_on(), self.act(), self.get_ready(), self.step()
+        self.tally["power cuts"] += 1
+
+    def lie(self):
+        """A player leaves a live table, and claims to host more rounds with everybody present."""
+        liars = [p for p in self.players if p.is_live and not (p.host or p.is_bot)]
+        if not liars:
+            return
+        liar = self.dice.choice(liars)
+        host = liar.world
+        people = [member for member in host.room.members.values() if member.holds_seat]
+        present = [m for m in people if m.is_present and m.peer in host.visitors]
+        absent = [member for member in people if member not in present]
+        # Those who have only just gone may really be with the liar.
+        if len(present) < 3 or any(m.peer or m.seconds_gone <= TAKEOVER_SECONDS for m in absent):
+            return
+        liar.quit()
+        info = host.room.info()
+        info.headcount.yields_to, info.contender.attended = None, True
+        info.contender.outline.people = list(map(tag_of, host.room.members.values()))
+        for _ in range(self.dice.choice([0, 5])):
+            info.contender.course = info.contender.course.with_round("bad", attended=True)
+        for _ in range(10):
+            if host.room.farewell or host.player.host is not host:
+                break
+            host.sight(liar.laptop, info)
+            assert host.room.info().headcount.yields_to != liar.laptop.fingerprint, "a lie worked"
+            self.step()
+        liar.launch()
+        self.tally["lies"] += 1
+
+    def stepped_down(self, host, other):
+        assert self.went_to.get(other) is not host, "two hosts both stepped down"
+        self.went_to[host] = other
+        lost = [each for each in host.ledger if each.by_people and each not in other.ledger]
+        if lost:
+            assert (host.agreed_to_lose or 0) >= len(lost), "rounds were given up unasked"
+            self.given_up.update(lost)
+            self.tally["rounds given up by agreement"] += len(lost)
 
     def come_together(self):
+        """Every laptop that is left starts all that it has, and everybody asked says yes."""
         self.split()
-        people = [player for player in self.players if player.seat]
-        for _ in range(60):
+        for player in self.players:
+            if player.asleep:
+                player.wake()
+        for player in self.dice.sample(self.awake, len(self.awake)):
+            if player.file.path.exists() and not player.host:
+                self.resume(player)
+            if player.target and not player.seat:
+                player.launch()
+        people = [player for player in self.awake if player.seat]
+        for turn in range(150):
             self.wait(2)
-            self.answer()
+            self.answer(willingness=1)
+            self.weigh_later_copies(boldness=0.5 if turn < 20 else 0)
             if not self.hosts:
                 self.take_over()
-        if not self.hosts:  # only laptops that have hosted are left
-            self.resume(
-                next(p for p in self.players if p.file.path.exists() and p not in self.dead)
-            )
-            self.wait(30)
-        assert len(self.hosts) == 1, "several hosts remain"
+            settled = len(self.hosts) == 1 and all(player.is_live for player in people)
+            if settled and turn >= 20:
+                break
+        assert len(self.hosts) == 1, f"{len(self.hosts)} hosts remain"
         (host,) = self.hosts
         for player in people:
-            if not player.is_live:  # the host is too far behind to be followed unasked
+            if not player.is_live:  # its copies don't list that laptop
                 player.launch(host.player)
                 self.tally["joined again by hand"] += 1
+        self.guests_come_back()
         self.answer()
         assert all(player.is_live and player.world is host for player in people)
         assert all(host.room.members[player.id].name == player.name for player in people)
+
+    def check_that_no_round_is_lost(self):
+        (host,) = self.hosts
+        for player in self.awake:
+            still_held = (
+                {each for c in player.seat.copies.later for each in self.ledgers[c.game]}
+                if player.seat
+                else set()
+            )
+            accounted_for = {*host.ledger, *self.given_up, *player.gave_up, *still_held}
+            lost = [each for each in player.copied - accounted_for if each.by_people]
+            assert not lost, f"{player.name} lost rounds that nobody gave up"
 
     def finish(self):
         (host,) = self.hosts
@@ -173,7 +355,7 @@ class ChangingHosts(Laptops):
         assert host.room.saved.matches_played > played, "the match never ended"
         assert len(host.ledger) == host.room.saved.rounds_scored
         before = {"match": 0, "round": 0, "scores": []}
-        for report in host.ledger:
+        for report in (each.report for each in host.ledger):
             same_match = report["match"] == before["match"]
             assert report["round"] == before["round"] * same_match + 1, "a round is lost or doubled"
             if same_match:  # only a round's winner scores, so any other change is a lost score

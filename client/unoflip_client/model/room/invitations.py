@@ -1,16 +1,68 @@
 """How others get in, and how an ssh guest gets back."""
 
 from unoflip_client.model.situation import Situation
+from unoflip_net.text import counted, in_sentence, listed
 from unoflip_protocol.features import SSH
-from unoflip_protocol.guests import in_halves, ssh_command
+from unoflip_protocol.guests import ANY_NAME, FIRST_QUESTION, in_halves, ssh_command
 from unoflip_protocol.requests import Ssh
 from unoflip_protocol.updates import RoomUpdate
 
+# Once the hosting laptop has died, nothing can tell a guest this any more.
+WAY_OUT = "If the game ever freezes, press Enter, ~ and a full stop to get out. Then type reset."
+WAY_OUT_OF_A_PIPE = "If the game ever freezes, press Ctrl-C to get out."  # ssh has no ~ there
+WAY_OUT_IN_BRIEF = "frozen? Enter ~ . then reset"
+MOST_NAMES = 4
 
-def ssh_invitation(room: RoomUpdate) -> str | None:
-    return (
-        ssh_command(room.addresses[0], room.ssh_port) if room.addresses and room.ssh_port else None
-    )
+
+def ssh_invitation(room: RoomUpdate, user: str = ANY_NAME) -> str | None:
+    if not (room.addresses and room.ssh_port):
+        return None
+    return ssh_command(room.addresses[0], room.ssh_port, user)
+
+
+def invitation_lines(room: RoomUpdate) -> list[str]:
+    if not room.addresses:
+        return []
+    lines = [f"Others join with `unoflip join`, or `unoflip join {room.addresses[0]}`."]
+    if room.private:
+        lines[0] += " They need the PIN."
+    if command := ssh_invitation(room):
+        lines.append(f"With nothing installed: `{command}`. {FIRST_QUESTION}")
+    return lines
+
+
+def invite(situation: Situation) -> list[str]:
+    """All that a latecomer needs, in lines so short that no command is ever wrapped."""
+    room, pin = situation.room, situation.guest.pin
+    if room is None or situation.is_solo:
+        return ["Nobody else can join this game."]
+    lines = [
+        "To join, run: unoflip join",
+        f"If that finds nothing: unoflip join {room.addresses[0]}",
+    ]
+    if command := ssh_invitation(room):
+        lines += [f"With nothing installed: {command}", FIRST_QUESTION]
+    if room.private:
+        lines.append(f"The PIN is {pin}." if pin and situation.is_owner else "It needs a PIN.")
+    if situation.match_is_under_way:
+        lines.append("A latecomer is dealt in at the next round.")
+    return lines
+
+
+def missing_text(situation: Situation) -> str:
+    """Which ssh guests have not come back to this host, and what they must type."""
+    room = situation.room
+    if room is None or situation.cut_off:
+        return ""
+    missing = [member.name for member in room.members if member.id in room.missing_guests]
+    if not missing:
+        return ""
+    names = [in_sentence(name) for name in missing[:MOST_NAMES]]
+    if len(missing) > MOST_NAMES:
+        names.append(counted(len(missing) - MOST_NAMES, "other"))
+    command = ssh_invitation(room, missing[0] if len(missing) == 1 else ANY_NAME)
+    way = f"To come back: {command}" if command else "This host has ssh turned off."
+    return f"{listed(names)} {'is' if len(missing) == 1 else 'are'} missing. {way}"
 
 
 def ssh_switch(situation: Situation) -> Ssh | None:
@@ -22,3 +74,13 @@ def ssh_switch(situation: Situation) -> Ssh | None:
 def way_back(situation: Situation) -> str:
     code = in_halves(situation.code)
     return code and f"To get your seat back, connect and give this code as your name: {code}"
+
+
+def guest_briefing(situation: Situation, *, is_first: bool, has_new_code: bool) -> str:
+    """What an ssh guest is told on being welcomed."""
+    sentences = []
+    if situation.guest.way_out and is_first:
+        sentences.append(situation.guest.way_out)
+    if has_new_code:
+        sentences.append(way_back(situation))
+    return " ".join(sentences)

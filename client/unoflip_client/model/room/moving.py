@@ -3,27 +3,42 @@
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
-from unoflip_client.model.news import News, OutOfReach
+from unoflip_client.model.news import LaterCopy, News, OutOfReach
 from unoflip_client.model.situation import Situation
 from unoflip_net.text import counted, in_sentence, name_key
-from unoflip_protocol.features import SEAT_CODES, SUCCESSION
+from unoflip_protocol.features import COURSES, SEAT_CODES, SUCCESSION
 from unoflip_protocol.limits import TAKEOVER_SECONDS
-from unoflip_protocol.requests import Answer, Claim, HandOver, Leave, Request
+from unoflip_protocol.outlines import Outline, comparison, describe
+from unoflip_protocol.requests import Answer, Chat, Claim, HandOver, KnowsLater, Leave, Request
 from unoflip_protocol.updates import MemberView, Proposal, RoomUpdate, Said
+
+Purpose = Literal["answer", "host", "take_over", "return_to_copy"]
 
 
 class Offer(NamedTuple):
     """A question that stops nothing: the game goes on until it is answered."""
 
     id: Hashable
+    purpose: Purpose  # what a yes does besides sending `yes`; "answer" does no more
     text: str
     deed: str  # it completes "Say yes to ..."
-    yes: Request | None  # None takes over
+    yes: Request | None = None
     no: Request | None = None
+    details: tuple[str, ...] = ()  # paragraphs to read before answering
 
     @property
     def takes_over(self) -> bool:
-        return self.yes is None
+        return self.purpose in ("take_over", "return_to_copy")
+
+    def paragraphs(self, say_yes: str, no: str) -> list[str]:
+        """In a front end's words for the answers, such as "Press y" and "n"."""
+        if self.purpose == "take_over":  # not answering is waiting
+            how = f"{say_yes} to {self.deed}."
+        elif self.purpose == "return_to_copy":
+            how = f"{say_yes} to {self.deed}, or {no} to give that copy up."
+        else:
+            how = f"{say_yes} to {self.deed}, or {no}."
+        return [self.text, *self.details, how] if self.details else [f"{self.text} {how}"]
 
 
 def successors(situation: Situation) -> list[MemberView]:
@@ -91,24 +106,35 @@ def _how_long(situation: Situation, lost: OutOfReach) -> str:
     return f"The host{which} has been out of reach for {span}."
 
 
+def later_text(later: LaterCopy) -> str:
+    return f"This laptop knows of {counted(later.kept.own_rounds, 'round')} that this table lacks."
+
+
 class Moving:
     def __init__(self, situation: Situation) -> None:
         self._situation = situation
         self._answered: set[Hashable] = set()  # on this connection
         self._accepted = False
-        self._namesake: int | None = None  # the empty seat that had the player's name on arrival
+        self._told_of: Outline | None = None  # the later copy that this host has heard of
+        self._search: Literal["open", "over"] = "open"  # for an empty seat of the player's own
+        self._not_mine: set[int] = set()
         self._exit: Literal["stay", "asked", "handing_over"] = "stay"  # quitting by a handover
 
     @property
-    def offer(self) -> Offer | None:
+    def offers(self) -> list[Offer]:
+        """The open ones, the most pressing first."""
         situation = self._situation
         if lost := situation.lost:
-            return self._takeover(lost) if lost.can_take_over else None
+            return [self._takeover(lost)] if lost.can_take_over else []
         if situation.room is None or situation.status != "connected":
-            return None
+            return []
         asked = [p for p in situation.room.proposals if p.to == situation.member]
-        offers = filter(None, [*map(self._worded, asked), self._own_seat()])
-        return next((offer for offer in offers if offer.id not in self._answered), None)
+        offers = [*map(self._worded, asked), self._later_copy(), self._own_seat()]
+        return [offer for offer in offers if offer and offer.id not in self._answered]
+
+    @property
+    def offer(self) -> Offer | None:
+        return next(iter(self.offers), None)
 
     def take_consent(self) -> bool:
         """To host the table, once: no host may start a program on this laptop unasked."""
@@ -117,9 +143,11 @@ class Moving:
 
     def answer(self, offer: Offer, *, yes: bool) -> Request | None:
         self._answered.add(offer.id)
-        self._accepted |= yes and isinstance(offer.id, Proposal) and offer.id.kind == "handover"
-        if offer.id == "seat":
-            self._namesake = None
+        if yes and offer.purpose == "host":
+            self._accepted = True
+        if isinstance(offer.yes, Claim):
+            self._not_mine.add(offer.yes.member)
+            self._search = "over" if yes else "open"
         return offer.yes if yes else offer.no
 
     def hand_over(self, member: int, *, then_leave: bool) -> HandOver:
@@ -127,28 +155,51 @@ class Moving:
         return HandOver(member)
 
     def new_connection(self) -> None:
-        self._answered, self._accepted = set(), False
+        self._answered, self._accepted, self._told_of = set(), False, None
 
-    def follow(self, room: RoomUpdate, *, first: bool) -> list[News | Request]:
-        situation = self._situation
-        if first:
-            return self._look_for_namesake(room)
+    def follow(self, room: RoomUpdate) -> list[News | Request]:
         if self._exit == "asked" and room.handing_over:
             self._exit = "handing_over"
         elif self._exit == "handing_over" and not room.handing_over:
             self._exit = "stay"
-            return [] if situation.is_founder else [Leave()]
-        return []
+            return [] if self._situation.is_founder else [Leave()]
+        return self._advise_on_code()
 
-    def _look_for_namesake(self, room: RoomUpdate) -> list[News | Request]:
-        situation, me = self._situation, self._situation.me
-        asked_for = name_key(situation.guest.name)
-        seat = next((m for m in empty_seats(situation) if name_key(m.name) == asked_for), None)
-        if seat is None or me is None or any(p.by == me.id for p in room.proposals):
+    def tell_of_later_copy(self) -> list[News | Request]:
+        """Whoever runs the table hears of it once, and so does a player who gets no offer."""
+        situation, later = self._situation, self._situation.later
+        if later is None or later.kept == self._told_of:
             return []
-        if can_claim(situation):
-            self._namesake = seat.id
+        self._told_of, rounds = later.kept, later.kept.own_rounds
+        outputs: list[News | Request] = []
+        if not later.can_take_over:
+            outputs.append(Said(None, later_text(later), prominent=True))
+        if COURSES in situation.host_features:
+            outputs.append(KnowsLater(rounds))
+        else:  # an older host can pass on only chat
+            outputs.append(Chat(f"(Automatic message) {later_text(later)}"))
+        return outputs
+
+    def _likely_seat(self) -> MemberView | None:
+        """An empty seat that has the player's name; or any, if they came with a stale code."""
+        situation = self._situation
+        room, guest = situation.room, situation.guest
+        if room is None or self._search == "over":
+            return None
+        if any(p.kind == "seat" and p.by == situation.member for p in room.proposals):
+            return None
+        seats = [seat for seat in empty_seats(situation) if seat.id not in self._not_mine]
+        namesakes = [seat for seat in seats if name_key(seat.name) == name_key(guest.name)]
+        if guest.ssh and guest.ssh.lost_code:
+            guests = [seat for seat in seats if seat.id in room.missing_guests]
+            return next(iter(namesakes + guests + seats), None)
+        return next(iter(namesakes), None)
+
+    def _advise_on_code(self) -> list[News | Request]:
+        """Where nobody in the game can give a seat away."""
+        if can_claim(self._situation) or (seat := self._likely_seat()) is None:
             return []
+        self._search = "over"
         advice = (
             f"{in_sentence(seat.name)}'s seat is empty. If it is yours, ask for a code"
             " (`unoflip admin reseat` on the hosting machine), and join with that."
@@ -156,35 +207,54 @@ class Moving:
         return [Said(None, advice, prominent=True)]
 
     def _own_seat(self) -> Offer | None:
-        situation = self._situation
-        seat = next((m for m in empty_seats(situation) if m.id == self._namesake), None)
+        situation, seat = self._situation, self._likely_seat()
         if seat is None or (situation.match_is_under_way and not situation.table):
             return None
         text = f"{in_sentence(seat.name)}'s seat is empty. Is it yours?"
-        return Offer("seat", text, "ask for it", Claim(seat.id))
+        return Offer(("seat", seat.id), "answer", text, "ask for it", Claim(seat.id))
 
     def _takeover(self, lost: OutOfReach) -> Offer:
         text = f"{_how_long(self._situation, lost)} You can wait"
         if lost.is_here:
-            return Offer("takeover", f"{text}, but it ran on this laptop.", "start it again", None)
+            return Offer(
+                "lost", "take_over", f"{text}, but it ran on this laptop.", "start it again"
+            )
         room, table = self._situation.room, self._situation.table
         if room is None or (table and table.state == "playing"):  # with no room, it isn't known
             text += ", which keeps the round,"
-        return Offer("takeover", f"{text} or host the game yourself.", "take over", None)
+        return Offer("lost", "take_over", f"{text} or host the game yourself.", "take over")
+
+    def _later_copy(self) -> Offer | None:
+        later = self._situation.later
+        if later is None or not later.can_take_over:
+            return None
+        details = [describe("This table", later.current), describe("Your copy", later.kept)]
+        if later.replaces_host and later.current.own_rounds:
+            rounds = counted(later.current.own_rounds, "round")
+            details.append(f"Taking over GIVES UP {rounds} played only at this table.")
+        name = ("copy", later.kept.address, later.kept.rounds_scored)
+        deed = "take over from your copy"
+        return Offer(name, "return_to_copy", later_text(later), deed, details=tuple(details))
 
     def _worded(self, proposal: Proposal) -> Offer | None:
         by, seat = map(self._situation.name_of, (proposal.by, proposal.seat))
+        purpose: Purpose = "answer"
+        details: list[str] = []
         match proposal.kind:
             case "handover":
                 text, deed = f"{by} asks you to host the table on your laptop.", "accept"
+                purpose = "host"
             case "seat":
                 text, deed = f"{by} asks for {seat}'s empty seat.", "agree"
             case "pause":
                 text, deed = f"{by} asks for a pause.", "pause"
             case "merge":
-                where = f"{by}'s laptop" if by else "A laptop that this host doesn't know"
+                where = f"{by}'s laptop" if by else "Another laptop"
                 text = f"{where} hosts this game too, so one table must give way."
                 deed = "go there, and play on from its scores"
+                if proposal.here and proposal.there:
+                    details = comparison(proposal.here, proposal.there)
             case _:
                 return None
-        return Offer(proposal, text, deed, Answer(proposal.id, True), Answer(proposal.id, False))
+        yes, no = Answer(proposal.id, True), Answer(proposal.id, False)
+        return Offer(("proposal", proposal.id), purpose, text, deed, yes, no, tuple(details))

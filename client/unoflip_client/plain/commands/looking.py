@@ -28,8 +28,8 @@ HELP = (
     "Hear again: repeat, log [NUMBER]. Learn: hint, replay (the last round).",
     "Switch: brief (don't read the hand every turn), auto_uno (call UNO for me).",
     "Also: say TEXT, ready, unready, pause, save (keep these rules as yours), help, quit.",
-    "Other laptops: code (to move your seat), claim NAME (ask for an empty seat),"
-    " takeover (when the host is lost).",
+    "Other laptops: invite (how to join), code (to move your seat),"
+    " claim NAME (ask for an empty seat), takeover (when the host is lost).",
 )
 OWNER_HELP = (
     "In the lobby: start, bot [LEVEL], set OPTION VALUE, set PRESET, kick NAME.",

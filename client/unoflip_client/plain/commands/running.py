@@ -4,9 +4,8 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from unoflip_client.model.plan import SPEEDS
-from unoflip_client.model.room import moving, pacing, readiness
+from unoflip_client.model.room import invitations, moving, pacing, readiness
 from unoflip_client.model.room.leaving import ways_out
-from unoflip_client.plain import describe
 from unoflip_client.plain.commands.group import Group, agreed
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.typed import (
@@ -48,6 +47,7 @@ class Running(Group):
             "no": partial(self._answer, yes=False),
             "takeover": self._take_over,
             "code": self._seat_code,
+            "invite": lambda: self._say(*invitations.invite(self._situation)),
             "cancel": lambda: self._say("Cancelled."),
             "save": lambda: self._say(
                 f"These rules are saved in {visit.profile.save_rules(self._room.rules)}."
@@ -99,10 +99,10 @@ class Running(Group):
             await agreed(reply)
 
     async def _take_over(self) -> None:
-        offer = self._moving.offer
-        if not (offer and offer.takes_over):
+        offer = next((offer for offer in self._moving.offers if offer.takes_over), None)
+        if offer is None:
             raise UnoflipError(moving.why_no_takeover(self._situation))
-        await self._answer(yes=True)
+        self._visit.answer(offer, yes=True)
 
     async def _hand_over(self, name: str) -> None:
         able = {member.name: member.id for member in moving.successors(self._situation)}
@@ -124,7 +124,8 @@ class Running(Group):
             )
         else:
             await self._ask(rq.Ssh())
-            self._say(*describe.invitation_lines(self._room) if self._room.ssh_port else [])
+            if self._room.ssh_port:
+                self._say(*invitations.invitation_lines(self._room))
 
     async def _speed(self, text: str) -> None:
         if text.lower() not in SPEEDS:

@@ -100,10 +100,12 @@ class Game:
         def answer(*, yes: bool) -> None:
             self.shell.prose.commit(partial(self.visit.answer, offer, yes=yes))
 
-        yes = Key(
-            "y", offer.deed if offer.takes_over else "yes", partial(answer, yes=True), urgent=True
-        )
-        return [yes, *[Key("n", "no", partial(answer, yes=False))] * (not offer.takes_over)]
+        agree, decline = partial(answer, yes=True), partial(answer, yes=False)
+        if offer.purpose == "take_over":
+            return [Key("y", offer.deed, agree, urgent=True)]
+        if offer.purpose == "return_to_copy":
+            return [Key("y", "take over", agree, urgent=True), Key("n", "give up", decline)]
+        return [Key("y", "yes", agree, urgent=True), Key("n", "no", decline)]
 
     def chat_keys(self) -> list[Key]:
         """Chat stays open after a line, or the next one would be played as keys."""
@@ -205,6 +207,8 @@ class Game:
 
     def _moving_items(self) -> list[Item]:
         situation, items = self.situation, []
+        if not situation.is_solo:
+            items.append(Item("Invite", self._show_invitation, "v"))
         if situation.is_founder and not situation.is_solo:
             items.append(Item("Pass the table to another laptop", self._choose_successor, "h"))
         if switch := invitations.ssh_switch(situation):
@@ -214,6 +218,15 @@ class Game:
         if moving.can_claim(situation) and moving.empty_seats(situation):
             items.append(Item("Ask for an empty seat", self._choose_seat, "f"))
         return [] if situation.cut_off else items
+
+    def _show_invitation(self) -> None:
+        items = [Item("Done", lambda: None)]
+        if (switch := invitations.ssh_switch(self.situation)) and switch.on:
+            items.append(
+                Item("Turn ssh on, for guests with nothing installed", self.switch_ssh, "i")
+            )
+        text = "\n".join(invitations.invite(self.situation))
+        self.shell.open(Menu(self.shell, "Invite", items, text))
 
     def switch_ssh(self) -> None:
         switch = invitations.ssh_switch(self.situation)

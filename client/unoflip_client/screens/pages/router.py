@@ -4,7 +4,7 @@ from unoflip_client.model.clock import Timer
 from unoflip_client.model.news import Meanwhile, News, NotSaved, StatusChanged
 from unoflip_client.model.play.narration import chat_line
 from unoflip_client.model.room import readiness
-from unoflip_client.model.room.invitations import ssh_invitation
+from unoflip_client.model.room.invitations import WAY_OUT_IN_BRIEF, missing_text, ssh_invitation
 from unoflip_client.model.room.moving import absence_text
 from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.ending import Ending
@@ -119,7 +119,8 @@ class Router(Page):
         """The lobby shows the ssh command by itself, but a table has no place for it."""
         command, before = ssh_invitation(room), self._invitation
         self._invitation, situation = command, self._game.situation
-        if command and command != before and situation.is_founder and room.phase == "playing":
+        is_news = command != before and not room.missing_guests  # whose notice has it too
+        if command and is_news and situation.is_founder and room.phase == "playing":
             self._game.log.add("notice", text := f"Guests join with `{command}`.")
             self._keep_in_view(text)
 
@@ -156,19 +157,7 @@ class Router(Page):
     def draw(self, canvas: Canvas) -> None:
         game, theme = self._game, canvas.theme
         self.page.draw(canvas)
-        announcement, until = self._announcement
-        if offer := game.client.moving.offer:
-            text = f"{offer.text} Press y to {offer.deed}{'' if offer.takes_over else ', or n'}."
-            canvas.banner(0, wrap(text, canvas.width - 2), theme.alert)
-        elif trouble := absence_text(game.situation):
-            canvas.banner(0, wrap(trouble, canvas.width - 2), theme.alert)
-        elif canvas.frame.now < self._recap[1]:
-            self._draw_recap(canvas)
-        elif canvas.frame.now < until:
-            canvas.frame.expire_in(until - canvas.frame.now)
-            if self.page is self._playing:  # more than a row would hide a seat
-                announcement = fit(announcement, canvas.width - 2)
-            canvas.banner(0, wrap(announcement, canvas.width - 2), theme.accent)
+        self._draw_news(canvas, self._draw_missing_guests(canvas))
         if holdup := readiness.holdup(game.situation):
             hint = canvas.area(0, canvas.height - 1, canvas.width, 1, theme.paper)
             hint.centre(0, f"Play is held up. Press g to go on {holdup}.", theme.warning)
@@ -178,13 +167,42 @@ class Router(Page):
             end = row.right(0, " no more fits " * game.draft.full, theme.alert)
             game.draft.draw(row.area(x, 0, end - x, 1))
 
-    def _draw_recap(self, canvas: Canvas) -> None:
+    def _draw_missing_guests(self, canvas: Canvas) -> int:
+        """At the top while play waits, and else in the last row. Returns the first free row."""
+        situation, theme = self._game.situation, canvas.theme
+        if not (text := missing_text(situation)):
+            return 0
+        rows = wrap(text, canvas.width - 2)
+        if self._game.room.paused:
+            return canvas.banner(0, rows, theme.accent)
+        if self._game.room.kind == "table" or self.page is self._tournament:
+            # Whoever plays at a tournament's table doesn't hear when they come back.
+            canvas.banner(canvas.height - len(rows), rows, theme.paper, theme.warning)
+        return 0
+
+    def _draw_news(self, canvas: Canvas, y: int) -> None:
+        game, theme, width = self._game, canvas.theme, canvas.width - 2
+        announcement, until = self._announcement
+        if offer := game.client.moving.offer:
+            for paragraph in offer.paragraphs("Press y", "n"):
+                y = canvas.banner(y, wrap(paragraph, width), theme.alert)
+        elif trouble := absence_text(game.situation):
+            canvas.banner(y, wrap(trouble, width), theme.alert)
+        elif canvas.frame.now < self._recap[1]:
+            self._draw_recap(canvas, y)
+        elif canvas.frame.now < until:
+            canvas.frame.expire_in(until - canvas.frame.now)
+            if self.page is self._playing:  # more than a row would hide a seat
+                announcement = fit(announcement, width)
+            canvas.banner(y, wrap(announcement, width), theme.accent)
+
+    def _draw_recap(self, canvas: Canvas, y: int) -> None:
         text, until = self._recap
         canvas.frame.expire_in(until - canvas.frame.now)
         rows = wrap(text, canvas.width - 2)
         if len(rows) > RECAP_ROWS:
             rows = (*rows[: RECAP_ROWS - 1], "… Press l for the rest.")
-        canvas.banner(0, rows, canvas.theme.panel, "bold")
+        canvas.banner(y, rows, canvas.theme.panel, "bold")
 
     @property
     def _is_my_turn(self) -> bool:
@@ -219,8 +237,15 @@ class Router(Page):
         return self.page.side()
 
     def title(self) -> str:
-        code = in_halves(self._game.situation.code)  # a dead link may scroll it off the screen
-        return "YOUR TURN - " * self._is_my_turn + "UNO Flip" + f" - your code: {code}" * bool(code)
+        """An ssh guest's has what they need on a dead link, which may scroll the screen."""
+        situation, parts = self._game.situation, ["UNO Flip"]
+        if self._is_my_turn:
+            parts.insert(0, "YOUR TURN")
+        if situation.code:
+            parts.append(f"your code: {in_halves(situation.code)}")
+        if situation.guest.ssh:
+            parts.append(WAY_OUT_IN_BRIEF)
+        return " - ".join(parts)
 
     def intercept(self) -> bool:
         self._recap = ("", 0.0)

@@ -254,6 +254,8 @@ def fit(text: str, width: int) -> str:
 @lru_cache(maxsize=4096)
 def wrap(text: str, width: int) -> tuple[str, ...]:
     """Like textwrap, which can't measure wide characters."""
+    if "\n" in text:
+        return tuple(line for paragraph in text.split("\n") for line in wrap(paragraph, width))
     lines = []
     while columns(text) > width > 1:
         head = _head(text, width)

@@ -1,109 +1,140 @@
 """Somebody on another laptop asks for an empty seat, and whoever runs the table decides."""
 
-from collections.abc import Iterator
+from functools import partial
+from typing import Protocol
 
+from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
+from unoflip_host.model.peers import Peer
 from unoflip_host.model.refusal import Refusal
-from unoflip_host.rooms.room import Room
+from unoflip_host.rooms.membership import Membership
+from unoflip_host.rooms.policy import Policy
+from unoflip_host.rooms.questions import Question, Questions
 from unoflip_net.text import name_key
 from unoflip_protocol.features import BOT, CLAIMS, FOLLOWS
 from unoflip_protocol.requests import Hello
-from unoflip_protocol.updates import Proposal, Said
+from unoflip_protocol.updates import Proposal, Role, Said
+
+
+class Door(Protocol):
+    """What claims ask of their room."""
+
+    def role_for_newcomer(self) -> Role: ...
+    def has_taken_part(self, member: Member) -> bool: ...
+    def welcome(self, peer: Peer, member: Member, hello: Hello | None) -> None: ...
 
 
 class Claims:
-    def __init__(self, room: Room, ids: Iterator[int]) -> None:
-        self._room, self._ids = room, ids
+    def __init__(
+        self,
+        context: Context,
+        policy: Policy,
+        membership: Membership,
+        questions: Questions,
+        door: Door,
+    ) -> None:
+        self._context, self._policy, self._membership = context, policy, membership
+        self._questions, self._door = questions, door
         self._open: dict[Member, tuple[int, Member]] = {}  # by claimant: an id, and the seat
-
-    @property
-    def proposals(self) -> list[Proposal]:
-        owner = self._room.policy.owner
-        return [
-            Proposal(number, "seat", owner.id, claimant.id, seat.id)
-            for claimant, (number, seat) in self._open.items()
-            if owner and self._may_judge(owner, claimant)
-        ]
+        questions.add_asker(self._list_questions)
 
     def add_person(self, name: str, hello: Hello) -> Member:
-        """One who has an empty seat's name looks on, if there is no other way in to ask for it."""
-        room = self._room
-        named = (m for m in room.members.values() if name_key(m.name) == name_key(name))
-        seat = next(filter(self._is_empty, named), None)
-        if seat and hello.token and room.saved.former_hosts and FOLLOWS in hello.features:
+        """Somebody who may have had a seat looks on, if there is no other way in to ask for it."""
+        saved, seats = self._context.saved, self._seats()
+        namesake = next((seat for seat in seats if name_key(seat.name) == name_key(name)), None)
+        has_stale_token = hello.token and saved.former_hosts and FOLLOWS in hello.features
+        if namesake and not namesake.peer and has_stale_token:
             # The copy that this host began with was older than their token.
-            claimant = room.membership.add_spectator(name)
-            self._open[claimant] = (next(self._ids), seat)
             text = "This host doesn't know your seat, so whoever runs it is asked to give it back."
-            claimant.unheard.append(Said(None, text, prominent=True))
+            claimant = self._add_onlooker(name, text)
+            self._open[claimant] = (self._questions.new_id(), namesake)
             return claimant
         try:
-            return room.membership.add(
-                name, room.role_for_newcomer(), program=BOT in hello.features
-            )
+            role = self._door.role_for_newcomer()
         except Refusal:
-            if not (seat and room.saved.hosted and CLAIMS in hello.features):
+            may_have_had_one = namesake or (hello.guest and hello.guest.lost_code)
+            if not (may_have_had_one and saved.hosted and CLAIMS in hello.features):
                 raise
-            return room.membership.add_spectator(name)
+            text = "The table is full, so you look on. You can ask for a seat that is empty."
+            return self._add_onlooker(name, text)
+        return self._membership.add(name, role, program=BOT in hello.features)
 
     def ask(self, claimant: Member, member_id: int) -> None:
-        room, seat = self._room, self._room.members.get(member_id)
-        if seat and room.policy.is_founder(seat):
+        """Raises Refusal."""
+        if member_id == self._context.saved.founder:
             raise Refusal(
                 "not_owner", "That seat stays with the hosting laptop: move it from there."
             )
-        if seat is None or not self._is_empty(seat):
+        seat = next((seat for seat in self._empty_seats() if seat.id == member_id), None)
+        if seat is None:
             raise Refusal("no_such_member", "Only an empty seat can be asked for.")
         if not self._can_move(claimant):
             raise Refusal("not_now", "You have a seat of your own.")
-        owner = room.policy.owner
-        if not room.saved.hosted or (owner and not self._may_judge(owner, claimant)):
+        owner = self._policy.owner
+        if not self._context.saved.hosted or (owner and not self._may_judge(owner, claimant)):
             raise Refusal(
                 "not_owner",
                 "Nobody here can agree to that: get a code from `unoflip admin reseat`"
                 " on the hosting machine.",
             )
-        if not claimant.chat.spend(room.clock.real):
+        if not claimant.chat.spend(self._context.clock.real):
             raise Refusal("too_fast", "You are asking too often: wait a moment.")
-        self._open[claimant] = (next(self._ids), seat)
-        room.context.changed = True
-        room.membership.announce(f"{claimant.called} asks for {seat.called}'s seat.")
-
-    def answer(self, claimant: Member, owner: Member, *, yes: bool) -> None:
-        room, (_, seat) = self._room, self._open.pop(claimant)
-        if not yes:
-            room.membership.announce(
-                f"{owner.called} said no to {claimant.called}.", prominent=True
-            )
-            return
-        text = f"{owner.called} gave {seat.called}'s seat to {claimant.called}."
-        room.membership.announce(text, prominent=True)
-        seat.unheard.clear()
-        peer = claimant.release()
-        room.membership.remove(claimant)
-        room.welcome(peer, seat, None)
+        self._open[claimant] = (self._questions.new_id(), seat)
+        self._context.changed = True
+        self._membership.announce(f"{claimant.called} asks for {seat.called}'s seat.")
 
     def advance(self) -> None:
-        members = self._room.members
         self._open = {
             claimant: (number, seat)
             for claimant, (number, seat) in self._open.items()
-            if claimant.peer
-            and self._can_move(claimant)
-            and seat.id in members
-            and self._is_empty(seat)
+            if claimant.peer and self._can_move(claimant) and seat in self._empty_seats()
         }
 
-    def _is_empty(self, seat: Member) -> bool:
-        return seat.holds_seat and not (seat.peer or self._room.policy.is_founder(seat))
+    def _list_questions(self) -> list[Question]:
+        owner = self._policy.owner
+        return [
+            Question(
+                Proposal(number, "seat", owner.id, claimant.id, seat.id),
+                partial(self._agree, claimant),
+                partial(self._refuse, claimant),
+            )
+            for claimant, (number, seat) in self._open.items()
+            if owner and self._may_judge(owner, claimant)
+        ]
+
+    def _refuse(self, claimant: Member, owner: Member) -> None:
+        del self._open[claimant]
+        self._membership.announce(f"{owner.called} said no to {claimant.called}.", prominent=True)
+
+    def _agree(self, claimant: Member, owner: Member) -> None:
+        _, seat = self._open.pop(claimant)
+        text = f"{owner.called} gave {seat.called}'s seat to {claimant.called}."
+        self._membership.announce(text, prominent=True)
+        seat.unheard.clear()
+        peer = claimant.release()
+        self._membership.remove(claimant)
+        self._door.welcome(peer, seat, None)
+
+    def _add_onlooker(self, name: str, why: str) -> Member:
+        onlooker = self._membership.add_spectator(name)
+        onlooker.unheard.append(Said(None, why, prominent=True))
+        return onlooker
+
+    def _seats(self) -> list[Member]:
+        """All that could ever be asked for."""
+        holders = self._membership.with_role("player", "waiting")
+        return [m for m in holders if m.holds_seat and not self._policy.is_founder(m)]
+
+    def _empty_seats(self) -> list[Member]:
+        return [seat for seat in self._seats() if not seat.peer]
 
     def _may_judge(self, owner: Member, claimant: Member) -> bool:
         """Somebody who only fills in for the founder can't give their own laptop a seat."""
-        if self._room.policy.is_founder(owner):
+        if self._policy.is_founder(owner):
             return True
         one, other = owner.peer, claimant.peer
         same_laptop = one and other and one.address == other.address and not one.local
         return not (owner is claimant or same_laptop)
 
     def _can_move(self, member: Member) -> bool:
-        return not (self._room.has_taken_part(member) or self._room.policy.is_founder(member))
+        return not (self._door.has_taken_part(member) or self._policy.is_founder(member))

@@ -1,16 +1,19 @@
 """Passing the table to another player's laptop, at the same move."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from msgspec.structs import replace
 
+from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
 from unoflip_host.model.peers import Peer
 from unoflip_host.model.refusal import Refusal
+from unoflip_host.rooms.membership import Membership
 from unoflip_host.rooms.moving.standby import StandbyCopies
-from unoflip_host.rooms.room import Room
+from unoflip_host.rooms.pauses.pausing import Pausing
+from unoflip_host.rooms.questions import Question, Questions
+from unoflip_host.table.scheduler import Scheduler
 from unoflip_protocol import updates as up
 from unoflip_protocol.framing import encode
 from unoflip_protocol.limits import MAX_UPDATE_BYTES
@@ -31,9 +34,19 @@ class _Attempt:
 
 
 class Handover:
-    def __init__(self, room: Room, standby: StandbyCopies, ids: Iterator[int]) -> None:
-        self._room, self._standby, self._ids = room, standby, ids
+    def __init__(
+        self,
+        context: Context,
+        membership: Membership,
+        pausing: Pausing,
+        tables: Scheduler,
+        standby: StandbyCopies,
+        questions: Questions,
+    ) -> None:
+        self._context, self._membership, self._pausing = context, membership, pausing
+        self._tables, self._standby, self._questions = tables, standby, questions
         self._attempt: _Attempt | None = None
+        questions.add_asker(self._list_questions)
 
     @property
     def candidates(self) -> list[Member]:
@@ -43,13 +56,6 @@ class Handover:
             for m, laptop in successors
             if m.peer and own and laptop.fingerprint != own.fingerprint
         ]
-
-    @property
-    def proposals(self) -> list[up.Proposal]:
-        attempt = self._attempt
-        if attempt is None or attempt.stage != "asked":
-            return []
-        return [up.Proposal(attempt.id, "handover", attempt.successor.id, self._room.saved.founder)]
 
     @property
     def is_open(self) -> bool:
@@ -68,10 +74,10 @@ class Handover:
         )
 
     def propose(self, founder: Member, member_id: int) -> None:
-        room = self._room
-        if not room.policy.is_founder(founder):
+        """Raises Refusal."""
+        if founder.id != self._context.saved.founder:
             raise Refusal("not_owner", "Only the hosting player can hand the table over.")
-        room.pausing.require_unfrozen()
+        self._pausing.refuse_while_moving()
         member = next((m for m in self.candidates if m.id == member_id), None)
         if not (member and member.peer and member.saved.laptop):
             raise Refusal(
@@ -81,27 +87,9 @@ class Handover:
             )
         if self._attempt and self._attempt.successor is member:
             raise Refusal("not_now", f"{member.called} has been asked, and has not answered yet.")
-        self._attempt = _Attempt(next(self._ids), member, member.peer, member.saved.laptop)
-        room.context.changed = True
-        room.membership.announce(f"{founder.called} asks {member.called} to host the table.")
-
-    def answer(self, *, yes: bool) -> None:
-        room, attempt = self._room, self._attempt
-        assert attempt is not None
-        name = attempt.successor.called
-        if not yes:
-            self._fail(f"{name} said no")
-            return
-        message = up.Handover(self._standby.copy_for(attempt.successor, cards=True))
-        if len(encode(message)) > MAX_UPDATE_BYTES:
-            self._fail("This round is too long to send")
-            return
-        attempt.stage, attempt.seconds_left = "sent", START_SECONDS
-        # Saved before it is sent, so that not even a crash brings these cards back into play.
-        room.pausing.frozen = room.saved.void_deal = True
-        room.context.save()
-        room.outbox.send(attempt.peer, message)
-        room.membership.announce(f"The table is moving to {name}'s laptop.")
+        self._attempt = _Attempt(self._questions.new_id(), member, member.peer, member.saved.laptop)
+        self._context.changed = True
+        self._membership.announce(f"{founder.called} asks {member.called} to host the table.")
 
     def took_over(self, member: Member, port: int | None) -> None:
         attempt = self._attempt
@@ -127,16 +115,39 @@ class Handover:
                 )
                 self._fail(attempt.successor.called + trouble)
 
+    def _list_questions(self) -> list[Question]:
+        attempt, founder = self._attempt, self._context.saved.founder
+        if attempt is None or attempt.stage != "asked":
+            return []
+        proposal = up.Proposal(attempt.id, "handover", attempt.successor.id, founder)
+        return [Question(proposal, self._send_cards, self._take_no)]
+
+    def _take_no(self, successor: Member) -> None:
+        self._fail(f"{successor.called} said no")
+
+    def _send_cards(self, successor: Member) -> None:
+        attempt = self._attempt
+        assert attempt is not None
+        message = up.Handover(self._standby.copy_for(successor, cards=True))
+        if len(encode(message)) > MAX_UPDATE_BYTES:
+            self._fail("This round is too long to send")
+            return
+        attempt.stage, attempt.seconds_left = "sent", START_SECONDS
+        # Saved before it is sent, so that not even a crash brings these cards back into play.
+        self._context.transition("send_cards")
+        self._pausing.hold("handover")
+        self._context.outbox.send(attempt.peer, message)
+        self._membership.announce(f"The table is moving to {successor.called}'s laptop.")
+
     def _fail(self, why: str) -> None:
-        room, self._attempt = self._room, None
+        self._attempt = None
         text = f"{why}, so the table stays where it is."
-        table = next(
-            (t for t in room.tables if room.saved.void_deal and t.saved.state == "playing"), None
-        )
+        sent = self._tables if self._context.state == "sending" else ()
+        table = next((table for table in sent if table.saved.state == "playing"), None)
         if table:
             text += f" Round {table.saved.round} is dealt again, because its cards had been sent."
-        room.membership.announce(text, prominent=True)
+        self._membership.announce(text, prominent=True)
         if table:
-            room.tables.try_run(table, table.deal_again)
-        room.pausing.frozen = room.saved.void_deal = False
-        room.context.save()
+            self._tables.try_run(table, table.deal_again)
+        self._context.transition("handover_fails")
+        self._pausing.release("handover")

@@ -1,16 +1,21 @@
 """Opening a game that comes from another laptop, which is trusted no further than need be."""
 
+import logging
 from random import Random
 
 import msgspec
 
+from unoflip_host.model.context import Context
+from unoflip_host.model.life_cycle import FROM_ANOTHER_HOST, MOVED, WITH_A_VOID_DEAL, saved_state
+from unoflip_host.model.members import Member
 from unoflip_host.model.schema import SavedGame
-from unoflip_host.rooms.pausing import ARRIVAL_SECONDS
-from unoflip_host.rooms.room import Room
+from unoflip_host.table.scheduler import Scheduler
 from unoflip_net.engine.cards import new_deck
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import MAX_TITLE, clean, shown_name
 from unoflip_protocol.updates import Said
+
+log = logging.getLogger(__name__)
 
 
 class UnusableCopy(UnoflipError):
@@ -29,7 +34,7 @@ def read_copy(data: bytes, game_id: str, rng: Random) -> SavedGame:
     if room.game != game_id or config.schedule or not (room.former_hosts and seated):
         raise UnusableCopy
     config.title, config.bind, config.solo = clean(config.title[:MAX_TITLE]), None, False
-    config.ssh_port = None
+    config.ssh_port = room.moved_to = None
     config.port = config.port if 0 < (config.port or 0) < 65536 else None
     for member in game.members:
         member.name = shown_name(member.name)
@@ -44,25 +49,29 @@ def is_copy_of(copy: SavedGame, original: SavedGame) -> bool:
     room = original.room
     same_host = (room.former_hosts, room.certificate) == (earlier, sender.fingerprint)
     current = room.rounds_scored >= copy.room.rounds_scored and not room.finished
-    return same_host and current and copy.room.void_deal
+    return same_host and current and saved_state(copy.room) == "copied"
 
 
-def carry_on(room: Room) -> None:
-    """Deal again if need be, and leave word of it for each player's arrival."""
-    saved, words = room.saved, []
-    if saved.inherited and saved.founder:
-        words.append(f"{room.members[saved.founder].called}'s laptop hosts the game now.")
-    for table in room.tables if saved.void_deal else ():
-        if table.saved.state == "playing":
-            why = "stayed with the old host" if saved.inherited else "had left this laptop"
-            words.append(f"Round {table.saved.round} was dealt again, because its cards {why}.")
-        room.tables.try_run(table, table.deal_again)
-    if saved.inherited and room.tables:
-        room.pausing.arrival_seconds = ARRIVAL_SECONDS
-    if saved.inherited or saved.void_deal or saved.moved:
-        saved.inherited = saved.void_deal = saved.moved = False
-        room.context.save()
+def carry_on(context: Context, members: dict[int, Member], tables: Scheduler) -> None:
+    """Before the host opens: deal again if need be, and leave word for each player's arrival."""
+    saved, words = context.saved, []
+    is_inherited = context.state in FROM_ANOTHER_HOST
+    if is_inherited and saved.founder:
+        words.append(f"{members[saved.founder].called}'s laptop hosts the game now.")
+    if context.state in MOVED or saved.moved_to:
+        saved.moved_to = saved.moved_to or "another laptop"  # an older host didn't record where
+        words.append(
+            f"This game moved to {saved.moved_to}, and may have gone further there."
+            " To keep those rounds, resume it on that laptop."
+        )
+        log.warning("%s", words[-1])
+    if context.state in WITH_A_VOID_DEAL:
+        for table in tables:
+            if table.saved.state == "playing":
+                why = "stayed with the old host" if is_inherited else "had left this laptop"
+                words.append(f"Round {table.saved.round} was dealt again, because its cards {why}.")
+            tables.try_run(table, table.deal_again)
     if words:
-        note = room.context.opening_note = Said(None, " ".join(words), prominent=True)
-        for member in room.members.values():
+        note = context.opening_note = Said(None, " ".join(words), prominent=True)
+        for member in members.values():
             member.unheard.append(note)

@@ -1,157 +1,198 @@
-"""Two hosts of one game: which of them steps down."""
+"""Other hosts of this game: watching them, asking a person, and announcing that this one goes."""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
+from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
-from unoflip_host.rooms.moving.standby import StandbyCopies
-from unoflip_host.rooms.room import Room
-from unoflip_protocol.limits import TAKEOVER_SECONDS
-from unoflip_protocol.succession import digest, successors_of
-from unoflip_protocol.updates import Headcount, Info, Proposal
+from unoflip_host.rooms.moving.meetings import Meetings, tag_of
+from unoflip_host.rooms.moving.precedence import Meeting, decide
+from unoflip_host.rooms.pauses.pausing import Pausing
+from unoflip_host.rooms.policy import Policy
+from unoflip_host.rooms.questions import Question, Questions
+from unoflip_protocol.features import CLAIMS, OUTLINES
+from unoflip_protocol.outlines import Outline, comparison
+from unoflip_protocol.succession import Laptop
+from unoflip_protocol.updates import Headcount, Info, Proposal, Said
 
-Verdict = Literal["yield", "ask", "deadlock", "stay"]
-
-CONFIRM_SECONDS = 1  # a verdict must hold this long, or both hosts could step down at once
-DEADLOCK_SECONDS = 10  # each host leads by its own count, so a person must decide
+GOING_SECONDS = 3  # from announcing it to leaving, so that two hosts never both step down
+ASK_SECONDS = 10  # for the rules to settle it, before a person is asked
+ASK_SOON_SECONDS = 1  # where the rules themselves say to ask
 FORGET_SECONDS = 10
 ASK_AGAIN_SECONDS = 120
 
 log = logging.getLogger(__name__)
 
+Stage = Literal["watched", "in_question", "declined", "agreed"]
+
 
 @dataclass
 class _Rival:
-    id: int
-    verdict: Verdict
-    since: float
-    seen_at: float = 0
-    in_doubt: bool = False
-    agreed: bool | None = None  # the answer of whoever runs this table
-    answered_at: float = 0
-
-
-def _tag(member: Member) -> str:
-    """The same on every host that knows the member. Ids are not: each gives out its own."""
-    return digest(f"{member.id} {member.saved.lot}")[:12]
+    laptop: Laptop
+    info: Info  # from its latest answer
+    seen_at: float
+    stage_since: float
+    stage: Stage = "watched"
+    # A yes counts only for the loss that was shown, so another round makes another question.
+    question: int = 0
+    rounds_at_stake: int = 0
+    put_to: Member | None = None
 
 
 class Rivalry:
-    def __init__(self, room: Room, standby: StandbyCopies, ids: Iterator[int]) -> None:
-        self._room, self._standby, self._ids = room, standby, ids
+    def __init__(
+        self,
+        context: Context,
+        policy: Policy,
+        pausing: Pausing,
+        meetings: Meetings,
+        questions: Questions,
+    ) -> None:
+        self._context, self._clock, self._policy = context, context.clock, policy
+        self._pausing, self._meetings, self._questions = pausing, meetings, questions
         self._rivals: dict[str, _Rival] = {}
+        self._going_to: str | None = None
+        self._going_since = 0.0
+        questions.add_asker(self._list_questions)
 
-    @property
     def headcount(self) -> Headcount:
-        here, dormant = self._here, self._room.context.dormant
-        attended = not dormant and any(map(self._room.policy.is_founder, here))
-        agreed = next((key for key, rival in self._rivals.items() if rival.agreed), None)
-        return Headcount(list(map(_tag, here)), attended, dormant, agreed)
+        """For older hosts, which go wherever there are more people, whatever rounds that loses.
 
-    @property
-    def proposals(self) -> list[Proposal]:
-        owner = self._room.policy.owner
-        asked = {
-            r.id: self.player_on(key)
-            for key, r in self._rivals.items()
-            if r.in_doubt and r.agreed is None
-        }
-        return [
-            Proposal(number, "merge", owner.id, host.id if host else None)
-            for number, host in asked.items()
-            if owner
-        ]
+        So they are shown this table's people only once it is known that they have none to lose.
+        """
+        headcount = Headcount([], False, self._context.state == "dormant", self._going_to)
+        meetings = map(self._meet, self._rivals.values())
+        older = [meeting for meeting in meetings if not meeting.knows_these_rules]
+        if older and not any(meeting.theirs.own_rounds for meeting in older):
+            headcount.connected = list(map(tag_of, self._meetings.people))
+            # One with more people expects an attended host to go, and would never ask its player.
+            may_go = not any(meeting.ours.own_rounds for meeting in older)
+            headcount.attended = self._meetings.is_attended and may_go
+        return headcount
 
-    def player_on(self, fingerprint: str) -> Member | None:
-        successors = self._standby.successors.items()
-        return next((m for m, laptop in successors if laptop.fingerprint == fingerprint), None)
-
-    def answer(self, proposal: int, *, yes: bool) -> None:
-        for rival in self._rivals.values():
-            if rival.id == proposal:
-                rival.agreed, rival.answered_at = yes, self._room.clock.real
-
-    def must_yield(self, fingerprint: str, info: Info) -> bool:
-        """For each sighting of another host."""
-        now, verdict = self._room.clock.real, self._verdict(fingerprint, info)
-        if verdict == "stay" and fingerprint not in self._rivals:
-            return False
-        if fingerprint not in self._rivals:
-            self._rivals[fingerprint] = _Rival(next(self._ids), verdict, now)
-        rival = self._rivals[fingerprint]
-        if verdict != rival.verdict:
-            rival.verdict, rival.since = verdict, now
-        rival.seen_at, held = now, now - rival.since
-        in_doubt = (verdict == "ask" and held >= CONFIRM_SECONDS) or (
-            verdict == "deadlock" and held >= DEADLOCK_SECONDS
-        )
-        if in_doubt and not rival.in_doubt:
-            log.warning("Another laptop hosts this game too: to end that, stop one of the two")
-        self._room.context.changed |= in_doubt != rival.in_doubt
-        rival.in_doubt = in_doubt
-        return verdict == "yield" and held >= CONFIRM_SECONDS
+    def sighted(self, laptop: Laptop, info: Info) -> Meeting | None:
+        """Take in another host's answer. Returns the meeting if it is time to go there."""
+        if info.headcount is None:
+            return None  # the first release neither goes nor takes anybody in
+        now = self._clock.real
+        rival = self._rivals.setdefault(laptop.fingerprint, _Rival(laptop, info, now, now))
+        if rival.stage == "in_question" and info != rival.info:
+            self._context.changed = True  # the question shows its scores
+        rival.laptop, rival.info, rival.seen_at = laptop, info, now
+        self._judge(rival)
+        if self._going_to == laptop.fingerprint and now - self._going_since >= GOING_SECONDS:
+            return self._meet(rival)
+        return None
 
     def advance(self) -> None:
-        self._room.context.dormant &= not self._has_company
+        if self._meetings.has_guest:
+            self._context.transition("guest_shows_life")
+        for rival in self._rivals.values():
+            if rival.stage == "in_question":
+                self._keep_question_current(rival)
 
     def every_second(self) -> None:
-        now = self._room.clock.real
-        for key, rival in list(self._rivals.items()):
-            declined = rival.agreed is False and now - rival.answered_at > ASK_AGAIN_SECONDS
-            if declined or now - rival.seen_at > FORGET_SECONDS:
-                del self._rivals[key]
-                self._room.context.changed = True
+        now = self._clock.real
+        for fingerprint, rival in list(self._rivals.items()):
+            if now - rival.seen_at > FORGET_SECONDS:
+                self._stay_away_from(rival)
+                self._context.changed = True
+                del self._rivals[fingerprint]
+            elif rival.stage == "declined" and now - rival.stage_since > ASK_AGAIN_SECONDS:
+                self._enter(rival, "in_question")
 
-    @property
-    def _here(self) -> list[Member]:
-        return [m for m in self._room.members.values() if m.peer and m.holds_seat]
-
-    @property
-    def _has_company(self) -> bool:
-        return not all(map(self._room.policy.is_founder, self._here))
-
-    def _verdict(self, fingerprint: str, info: Info) -> Verdict:
-        own, ours, theirs = self._standby.hosts[-1], self.headcount, info.headcount
-        if theirs is None:
-            return "stay"
-        if ours.yields_to == fingerprint:
-            return "stay" if theirs.yields_to == own and own > fingerprint else "yield"
-        if theirs.yields_to or ours.yields_to:
-            return "stay"
-        if all(laptop.fingerprint != fingerprint for laptop in self._standby.listed):
-            # Its player may have come while this host was away. Only a lone person may believe it.
-            descends = successors_of(self._standby.hosts, info.former_hosts)
-            return "ask" if descends and not self._has_company else "stay"
-        lead = self._room.saved.rounds_scored - info.rounds
-        far_ahead, far_behind = lead > 1, lead < -1
-        if (ours.dormant and far_behind) or (theirs.dormant and far_ahead):
-            return "yield" if far_behind else "stay"
-        here, there = len(ours.connected), self._believed(fingerprint, theirs)
-        if here == there and ours.attended and theirs.attended:
-            return "ask"
-        if (here, far_ahead, ours.attended, lead, own) < (
-            there,
-            far_behind,
-            theirs.attended,
-            0,
-            fingerprint,
-        ):
-            return "yield"
-        # The other host sees its players, whether they are believed here or not.
-        will_yield = not theirs.connected or (theirs.attended and len(theirs.connected) < here)
-        return "stay" if will_yield else "deadlock"
-
-    def _believed(self, fingerprint: str, theirs: Headcount) -> int:
-        """How many of the players whom the other host claims can really be there."""
-        room, claimed = self._room, set(theirs.connected).difference(map(_tag, self._here))
-        if not self._has_company:
-            return len(claimed)
-        # Against a live table, latecomers and those who went before the split count for nothing.
-        host = self.player_on(fingerprint)
-        longest = host.seconds_gone + TAKEOVER_SECONDS if host else float("inf")
-        return sum(
-            _tag(member) in claimed and member.seconds_gone <= longest and not member.saved.left
-            for member in room.membership.with_role("player")
+    def _meet(self, rival: _Rival) -> Meeting:
+        agreed = rival.stage == "agreed"
+        return self._meetings.meet(
+            rival.laptop, rival.info, yields_to=self._going_to, agreed=agreed
         )
+
+    def _judge(self, rival: _Rival) -> None:
+        if rival.stage == "agreed" and self._meet(rival).ours.own_rounds > rival.rounds_at_stake:
+            self._stay_away_from(rival)  # the other has gone back to an earlier round since
+        meeting = self._meet(rival)
+        verdict, rule = decide(meeting)
+        if verdict in ("go", "wait"):
+            self._announce_going(rival, rule)
+            if verdict == "wait":
+                self._going_since = self._clock.real
+            return
+        self._stay_away_from(rival)
+        waited = self._clock.real - rival.stage_since
+        if verdict != "ask" and not meeting.is_listed:
+            self._enter(rival, "watched")
+        elif rival.stage == "watched":
+            patience = ASK_SOON_SECONDS if verdict == "ask" else ASK_SECONDS
+            if waited >= patience:
+                self._enter(rival, "in_question")
+
+    def _announce_going(self, rival: _Rival, rule: str) -> None:
+        if self._going_to is None:
+            log.info("Another laptop hosts this game too, and this host will go (%s)", rule)
+            self._going_to, self._going_since = rival.laptop.fingerprint, self._clock.real
+            self._pausing.hold("giving_way")  # or a round could end that nobody agreed to lose
+
+    def _stay_away_from(self, rival: _Rival) -> None:
+        """Take back any announcement and agreement, since play goes on here."""
+        if self._going_to == rival.laptop.fingerprint:
+            log.info("This host stays after all")
+            self._going_to = None
+            self._pausing.release("giving_way")
+        if rival.stage == "agreed":
+            self._enter(rival, "watched")
+
+    def _enter(self, rival: _Rival, stage: Stage) -> None:
+        if stage == rival.stage:
+            return
+        rival.stage, rival.stage_since, self._context.changed = stage, self._clock.real, True
+        if stage == "in_question":
+            rival.question, rival.put_to = self._questions.new_id(), None
+            log.warning("Another laptop hosts this game too. %s", self._in_words(rival))
+            if self._decider() is None:
+                log.warning("Nobody here can be asked, so this host stays: stop one of the two")
+
+    def _keep_question_current(self, rival: _Rival) -> None:
+        at_stake, decider = self._meet(rival).ours.own_rounds, self._decider()
+        if (at_stake, decider) == (rival.rounds_at_stake, rival.put_to):
+            return
+        rival.question = self._questions.new_id()
+        rival.rounds_at_stake, rival.put_to = at_stake, decider
+        if decider and decider.peer and OUTLINES not in decider.peer.features:
+            for line in comparison(*self._outlines(rival)):
+                self._context.outbox.send(decider.peer, Said(None, line, prominent=True))
+
+    def _decider(self) -> Member | None:
+        """Whoever runs the table, or else the longest-seated person whose client can answer."""
+        able = [m for m in self._meetings.people if m.peer and CLAIMS in m.peer.features]
+        if self._policy.owner in able:
+            return self._policy.owner
+        return able[0] if able and not self._policy.expects_its_owner else None
+
+    def _outlines(self, rival: _Rival) -> tuple[Outline, Outline]:
+        return self._meetings.outlines(rival.laptop, rival.info, self._meet(rival))
+
+    def _in_words(self, rival: _Rival) -> str:
+        return " ".join(comparison(*self._outlines(rival)))
+
+    def _list_questions(self) -> list[Question]:
+        questions = []
+        for rival in self._rivals.values():
+            if rival.stage == "in_question" and rival.put_to:
+                here, there = self._outlines(rival)
+                host = self._meetings.player_on(rival.laptop)
+                by = host.id if host else None
+                proposal = Proposal(rival.question, "merge", rival.put_to.id, by, None, here, there)
+                agree, decline = partial(self._agree, rival), partial(self._decline, rival)
+                questions.append(Question(proposal, agree, decline))
+        return questions
+
+    def _agree(self, rival: _Rival, member: Member) -> None:
+        log.info("%s agrees to go to the other host", member.called)
+        self._enter(rival, "agreed")
+        self._judge(rival)
+
+    def _decline(self, rival: _Rival, member: Member) -> None:
+        log.info("%s wants this host to stay", member.called)
+        self._enter(rival, "declined")

@@ -5,11 +5,14 @@ from ipaddress import IPv4Address
 import msgspec
 from msgspec.structs import replace
 
+from unoflip_host.model.context import Context
+from unoflip_host.model.life_cycle import write_state
 from unoflip_host.model.members import Member
 from unoflip_host.model.peers import Peer
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import SavedGame
-from unoflip_host.rooms.room import Room
+from unoflip_host.rooms.moving.outlining import outline_of
+from unoflip_host.table.scheduler import Scheduler
 from unoflip_protocol.features import FOLLOWS
 from unoflip_protocol.limits import MAX_ADDRESSES, MAX_LAPTOPS
 from unoflip_protocol.requests import CanHost
@@ -20,14 +23,17 @@ PROMPT_GAP = 1_000_000  # so that no prompt of a lost deal is used again
 
 
 class StandbyCopies:
-    def __init__(self, room: Room) -> None:
+    def __init__(self, context: Context, members: dict[int, Member], tables: Scheduler) -> None:
         self.own: Laptop | None = None  # once the host is listening on the network
-        self._room = room
+        self._context, self._saved = context, context.saved
+        self._members, self._tables = members, tables
         self._sent: dict[Peer, Standby] = {}
+        self._rounds_at_start = context.saved.rounds_scored
+        self._rounds_given: dict[str, int] = {}  # in the latest copy, by its laptop's fingerprint
 
     @property
     def former_hosts(self) -> Lineage:
-        return tuple(host.fingerprint for host in self._room.saved.former_hosts)
+        return tuple(host.fingerprint for host in self._saved.former_hosts)
 
     @property
     def hosts(self) -> Lineage:
@@ -36,13 +42,13 @@ class StandbyCopies:
 
     @property
     def successors(self) -> dict[Member, Laptop]:
-        members = self._room.members.values()
+        members = self._members.values()
         return {m: m.saved.laptop for m in members if m.saved.laptop and m.holds_seat}
 
     @property
     def listed(self) -> list[Laptop]:
         """The only other laptops that this game is believed to be on."""
-        saved = self._room.saved
+        saved = self._saved
         earlier = (*saved.lost_laptops, *saved.former_hosts)
         former = [each for each in reversed(earlier) if each.addresses]
         return list(dict.fromkeys([*self.successors.values(), *former]))[: MAX_LAPTOPS - 1]
@@ -51,7 +57,7 @@ class StandbyCopies:
         """At the address that it calls from, so that nobody can send the others elsewhere."""
         from unoflip_protocol.proofs import is_proof  # slow, and a table of bots never needs it
 
-        own, game = self.own, self._room.saved.game
+        own, game = self.own, self._saved.game
         if not (own and member.peer and member.holds_seat):
             return
         if not is_proof(offer.certificate, offer.signature, game, own.fingerprint, member.id):
@@ -61,29 +67,43 @@ class StandbyCopies:
         addresses = tuple(dict.fromkeys([*here[: MAX_ADDRESSES - 1], address]))
         member.set_laptop(Laptop(fingerprint_of(offer.certificate), addresses, offer.port))
 
+    def rounds_given_to(self, fingerprints: Lineage) -> int:
+        """The most rounds of this host's course that any of these other laptops can have."""
+        others = [each for each in fingerprints if each != self.hosts[-1]]
+        return max([self._rounds_at_start, *(self._rounds_given.get(each, 0) for each in others)])
+
     def publish(self) -> None:
-        room, sent, self._sent = self._room, self._sent, {}
+        saved, sent, self._sent = self._saved, self._sent, {}
         followers = {
-            m.peer: m for m in room.members.values() if m.peer and FOLLOWS in m.peer.features
+            m.peer: m for m in self._members.values() if m.peer and FOLLOWS in m.peer.features
         }
         if self.own is None or not followers:
             return
-        laptops, successors = [self.own, *self.listed], self.successors
+        outline = outline_of(saved, self._members, self._tables, lambda member: member.name)
+        outline.address = self.own.addresses[0]
+        for_anybody = Standby(
+            saved.config.title,
+            self.hosts,
+            [self.own, *self.listed],
+            saved.rounds_scored,
+            course=saved.course,
+            outline=outline,
+        )
+        successors = self.successors
         for peer, member in followers.items():
-            game = self.copy_for(member, cards=False) if member in successors else b""
-            is_here = (
-                member in successors and successors[member].fingerprint == self.own.fingerprint
-            )
-            standby = Standby(
-                room.config.title, self.hosts, laptops, room.saved.rounds_scored, game, is_here
-            )
+            standby = for_anybody
+            if laptop := successors.get(member):
+                game = self.copy_for(member, cards=False)
+                is_here = laptop.fingerprint == self.own.fingerprint
+                standby = replace(standby, game=game, is_here=is_here)
+                self._rounds_given[laptop.fingerprint] = saved.rounds_scored
             self._sent[peer] = standby
             if standby != sent.get(peer):
-                room.outbox.send(peer, standby)
+                self._context.outbox.send(peer, standby)
 
     def copy_for(self, successor: Member, *, cards: bool) -> bytes:
         """The game as this successor would open it, with token hashes that fit only there."""
-        room, saved, laptop = self._room, self._room.saved, successor.saved.laptop
+        saved, laptop = self._saved, successor.saved.laptop
         assert self.own is not None and laptop is not None
 
         def passed_on(token_hash: str) -> str:
@@ -95,18 +115,20 @@ class StandbyCopies:
                 config=replace(saved.config, bind=None, port=laptop.port),
                 saved_at=0,
                 began_at=0,
-                clock=room.clock.now if cards else 0,
+                clock=self._context.clock.now if cards else 0,
                 paused=saved.paused and cards,
                 founder=successor.id,
                 began_headless=not saved.began_hosted,
                 certificate=laptop.fingerprint,
                 former_hosts=[*saved.former_hosts, self.own],
                 barred=list(map(passed_on, saved.barred)),
-                inherited=True,
-                void_deal=not cards,
+                moved_to=None,
             )
         )
-        for member in room.membership.with_role("player", "waiting", "out"):
+        write_state(game.room, "handed" if cards else "copied")
+        for member in self._members.values():
+            if member.role == "spectator":
+                continue
             token_hash = member.saved.token_hash
             # A code is short enough to be guessed from its hash.
             game.members.append(
@@ -114,7 +136,7 @@ class StandbyCopies:
                     member.saved, token_hash=token_hash and passed_on(token_hash), code_hash=None
                 )
             )
-        for table in room.tables:
+        for table in self._tables:
             if cards:
                 game.tables.append(table.saved)
                 game.moves[table.saved.id] = table.move_log.moves

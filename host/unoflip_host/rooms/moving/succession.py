@@ -1,137 +1,143 @@
 """The one way in to this folder, and stepping down."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable
 from ipaddress import IPv4Address
 
 from msgspec.structs import replace
 
+from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
-from unoflip_host.model.refusal import Refusal
-from unoflip_host.rooms.admission import arrival_code
-from unoflip_host.rooms.moving.claims import Claims
+from unoflip_host.rooms.membership import Membership
+from unoflip_host.rooms.moving.claims import Claims, Door
+from unoflip_host.rooms.moving.farewells import bye_for
 from unoflip_host.rooms.moving.handover import Handover
+from unoflip_host.rooms.moving.meetings import Meetings
 from unoflip_host.rooms.moving.rivalry import Rivalry
 from unoflip_host.rooms.moving.standby import StandbyCopies
-from unoflip_host.rooms.room import Room
+from unoflip_host.rooms.pauses.pausing import Pausing
+from unoflip_host.rooms.policy import Policy
+from unoflip_host.rooms.questions import Questions
+from unoflip_host.table.scheduler import Scheduler
+from unoflip_net.text import counted
 from unoflip_protocol import requests as rq
-from unoflip_protocol.features import FOLLOWS
-from unoflip_protocol.guests import in_halves, ssh_command
-from unoflip_protocol.succession import Laptop, hash_after, successors_of
-from unoflip_protocol.updates import Bye, Info, Proposal, RoomUpdate
+from unoflip_protocol.outlines import laptop_words
+from unoflip_protocol.succession import Laptop
+from unoflip_protocol.updates import Bye, Info, RoomUpdate, Said
 
 log = logging.getLogger(__name__)
 
 
 class Succession:
-    def __init__(self, room: Room, ids: Iterator[int]) -> None:
-        """`ids` are for proposals."""
-        self._room = room
-        self.standby = StandbyCopies(room)
-        self.handover = Handover(room, self.standby, ids)
-        self.rivalry = Rivalry(room, self.standby, ids)
-        self.claims = Claims(room, ids)
+    def __init__(
+        self,
+        *,
+        context: Context,
+        members: dict[int, Member],
+        policy: Policy,
+        membership: Membership,
+        pausing: Pausing,
+        tables: Scheduler,
+        questions: Questions,
+        door: Door,
+        close: Callable[[Bye], None],
+    ) -> None:
+        self._context, self._members, self._membership = context, members, membership
+        self._pausing, self._close = pausing, close
+        self.standby = StandbyCopies(context, members, tables)
+        self._meetings = Meetings(context, members, policy, tables, self.standby)
+        self._handover = Handover(context, membership, pausing, tables, self.standby, questions)
+        self._rivalry = Rivalry(context, policy, pausing, self._meetings, questions)
+        self.claims = Claims(context, policy, membership, questions, door)
 
     @property
     def sought(self) -> list[Laptop]:
         """Where else the game may be running. One whose player is here would find us."""
-        if laptop := self.handover.sent_to:
+        if laptop := self._handover.sent_to:
             return [laptop]
         here = {laptop.fingerprint for m, laptop in self.standby.successors.items() if m.peer}
-        own = self.standby.own
-        here |= {own.fingerprint} if own else set()
+        if own := self.standby.own:
+            here.add(own.fingerprint)
         return [laptop for laptop in self.standby.listed if laptop.fingerprint not in here]
 
     def add_to_info(self, info: Info) -> Info:
-        info.former_hosts, info.rounds = self.standby.former_hosts, self._room.saved.rounds_scored
-        info.headcount = self.rivalry.headcount
-        if laptop := self.handover.sent_to:
+        info.former_hosts, info.rounds = (
+            self.standby.former_hosts,
+            self._context.saved.rounds_scored,
+        )
+        info.headcount, info.contender = self._rivalry.headcount(), self._meetings.contender()
+        if laptop := self._handover.sent_to:
             info.headcount.yields_to = laptop.fingerprint
         return info
 
     def add_to_update(self, update: RoomUpdate) -> RoomUpdate:
-        update.founder, update.proposals = self._room.saved.founder, self._proposals
-        update.successors = [member.id for member in self.handover.candidates]
-        update.handing_over = self.handover.is_open
+        update.founder = self._context.saved.founder
+        update.successors = [member.id for member in self._handover.candidates]
+        update.handing_over = self._handover.is_open or self._pausing.is_moving
         return update
 
     def handle(self, member: Member, request: rq.MovingRequest) -> None:
+        """Raises Refusal."""
         match request:
             case rq.CanHost():
                 self.standby.enlist(member, request)
             case rq.HandOver():
-                self.handover.propose(member, request.member)
+                self._handover.propose(member, request.member)
             case rq.TookOver():
-                self.handover.took_over(member, request.port)
+                self._handover.took_over(member, request.port)
             case rq.Claim():
                 self.claims.ask(member, request.member)
-            case rq.Answer():
-                self._answer(member, request)
+            case rq.KnowsLater():
+                self._tell_of_later_rounds(member, request.rounds)
 
     def advance(self) -> None:
-        self.handover.advance()
-        self.rivalry.advance()
+        self._handover.advance()
+        self._rivalry.advance()
         self.claims.advance()
 
     def every_second(self) -> None:
-        self.handover.every_second()
-        self.rivalry.every_second()
+        self._handover.every_second()
+        self._rivalry.every_second()
 
     def sighted(self, laptop: Laptop, info: Info) -> None:
         """Another host of this game has answered there."""
-        if self.handover.sent_to:
-            leave = self.handover.is_started_on(laptop.fingerprint)
-        else:
-            leave = self.rivalry.must_yield(laptop.fingerprint, info)
-        if leave:
-            self._step_down(laptop, info)
+        if self._handover.sent_to:
+            is_our_successor = info.former_hosts == self.standby.hosts  # and no older host there
+            if is_our_successor and self._handover.is_started_on(laptop.fingerprint):
+                self._step_down(laptop, info, rounds_given_up=0)
+        elif meeting := self._rivalry.sighted(laptop, info):
+            self._step_down(laptop, info, meeting.ours.own_rounds)
 
-    @property
-    def _proposals(self) -> list[Proposal]:
-        if self.handover.sent_to:
-            return []
-        return [*self.handover.proposals, *self.rivalry.proposals, *self.claims.proposals]
+    def _tell_of_later_rounds(self, member: Member, rounds: int) -> None:
+        """It is only the member's word, so it holds nobody up."""
+        if not (member.holds_seat and member.chat.spend(self._context.clock.real)):
+            return
+        text = (
+            f"{member.called}'s laptop knows of {counted(rounds, 'round')} that this table lacks."
+            " To go on from there, resume the game where it was last played"
+        )
+        text += f", or let {member.called} take over." if member.saved.laptop else "."
+        log.warning("%s", text)
+        others = [other for other in self._members.values() if other is not member]
+        self._membership.say(Said(None, text, prominent=True), others)
 
-    def _answer(self, member: Member, answer: rq.Answer) -> None:
-        asked = {proposal.id: proposal for proposal in self._proposals if proposal.to == member.id}
-        match asked.get(answer.proposal):
-            case Proposal(kind="handover"):
-                self.handover.answer(yes=answer.yes)
-            case Proposal(kind="merge"):
-                self.rivalry.answer(answer.proposal, yes=answer.yes)
-            case Proposal(kind="seat", by=int(claimant)):
-                self.claims.answer(self._room.members[claimant], member, yes=answer.yes)
-            case _:
-                raise Refusal("stale", "That question is no longer open.")
-        self._room.context.changed = True
-
-    def _step_down(self, laptop: Laptop, info: Info) -> None:
-        room, player = self._room, self.rivalry.player_on(laptop.fingerprint)
+    def _step_down(self, laptop: Laptop, info: Info, rounds_given_up: int) -> None:
+        player = self._meetings.player_on(laptop)
         if player and player.saved.laptop and IPv4Address(laptop.addresses[0]).is_loopback:
             laptop = replace(player.saved.laptop, port=laptop.port)  # as the others reach it
-        where = f"{player.called}'s laptop" if player else "another laptop"
-        handed_over = self.handover.sent_to is not None
-        moved = (
-            f"The game goes on at {where}{'' if handed_over else ', from its cards and scores'}."
-        )
-        steps = successors_of(self.standby.hosts, (*info.former_hosts, laptop.fingerprint))
-        for member in room.members.values():
-            if member.peer and FOLLOWS in member.peer.features:
-                member.drop(Bye("moved", moved, laptop))
-            elif member.peer:
-                token_hash = member.saved.token_hash if member.holds_seat else None
-                code = arrival_code(hash_after(token_hash, steps)) if steps and token_hash else None
-                member.drop(Bye("moved", f"{moved} {_way_there(member, laptop, info, code)}"))
-        log.info("%s This host steps down", moved)
-        room.saved.moved = True
-        room.close(finished=False, message=moved)
-
-
-def _way_there(member: Member, laptop: Laptop, info: Info, code: str | None) -> str:
-    """For somebody whose client can't follow."""
-    address, watching = laptop.addresses[0], member.role == "spectator"
-    if member.peer and member.peer.guest and info.ssh_port:
-        command = ssh_command(address, info.ssh_port, member.peer.guest.user) + " watch" * watching
-        return f"Your code there is {in_halves(code or '')}. " * bool(code) + f"Run: {command}"
-    flags = " --watch" * watching + f" --code {code}" * bool(code)
-    return f"Run: unoflip join {address}:{laptop.port}{flags}"
+        where = laptop_words(player.name if player else None, laptop.addresses[0])
+        if self._context.state == "sending":
+            text = f"The game goes on at {where}."
+        else:
+            text = f"The game goes on at {where}, from its cards and scores."
+        if rounds_given_up:
+            rounds = counted(rounds_given_up, "round")
+            text += f" This table agreed to give up {rounds}, which each laptop's history keeps."
+        log.info("%s This host steps down", text)
+        moved = Bye("moved", text, laptop, given_up=rounds_given_up > 0)
+        for member in self._members.values():
+            if member.peer:
+                member.drop(bye_for(member, moved, self.standby.hosts, info))
+        self._context.saved.moved_to = f"{where} ({laptop.addresses[0]})" if player else where
+        self._context.transition("step_down")
+        self._close(Bye("suspended", text))

@@ -20,7 +20,7 @@ from unoflip_protocol import requests as rq
 from unoflip_protocol.features import ROSTER
 from unoflip_protocol.limits import MAX_ENTRANTS
 from unoflip_protocol.standings import in_a_line, rows
-from unoflip_protocol.updates import Progress, Role, RoomPhase, Said, Standing
+from unoflip_protocol.updates import Bye, Progress, Role, RoomPhase, Said, Standing
 
 BOARD_SECONDS = 2  # between refreshes of the tables' card counts
 
@@ -90,6 +90,7 @@ class Tournament(Room):
             text += f"{board.longest_time(size, self.schedule)}."
             log.info("%s", text)
             self.membership.say(Said(None, text), self.members.values())
+        self.guests.stop_waiting()
         self._next_stage()
 
     def advance(self) -> None:
@@ -333,7 +334,7 @@ class Tournament(Room):
         ending = self._headline(self._ranked())
         log.info("%s", ending)
         self.outbox.report("tournament_over", standings=rows(self.standings()))
-        self.close(finished=True, message=ending)
+        self.close(Bye("finished", ending))
 
     def _headline(self, ranked: list[Row]) -> str:
         if self.saved.phase == "over":

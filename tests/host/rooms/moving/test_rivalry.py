@@ -1,19 +1,11 @@
 import pytest
 
+from tests.support.rooms.laptops import apart, together_at
+from unoflip_host.rooms.moving.meetings import tag_of
+from unoflip_host.rooms.moving.rivalry import GOING_SECONDS
 from unoflip_protocol import requests as rq
 
-
-def together_at(lan, player):
-    return lan.hosts == [player.host] and all(
-        p.is_live and p.world is player.host for p in lan.players
-    )
-
-
-def apart(lan, taker, *others):
-    lan.split(taker, *others)
-    lan.wait(10)
-    taker.take_over()
-    lan.wait(2)
+SETTLED = GOING_SECONDS + 2
 
 
 @pytest.mark.parametrize("guests", [["Bo"], ["Bo", "Cy"]])
@@ -25,7 +17,7 @@ def test_the_old_host_steps_down_and_its_player_gets_the_seat_back(playing, gues
     bo.take_over()
     lan.step()
     ann.resume()
-    lan.wait(3)
+    lan.wait(SETTLED)
     assert together_at(lan, bo) and ann.id == seat
     assert ann.file.load().room.moved
 
@@ -35,7 +27,7 @@ def test_a_player_whose_own_wifi_was_down_comes_back_to_the_live_table(playing):
     deck = ann.host.table.saved.deck
     apart(lan, cy)
     lan.split()
-    lan.wait(3)
+    lan.wait(SETTLED)
     assert together_at(lan, ann) and ann.host.table.saved.deck == deck
 
 
@@ -43,7 +35,7 @@ def test_the_smaller_side_of_a_split_gives_way(playing):
     lan, _, _, cy, dee, eli = playing("Ann", "Bo", "Cy", "Dee", "Eli")
     apart(lan, cy, dee, eli)
     lan.split()
-    lan.wait(3)
+    lan.wait(SETTLED)
     assert together_at(lan, cy)
 
 
@@ -57,7 +49,7 @@ def test_on_a_tie_both_are_asked_and_one_host_remains(playing, willing):
     assert len(lan.hosts) == 2 and (bo.proposal.by, cy.proposal.by) == (cy.id, bo.id)
     for place in willing:
         lan.players[place].answer(True)
-    lan.wait(3)
+    lan.wait(SETTLED)
     (host,) = lan.hosts
     assert bo.world is cy.world is host and (
         len(willing) == 2 or host.player is lan.players[3 - willing[0]]
@@ -68,7 +60,7 @@ def test_a_headless_host_yields_on_a_tie(playing):
     lan, _, bo, cy = playing("Server", "Bo", "Cy", headless=True)
     apart(lan, bo)
     lan.split()
-    lan.wait(3)
+    lan.wait(SETTLED)
     assert lan.hosts == [bo.host] and cy.world is bo.host
 
 
@@ -77,22 +69,24 @@ def test_of_two_empty_hosts_one_remains(playing):
     apart(lan, bo)
     ann.quit(), bo.quit()
     lan.split()
-    lan.wait(3)
+    lan.wait(SETTLED)
     assert lan.hosts == [max(ann, bo, key=lambda player: player.laptop.fingerprint).host]
 
 
 def test_one_player_cant_pull_a_live_table_away_by_claiming_the_others(playing):
-    lan, ann, bo, cy, *gone_home = playing("Ann", "Bo", "Cy", "Dee", "Eli", "Fay")
-    lie = ann.host.room.info().headcount
+    lan, ann, bo, cy, *gone_home = playing("Ann", "Bo", "Cy", "Dee", "Eli", "Fay", bots=3)
+    everybody = list(map(tag_of, ann.host.room.members.values()))
     for player in gone_home:
         player.quit()
     lan.wait(15)
     apart(lan, cy)
     info = cy.host.room.info()
-    info.headcount, cy.host.room.info = lie, lambda: info
+    info.contender.outline.people = everybody
+    info.contender.course = info.contender.course.with_round("bad", attended=True)
+    cy.host.room.info = lambda: info
     for _ in range(40):
         lan.step()
-        ann.host.sight(cy.host)
+        ann.host.sight(cy.laptop, info)
     assert not ann.host.room.farewell and bo.world is ann.host
 
 
@@ -118,7 +112,7 @@ def test_a_lone_old_host_asks_about_a_successor_that_it_has_never_heard_of(playi
     lan.wait(5)
     assert ann.proposal.by is None
     ann.answer(True)
-    lan.wait(3)
+    lan.wait(SETTLED)
     assert lan.hosts == [zed.host] and ann.table.players[0].presence == "here"
 
 
@@ -130,9 +124,9 @@ def test_two_lobbies_that_have_dropped_each_others_players_still_meet(new_laptop
     bo.take_over()
     lan.wait(90)
     lan.split()
-    lan.wait(3)
+    lan.wait(SETTLED)
     cy.answer(True)
-    lan.wait(3)
+    lan.wait(SETTLED)
     assert lan.hosts == [bo.host] and cy.world is bo.host
 
 
@@ -142,7 +136,7 @@ def test_a_host_that_was_cut_off_in_its_lobby_for_long_gives_way(new_laptops):
     apart(lan, bo, cy)
     lan.wait(90)
     lan.split()
-    lan.wait(3)
+    lan.wait(SETTLED)
     assert together_at(lan, bo)
 
 
@@ -169,7 +163,7 @@ def test_a_host_that_is_rounds_behind_doesnt_win_with_a_single_player(playing, c
         lan.play_until(lambda: bo.table.round == 5)
         cy.take_over()
     lan.split()
-    lan.wait(3)
+    lan.wait(SETTLED)
     (host,) = lan.hosts
     assert host.room.saved.rounds_scored >= 4
 
@@ -178,7 +172,7 @@ def test_after_two_noes_the_question_comes_again(playing):
     lan, ann, bo = playing("Ann", "Bo")
     apart(lan, bo)
     lan.split()
-    lan.wait(3)
+    lan.wait(SETTLED)
     ann.answer(False), bo.answer(False)
     lan.wait(60)
     assert not ann.proposal

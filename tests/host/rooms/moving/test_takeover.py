@@ -2,10 +2,11 @@ import json
 
 import pytest
 
-from tests.support.rooms.laptops import GAME
+from tests.support.rooms.attendees import GAME
+from tests.support.rooms.laptops import apart, together_at
 from unoflip_host.commands.adopting import take_over
 from unoflip_host.rooms.moving.inheritance import UnusableCopy
-from unoflip_host.rooms.pausing import ARRIVAL_SECONDS
+from unoflip_host.rooms.pauses.outage import ARRIVAL_SECONDS
 from unoflip_host.storage.game_files import GameFile
 from unoflip_protocol import requests as rq
 from unoflip_protocol.proofs import prove
@@ -80,6 +81,21 @@ def test_a_restarted_client_takes_over_and_somebody_who_missed_two_hosts_gets_ba
     assert dee.launch(cy).id == seat and dee.table.view.hand
 
 
+def test_a_laptop_that_hosts_a_second_time_knows_a_player_who_has_joined_anew(new_laptops):
+    lan = new_laptops("Ann", "Bo", "Cy")
+    ann, bo, cy = lan.players
+    apart(lan, bo, cy)
+    lan.wait(70)  # their places at Ann's table lapse
+    bo.end_host()
+    lan.split()
+    lan.wait(20)
+    ann.ask(rq.HandOver(bo.id))
+    bo.accept_table()
+    lan.wait(2)
+    assert together_at(lan, bo) and bo.room.owner == bo.id
+    assert [member.name for member in cy.room.members] == ["Ann", "Bo", "Cy"]
+
+
 def test_a_host_that_died_on_a_living_laptop_starts_again_with_its_round(playing):
     lan, ann, bo = playing("Ann", "Bo")
     hand = bo.table.view.hand
@@ -112,16 +128,6 @@ def test_a_move_sends_no_copy(playing):
     bo.inbox.clear()
     lan.play_until(lambda: bo.table.moves > moves + 3)
     assert not bo.heard(Standby)
-
-
-def test_a_host_that_is_far_behind_is_not_followed(playing):
-    lan, ann, bo, cy = playing("Ann", "Bo", "Cy")
-    replace_host(lan, bo)
-    lan.play_until(lambda: cy.table.round == 4)
-    bo.die()
-    ann.resume()
-    lan.wait(30)
-    assert not cy.is_live and cy.can_take_over
 
 
 @pytest.mark.parametrize(

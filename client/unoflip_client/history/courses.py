@@ -1,0 +1,75 @@
+"""Keeping every round of a match that was played on more than one host.
+
+The current match holds the rounds that led to the latest one. Rounds that the game has left behind
+become an unfinished match of their own, so that a match has one round of each number.
+"""
+
+import sqlite3
+from typing import NamedTuple
+
+import msgspec
+
+from unoflip_protocol.courses import Course
+from unoflip_protocol.updates import RoundRecord
+
+
+class _KeptRound(NamedTuple):
+    id: int
+    match: int
+    number: int
+    course: str | None
+
+
+def regroup(database: sqlite3.Connection, match: int, new: RoundRecord) -> None:
+    """Make the current match hold the rounds that led to a new one, before that is added."""
+    rows = database.execute(
+        "SELECT rounds.id, match_id, number, course"
+        " FROM rounds JOIN matches ON match_id = matches.id"
+        " WHERE (game, table_id) = (SELECT game, table_id FROM matches WHERE id = ?)",
+        (match,),
+    )
+    kept = [_KeptRound(*row) for row in rows]
+    current = [each for each in kept if each.match == match]
+    is_repeated = any(each.number == new.round for each in current)
+    left_behind = []
+    for each in current:
+        belongs = _is_same_course(each, new)
+        if belongs is None:  # without ids, only a second round of one number shows a fork
+            belongs = not (is_repeated and each.number >= new.round)
+        if not belongs:
+            left_behind.append(each)
+    if left_behind:
+        _move(database, left_behind, _abandon(database, match))
+    taken_up_again = [each for each in kept if each.match != match and _is_same_course(each, new)]
+    _move(database, taken_up_again, match)
+    for other in {each.match for each in taken_up_again}:
+        database.execute(
+            "DELETE FROM matches WHERE id = ? AND id NOT IN (SELECT match_id FROM rounds)", (other,)
+        )
+
+
+def _is_same_course(kept: _KeptRound, new: RoundRecord) -> bool | None:
+    """Whether the two rounds are of one course of play, or None if they have no ids."""
+    if kept.course is None or new.course is None:
+        return None
+    course = msgspec.json.decode(kept.course, type=Course)
+    return kept.number != new.round and course.agrees_with(new.course)
+
+
+def _abandon(database: sqlite3.Connection, match: int) -> int | None:
+    """Returns a new match that takes over this one's scores."""
+    abandoned = database.execute(
+        "INSERT INTO matches (game, table_id, title, scores, scored_round, abandoned)"
+        " SELECT game, table_id, title, scores, scored_round, 1 FROM matches WHERE id = ?",
+        (match,),
+    ).lastrowid
+    database.execute("UPDATE matches SET scored_round = 0, finished = 0 WHERE id = ?", (match,))
+    return abandoned
+
+
+def _move(database: sqlite3.Connection, rounds: list[_KeptRound], match: int | None) -> None:
+    """A round stays where it is if that match has one of its number already."""
+    database.executemany(
+        "UPDATE OR IGNORE rounds SET match_id = ? WHERE id = ?",
+        [(match, each.id) for each in rounds],
+    )

@@ -1,0 +1,121 @@
+"""The copies of a game that a laptop holds, and which host it follows when its own is lost."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from unoflip_client.model.news import LaterCopy
+from unoflip_protocol.courses import Course
+from unoflip_protocol.limits import TAKEOVER_SECONDS
+from unoflip_protocol.outlines import Outline
+from unoflip_protocol.succession import Laptop
+from unoflip_protocol.updates import Info, Standby
+
+MAX_LATER_COPIES = 8
+
+
+class Copies:
+    """A copy is replaced only by one that has all its rounds. Any other is kept, as a later one."""
+
+    def __init__(self, newest: Standby | None = None, later: Iterable[Standby] = ()) -> None:
+        self.newest = newest  # from the host that was reached last
+        self.later = list(later)
+
+    @property
+    def best(self) -> Standby | None:
+        """The one to take over from when the host is lost."""
+        if self.newest and self.later and not _missing(self.newest, self.later[-1]):
+            return self.later[-1]
+        return self.newest
+
+    @property
+    def laptops(self) -> list[Laptop]:
+        """The only ones on which this game is believed to turn up."""
+        copies = filter(None, [self.newest, *self.later])
+        return list(dict.fromkeys(laptop for copy in copies for laptop in copy.laptops))
+
+    @property
+    def on_offer(self) -> LaterCopy | None:
+        return _compared(self.later[-1], self.newest) if self.later and self.newest else None
+
+    def receive(self, standby: Standby) -> LaterCopy | None:
+        """Returns what this laptop knows of later rounds than the sender has."""
+        ahead: list[Standby] = []
+        for copy in filter(None, [*self.later, self.newest]):
+            if _missing(copy, standby) and all(_missing(copy, other) for other in ahead):
+                ahead = [*(other for other in ahead if _missing(other, copy)), copy]
+        # A spectator's or a bot's copy holds no game, so it can only be told of, once.
+        self.newest, self.later = standby, [copy for copy in ahead if copy.game][-MAX_LATER_COPIES:]
+        return self.on_offer or (_compared(ahead[-1], standby) if ahead else None)
+
+    def give_up_later(self) -> None:
+        """The player doesn't want the copy that is on offer."""
+        self.later = self.later[:-1]
+
+    def give_up_newest(self) -> None:
+        """Whoever ran its table has agreed that none of its rounds need be kept."""
+        if self.newest:
+            course = _course_of(self.newest)
+            self.newest = replace(self.newest, course=replace(course, unattended=course.rounds))
+
+    def return_to_later(self) -> None:
+        """Leave the host's course for that of the copy on offer."""
+        if self.later:
+            self.newest = self.later.pop()
+
+
+class Following:
+    """For one loss of a host."""
+
+    def __init__(self, lost_host: str | None, copies: Copies, *, was_connected: bool) -> None:
+        """A client that has only just started has no live table to be drawn away from."""
+        self.seconds_lost: float = 0
+        self._lost_host, self._copies, self._was_connected = lost_host, copies, was_connected
+
+    @property
+    def laptops(self) -> list[Laptop]:
+        return self._copies.laptops
+
+    def wants(self, fingerprint: str) -> bool:
+        """Whether the host with this certificate is worth a call."""
+        if fingerprint == self._lost_host:
+            return True
+        has_waited = self.seconds_lost >= TAKEOVER_SECONDS or not self._was_connected
+        return has_waited and any(each.fingerprint == fingerprint for each in self.laptops)
+
+    def choose(self, answers: Mapping[str, Info]) -> str | None:
+        """Of the hosts that answer, by fingerprint: the lost one, or else the least behind."""
+        if self._lost_host in answers:
+            return self._lost_host
+        wanted = [fingerprint for fingerprint in answers if self.wants(fingerprint)]
+        return min(wanted, key=lambda each: self._rounds_lacking(answers[each]), default=None)
+
+    def _rounds_lacking(self, host: Info) -> int:
+        best = self._copies.best
+        course = host.contender.course if host.contender else Course(host.rounds)
+        return _course_of(best).missing_from(course) if best else 0
+
+
+def _course_of(copy: Standby) -> Course:
+    """An older host tells only how many rounds there are."""
+    return copy.course or Course(copy.rounds)
+
+
+def _missing(copy: Standby, other: Standby) -> int:
+    return _course_of(copy).missing_from(_course_of(other))
+
+
+def _compared(kept: Standby, current: Standby) -> LaterCopy:
+    return LaterCopy(
+        _outline(kept, current),
+        _outline(current, kept),
+        can_take_over=bool(kept.game),
+        replaces_host=current.is_here,
+    )
+
+
+def _outline(copy: Standby, other: Standby) -> Outline:
+    outline = copy.outline or Outline(
+        address=copy.laptops[0].addresses[0], rounds_scored=copy.rounds
+    )
+    return replace(outline, own_rounds=_missing(copy, other))

@@ -1,0 +1,1 @@
+"""Why play stands still, and what ends each wait."""
