@@ -58,7 +58,8 @@ class Ticket(Struct, omit_defaults=True):
         There may be several, as a player can join anew and a laptop can take a game over twice.
         """
         tokens = []
-        for grant in sorted(reversed(self.grants), key=lambda grant: -len(grant.hosts)):
+        newest_first = self.grants[::-1]
+        for grant in sorted(newest_first, key=lambda grant: -len(grant.hosts)):
             if (steps := successors_of(grant.hosts, hosts)) is not None:
                 tokens.append(token_after(grant.token, steps))
         return list(dict.fromkeys(tokens))
