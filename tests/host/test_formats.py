@@ -10,8 +10,10 @@ from tests.support.capture import FORMATS
 from tests.support.rooms.attendees import certificate
 from tests.support.rooms.world import Visitor
 from tests.support.wire import is_part_of
-from unoflip_client.connection.tickets import Tickets
+from unoflip_client.connection.tickets import TicketFile, Tickets
+from unoflip_client.history.database import HISTORY_FILE, open_history
 from unoflip_client.model.plan import Guest
+from unoflip_client.model.room.following import Copies
 from unoflip_host.commands.adopting import restore, take_over
 from unoflip_host.storage.backups import read_backup
 from unoflip_host.storage.game_files import GameFile
@@ -92,6 +94,28 @@ def test_a_version_2_seat_takes_its_game_over(home):
     take_over(standby.game, game)
     saved = GameFile.of(game).load()
     assert (saved.room.founder, saved.tables[0].round) == (3, 2)
+
+
+def test_a_version_3_seat_takes_over_from_its_later_copy(home):
+    (home / "seats").mkdir(parents=True)
+    shutil.copy(FORMATS / "seat-v3.json", path := home / "seats" / "0123456789ab-1.json")
+    (file := TicketFile(path)).read()
+    assert Copies(file.ticket.standby, file.ticket.later).on_offer.kept.own_rounds == 2
+    take_over(file.ticket.later[0].game, "0123456789ab")
+    assert GameFile.of("0123456789ab").load().room.rounds_scored == 3
+
+
+def test_a_game_that_had_moved_keeps_its_course_and_says_where_it_went(resumed):
+    room = resumed("moved-table-v1.sqlite").room
+    assert "moved to Bo's laptop" in room.context.opening_note.text
+    assert [(stretch.first, stretch.last) for stretch in room.saved.stretches] == [(1, 1)]
+
+
+def test_a_version_2_history_keeps_its_abandoned_course(home):
+    home.mkdir(exist_ok=True)
+    shutil.copy(FORMATS / "history-v2.sqlite", home / HISTORY_FILE)
+    with open_history(home) as history:
+        assert [match.rounds for match in history.matches()] == [[1, 2], [2, 3]]
 
 
 def test_a_version_1_backup_is_restored():

@@ -1,6 +1,6 @@
 """Captures today's formats as fixtures.
 
-python -m tests.support.capture table|tournament|desk|standby
+python -m tests.support.capture table|tournament|desk|standby|later
 """
 
 import shutil
@@ -11,8 +11,10 @@ from pathlib import Path
 
 import msgpack
 
+from tests.support.rooms.attendees import GAME
 from tests.support.rooms.laptops import Laptops
 from tests.support.rooms.world import World
+from unoflip_client.history.database import HISTORY_FILE, open_history
 from unoflip_host.model.schema import Schedule, Signup
 from unoflip_host.storage.backups import BACKUP_VERSION, write_backup
 from unoflip_host.storage.store import MIGRATIONS
@@ -118,6 +120,26 @@ def capture_standby(folder):
         shutil.copy(next(bo.home.glob("seats/*.json")), new_file("seat-v2.json"))
         ann.file.path.with_suffix(".pem").write_bytes(b"no key belongs in a repository")
         write_backup(new_file(f"backup-v{BACKUP_VERSION}.json"), ann.file, ann.file.load())
+
+
+def capture_later(folder):
+    """After a handover and a power cut: the old host's file, and a seat and a history at it."""
+    with closing(Laptops(folder, "Ann", "Bo", "Cy", rules={"hand_size": 1, "rounds": 9})) as lan:
+        ann, bo, cy = lan.players
+        ann.ask(rq.Start())
+        lan.play_rounds(ann, 1)
+        ann.ask(rq.HandOver(bo.id))
+        bo.accept_table()
+        lan.wait(2)
+        shutil.copy(ann.file.path, new_file("moved-table-v1.sqlite"))
+        lan.play_rounds(bo, 2)
+        bo.die(), ann.resume(), cy.launch(ann)
+        lan.play_rounds(ann, 1)
+        shutil.copy(next(cy.home.glob("seats/*.json")), new_file("seat-v3.json"))
+        with open_history(folder) as history:
+            for record in cy.heard(RoundRecord):
+                history.add_round(GAME, "Test", cy.id, record)
+        shutil.copy(folder / HISTORY_FILE, new_file("history-v2.sqlite"))
 
 
 if __name__ == "__main__":
