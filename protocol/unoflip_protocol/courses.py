@@ -66,6 +66,9 @@ class Course(Struct, frozen=True):
         """How many rounds worth keeping would be lost by going on from the other course."""
         return self.worth_keeping_after(self.shared_with(other))
 
+    def includes(self, other: "Course") -> bool:
+        return self.shared_with(other) == other.rounds
+
     def agrees_with(self, other: "Course") -> bool:
         """Whether one of the two leads on to the other."""
-        return self.shared_with(other) == min(self.rounds, other.rounds)
+        return self.includes(other) or other.includes(self)

@@ -17,6 +17,7 @@ from unoflip_net.config.rule_files import rules_as_flags
 from unoflip_net.errors import UnoflipError
 from unoflip_net.processes import UNOFLIP, detached
 from unoflip_net.text import clean
+from unoflip_protocol.courses import Course
 
 _hosts: list[subprocess.Popen[bytes]] = []  # Popen warns when it is dropped while running
 
@@ -44,9 +45,14 @@ async def launch(hosting: Hosting, guest: Guest) -> Target:
     return replace(_target(listening), owner_code=code, owner=owner, greeting=greeting)
 
 
-async def launch_successor(game: str, copy: bytes, bind: str | None) -> Target:
+async def launch_successor(
+    game: str, copy: bytes, given_up: list[Course], bind: str | None
+) -> Target:
     """Host a game from another host's copy of it. Raises UnoflipError."""
-    flags = ["--owned", "host", "--take-over", f"--resume={game}", *[f"--bind={bind}"] * bool(bind)]
+    flags = ["--owned", "host", "--take-over", f"--resume={game}"]
+    flags.append(f"--given-up={msgspec.json.encode(given_up).decode()}")
+    if bind:
+        flags.append(f"--bind={bind}")
     environment = {key: value for key, value in os.environ.items() if key != "UNOFLIP_PIN"}
     try:
         listening, _ = await asyncio.to_thread(_first_line, flags, environment, copy)

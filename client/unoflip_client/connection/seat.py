@@ -29,6 +29,7 @@ class Seat:
         self._features += [BOT] if is_bot else [CLAIMS, OUTLINES]
         self._file: TicketFile | None = None
         self._hosts: Lineage = ()
+        self._barred_at: Lineage = ()  # the hosts that have refused the ticket's token
         self._seen: Seen | None = None
         self._watching = self._code_is_spent = False
 
@@ -51,12 +52,12 @@ class Seat:
         self._file = self._file or self._tickets.claim(game, first_host, guest, fresh=fresh)
         self.ticket = self._file.ticket
         if self.ticket and self.standby is None:
-            self.copies = Copies(self.ticket.standby, self.ticket.later)
+            self.copies = Copies(self.ticket.standby, self.ticket.later, self.ticket.given_up)
 
     def hello(self, call: Call, guest: Guest) -> Hello:
         game, hosts = call.info.game, call.hosts
         self.claim(game, hosts[0], guest)
-        ticket, seen = self.ticket, self._seen
+        ticket, seen = None if hosts == self._barred_at else self.ticket, self._seen
         if seen and successors_of(self._hosts, hosts) is None:
             seen = Seen(0, 0, 0)  # nothing that was seen happened on this host
         self._hosts, self._seen = hosts, seen
@@ -76,6 +77,7 @@ class Seat:
 
     def welcomed(self, welcome: Welcome, guest: Guest) -> None:
         old, hosts = self.ticket, self._hosts
+        self._barred_at = ()
         self._code_is_spent, self._watching = True, guest.watch or welcome.watching
         if old and old.token_for(hosts) == welcome.token:
             ticket = replace(old, seat=welcome.name)
@@ -116,6 +118,13 @@ class Seat:
             self._file.forget()
         self._file, self.ticket, self.copies = None, None, Copies()
 
+    def refused_by(self, call: Call) -> None:
+        """That host has taken this seat away. The ticket stays if it is good for later rounds."""
+        if self.copies.has_rounds_beyond(call.info):
+            self._barred_at = call.hosts
+        else:
+            self.forget()
+
     def leave_table(self) -> None:
         """Forget a seat that this host no longer keeps, unless a later copy of the game has it."""
         if self.copies.later:
@@ -128,6 +137,7 @@ class Seat:
         return None if self._code_is_spent else self._owner_code or guest.code
 
     def _store(self, ticket: Ticket) -> None:
-        self.ticket = replace(ticket, standby=self.standby, later=list(self.copies.later))
+        later, given_up = list(self.copies.later), list(self.copies.given_up)
+        self.ticket = replace(ticket, standby=self.standby, later=later, given_up=given_up)
         if self._file and not self._watching:
             self._file.save(self.ticket)

@@ -49,6 +49,7 @@ from unoflip_protocol.vetting import vet
 FAREWELL_SECONDS = 2
 BOT_PATIENCE_SECONDS = 120  # for a lost host; a person decides for themselves
 HAPPY_ENDINGS = ("finished", "left")
+SEAT_IS_GONE = ("finished", "kicked")
 
 
 class TurnedAway(UnoflipError):
@@ -87,9 +88,10 @@ class Session:
         self._seat.choose_anew()
         self._set_status(StatusChanged("connecting"))
         try:
-            bye = await self._converse(await self._first_call())
+            call = await self._first_call()
+            bye = await self._converse(call)
             if bye and bye.reason == "kicked" and not (self._welcomed or bye.may_return):
-                self._seat.forget()  # an old token: try another, or come in as a newcomer
+                self._seat.refused_by(call)  # an old token: try another, or come in as a newcomer
                 bye = await self._converse(await self.target.dial(self.guest.bind))
             while True:
                 if self._leaving:
@@ -259,7 +261,9 @@ class Session:
     async def _launch(self, copy: bytes) -> Target:
         if self.guest.bind != LOOPBACK:
             self._tell(Said(None, FIREWALL))
-        return await launch_successor(self._seat.game, copy, self.guest.bind)
+        return await launch_successor(
+            self._seat.game, copy, self._seat.copies.given_up, self.guest.bind
+        )
 
     def _stand_as_successor(self, link: Link[HostMessage], welcome: Welcome) -> None:
         if self._tickets is None:
@@ -304,7 +308,7 @@ class Session:
             case Standby():
                 later = self._seat.copies.receive(message)
                 self._save(self._seat.save_copies)
-                self._tell(CopiesCompared(later))
+                self._tell(CopiesCompared(later, message.course))
                 return
             case Reply():
                 reply = self._replies.pop(message.id, None)
@@ -334,10 +338,8 @@ class Session:
             self._warned = True
 
     def _end(self, bye: Bye) -> str:
-        if bye.reason == "finished":
+        if bye.reason in SEAT_IS_GONE and not bye.may_return:
             self._save(self._seat.leave_table)
-        elif bye.reason == "kicked" and not bye.may_return:
-            self._seat.forget()
         if bye.reason not in HAPPY_ENDINGS:
             raise TurnedAway(bye)
         return bye.message

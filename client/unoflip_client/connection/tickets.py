@@ -21,6 +21,7 @@ from unoflip_client.model.room.seats import SavedSeat, choose_seat
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import private_folder, read_text, write_text
 from unoflip_net.text import shown_name, unique_name
+from unoflip_protocol.courses import Course
 from unoflip_protocol.dialing import WrongCertificate
 from unoflip_protocol.framing import ProtocolError
 from unoflip_protocol.succession import Lineage, successors_of, token_after
@@ -47,6 +48,7 @@ class Ticket(Struct, omit_defaults=True):
     earlier: list[Grant] = []  # for a game that goes back to a host before this one
     standby: Standby | None = None
     later: list[Standby] = []  # copies with rounds that the host of `standby` lacks
+    given_up: list[Course] = []
 
     @property
     def grants(self) -> list[Grant]:
@@ -176,7 +178,9 @@ class Tickets:
         with self._taken(game) as files:
             for file in files:
                 old = file.ticket if file.is_ours else None
-                if old and (old.fingerprint, old.seat) == (newest.fingerprint, newest.seat):
+                if old is None or old.later:
+                    continue
+                if (old.fingerprint, old.seat) == (newest.fingerprint, newest.seat):
                     file.forget()
 
     @contextmanager

@@ -1,7 +1,7 @@
 """Keeping every round of a match that was played on more than one host.
 
 The current match holds the rounds that led to the latest one. Rounds that the game has left behind
-become an unfinished match of their own, so that a match has one round of each number.
+become a match of their own, so that a match has one round of each number.
 """
 
 import sqlite3
@@ -48,6 +48,16 @@ def regroup(database: sqlite3.Connection, match: int, new: RoundRecord) -> None:
         )
 
 
+def has_other_course(database: sqlite3.Connection, game: str, table: int, course: Course) -> bool:
+    """Whether the current match holds a round that this course has left behind."""
+    rows = database.execute(
+        "SELECT course FROM rounds JOIN matches ON match_id = matches.id"
+        " WHERE game = ? AND table_id = ? AND NOT abandoned AND course IS NOT NULL",
+        (game, table),
+    )
+    return not all(msgspec.json.decode(kept, type=Course).agrees_with(course) for (kept,) in rows)
+
+
 def _is_same_course(kept: _KeptRound, new: RoundRecord) -> bool | None:
     """Whether the two rounds are of one course of play, or None if they have no ids."""
     if kept.course is None or new.course is None:
@@ -57,10 +67,11 @@ def _is_same_course(kept: _KeptRound, new: RoundRecord) -> bool | None:
 
 
 def _abandon(database: sqlite3.Connection, match: int) -> int | None:
-    """Returns a new match that takes over this one's scores."""
+    """Returns a new match that takes over this one's scores, and its winner if it had one."""
     abandoned = database.execute(
-        "INSERT INTO matches (game, table_id, title, scores, scored_round, abandoned)"
-        " SELECT game, table_id, title, scores, scored_round, 1 FROM matches WHERE id = ?",
+        "INSERT INTO matches (game, table_id, title, scores, scored_round, finished, abandoned)"
+        " SELECT game, table_id, title, scores, scored_round, finished, 1"
+        " FROM matches WHERE id = ?",
         (match,),
     ).lastrowid
     database.execute("UPDATE matches SET scored_round = 0, finished = 0 WHERE id = ?", (match,))

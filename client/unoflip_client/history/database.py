@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from unoflip_client.history.courses import regroup
+from unoflip_client.history.courses import has_other_course, regroup
 from unoflip_client.history.statistics import Statistics
 from unoflip_client.model.learning.replay import Replay
 from unoflip_net.errors import UnoflipError
@@ -17,6 +17,7 @@ from unoflip_net.records import Record, parse_record, replay
 from unoflip_net.storage.database import explained, failure, open_database, read_database
 from unoflip_net.storage.textfiles import private_folder
 from unoflip_net.text import name_key
+from unoflip_protocol.courses import Course
 from unoflip_protocol.updates import RoundRecord, TableUpdate
 
 HISTORY_FILE = "history.sqlite"
@@ -145,8 +146,10 @@ class History:
             (match, finished.round, time.time(), _as_json(finished.record), course),
         ).lastrowid
 
-    def note_scores(self, game: str, update: TableUpdate) -> None:
+    def note_scores(self, game: str, update: TableUpdate, course: Course | None = None) -> None:
         """Bring a kept match up to date. A slower client's older scores change nothing."""
+        if course and has_other_course(self._database, game, update.table, course):
+            return  # they are not the scores of the rounds that were played here
         scores = [Score(s.member, s.name, s.score, s.place, s.absent) for s in update.standings]
         scores = scores or [Score(p.member, p.name, p.score) for p in update.players]
         values = (_as_json(scores), update.round, bool(update.standings))
@@ -167,8 +170,6 @@ class History:
         ):
             if match_id not in found:
                 rows = msgspec.json.decode(scores, type=list[Score])
-                if not finished:  # an abandoned course may have had its winner
-                    rows = [Score(row.member, row.name, row.score) for row in rows]
                 found[match_id] = PastMatch(match_id, title, ended_at, bool(finished), [], rows, {})
             match = found[match_id]
             match.played_as[member] = name

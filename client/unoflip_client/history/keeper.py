@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from unoflip_client.model.news import News, NotSaved
+from unoflip_client.model.news import CopiesCompared, News, NotSaved
 from unoflip_client.model.situation import Situation
 from unoflip_net.errors import UnoflipError
+from unoflip_protocol.courses import Course
 from unoflip_protocol.updates import RoundRecord, TableUpdate
 
 if TYPE_CHECKING:
@@ -27,10 +28,13 @@ class RoundKeeper:
     ) -> None:
         self._situation, self._open_history, self._warn = situation, open_history, warn
         self._warned = False
+        self._course: Course | None = None
         self._last_save: asyncio.Future[None] | None = None
 
     def on_news(self, news: News) -> None:
-        if isinstance(news, RoundRecord):
+        if isinstance(news, CopiesCompared) and news.course:
+            self._course = news.course
+        elif isinstance(news, RoundRecord):
             self._save_soon(news, self._situation.table)
         elif isinstance(news, TableUpdate) and news.standings and news.view.seat is not None:
             self._save_soon(None, news)  # a match that is ended early has no last record
@@ -42,8 +46,10 @@ class RoundKeeper:
 
     def _save_soon(self, finished: RoundRecord | None, table: TableUpdate | None) -> None:
         situation = self._situation
-        game, member = situation.game, situation.member
+        game, member, course = situation.game, situation.member, self._course
         title = situation.room.title if situation.room else ""
+        if finished:
+            course = finished.course
         assert game is not None and member is not None
 
         def save() -> None:
@@ -51,7 +57,7 @@ class RoundKeeper:
                 if finished:
                     history.add_round(game, title, member, finished)
                 if table:
-                    history.note_scores(game, table)
+                    history.note_scores(game, table, course)
 
         self._last_save = asyncio.wrap_future(_writer.submit(save))
         self._last_save.add_done_callback(self._warn_of_failure)

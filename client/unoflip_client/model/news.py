@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from unoflip_protocol.courses import Course
 from unoflip_protocol.outlines import Outline
 from unoflip_protocol.updates import HostMessage, Standby
 
@@ -46,6 +47,7 @@ class CopiesCompared:
     """The host's rounds, or this laptop's copies, have changed."""
 
     later: LaterCopy | None
+    course: Course | None = None  # the host's, if it has just told it
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """Giving this machine a game that ran on another: from a backup, or from a standby copy."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from random import SystemRandom
 
-from unoflip_host.model.schema import SavedGame
+from unoflip_host.model.life_cycle import MOVED, saved_state
+from unoflip_host.model.schema import SavedGame, SavedRoom
 from unoflip_host.rooms.moving.inheritance import UnusableCopy, is_copy_of, read_copy
 from unoflip_host.runtime.contact import call_host
 from unoflip_host.runtime.hosting import open_room
@@ -12,6 +14,8 @@ from unoflip_host.storage.backups import Backup
 from unoflip_host.storage.game_files import GameFile
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.database import failure
+from unoflip_net.text import counted
+from unoflip_protocol.courses import Course
 from unoflip_protocol.interfaces import own_addresses
 
 
@@ -30,22 +34,41 @@ def restore(backup: Backup, path: Path) -> list[str]:
     return []
 
 
-def take_over(data: bytes, game_id: str) -> None:
+def take_over(data: bytes, game_id: str, given_up: Sequence[Course] = ()) -> None:
+    """Make a copy this laptop's file of the game, unless that would lose rounds.
+
+    `given_up` has the courses that the player has agreed to lose. Raises UnoflipError.
+    """
     game = read_copy(data, game_id, SystemRandom())
     file = GameFile.of(game_id)
     here = file.load_if_whole()
-    if here and is_copy_of(game, here):
-        if here.room.hosted:
-            return  # the lost host ran on this very machine, and its file still has the round
-        game.results, game.rounds = here.results, here.rounds
+    if here and is_copy_of(game, here) and here.room.hosted:
+        return  # the lost host ran on this very machine, and its file still has the round
     try:
         open_room(file, game, owned=True)
     except UnoflipError:
         raise UnusableCopy from None
-    if here and file.running and game.room.course.missing_from(here.room.course):
-        call_host(file, "make-way")  # this laptop's own host is the one that lacks those rounds
-        file.wait_until_free()
+    if here:
+        _refuse_to_lose_rounds(here.room, game.room.course, given_up)
+        if is_copy_of(game, here):
+            game.results, game.rounds = here.results, here.rounds
+        is_later = game.room.course.missing_from(here.room.course) > 0
+        if file.running and is_later and saved_state(game.room) == "copied":
+            call_host(file, "make-way")
+            file.wait_until_free()
     file.replace(game)
+
+
+def _refuse_to_lose_rounds(here: SavedRoom, course: Course, given_up: Sequence[Course]) -> None:
+    """A host that stepped down has passed its rounds on, or has agreed to lose them."""
+    lost = here.course.missing_from(course)
+    is_agreed = saved_state(here) in MOVED or any(each.includes(here.course) for each in given_up)
+    if lost and not is_agreed:
+        command = f"unoflip {'host' if here.hosted else 'serve'} --resume {here.game}"
+        raise UnoflipError(
+            f"This laptop's own saved game has {counted(lost, 'round')} that would be lost:"
+            f" continue it with `{command}`."
+        )
 
 
 def _progress(game: SavedGame) -> tuple[int, int, int, float]:

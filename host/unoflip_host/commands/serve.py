@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import click
+import msgspec
 
 from unoflip_host.commands.adopting import take_over
 from unoflip_host.commands.running import headless_flags, list_saved, plan_launch, reporting
@@ -25,6 +26,7 @@ from unoflip_net.commands.flags import (
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_net.storage.database import explained
 from unoflip_net.storage.textfiles import redirect
+from unoflip_protocol.courses import Course
 from unoflip_protocol.interfaces import LOOPBACK
 from unoflip_protocol.limits import MAX_UPDATE_BYTES
 
@@ -45,6 +47,7 @@ TURN_SECONDS = 60
 @headless_flags
 @click.option("--owned", type=click.Choice(["host", "solo"]), hidden=True)
 @click.option("--take-over", is_flag=True, hidden=True)  # the game to resume comes on stdin
+@click.option("--given-up", default="[]", hidden=True)  # as JSON, the courses that it may replace
 def serve(**flags: Any) -> None:
     """Run a table with no terminal, match after match."""
     owned, solo = flags["owned"], flags["owned"] == "solo"
@@ -57,7 +60,8 @@ def serve(**flags: Any) -> None:
         list_saved(fits, flags["as_json"])
         return
     if flags["take_over"]:
-        take_over(sys.stdin.buffer.read(MAX_UPDATE_BYTES), flags["resume"])
+        given_up = msgspec.json.decode(flags["given_up"], type=list[Course])
+        take_over(sys.stdin.buffer.read(MAX_UPDATE_BYTES), flags["resume"], given_up)
     if flags["seats"] and flags["bots"] > flags["seats"]:
         raise click.UsageError("--bots count among --seats, so there can't be more of them.")
     among_friends = owned and not was_typed("turn_time")

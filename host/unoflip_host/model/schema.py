@@ -77,6 +77,7 @@ class SavedRoom(Struct, kw_only=True):
     began_headless: bool = False  # and was taken over by a player
     stretches: Stretches = ()  # with the next and `rounds_scored`, a single table's course
     unattended_rounds: int = 0
+    rounds_given: dict[str, int] = {}  # the most that each other laptop has had from this host
     moved_to: str | None = None  # where the game last went, until a round is scored here again
     # Every release spells the host's state with these three. Only `life_cycle.py` uses them.
     inherited: bool = False

@@ -202,15 +202,20 @@ def test_each_course_of_play_is_a_match_of_its_own(capsys, played, matches):
     assert [match["rounds"] for match in report(capsys)["matches"]] == matches
 
 
-def test_a_course_that_had_its_winner_is_unfinished_once_it_is_abandoned(capsys):
-    keep()
-    standings = [Standing(0, "P1", 9, 1), Standing(1, "P2", 0, 2)]
+def test_a_result_stays_with_the_course_of_play_that_led_to_it(capsys):
+    ours, theirs = (Course().with_round(host, attended=True) for host in "ab")
     other = read_record(FIXTURES / "rounds" / "round-002.json")
+
+    def end(course, score):
+        standings = [Standing(0, "P1", score, 1), Standing(1, "P2", 0, 2)]
+        history.note_scores(GAME, told(replay(RECORD), 0, standings=standings), course)
+
     with open_history(paths.home()) as history:
-        history.note_scores(GAME, told(replay(RECORD), 0, standings=standings))
-        history.add_round(GAME, "Kitchen", 0, RoundRecord(1, 1, 0, other))
-    _, abandoned = report(capsys)["matches"]
-    assert not abandoned["finished"] and abandoned["standings"][0]["score"] == 9
+        history.add_round(GAME, "Kitchen", 0, RoundRecord(1, 1, 0, RECORD, ours))
+        end(theirs, 1), end(ours, 9)
+        history.add_round(GAME, "Kitchen", 0, RoundRecord(1, 1, 0, other, theirs))
+    current, left = report(capsys)["matches"]
+    assert left["finished"] and left["standings"][0]["score"] == 9 and not current["finished"]
 
 
 def test_challenges_catches_and_opponents_are_counted_from_the_records(capsys):

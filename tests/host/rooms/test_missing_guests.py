@@ -56,6 +56,7 @@ def test_play_waits_until_the_last_guest_is_back(moved, how):
     lan, bo, cy = moved(how)
     lan.wait(2 * GUEST_SECONDS)
     assert cy.table.paused == "waiting" and missing(cy) == ["Max", "Pat"]
+    assert cy.ask(rq.Pause(False)).error == "not_owner"
     for name, rest in (("Max", ["Pat"]), ("Pat", [])):
         assert cy.table.paused
         code = bo.host.admin("reseat", name).data["code"]
@@ -100,6 +101,17 @@ def test_a_headless_game_waits_three_minutes(new_world, options, comes_back):
     world.wait(3)
     assert bo.table.paused is None
     assert world.room.members[guest.id].presence == ("here" if comes_back else "stand_in")
+
+
+def test_a_tournament_doesnt_start_by_itself_without_a_guest_who_had_checked_in(new_world):
+    world = new_world(ssh=True, start_at=2, **KNOCKOUT)
+    over_ssh(world, "Max")
+    world.restart()
+    bo, _ = world.join("Bo"), world.join("Cy")
+    world.wait(GUEST_SECONDS - 2)
+    assert bo.room.phase == "lobby"
+    world.wait(3)
+    assert bo.room.phase == "playing"
 
 
 def test_nobody_waits_for_guests_once_ssh_is_off(new_world):

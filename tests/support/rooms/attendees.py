@@ -1,6 +1,7 @@
 """The people in a room of laptops, on a fake clock. A laptop has a real seat, and a real room."""
 
 import os
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 from unittest.mock import patch
@@ -14,7 +15,7 @@ from unoflip_client.model.room.following import Following
 from unoflip_host.commands.adopting import take_over
 from unoflip_host.model.outbox import Put
 from unoflip_host.model.schema import SavedRound
-from unoflip_host.storage.game_files import GameFile
+from unoflip_host.storage.game_files import AlreadyRunning, GameFile
 from unoflip_host.storage.store import Store
 from unoflip_net.records import unpack
 from unoflip_protocol import requests as rq
@@ -216,12 +217,31 @@ class Player(Attendee):
         self.host = Host(self, owned=False)
 
     def start_host(self, copy):
+        """Raises UnoflipError, as the real command does."""
+
+        def call_host(_, command):
+            self.host.admin(command)
+            self.end_host()
+
         before = self.file.load_if_whole()
-        with patch.dict(os.environ, UNOFLIP_HOME=str(self.home)):
-            take_over(copy, GAME)
+        with (
+            patch.dict(os.environ, UNOFLIP_HOME=str(self.home)),
+            patch("unoflip_host.commands.adopting.call_host", call_host),
+            patch.object(GameFile, "running", property(lambda _: self.host is not None)),
+            patch.object(GameFile, "locked", lambda _: self._lock()),
+        ):
+            take_over(copy, GAME, self.seat.copies.given_up)
+        if self.host:
+            return  # the copy was this very host's
         if self.file.load() != before:
+            self.lan.file_replaced(self, self.lan.ledgers[copy])
             self.ledger_on_disk = list(self.lan.ledgers[copy])
         self.host = Host(self)
+
+    def _lock(self):
+        if self.host:
+            raise AlreadyRunning(GAME)
+        return nullcontext()
 
     @property
     def can_take_over(self):
@@ -234,10 +254,7 @@ class Player(Attendee):
         self._host_from(self.seat.copies.best)
 
     def return_to_later_copy(self):
-        if self.host:
-            self.host.admin("make-way")
-            self.end_host()
-        elif self.is_live:
+        if self.is_live:
             self.drop()
         self.seat.copies.return_to_later()
         self._host_from(self.seat.copies.best)

@@ -16,6 +16,7 @@ from tests.support.rooms.attendees import PORT, Player
 from tests.support.rooms.laptops import Laptops, position
 from unoflip_client.history.database import MIGRATIONS, History
 from unoflip_host.rooms.moving.meetings import tag_of
+from unoflip_net.errors import UnoflipError
 from unoflip_protocol import requests as rq
 from unoflip_protocol import updates as up
 from unoflip_protocol.limits import TAKEOVER_SECONDS
@@ -29,6 +30,7 @@ class Witness(Player):
     def __init__(self, *args, **options):
         super().__init__(*args, **options)
         self.played, self.copied, self.gave_up = set(), set(), set()
+        self.passed_on = set()  # by a host on this laptop that stepped down
         self.database = sqlite3.connect(":memory:", isolation_level=None)
         for migration in MIGRATIONS:
             for statement in migration:
@@ -40,7 +42,7 @@ class Witness(Player):
         if isinstance(message, up.RoundRecord):
             self.played.add(repr(message.record.deck))
             self.history.add_round("game", "Test", self.id, message)
-            self.history.note_scores("game", self.table)
+            self.history.note_scores("game", self.table, message.course)
         elif isinstance(message, up.Standby) and message.game:
             self.copied.update(self.world.ledger)
 
@@ -140,8 +142,16 @@ class ChangingHosts(Laptops):
         for player in self.players:
             if player.can_take_over and self.dice.random() < 0.5:
                 table = player.table
-                player.take_over()
-                self.tally[f"takeovers in {table.state if table else 'lobby'}"] += 1
+                if self.succeeds(player.take_over):
+                    self.tally[f"takeovers in {table.state if table else 'lobby'}"] += 1
+
+    def succeeds(self, start_host):
+        try:
+            start_host()
+        except UnoflipError:
+            self.tally["hosts that refused to replace a file"] += 1
+            return False
+        return True
 
     def guests_come_back(self):
         for guest in self.guests:
@@ -169,22 +179,20 @@ class ChangingHosts(Laptops):
         for player in self.players:
             if not (player.is_live and player.later and player.later.can_take_over):
                 continue
-            if player.host and player.host is not player.world:
-                continue  # that host is about to meet this one
             if self.dice.random() < boldness:
                 player.gave_up.update(player.world.ledger)
-                if player.host:
-                    self.given_up.update(self.only_at(player.host, player.seat.copies.later[-1]))
                 player.gave_up.difference_update(self.ledgers[player.seat.copies.later[-1].game])
-                player.return_to_later_copy()
-                self.tally["later copies taken up"] += 1
+                self.tally["later copies taken up"] += self.succeeds(player.return_to_later_copy)
             else:
                 player.gave_up.update(self.ledgers[player.seat.copies.later[-1].game])
                 player.give_up_later_copy()
                 self.tally["later copies given up"] += 1
 
-    def only_at(self, host, copy):
-        return set(host.ledger) - set(self.ledgers[copy.game])
+    def file_replaced(self, player, ledger):
+        lost = {each for each in player.ledger_on_disk if each.by_people} - set(ledger)
+        agreed = player.gave_up | self.given_up | player.passed_on
+        assert lost <= agreed, "a file was replaced with rounds that nobody gave up"
+        self.given_up.update(lost & player.gave_up)
 
     def take_table(self, player):
         old, luck = player.world, self.dice.random()
@@ -194,14 +202,13 @@ class ChangingHosts(Laptops):
             player.answer(False)
             return
         player.answer(True)
-        if player.host or luck < 0.35:
+        if luck < 0.35 or not self.succeeds(lambda: player.start_host(player.handed.game)):
             player.ask(rq.TookOver())
             assert phase != "playing" or old.table.saved.deck != deck, (
                 "a deck that was sent is played"
             )
             self.tally["failed handovers"] += 1
             return
-        player.start_host(player.handed.game)
         assert before is None or position(player.host) == before
         if luck < 0.85:  # else the old host never learns of it
             player.ask(rq.TookOver(PORT))
@@ -293,6 +300,7 @@ class ChangingHosts(Laptops):
     def stepped_down(self, host, other):
         assert self.went_to.get(other) is not host, "two hosts both stepped down"
         self.went_to[host] = other
+        host.player.passed_on.update(host.ledger)
         lost = [each for each in host.ledger if each.by_people and each not in other.ledger]
         if lost:
             assert (host.agreed_to_lose or 0) >= len(lost), "rounds were given up unasked"

@@ -90,6 +90,9 @@ class Laptops:
                 if other is not host and host.player.reaches(other.player):
                     self._answers_on_their_way.append((host, other, other.room.info()))
 
+    def file_replaced(self, player, ledger):
+        """For a subclass to check."""
+
     def stepped_down(self, host, other):
         """For a subclass to check."""
 

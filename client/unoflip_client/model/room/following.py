@@ -12,14 +12,21 @@ from unoflip_protocol.succession import Laptop
 from unoflip_protocol.updates import Info, Standby
 
 MAX_LATER_COPIES = 8
+MAX_GIVEN_UP = 4
 
 
 class Copies:
     """A copy is replaced only by one that has all its rounds. Any other is kept, as a later one."""
 
-    def __init__(self, newest: Standby | None = None, later: Iterable[Standby] = ()) -> None:
+    def __init__(
+        self,
+        newest: Standby | None = None,
+        later: Iterable[Standby] = (),
+        given_up: Iterable[Course] = (),
+    ) -> None:
         self.newest = newest  # from the host that was reached last
         self.later = list(later)
+        self.given_up = list(given_up)  # by this player, or by whoever ran their table
 
     @property
     def best(self) -> Standby | None:
@@ -38,30 +45,42 @@ class Copies:
     def on_offer(self) -> LaterCopy | None:
         return _compared(self.later[-1], self.newest) if self.later and self.newest else None
 
+    def has_rounds_beyond(self, host: Info) -> bool:
+        return bool(self._lacked_by(_course_at(host)))
+
     def receive(self, standby: Standby) -> LaterCopy | None:
         """Returns what this laptop knows of later rounds than the sender has."""
-        ahead: list[Standby] = []
-        for copy in filter(None, [*self.later, self.newest]):
-            if _missing(copy, standby) and all(_missing(copy, other) for other in ahead):
-                ahead = [*(other for other in ahead if _missing(other, copy)), copy]
+        course = _course_of(standby)
+        ahead = _without_needless(self._lacked_by(course))
         # A spectator's or a bot's copy holds no game, so it can only be told of, once.
         self.newest, self.later = standby, [copy for copy in ahead if copy.game][-MAX_LATER_COPIES:]
+        self.given_up = [each for each in self.given_up if not course.includes(each)]
         return self.on_offer or (_compared(ahead[-1], standby) if ahead else None)
 
     def give_up_later(self) -> None:
         """The player doesn't want the copy that is on offer."""
-        self.later = self.later[:-1]
+        if self.later:
+            self._give_up(self.later.pop())
 
     def give_up_newest(self) -> None:
-        """Whoever ran its table has agreed that none of its rounds need be kept."""
+        """Whoever ran its table has agreed to lose its rounds."""
         if self.newest:
-            course = _course_of(self.newest)
-            self.newest = replace(self.newest, course=replace(course, unattended=course.rounds))
+            self._give_up(self.newest)
 
     def return_to_later(self) -> None:
-        """Leave the host's course for that of the copy on offer."""
+        """Give up the host's course for that of the copy on offer."""
         if self.later:
+            self.give_up_newest()
             self.newest = self.later.pop()
+
+    def _give_up(self, copy: Standby) -> None:
+        self.given_up = [*self.given_up, _course_of(copy)][-MAX_GIVEN_UP:]
+
+    def _lacked_by(self, course: Course) -> list[Standby]:
+        """The copies that are still wanted, and have rounds which that course lacks."""
+        copies = filter(None, [*self.later, self.newest])
+        wanted = [copy for copy in copies if _course_of(copy) not in self.given_up]
+        return [copy for copy in wanted if _course_of(copy).missing_from(course)]
 
 
 class Following:
@@ -92,8 +111,21 @@ class Following:
 
     def _rounds_lacking(self, host: Info) -> int:
         best = self._copies.best
-        course = host.contender.course if host.contender else Course(host.rounds)
-        return _course_of(best).missing_from(course) if best else 0
+        return _course_of(best).missing_from(_course_at(host)) if best else 0
+
+
+def _without_needless(copies: list[Standby]) -> list[Standby]:
+    """Leave out each copy whose rounds are all in another."""
+    kept: list[Standby] = []
+    for copy in copies:
+        if all(_missing(copy, other) for other in kept):
+            kept = [other for other in kept if _missing(other, copy)]
+            kept.append(copy)
+    return kept
+
+
+def _course_at(host: Info) -> Course:
+    return host.contender.course if host.contender else Course(host.rounds)
 
 
 def _course_of(copy: Standby) -> Course:

@@ -48,7 +48,7 @@ def is_copy_of(copy: SavedGame, original: SavedGame) -> bool:
     *earlier, sender = copy.room.former_hosts
     room = original.room
     same_host = (room.former_hosts, room.certificate) == (earlier, sender.fingerprint)
-    current = room.rounds_scored >= copy.room.rounds_scored and not room.finished
+    current = room.course.includes(copy.room.course) and not room.finished
     return same_host and current and saved_state(copy.room) == "copied"
 
 

@@ -67,7 +67,7 @@ class Meetings:
         return Contender(saved.course, outline, self.is_attended, names)
 
     def meet(self, laptop: Laptop, info: Info, *, yields_to: str | None, agreed: bool) -> Meeting:
-        """`yields_to` is the host to which this one has announced that it will go."""
+        """`yields_to` is what this host has announced. A person's agreement counts as that too."""
         course, other = self._context.saved.course, _contender_in(info)
         shared = self._rounds_shared(laptop, info)
         ours = Side(

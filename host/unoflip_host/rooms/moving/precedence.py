@@ -39,7 +39,7 @@ def both_would_go(meeting: Meeting) -> Verdict | None:
     ours, theirs = meeting.ours, meeting.theirs
     if (ours.yields_to, theirs.yields_to) != (theirs.fingerprint, ours.fingerprint):
         return None
-    if ours.is_ahead_of(theirs):
+    if ours.is_ahead_of(theirs) or (ours.own_rounds and not meeting.is_agreed):
         return "stay"
     if theirs.is_ahead_of(ours) and meeting.knows_these_rules:
         return "go"

@@ -97,7 +97,7 @@ class Rivalry:
         now = self._clock.real
         for fingerprint, rival in list(self._rivals.items()):
             if now - rival.seen_at > FORGET_SECONDS:
-                self._stay_away_from(rival)
+                self._withdraw(rival)
                 self._context.changed = True
                 del self._rivals[fingerprint]
             elif rival.stage == "declined" and now - rival.stage_since > ASK_AGAIN_SECONDS:
@@ -111,7 +111,7 @@ class Rivalry:
 
     def _judge(self, rival: _Rival) -> None:
         if rival.stage == "agreed" and self._meet(rival).ours.own_rounds > rival.rounds_at_stake:
-            self._stay_away_from(rival)  # the other has gone back to an earlier round since
+            self._withdraw(rival)  # the other has gone back to an earlier round since
         meeting = self._meet(rival)
         verdict, rule = decide(meeting)
         if verdict in ("go", "wait"):
@@ -119,7 +119,7 @@ class Rivalry:
             if verdict == "wait":
                 self._going_since = self._clock.real
             return
-        self._stay_away_from(rival)
+        self._withdraw(rival)
         waited = self._clock.real - rival.stage_since
         if verdict != "ask" and not meeting.is_listed:
             self._enter(rival, "watched")
@@ -134,7 +134,7 @@ class Rivalry:
             self._going_to, self._going_since = rival.laptop.fingerprint, self._clock.real
             self._pausing.hold("giving_way")  # or a round could end that nobody agreed to lose
 
-    def _stay_away_from(self, rival: _Rival) -> None:
+    def _withdraw(self, rival: _Rival) -> None:
         """Take back any announcement and agreement, since play goes on here."""
         if self._going_to == rival.laptop.fingerprint:
             log.info("This host stays after all")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from unoflip_host.model.context import Context
 from unoflip_host.model.life_cycle import write_state
 from unoflip_host.model.members import Member
+from unoflip_host.model.outbox import Put
 from unoflip_host.model.peers import Peer
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import SavedGame
@@ -28,8 +29,9 @@ class StandbyCopies:
         self._context, self._saved = context, context.saved
         self._members, self._tables = members, tables
         self._sent: dict[Peer, Standby] = {}
-        self._rounds_at_start = context.saved.rounds_scored
-        self._rounds_given: dict[str, int] = {}  # in the latest copy, by its laptop's fingerprint
+        given, scored = self._saved.rounds_given, self._saved.rounds_scored
+        fingerprints = [laptop.fingerprint for laptop in self.listed]
+        self._saved.rounds_given = {each: given.get(each, scored) for each in fingerprints}
 
     @property
     def former_hosts(self) -> Lineage:
@@ -69,8 +71,9 @@ class StandbyCopies:
 
     def rounds_given_to(self, fingerprints: Lineage) -> int:
         """The most rounds of this host's course that any of these other laptops can have."""
-        others = [each for each in fingerprints if each != self.hosts[-1]]
-        return max([self._rounds_at_start, *(self._rounds_given.get(each, 0) for each in others)])
+        given = self._saved.rounds_given
+        others = [each for each in fingerprints if each != self.hosts[-1] and each in given]
+        return max((given[each] for each in others), default=self._saved.rounds_scored)
 
     def publish(self) -> None:
         saved, sent, self._sent = self._saved, self._sent, {}
@@ -96,10 +99,16 @@ class StandbyCopies:
                 game = self.copy_for(member, cards=False)
                 is_here = laptop.fingerprint == self.own.fingerprint
                 standby = replace(standby, game=game, is_here=is_here)
-                self._rounds_given[laptop.fingerprint] = saved.rounds_scored
+                self._note_given(laptop)
             self._sent[peer] = standby
             if standby != sent.get(peer):
                 self._context.outbox.send(peer, standby)
+
+    def _note_given(self, laptop: Laptop) -> None:
+        saved = self._saved
+        if saved.rounds_given.get(laptop.fingerprint) != saved.rounds_scored:
+            saved.rounds_given[laptop.fingerprint] = saved.rounds_scored
+            self._context.outbox.write(Put(saved))  # nobody need be told of it
 
     def copy_for(self, successor: Member, *, cards: bool) -> bytes:
         """The game as this successor would open it, with token hashes that fit only there."""
@@ -122,6 +131,7 @@ class StandbyCopies:
                 certificate=laptop.fingerprint,
                 former_hosts=[*saved.former_hosts, self.own],
                 barred=list(map(passed_on, saved.barred)),
+                rounds_given={},
                 moved_to=None,
             )
         )

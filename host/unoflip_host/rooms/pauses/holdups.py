@@ -93,8 +93,8 @@ class MatchHoldup:
         if not (any(member.peer for member in table.seats) and self._waiting(table)):
             return None
         if context.clock.paused:
-            is_ordered = "order" in self._pausing.holds
-            return None if is_ordered and self._policy.keeps_a_pause else "pause"
+            is_the_owners_to_end = self._pausing.holds & {"order", "guests"}
+            return None if is_the_owners_to_end and self._policy.keeps_a_pause else "pause"
         timed = context.config.turn_time or table.move_log.round.over or _on_turn(table).automatic
         return None if timed else "turn"
 

@@ -15,21 +15,18 @@ class MissingGuests:
         return bool(self.awaited) and any(member.peer and member.holds_seat for member in members)
 
     def expect(self) -> None:
-        """Begin to wait for every guest who was playing when the last host stopped."""
-        self.missing = [
-            member
-            for member in self._members.values()
-            if member.is_ssh_guest and member.role == "player" and member.presence == "away"
-        ]
-        self.awaited = list(self.missing)
+        """Once, as the host starts."""
+        self.missing = [member for member in self._members.values() if member.is_ssh_guest]
+        self.awaited = [member for member in self.missing if member.role == "player"]
         self.take_stock()
 
     def take_stock(self) -> None:
-        """Strike off those who have come back, or have lost their seats."""
+        """Strike off those who have come back or gone, and await none whom the stand-in has."""
         self.missing = [
             member
             for member in self.missing
-            if member.id in self._members and member.holds_seat and member.peer is None
+            if member.id in self._members and member.holds_seat
+            if not (member.peer or member.saved.left)
         ]
         away = {member for member in self.missing if member.presence == "away"}
         self.awaited = [member for member in self.awaited if member in away]

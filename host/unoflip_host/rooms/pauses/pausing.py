@@ -95,6 +95,8 @@ class Pausing:
     def decide(self) -> None:
         """Bring the waits up to date, and stop or start the clock."""
         self._guests.take_stock()
+        if not self._context.config.ssh:
+            self._guests.stop_waiting()
         self._set("outage", held=self._outage.must_wait())
         self._set("guests", held=bool(self._guests_in_play()))
         if self.holds - WAITING:

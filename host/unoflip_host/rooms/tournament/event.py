@@ -97,7 +97,8 @@ class Tournament(Room):
         phase, wanted = self.saved.phase, self.config.start_at
         self._nobody_has_come = self._nobody_has_come and not self.cut_off()[1]
         if phase == "lobby":
-            if wanted and sum(member.available for member in self._players) >= wanted:
+            is_full = wanted and sum(member.available for member in self._players) >= wanted
+            if is_full and not self.guests.awaited:
                 self.start()
         elif phase == "playing" and not self.tables:
             self._end_stage()

@@ -1,9 +1,13 @@
 """Rounds that people played are given up only by agreement, and never silently."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from tests.support.rooms.laptops import apart, together_at
 from unoflip_host.rooms.moving.rivalry import ASK_SECONDS, GOING_SECONDS
+from unoflip_host.storage.game_files import AlreadyRunning
+from unoflip_net.errors import UnoflipError
 from unoflip_protocol import requests as rq
 from unoflip_protocol.features import CLAIMS, FOLLOWS
 from unoflip_protocol.updates import Said
@@ -113,6 +117,35 @@ def test_a_closed_table_takes_no_later_copy_with_it(playing):
     assert rounds_at(cy) == 4
 
 
+def test_a_kick_at_the_stale_host_takes_no_later_copy_with_it(playing):
+    _, ann, _, cy = moved_and_resumed(playing)
+    seat = cy.id
+    cy.quit()
+    ann.ask(rq.Kick(seat))
+    assert cy.launch(ann).bye.reason == "kicked"
+    cy.seat.refused_by(ann.host.info())
+    cy.done = False
+    cy.step()
+    assert cy.id != seat and cy.later.kept.own_rounds == 3
+    cy.return_to_later_copy()
+    assert cy.id == seat
+
+
+@pytest.mark.parametrize("still_runs", [True, False])
+def test_a_handover_never_replaces_rounds_that_were_not_given_up(playing, still_runs):
+    lan, ann, _, cy, _ = split_in_two(playing, 1, 2)
+    if not still_runs:
+        cy.end_host()
+    cy.launch(ann)
+    ann.ask(rq.HandOver(cy.id))
+    with pytest.raises(UnoflipError, match="2 rounds that would be lost"):
+        cy.accept_table()
+    cy.give_up_later_copy()
+    with pytest.raises(AlreadyRunning) if still_runs else nullcontext():
+        cy.start_host(cy.handed.game)
+    assert rounds_at(cy) == (3 if still_runs else 2) and len(lan.hosts) == 2
+
+
 def test_whoever_runs_the_table_hears_of_later_rounds_and_nobody_is_held_up(playing):
     _, ann, bo = playing("Ann", "Bo")
     eye = ann.host.join("Eye", watch=True)
@@ -220,6 +253,8 @@ def test_a_host_without_ids_sees_people_here_only_if_it_has_no_round_to_lose(pla
     lan, ann, _, cy = playing("Ann", "Bo", "Cy")
     apart(lan, cy)
     lan.play_rounds(ann, ours), lan.play_rounds(cy, theirs)
+    ann.end_host(), ann.resume()
+    lan.wait(10)
     older = cy.host.room.info()
     older.contender, older.headcount.connected = None, ["x"] * 3
     assert not ann.host.room.info().headcount.connected

@@ -54,6 +54,8 @@ def test_a_host_never_gives_way_to_an_older_one_that_would_go_by_fingerprint():
 
 def test_of_two_hosts_that_have_both_announced_it_exactly_one_goes():
     for ours, theirs in product(range(3), repeat=2):
-        one = meeting(WE_GO | {"own_rounds": ours}, THEY_GO | {"own_rounds": theirs})
-        other = Meeting(ours=one.theirs, theirs=one.ours)
+        one = meeting(
+            WE_GO | {"own_rounds": ours}, THEY_GO | {"own_rounds": theirs}, is_agreed=True
+        )
+        other = Meeting(ours=one.theirs, theirs=one.ours, is_agreed=True)
         assert {decide(one).verdict, decide(other).verdict} == {"stay", "go"}
