@@ -276,6 +276,8 @@ class ChangingHosts(Laptops):
             return
         liar = self.dice.choice(liars)
         host = liar.world
+        if host.room.pausing.is_moving:
+            return  # whoever runs it has just agreed to go
         people = [member for member in host.room.members.values() if member.holds_seat]
         present = [m for m in people if m.is_present and m.peer in host.visitors]
         absent = [member for member in people if member not in present]
