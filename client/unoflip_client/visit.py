@@ -106,15 +106,15 @@ class Visit:
 
     def answer(self, offer: Offer, *, yes: bool) -> asyncio.Future[Reply] | None:
         request = self.client.moving.answer(offer, yes=yes)
-        if self._hosted:
-            match offer.purpose, yes:
-                case "take_over", True:
-                    self._hosted.take_over()
-                case "return_to_copy", True:
-                    self._hosted.return_to_later_copy()
-                case "return_to_copy", False:
-                    self._hosted.give_up_later_copy()
+        if yes and self._hosted and offer.purpose == "take_over":
+            self._hosted.take_over()
+        elif yes and self._hosted and offer.purpose == "return_to_copy":
+            self._hosted.return_to_later_copy()
         return self.send(request) if request else None
+
+    def give_up_later_copy(self) -> None:
+        if self._hosted:
+            self._hosted.give_up_later_copy()
 
     async def leave(self, *, close_host: bool) -> str:
         """Returns a closing sentence. Cancel `run` afterwards."""

@@ -23,6 +23,7 @@ HANDSHAKE_SECONDS = 10
 PING_SECONDS = 2
 SILENCE_SECONDS = 8
 TAKEOVER_SECONDS = 10  # without the host, before a client takes over or follows another
+GUEST_SECONDS = 180  # for ssh guests to come back to a restarted game that no person runs
 LINGER_SECONDS = 0.5
 CLOSE_SECONDS = 2
 

@@ -90,17 +90,27 @@ async def test_a_merge_shows_both_tables_and_what_a_yes_loses(front_end):
         assert "GIVES UP 3 rounds" in words(player)
 
 
-@pytest.mark.parametrize(("deed", "fate"), [("take over", "taken up"), ("say no", "given up")])
-async def test_a_later_copy_is_offered_and_the_table_is_told_once(front_end, deed, fate):
+@pytest.mark.parametrize(
+    ("deeds", "fate"),
+    [
+        (["take over"], "taken up"),
+        (["say no"], None),
+        (["say no", "take over from the copy"], "taken up"),
+        (["say no", "give the copy up"], "given up"),
+    ],
+)
+async def test_a_later_copy_is_offered_and_the_table_is_told_once(front_end, deeds, fate):
     async with front_end(host := my_turn()) as player:
         for _ in range(2):
             host.hear(CopiesCompared(LaterCopy(AHEAD, BEHIND, True, False)))
         await player.wait(0)
         assert "knows of 3 rounds that this table lacks" in words(player)
-        assert "Your copy, on Bo's laptop: round 4. Scores: Ann 5, Bo 61." in words(player)
+        assert "Your copy of the table, on Bo's laptop: round 4. Scores: Ann 5, Bo 61." in words(
+            player
+        )
         await player.do("play red 5")  # it holds nobody up
         assert host.later_copy is None and host.moves
-        await player.do(deed)
+        await player.do(*deeds)
         assert host.later_copy == fate and host.requests.count(rq.KnowsLater(3)) == 1
 
 

@@ -3,8 +3,10 @@
 import json
 import re
 import subprocess
+import time
 
 from tests.support.processes import wait_until
+from unoflip_host.runtime.server import SLEEP_SECONDS
 
 QUICK = {"SILENCE_SECONDS": 4, "TAKEOVER_SECONDS": 4}
 # With one card each, a round takes a few moves.
@@ -79,12 +81,14 @@ def test_a_host_that_wakes_with_frozen_ssh_guests_takes_nobodys_rounds(on, ssh):
     ann.type("start")
     cy.says("Your hand")
     on.lan.sleep(1)
+    long_enough = time.monotonic() + SLEEP_SECONDS + 1  # for a host to call it sleep
     bo.says("Type takeover")
     bo.type("takeover")
     cy.says("Max and Pat are missing. To come back: ssh -p 47122 NAME@10.77.0.2")
     bo.type("resume")
     play_three_rounds(bo, cy)
     before = scores(cy)
+    wait_until(lambda: time.monotonic() > long_enough)
     on.lan.wake(1)
     ann.says("The game goes on at Bo's laptop")
     cy.says("Ann is back.")
@@ -131,7 +135,8 @@ def test_after_an_even_split_both_say_yes_and_the_table_that_played_stays(on):
     on.lan.mend(3), on.lan.mend(4)
     cy.says("GIVES UP 3 rounds")
     ann.says("The other, on Cy's laptop: round")
-    assert "Present: Cy and Dee." in ann.out and "Present: Ann and Bo." in cy.out
+    assert re.search("Present: (Cy and Dee|Dee and Cy)", ann.out)
+    assert "Present: Ann and Bo." in cy.out
     ann.type("yes"), cy.type("yes")
     bo.says("The game goes on at Cy's laptop")
     dee.says("Bo is back.")

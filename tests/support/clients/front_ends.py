@@ -32,6 +32,8 @@ DEEDS = {
     "turn ssh on": (["i"], ["ssh"]),
     "say no": (["n"], ["no"]),
     "invite": (["m", "v"], ["invite"]),
+    "take over from the copy": (["m", "o", "t"], ["takeover"]),
+    "give the copy up": (["m", "o", "g", "y"], ["discard", "yes"]),
     "look": ([], ["table"]),
     "hand over to Bo": (["m", "h", "1"], ["handover bo"]),
     "choose to hand over to Bo": (["h", "1"], ["handover bo"]),

@@ -25,7 +25,7 @@ def _scores_since(before: TableUpdate, now: TableUpdate, new_host: bool) -> list
     scores = ", ".join(f"{in_sentence(player.name)} {player.score}" for player in now.players)
     rounds = _rounds_over(now) - _rounds_over(before)
     if new_host and any(old.get(p.member, p.score) != p.score for p in now.players):
-        return [f"This host's scores differ from those that you last saw: {scores}."]
+        return [f"This host's scores differ from those that you last saw. They are: {scores}."]
     return [f"{counted(rounds, 'round')} ended. Scores: {scores}."] if rounds > 0 else []
 
 

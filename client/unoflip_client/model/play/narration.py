@@ -10,6 +10,7 @@ from unoflip_net.engine.bluffs import evidence
 from unoflip_net.engine.cards import COLOR_OF, Face, spoken
 from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
 from unoflip_net.text import counted, in_sentence, listed
+from unoflip_protocol.limits import GUEST_SECONDS
 from unoflip_protocol.updates import PauseCause, TableUpdate
 
 NO_HOST = "There is no connection to the host, so no move can be made."
@@ -222,5 +223,10 @@ def pause_text(cause: PauseCause, situation: Situation) -> str:
         owner = situation.name_of(situation.room.owner if situation.room else None)
         until = f"The game is paused until {owner or 'the organiser'} goes on."
         return "You paused the game." if is_owner else until
+    room = situation.room
+    if room and room.missing_guests and room.founder is None:
+        return (
+            f"The game is paused until everybody is back, for up to {GUEST_SECONDS // 60} minutes."
+        )
     waiting = "The game is paused until everybody is back."
     return f"{waiting} Or go on without them." if is_owner else waiting

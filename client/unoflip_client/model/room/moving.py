@@ -35,7 +35,7 @@ class Offer(NamedTuple):
         if self.purpose == "take_over":  # not answering is waiting
             how = f"{say_yes} to {self.deed}."
         elif self.purpose == "return_to_copy":
-            how = f"{say_yes} to {self.deed}, or {no} to give that copy up."
+            how = f"{say_yes} to {self.deed}, or {no} to keep it for later."
         else:
             how = f"{say_yes} to {self.deed}, or {no}."
         return [self.text, *self.details, how] if self.details else [f"{self.text} {how}"]
@@ -106,6 +106,9 @@ def _how_long(situation: Situation, lost: OutOfReach) -> str:
     return f"The host{which} has been out of reach for {span}."
 
 
+GIVING_UP = "This laptop can then no longer go on from those rounds. Your history keeps them."
+
+
 def later_text(later: LaterCopy) -> str:
     return f"This laptop knows of {counted(later.kept.own_rounds, 'round')} that this table lacks."
 
@@ -121,20 +124,16 @@ class Moving:
         self._exit: Literal["stay", "asked", "handing_over"] = "stay"  # quitting by a handover
 
     @property
-    def offers(self) -> list[Offer]:
-        """The open ones, the most pressing first."""
+    def offer(self) -> Offer | None:
+        """The most pressing of those that are open."""
         situation = self._situation
         if lost := situation.lost:
-            return [self._takeover(lost)] if lost.can_take_over else []
+            return self._takeover(lost) if lost.can_take_over else None
         if situation.room is None or situation.status != "connected":
-            return []
+            return None
         asked = [p for p in situation.room.proposals if p.to == situation.member]
-        offers = [*map(self._worded, asked), self._later_copy(), self._own_seat()]
-        return [offer for offer in offers if offer and offer.id not in self._answered]
-
-    @property
-    def offer(self) -> Offer | None:
-        return next(iter(self.offers), None)
+        offers = [*map(self._worded, asked), self.later_copy, self._own_seat()]
+        return next((offer for offer in offers if offer and offer.id not in self._answered), None)
 
     def take_consent(self) -> bool:
         """To host the table, once: no host may start a program on this laptop unasked."""
@@ -224,12 +223,19 @@ class Moving:
             text += ", which keeps the round,"
         return Offer("lost", "take_over", f"{text} or host the game yourself.", "take over")
 
-    def _later_copy(self) -> Offer | None:
+    @property
+    def later_copy(self) -> Offer | None:
+        """It can be taken up after a no too, until the player gives the copy up."""
         later = self._situation.later
         if later is None or not later.can_take_over:
             return None
-        details = [describe("This table", later.current), describe("Your copy", later.kept)]
-        if later.replaces_host and later.current.own_rounds:
+        details = [
+            describe("This table", later.current),
+            describe("Your copy of the table", later.kept),
+        ]
+        if not later.replaces_host:
+            details.append("If you take over, whoever runs this table is asked to follow you.")
+        elif later.current.own_rounds:
             rounds = counted(later.current.own_rounds, "round")
             details.append(f"Taking over GIVES UP {rounds} played only at this table.")
         name = ("copy", later.kept.address, later.kept.rounds_scored)

@@ -30,6 +30,7 @@ HELP = (
     "Also: say TEXT, ready, unready, pause, save (keep these rules as yours), help, quit.",
     "Other laptops: invite (how to join), code (to move your seat),"
     " claim NAME (ask for an empty seat), takeover (when the host is lost).",
+    "If this laptop has later rounds than the table: takeover (go on from them), or discard.",
 )
 OWNER_HELP = (
     "In the lobby: start, bot [LEVEL], set OPTION VALUE, set PRESET, kick NAME.",

@@ -46,6 +46,7 @@ class Running(Group):
             "yes": partial(self._answer, yes=True),
             "no": partial(self._answer, yes=False),
             "takeover": self._take_over,
+            "discard": self._discard,
             "code": self._seat_code,
             "invite": lambda: self._say(*invitations.invite(self._situation)),
             "cancel": lambda: self._say("Cancelled."),
@@ -99,10 +100,19 @@ class Running(Group):
             await agreed(reply)
 
     async def _take_over(self) -> None:
-        offer = next((offer for offer in self._moving.offers if offer.takes_over), None)
-        if offer is None:
+        offer = self._moving.later_copy or self._moving.offer
+        if not (offer and offer.takes_over):
             raise UnoflipError(moving.why_no_takeover(self._situation))
         self._visit.answer(offer, yes=True)
+
+    async def _discard(self) -> None:
+        async def give_up() -> None:
+            self._visit.give_up_later_copy()
+            self._say("The later copy is given up.")
+
+        if self._moving.later_copy is None:
+            raise UnoflipError("This laptop has no copy with later rounds than this table.")
+        await self._confirm(f"Give up the later copy? {moving.GIVING_UP}", give_up)
 
     async def _hand_over(self, name: str) -> None:
         able = {member.name: member.id for member in moving.successors(self._situation)}

@@ -100,11 +100,12 @@ class Game:
         def answer(*, yes: bool) -> None:
             self.shell.prose.commit(partial(self.visit.answer, offer, yes=yes))
 
-        agree, decline = partial(answer, yes=True), partial(answer, yes=False)
+        agree: Callable[[], object] = partial(answer, yes=True)
+        decline = partial(answer, yes=False)
+        if offer.details:  # rounds are at stake, and this y may have been meant for yellow
+            agree = self.settled(agree)
         if offer.purpose == "take_over":
             return [Key("y", offer.deed, agree, urgent=True)]
-        if offer.purpose == "return_to_copy":
-            return [Key("y", "take over", agree, urgent=True), Key("n", "give up", decline)]
         return [Key("y", "yes", agree, urgent=True), Key("n", "no", decline)]
 
     def chat_keys(self) -> list[Key]:
@@ -217,7 +218,20 @@ class Game:
             items.append(Item("Move my seat to another laptop", self._ask_for_code, "c"))
         if moving.can_claim(situation) and moving.empty_seats(situation):
             items.append(Item("Ask for an empty seat", self._choose_seat, "f"))
+        if later := self.client.moving.later_copy:
+            items.append(Item("This laptop's later rounds", partial(self._weigh_copy, later), "o"))
         return [] if situation.cut_off else items
+
+    def _weigh_copy(self, offer: moving.Offer) -> None:
+        question, give_up = "Give up the later copy?", self.visit.give_up_later_copy
+        ask = partial(confirm, self.shell, question, moving.GIVING_UP, "Yes, give it up", give_up)
+        items = [
+            Item("Keep it for later", lambda: None),
+            Item("Take over from it", partial(self.visit.answer, offer, yes=True), "t"),
+            Item("Give it up", ask, "g"),
+        ]
+        text = "\n".join([offer.text, *offer.details])
+        self.shell.open(Menu(self.shell, "Later rounds", items, text))
 
     def _show_invitation(self) -> None:
         items = [Item("Done", lambda: None)]

@@ -20,7 +20,7 @@ from unoflip_client.screens.toolkit.page import Field, Key, Page, Waiting
 from unoflip_net.engine.cards import Side
 from unoflip_protocol.guests import in_halves
 from unoflip_protocol.requests import Watch
-from unoflip_protocol.updates import Reply, RoomUpdate, Said, TableUpdate
+from unoflip_protocol.updates import Bye, Reply, RoomUpdate, Said, TableUpdate
 
 ANNOUNCEMENT_SECONDS = 15
 RECAP_SECONDS = 10
@@ -42,6 +42,7 @@ class Router(Page):
         self._dismissal: Timer | None = None
         self._announcement = ("", 0.0)  # and until when it is shown
         self._recap = ("", 0.0)  # likewise
+        self._farewell = ""  # of a host that gave rounds up, to be read at the next one
         self._offered: object = None
         self._invitation: str | None = None
         game.visit.listeners.append(self._hear)
@@ -102,7 +103,12 @@ class Router(Page):
                 case StatusChanged(status, message):
                     if status != "connected":
                         self._recap = ("", 0.0)
+                    elif self._farewell:
+                        self._keep_in_view(self._farewell)
+                        self._farewell = ""
                     game.log.add("notice", message)
+                case Bye(given_up=True):
+                    self._farewell = news.message
                 case RoomUpdate():
                     self._on_room(news)
                 case Meanwhile(lines):
@@ -113,6 +119,8 @@ class Router(Page):
             self._offered = offer and offer.id
             if offer and offer.id != offered:
                 game.shell.ring()
+                if offer.details:
+                    game.prompt_at = game.shell.clock.time()
             self._settle()
 
     def _on_room(self, room: RoomUpdate) -> None:
@@ -184,7 +192,9 @@ class Router(Page):
         game, theme, width = self._game, canvas.theme, canvas.width - 2
         announcement, until = self._announcement
         if offer := game.client.moving.offer:
-            for paragraph in offer.paragraphs("Press y", "n"):
+            y_is_yellow = sum("y" in key.names.split() for key in self.keys()) > 1
+            say_yes = "Name your colour, and then press y" if y_is_yellow else "Press y"
+            for paragraph in offer.paragraphs(say_yes, "n"):
                 y = canvas.banner(y, wrap(paragraph, width), theme.alert)
         elif trouble := absence_text(game.situation):
             canvas.banner(y, wrap(trouble, width), theme.alert)

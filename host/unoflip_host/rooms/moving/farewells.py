@@ -30,7 +30,8 @@ def _way_over_ssh(member: Member, command: str, code: str | None) -> str:
     if member.role == "spectator":
         return f"Run: {command} watch"
     if code:
-        return f"Your code there is {in_halves(code)}. Run: {command}"
+        advice = f"Your code there is {in_halves(code)}: type it if you are asked for a name."
+        return f"{advice} Run: {command}"
     return f"Run: {command}"
 
 

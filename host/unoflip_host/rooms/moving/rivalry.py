@@ -22,6 +22,7 @@ ASK_SECONDS = 10  # for the rules to settle it, before a person is asked
 ASK_SOON_SECONDS = 1  # where the rules themselves say to ask
 FORGET_SECONDS = 10
 ASK_AGAIN_SECONDS = 120
+STAYS = "This table stays after all, because the other is giving way too, or has gone or changed."
 
 log = logging.getLogger(__name__)
 
@@ -81,6 +82,7 @@ class Rivalry:
         if rival.stage == "in_question" and info != rival.info:
             self._context.changed = True  # the question shows its scores
         rival.laptop, rival.info, rival.seen_at = laptop, info, now
+        self._pausing.note_other_host()
         self._judge(rival)
         if self._going_to == laptop.fingerprint and now - self._going_since >= GOING_SECONDS:
             return self._meet(rival)
@@ -142,6 +144,8 @@ class Rivalry:
             self._pausing.release("giving_way")
         if rival.stage == "agreed":
             self._enter(rival, "watched")
+            if rival.put_to:
+                self._context.outbox.send(rival.put_to.peer, Said(None, STAYS, prominent=True))
 
     def _enter(self, rival: _Rival, stage: Stage) -> None:
         if stage == rival.stage:

@@ -26,6 +26,10 @@ class Outage:
         """After a change of host, whose old host's player may never come."""
         self._seconds_to_arrive = ARRIVAL_SECONDS
 
+    def extend_time_to_arrive(self) -> None:
+        if self._seconds_to_arrive:
+            self.allow_time_to_arrive()
+
     def overrule(self) -> None:
         """Let play go on even while nobody is connected."""
         self._state = "overruled"

@@ -12,6 +12,7 @@ from unoflip_host.rooms.pauses.outage import CutOff, Outage
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
 from unoflip_net.text import listed
+from unoflip_protocol.limits import GUEST_SECONDS
 from unoflip_protocol.updates import PauseCause
 
 Hold = Literal[
@@ -26,7 +27,6 @@ MOVING: set[Hold] = {"handover", "giving_way"}
 WAITING: set[Hold] = {"outage", "guests"}
 
 PLAYER_PAUSE_SECONDS = 300  # bots never ask to go on
-GUEST_SECONDS = 180  # where no person runs the table
 WORDS = {"owner": "Paused", "waiting": "Paused until the players are back", None: "Play goes on"}
 
 log = logging.getLogger(__name__)
@@ -72,6 +72,10 @@ class Pausing:
             self._outage.allow_time_to_arrive()
         if self._context.config.ssh:
             self._guests.expect()
+
+    def note_other_host(self) -> None:
+        """The missing players may be at another host of this game, so they need more time."""
+        self._outage.extend_time_to_arrive()
 
     def order(self, *, paused: bool) -> None:
         """Pause; or go on, without whoever is still missing."""
@@ -130,6 +134,8 @@ class Pausing:
         if self._guests.keep_others_waiting and not self._a_person_runs_the_table():
             self._seconds_for_guests += 1
             if self._seconds_for_guests >= GUEST_SECONDS:
+                names = listed(guest.called for guest in self._guests.awaited)
+                log.info("After %d seconds, the game no longer waits for %s", GUEST_SECONDS, names)
                 self._cover(self._guests_in_play())
                 self._guests.stop_waiting()
                 self._context.changed = True

@@ -101,8 +101,9 @@ def test_the_host_with_the_rounds_stays_and_the_later_copies_are_needless_there(
 def test_a_later_copy_can_be_hosted_even_where_the_stale_host_runs(playing, taker):
     lan, ann, *_ = moved_and_resumed(playing)
     lan.players[taker].return_to_later_copy()
-    lan.wait(ASKED)
+    lan.wait(2 * ASKED)
     if ann.proposal:
+        assert lan.players[taker].table.paused  # no stand-in plays for those at the stale host
         ann.answer(True)
     lan.wait(SETTLED)
     assert together_at(lan, lan.players[taker]) and rounds_at(lan.players[taker]) == 4
@@ -165,6 +166,7 @@ def test_when_both_say_yes_the_table_that_is_ahead_stays(playing, ahead, order):
     lan.wait(SETTLED)
     winner = ann if ahead == "Ann" else cy
     assert together_at(lan, winner) and rounds_at(winner) == 4
+    assert "This table stays after all" in winner.notices
 
 
 @pytest.mark.parametrize("pin", [None, "42"])
