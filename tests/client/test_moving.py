@@ -196,6 +196,16 @@ async def test_a_seat_with_the_players_name_is_offered_as_soon_as_it_is_empty(fr
         assert "Ann's seat is empty. Is it yours?" in player.text
 
 
+async def test_a_no_brings_up_the_next_question_at_once(front_end):
+    host, room = spare_laptop("Ann")
+    async with front_end(host, **room) as player:
+        host.hear(CopiesCompared(LaterCopy(AHEAD, BEHIND, True, False)))
+        await player.wait(0)
+        asked = player.text.count("Is it yours?")
+        await player.do("say no")
+        assert player.text.count("Is it yours?") == asked + 1
+
+
 async def test_any_other_empty_seat_can_be_asked_for(front_end):
     host, room = spare_laptop("Bo")
     async with front_end(host, **room) as player:

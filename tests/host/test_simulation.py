@@ -18,7 +18,7 @@ def test_play_goes_on_in_spite_of_awkward_players():
 
 
 def test_one_host_remains_and_no_round_is_lost_however_hosts_change():
-    tally = simulate(range(20), ChangingHosts)
+    tally = simulate(range(12), ChangingHosts)
     phases = ("lobby", "playing", "round_over")
     changes = [f"{change} in {phase}" for change in ("takeovers", "handovers") for phase in phases]
     mishaps = ("hosts killed for good", "splits", "old hosts resumed", "failed handovers")

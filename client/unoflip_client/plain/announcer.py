@@ -62,6 +62,9 @@ class Announcer:
                 self._room = news
             case TableUpdate():
                 self._on_table(news)
+        self.say_any_new_offer()
+
+    def say_any_new_offer(self) -> None:
         offer, lost = self._moving.offer, self._situation.lost
         if self._is_new("offer", offer and (offer.id, lost and lost.seconds // REMINDER_SECONDS)):
             self._say_offer()

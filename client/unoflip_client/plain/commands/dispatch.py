@@ -31,7 +31,7 @@ ALIASES = {
 
 class Commands:
     def __init__(self, visit: Visit, console: Console, announcer: Announcer) -> None:
-        self._visit, self._say = visit, console.say
+        self._visit, self._say, self._announcer = visit, console.say, announcer
         self.running, self.looking = Running(visit, console), Looking(visit, console, announcer)
         self._playing = Playing(visit, console)
         self._with_text = self._playing.with_text | self.running.with_text | self.looking.with_text
@@ -46,6 +46,7 @@ class Commands:
                 await self._dispatch(line)
         except UnoflipError as error:
             self._say(str(error))
+        self._announcer.say_any_new_offer()  # an answer may have made way for the next question
 
     async def _is_answer(self, line: str) -> bool:
         """Any line that is no answer drops the question, and is a command."""
