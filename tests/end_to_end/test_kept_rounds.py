@@ -2,13 +2,12 @@
 
 import json
 import re
-import subprocess
 import time
 
+from tests.end_to_end.test_changing_hosts import person
 from tests.support.processes import wait_until
 from unoflip_host.runtime.server import SLEEP_SECONDS
 
-QUICK = {"SILENCE_SECONDS": 4, "TAKEOVER_SECONDS": 4}
 # With one card each, a round takes a few moves.
 TABLE = ("host", "--rounds", 50, "--rule", "hand_size=1", "--pace", 0.01)
 # For each thing that plain mode asks, what is typed. Forced moves are made by themselves.
@@ -24,10 +23,6 @@ ANSWERS = {
 }
 
 
-def person(on, laptop, name, *args):
-    return on(laptop, *args, "--plain", "--name", name, stdin=subprocess.PIPE, limits=QUICK)
-
-
 def gather(on, names, *flags):
     """The first hosts on laptop 1, and each of the others can take over."""
     ann = person(on, 1, names[0], *TABLE, *flags)
@@ -36,6 +31,12 @@ def gather(on, names, *flags):
     for name in names[1:]:
         ann.wait_for(lambda: ann.type("who") or f"{name} (can host" in ann.out)  # noqa: B023
     return ann, *others
+
+
+def start_and_hand_over(ann, bo):
+    ann.type("start\nhandover Bo")
+    bo.says("Type yes to accept")
+    bo.type("yes")
 
 
 def play_three_rounds(*players):
@@ -97,9 +98,7 @@ def test_a_host_that_wakes_with_frozen_ssh_guests_takes_nobodys_rounds(on, ssh):
 
 def test_after_a_power_cut_the_old_host_is_resumed_first(on):
     ann, bo, cy = gather(on, ["Ann", "Bo", "Cy"])
-    ann.type("start\nhandover Bo")
-    bo.says("Type yes to accept")
-    bo.type("yes")
+    start_and_hand_over(ann, bo)
     for player in (ann, bo, cy):
         player.says("Bo's laptop hosts the game now.")
     play_three_rounds(ann, bo, cy)
@@ -145,9 +144,7 @@ def test_after_an_even_split_both_say_yes_and_the_table_that_played_stays(on):
 
 def test_a_later_copy_replaces_the_stale_host_on_its_own_laptop(on):
     ann, bo = gather(on, ["Ann", "Bo"])
-    ann.type("start\nhandover Bo")
-    bo.says("Type yes to accept")
-    bo.type("yes")
+    start_and_hand_over(ann, bo)
     ann.says("Bo's laptop hosts the game now.")
     play_three_rounds(ann, bo)
     before = scores(ann)

@@ -8,11 +8,11 @@ from msgspec import structs
 
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import STAND_IN_SECONDS, Member
+from unoflip_host.model.missing_guests import MissingGuests
 from unoflip_host.model.outbox import Delete
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import SavedMember
 from unoflip_host.rooms.admission import Admission
-from unoflip_host.rooms.pauses.missing_guests import MissingGuests
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
 from unoflip_net.bots import LEVELS

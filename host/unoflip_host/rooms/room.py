@@ -7,13 +7,13 @@ from random import Random
 
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
+from unoflip_host.model.missing_guests import MissingGuests
 from unoflip_host.model.outbox import Put
 from unoflip_host.model.peers import Peer
 from unoflip_host.model.schema import SavedGame, SavedMove, SavedRound, SavedTable
 from unoflip_host.rooms.admission import Admission
 from unoflip_host.rooms.broadcast import Broadcast
 from unoflip_host.rooms.membership import Membership
-from unoflip_host.rooms.pauses.missing_guests import MissingGuests
 from unoflip_host.rooms.pauses.pausing import Pausing
 from unoflip_host.rooms.policy import policy_for
 from unoflip_host.rooms.seating import Seating

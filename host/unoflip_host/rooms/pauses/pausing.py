@@ -6,8 +6,8 @@ from typing import Literal
 
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import STAND_IN_SECONDS, Member
+from unoflip_host.model.missing_guests import MissingGuests
 from unoflip_host.model.refusal import Refusal
-from unoflip_host.rooms.pauses.missing_guests import MissingGuests
 from unoflip_host.rooms.pauses.outage import CutOff, Outage
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
