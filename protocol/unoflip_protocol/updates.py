@@ -63,6 +63,11 @@ class Info(Message, tag="info", omit_defaults=True):
     ssh_port: Port | None = None
     contender: Contender | None = None
 
+    @property
+    def course(self) -> Course:
+        """A host from before rounds had ids tells only their number."""
+        return self.contender.course if self.contender else Course(self.rounds)
+
 
 class Welcome(Message, tag="welcome"):
     version: int

@@ -61,18 +61,19 @@ class Seat:
         if seen and successors_of(self._hosts, hosts) is None:
             seen = Seen(0, 0, 0)  # nothing that was seen happened on this host
         self._hosts, self._seen = hosts, seen
+        tokens = ticket.tokens_for(hosts) if ticket else []
         return Hello(
             limits.VERSION,
             name=ticket.seat if ticket and ticket.seat and call.info.former_hosts else guest.name,
             game=game,
-            token=ticket.token_for(hosts) if ticket else None,
+            token=tokens[0] if tokens else None,
             code=self._code(guest),
             pin=guest.pin,
             watch=guest.watch,
             features=(*self._features, *[ROSTER] * guest.picks_name),
             seen=seen,
             guest=guest.ssh,
-            other_tokens=tuple(ticket.tokens_for(hosts)[1:]) if ticket else (),
+            other_tokens=tuple(tokens[1:]),
         )
 
     def welcomed(self, welcome: Welcome, guest: Guest) -> None:

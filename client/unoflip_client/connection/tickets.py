@@ -48,7 +48,7 @@ class Ticket(Struct, omit_defaults=True):
     earlier: list[Grant] = []  # for a game that goes back to a host before this one
     standby: Standby | None = None
     later: list[Standby] = []  # copies with rounds that the host of `standby` lacks
-    given_up: list[Course] = []
+    given_up: list[Course] = []  # which a takeover may overwrite on this laptop
 
     @property
     def grants(self) -> list[Grant]:

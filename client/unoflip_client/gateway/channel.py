@@ -180,7 +180,7 @@ def _closing(stay: asyncio.Task[str], visit: Visit) -> tuple[list[str], int]:
     if not isinstance(error, UnoflipError):
         log.error("A guest's screen failed", exc_info=error)
         return ["Your screen had a fault: connect again.", code], 1
-    return [
-        *str(error).replace(". Run: ", ". Run:\n").splitlines(),
-        code * (isinstance(error, TurnedAway) and error.reason == "suspended"),
-    ], 1
+    lines = str(error).replace(". Run: ", ". Run:\n").splitlines()
+    if isinstance(error, TurnedAway) and error.reason == "suspended":
+        lines.append(code)
+    return lines, 1

@@ -42,16 +42,16 @@ def take_over(data: bytes, game_id: str, given_up: Sequence[Course] = ()) -> Non
     game = read_copy(data, game_id, SystemRandom())
     file = GameFile.of(game_id)
     here = file.load_if_whole()
-    if here and is_copy_of(game, here) and here.room.hosted:
-        return  # the lost host ran on this very machine, and its file still has the round
+    if here and is_copy_of(game, here):
+        if here.room.hosted:
+            return  # the lost host ran on this very machine, and its file still has the round
+        game.results, game.rounds = here.results, here.rounds
     try:
         open_room(file, game, owned=True)
     except UnoflipError:
         raise UnusableCopy from None
     if here:
         _refuse_to_lose_rounds(here.room, game.room.course, given_up)
-        if is_copy_of(game, here):
-            game.results, game.rounds = here.results, here.rounds
         is_later = game.room.course.missing_from(here.room.course) > 0
         if file.running and is_later and saved_state(game.room) == "copied":
             call_host(file, "make-way")

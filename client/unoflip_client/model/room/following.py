@@ -46,7 +46,7 @@ class Copies:
         return _compared(self.later[-1], self.newest) if self.later and self.newest else None
 
     def has_rounds_beyond(self, host: Info) -> bool:
-        return bool(self._lacked_by(_course_at(host)))
+        return bool(self._lacked_by(host.course))
 
     def receive(self, standby: Standby) -> LaterCopy | None:
         """Returns what this laptop knows of later rounds than the sender has."""
@@ -63,7 +63,7 @@ class Copies:
             self._give_up(self.later.pop())
 
     def give_up_newest(self) -> None:
-        """Whoever ran its table has agreed to lose its rounds."""
+        """The player, or whoever ran that table, has agreed to lose the newest copy's rounds."""
         if self.newest:
             self._give_up(self.newest)
 
@@ -111,7 +111,7 @@ class Following:
 
     def _rounds_lacking(self, host: Info) -> int:
         best = self._copies.best
-        return _course_of(best).missing_from(_course_at(host)) if best else 0
+        return _course_of(best).missing_from(host.course) if best else 0
 
 
 def _without_needless(copies: list[Standby]) -> list[Standby]:
@@ -122,10 +122,6 @@ def _without_needless(copies: list[Standby]) -> list[Standby]:
             kept = [other for other in kept if _missing(other, copy)]
             kept.append(copy)
     return kept
-
-
-def _course_at(host: Info) -> Course:
-    return host.contender.course if host.contender else Course(host.rounds)
 
 
 def _course_of(copy: Standby) -> Course:

@@ -52,7 +52,7 @@ def invite(situation: Situation) -> list[str]:
 def missing_text(situation: Situation) -> str:
     """Which ssh guests have not come back to this host, and what they must type."""
     room = situation.room
-    if room is None or situation.cut_off:
+    if room is None or situation.cut_off or not room.missing_guests:
         return ""
     missing = [member.name for member in room.members if member.id in room.missing_guests]
     if not missing:

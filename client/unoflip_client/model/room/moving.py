@@ -74,10 +74,10 @@ def has_seat_code(situation: Situation) -> bool:
 
 def code_text(situation: Situation, code: str) -> str:
     command = " ".join(["unoflip join", *(situation.room.addresses[:1] if situation.room else [])])
-    over_ssh = " (or over ssh, type the code for your name)" * bool(
-        situation.room and situation.room.ssh_port
-    )
-    return f"To move your seat, run this on the other laptop: {command} --code {code}{over_ssh}"
+    text = f"To move your seat, run this on the other laptop: {command} --code {code}"
+    if situation.room and situation.room.ssh_port:
+        text += " (or over ssh, type the code for your name)"
+    return text
 
 
 def why_no_takeover(situation: Situation) -> str:
@@ -102,7 +102,7 @@ def absence_text(situation: Situation) -> str:
 def _how_long(situation: Situation, lost: OutOfReach) -> str:
     seconds = lost.seconds
     span = counted(seconds, "second") if seconds < 120 else counted(seconds // 60, "minute")
-    which = f' of "{lost.title}"' * (situation.room is None)
+    which = f' of "{lost.title}"' if situation.room is None else ""
     return f"The host{which} has been out of reach for {span}."
 
 

@@ -183,8 +183,8 @@ class Router(Page):
         rows = wrap(text, canvas.width - 2)
         if self._game.room.paused:
             return canvas.banner(0, rows, theme.accent)
+        # A tournament's table isn't told when a guest comes back, so its list could be stale.
         if self._game.room.kind == "table" or self.page is self._tournament:
-            # Whoever plays at a tournament's table doesn't hear when they come back.
             canvas.banner(canvas.height - len(rows), rows, theme.paper, theme.warning)
         return 0
 

@@ -13,7 +13,6 @@ from unoflip_host.rooms.policy import Policy
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.text import shown_name
-from unoflip_protocol.courses import Course
 from unoflip_protocol.limits import TAKEOVER_SECONDS
 from unoflip_protocol.outlines import Outline
 from unoflip_protocol.succession import Laptop, digest
@@ -129,7 +128,7 @@ class Meetings:
         return {tag_of(member): member.name for member in members if member.role != "spectator"}
 
     def _rounds_shared(self, laptop: Laptop, info: Info) -> int:
-        shared = self._context.saved.course.shared_with(_contender_in(info).course)
+        shared = self._context.saved.course.shared_with(info.course)
         if info.contender:
             return shared
         # Its rounds have no ids, but it can't have any that never left this host.
@@ -160,9 +159,9 @@ class Meetings:
 
 
 def _contender_in(info: Info) -> Contender:
-    """A host from before rounds had ids tells only their number, and who is connected."""
+    """A host from before rounds had ids tells no scores, but does tell who is connected."""
     if info.contender:
         return info.contender
     assert info.headcount is not None
     outline = Outline(rounds_scored=info.rounds, people=info.headcount.connected[:MAX_PLAYERS])
-    return Contender(Course(info.rounds), outline, info.headcount.attended)
+    return Contender(info.course, outline, info.headcount.attended)

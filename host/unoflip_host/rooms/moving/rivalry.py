@@ -152,8 +152,9 @@ class Rivalry:
             return
         rival.stage, rival.stage_since, self._context.changed = stage, self._clock.real, True
         if stage == "in_question":
-            rival.question, rival.put_to = self._questions.new_id(), None
-            log.warning("Another laptop hosts this game too. %s", self._in_words(rival))
+            rival.put_to = None  # so that `advance` puts a new question
+            tables = " ".join(comparison(*self._outlines(rival)))
+            log.warning("Another laptop hosts this game too. %s", tables)
             if self._decider() is None:
                 log.warning("Nobody here can be asked, so this host stays: stop one of the two")
 
@@ -176,9 +177,6 @@ class Rivalry:
 
     def _outlines(self, rival: _Rival) -> tuple[Outline, Outline]:
         return self._meetings.outlines(rival.laptop, rival.info, self._meet(rival))
-
-    def _in_words(self, rival: _Rival) -> str:
-        return " ".join(comparison(*self._outlines(rival)))
 
     def _list_questions(self) -> list[Question]:
         questions = []

@@ -29,6 +29,7 @@ class StandbyCopies:
         self._context, self._saved = context, context.saved
         self._members, self._tables = members, tables
         self._sent: dict[Peer, Standby] = {}
+        # A laptop with no entry can have had no more than the rounds that there are now.
         given, scored = self._saved.rounds_given, self._saved.rounds_scored
         fingerprints = [laptop.fingerprint for laptop in self.listed]
         self._saved.rounds_given = {each: given.get(each, scored) for each in fingerprints}

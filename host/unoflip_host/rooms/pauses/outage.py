@@ -53,12 +53,15 @@ class Outage:
             self._seconds_since_return += 1
         else:
             self._seconds_since_return = 0
-        _, connected = self._cut_off()
-        if self._seconds_to_arrive and connected:
+        if self._seconds_to_arrive and self._is_anybody_connected():
             self._seconds_to_arrive -= 1
             if not self._seconds_to_arrive:
                 return True
         return self._seconds_since_return >= RETURN_SECONDS
+
+    def _is_anybody_connected(self) -> bool:
+        _, connected = self._cut_off()
+        return bool(connected)
 
     def _network_works(self) -> bool:
         """Somebody on the host's own machine says nothing about the Wi-Fi."""
