@@ -1,4 +1,4 @@
-"""Every wait and buffer has a limit. docs/security.md explains them."""
+"""Every wait and buffer has a limit. docs/reference/security.md explains them."""
 
 VERSION = 1
 OLDEST_VERSION = 1

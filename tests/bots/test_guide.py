@@ -8,7 +8,7 @@ import pytest
 from unoflip_net import bots
 from unoflip_net.engine.view import View
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[2] / "docs/bots/writing-a-bot.md").read_text(encoding="utf-8")
 
 
 def save_example(language, name):

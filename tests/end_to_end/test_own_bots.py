@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[2] / "docs/bots/writing-a-bot.md").read_text(encoding="utf-8")
 
 
 def test_the_guides_bot_finishes_a_party_match(programs, tmp_path):

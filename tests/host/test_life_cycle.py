@@ -19,7 +19,7 @@ def test_a_file_gives_back_the_state_that_it_was_left_in(state):
 
 
 def test_the_architecture_page_draws_every_transition():
-    page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/code/architecture.md").read_text(encoding="utf-8")
     diagram = page.split("## A host's states")[1].split("```")[1]
     drawn = set(re.findall(r"(\w+) --> (\w+): (\w+)", diagram))
     assert drawn == {

@@ -9,7 +9,7 @@ import pytest
 from unoflip_net import rl, sim
 from unoflip_net.cli import run
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs" / "bots"
 
 
 @pytest.fixture(autouse=True)

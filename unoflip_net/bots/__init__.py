@@ -1,4 +1,4 @@
-"""The bot API. What `__all__` names is stable, and docs/bots.md describes it."""
+"""The bot API. What `__all__` names is stable, and docs/bots/writing-a-bot.md describes it."""
 
 from functools import cache
 from importlib import import_module

@@ -79,7 +79,7 @@ def matching(top: Face, color: Color | None) -> frozenset[Face]:
 
 @cache
 def printed_deck() -> tuple[Card, ...]:
-    """The boxed game's pairing. docs/rules.md credits its source."""
+    """The boxed game's pairing. docs/reference/rules.md credits its source."""
     lines = Path(__file__).with_name("printed-deck.csv").read_text(encoding="utf-8").splitlines()
 
     def face(color: str, kind: str) -> Face:

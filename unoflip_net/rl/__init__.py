@@ -1,4 +1,4 @@
-"""Reinforcement learning. What `__all__` names is stable, and docs/training.md describes it."""
+"""Reinforcement learning. What `__all__` names is stable: see docs/bots/training.md."""
 
 try:
     from unoflip_net.rl.environment import env

@@ -1,4 +1,4 @@
-"""The simulator. What `__all__` names is stable, and docs/simulator.md describes it."""
+"""The simulator. What `__all__` names is stable, and docs/bots/simulator.md describes it."""
 
 from unoflip_net.bots import built_in
 from unoflip_net.engine.actions import IllegalAction

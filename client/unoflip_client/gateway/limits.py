@@ -1,4 +1,4 @@
-"""Passing one costs only that guest. docs/security.md explains them."""
+"""Passing one costs only that guest. docs/reference/security.md explains them."""
 
 MAX_CONNECTIONS = 128
 MAX_CONNECTIONS_PER_ADDRESS = 40

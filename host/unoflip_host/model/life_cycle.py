@@ -1,4 +1,4 @@
-"""A host's states, and every transition between them. docs/architecture.md draws them."""
+"""A host's states, and every transition between them. docs/code/architecture.md draws them."""
 
 from typing import Literal, NamedTuple
 

@@ -1,4 +1,7 @@
-"""A person or bot in a room. Only its transitions change it: docs/architecture.md draws them."""
+"""A person or bot in a room.
+
+Only its transitions change a member. docs/code/architecture.md draws them.
+"""
 
 from collections import deque
 from typing import Any

@@ -98,7 +98,7 @@ class Ranking:
             row.opponents = fmean([rows[other].earned for other in row.met] or [0])
 
     def _criteria(self, row: Row) -> dict[str, float]:
-        """In order, and lower is better. docs/tournaments.md explains them."""
+        """In order, and lower is better. docs/reference/tournaments.md explains them."""
         knockout = self._schedule.format == "knockout"
         return {
             "final": row.final_place,
