@@ -16,8 +16,8 @@ import msgspec
 
 from benchmarks.common import LOOPBACK, headless, own_home, percentile, started
 from benchmarks.players import PING, Player, decode
-from unoflip_protocol.certificate import server_context
-from unoflip_protocol.framing import HEADER
+from unoflip_protocol.network.certificate import server_context
+from unoflip_protocol.wire.framing import HEADER
 
 SEATS = 4
 MOVES = 3000

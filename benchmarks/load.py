@@ -7,8 +7,9 @@ from random import Random
 
 from benchmarks.common import Host, headless, percentile
 from benchmarks.players import Player, decode
-from unoflip_host.runtime.hosting import raise_file_limit
-from unoflip_protocol.framing import HEADER
+from unoflip_host.runtime.hosting import OPEN_FILES
+from unoflip_net.processes import raise_file_limit
+from unoflip_protocol.wire.framing import HEADER
 
 WARM_UP_SECONDS = 15
 SECONDS = 60
@@ -77,7 +78,7 @@ async def measure(host: Host, clients: int) -> float:
 
 
 def main() -> None:
-    raise_file_limit()
+    raise_file_limit(OPEN_FILES)
     costs = []
     for clients in (100, 1000):
         flags = ("--entrants", clients, "--pace", 0, "--rounds", 100_000)

@@ -4,8 +4,8 @@ import asyncio
 
 from benchmarks.common import Host, headless
 from benchmarks.players import Player, decode
-from unoflip_protocol.framing import HEADER, encode
-from unoflip_protocol.requests import Leave
+from unoflip_protocol.messages.requests import Leave
+from unoflip_protocol.wire.framing import HEADER, encode
 
 MATCHES = 1000
 MATCHES_A_VISIT = 10

@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from benchmarks.common import LOOPBACK
 from unoflip_net.engine.actions import Action
-from unoflip_protocol.dialing import client_context
-from unoflip_protocol.framing import HEADER, encode
 from unoflip_protocol.limits import PING_SECONDS, VERSION
-from unoflip_protocol.requests import Hello, Move, Ping
+from unoflip_protocol.messages.requests import Hello, Move, Ping
+from unoflip_protocol.network.dialing import client_context
+from unoflip_protocol.wire.framing import HEADER, encode
 
 PING = encode(Ping())
 

@@ -12,7 +12,7 @@ from unoflip_host.rooms.tournament.pairing import pair
 from unoflip_host.rooms.tournament.ranking import rank
 from unoflip_net.engine.rules import STANDARD
 from unoflip_protocol.limits import MAX_ENTRANTS
-from unoflip_protocol.updates import Standing
+from unoflip_protocol.messages.updates import Standing
 
 
 class Evening(NamedTuple):

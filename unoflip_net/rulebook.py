@@ -5,6 +5,7 @@ from msgspec import structs
 from unoflip_net.engine.bluffs import guilt
 from unoflip_net.engine.cards import KIND_POINTS, spoken
 from unoflip_net.engine.rules import Rules, differences
+from unoflip_net.engine.scoring import scoring_of
 
 # What each switch means when it is off, and when it is on.
 _SWITCHES = {
@@ -49,11 +50,6 @@ _BLUFF_MODES = {
     "challenge": "can be played as a bluff, and challenged",
 }
 _GUILT = {"color": "a card of the colour in play", "playable": "any other kind of card that fits"}
-_SCORINGS = {
-    "points": "The winner of a round scores all the other hands, and the highest total wins.",
-    "lowest": "Everybody scores their own hand, and the lowest total wins.",
-    "single": "There is one round, and the first player out wins.",
-}
 _EFFECTS = {
     "draw_one": "light: the next player draws 1 and loses the turn",
     "skip": "light: the next player loses the turn",
@@ -86,7 +82,7 @@ def describe_differences(rules: Rules) -> list[str]:
 def _describe(rules: Rules, option: str) -> str:
     """An option's sentence, or nothing if the other options leave it no effect."""
     value = getattr(rules, option)
-    scored = rules.scoring != "single"
+    scored = scoring_of(rules).keeps_totals
     match option:
         case "deck":
             return _DECKS[value]
@@ -97,7 +93,7 @@ def _describe(rules: Rules, option: str) -> str:
         case "draw_color_guilt":
             return _bluff(rules, "wild_draw_color")
         case "scoring":
-            return _SCORINGS[value]
+            return scoring_of(rules).explanation
         case "target":
             applies = scored and rules.rounds is None
             return f"The match ends when somebody reaches {value}." if applies else ""
@@ -112,7 +108,7 @@ def _bluff(rules: Rules, wild: str) -> str:
 
 def _goal(rules: Rules) -> list[str]:
     scoring = [_describe(rules, option) for option in ("scoring", "target", "rounds")]
-    if rules.scoring != "single":
+    if scoring_of(rules).keeps_totals:
         scoring.append("A tie for first place means another round.")
     return [
         "Be the first to play all your cards. Each has a light side (red, yellow, green, blue)"

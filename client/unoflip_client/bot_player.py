@@ -16,10 +16,11 @@ from unoflip_client.visit import Visit
 from unoflip_net.bots import Bot
 from unoflip_net.bots.external.loading import bot_name, open_bot
 from unoflip_net.engine.actions import Action
+from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.loops import run_loop
-from unoflip_protocol.requests import Move
-from unoflip_protocol.standings import in_a_line
-from unoflip_protocol.updates import TableUpdate, Welcome
+from unoflip_protocol.messages.requests import Move
+from unoflip_protocol.messages.standings import in_a_line
+from unoflip_protocol.messages.updates import TableUpdate, Welcome
 
 TIMER_SLACK = 0.05  # a timer on Windows can fire a little early
 MAX_FAULTS = 100
@@ -27,13 +28,13 @@ MAX_BACKLOG = 1000  # updates that a slow bot has not seen yet
 
 
 def run_bot(plan: Plan, profile: Profile, spec: str) -> int:
-    guest = plan.guest
-    if not guest.named:
-        guest.name, guest.named = bot_name(spec), True
+    applicant = plan.applicant
+    if not applicant.named:
+        applicant.name, applicant.named = bot_name(spec), True
 
     async def play(bot: Bot) -> str:
-        target = await find_target(plan.query, guest.bind, profile.tickets().lost_games())
-        visit = Visit.to(target, guest, profile, "bot", asyncio.get_running_loop())
+        target = await find_target(plan.query, applicant.bind, profile.tickets().lost_games())
+        visit = Visit.to(target, applicant, profile, "bot", asyncio.get_running_loop())
         visit.listeners.append(partial(_report, visit.situation))
         return await BotPlayer(visit, bot).run()
 
@@ -57,7 +58,7 @@ def _report(situation: Situation, news: News) -> None:
     elif isinstance(news, Welcome) and situation.room is None:
         print(f"Joined as {news.name}.", flush=True)
     elif isinstance(news, TableUpdate) and news.standings and news.events:
-        print(in_a_line(news.standings), flush=True)
+        print(in_a_line(news.standings, scoring_of(news.view.rules)), flush=True)
 
 
 class BotPlayer:

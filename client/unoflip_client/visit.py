@@ -10,14 +10,14 @@ from unoflip_client.history.keeper import RoundKeeper
 from unoflip_client.model.client import Client, Output
 from unoflip_client.model.clock import Clock, Timer
 from unoflip_client.model.news import News
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.entry import Operator, Question
 from unoflip_client.model.room.leaving import farewell, seat_is_void
 from unoflip_client.model.room.moving import Offer
 from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.profile import Profile
-from unoflip_protocol.requests import Close, Leave, Request
-from unoflip_protocol.updates import Bye, Handover, Reply
+from unoflip_protocol.messages.requests import Close, Leave, Request
+from unoflip_protocol.messages.updates import Bye, Handover, Reply
 
 if TYPE_CHECKING:
     from unoflip_client.model.learning.lesson import Lesson
@@ -28,10 +28,10 @@ Ask = Callable[[Question], Awaitable[str | None]]
 class Counterpart(Protocol):
     """What a visit talks to: the `Session` with a host, or the lesson's."""
 
-    guest: Guest
+    applicant: Applicant
     listeners: list[Callable[[News], None]]
 
-    async def run(self, guest: Guest) -> str: ...
+    async def run(self, applicant: Applicant) -> str: ...
     def send(self, request: Request) -> asyncio.Future[Reply]: ...
     async def leave(self, goodbye: Close | Leave) -> None: ...
 
@@ -50,7 +50,7 @@ class Visit:
         started_host = hosted is not None and hosted.target.owner_code is not None
         self.profile, self.clock = profile, clock
         self.client = Client(
-            session.guest,
+            session.applicant,
             operator,
             started_host=started_host,
             auto_uno=lambda: profile.settings.auto_uno,
@@ -68,26 +68,31 @@ class Visit:
 
     @classmethod
     def to(
-        cls, target: Target, guest: Guest, profile: Profile, operator: Operator, clock: Clock
+        cls,
+        target: Target,
+        applicant: Applicant,
+        profile: Profile,
+        operator: Operator,
+        clock: Clock,
     ) -> Self:
         tickets = profile.tickets() if profile.home else None
-        session = Session(guest, target, tickets, is_bot=operator == "bot")
+        session = Session(applicant, target, tickets, is_bot=operator == "bot")
         return cls(profile, session, operator, clock)
 
     @classmethod
     def to_lesson(
-        cls, lesson: "Lesson", guest: Guest, profile: Profile, clock: Clock, pace: float
+        cls, lesson: "Lesson", applicant: Applicant, profile: Profile, clock: Clock, pace: float
     ) -> Self:
         from unoflip_client.connection.lesson_session import LessonSession
 
-        return cls(profile, LessonSession(guest, lesson, clock, pace), "person", clock, lesson)
+        return cls(profile, LessonSession(applicant, lesson, clock, pace), "person", clock, lesson)
 
     async def run(self, ask: Ask | None = None) -> str:
         """Until the game ends. Returns a closing sentence, or raises UnoflipError."""
         try:
             while True:
                 try:
-                    return await self._session.run(self.situation.guest)
+                    return await self._session.run(self.situation.applicant)
                 except TurnedAway as refusal:
                     if not await self._overcome(refusal.bye, ask):
                         raise

@@ -18,8 +18,8 @@ from unoflip_net.engine.match import Match
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import make_rules
 from unoflip_net.records import record_of
-from unoflip_protocol import requests as rq
-from unoflip_protocol.updates import Highlight, Proposal, RoundRecord, SheetLine, Standing
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import Highlight, Proposal, RoundRecord, SheetLine, Standing
 
 HANDS = ["red 5, blue 1", "green 2", "yellow 9, wild"]
 

@@ -13,8 +13,8 @@ from unoflip_client.model.play.moves import SHOW_SECONDS
 from unoflip_client.model.room.advice import LONELY_SECONDS
 from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_net.engine.actions import ACCEPT, DRAW, PASS, UNO
-from unoflip_protocol.requests import Back, Pause, Ready, Ssh
-from unoflip_protocol.updates import Bye, MemberView, Said
+from unoflip_protocol.messages.requests import Back, Pause, Ready, Ssh
+from unoflip_protocol.messages.updates import Bye, MemberView, Said
 
 
 def useless_draw():
@@ -150,7 +150,7 @@ async def test_with_several_saved_seats_the_player_is_asked_which(front_end, dee
         await until(lambda: "several seats" in player.text)
         await player.do(deed)
         await until(lambda: host._status == "connected")
-        assert (host.guest.name, host.guest.newcomer) == (name, newcomer)
+        assert (host.applicant.name, host.applicant.newcomer) == (name, newcomer)
 
 
 @pytest.mark.parametrize("turn", [0, 1])

@@ -12,7 +12,7 @@ from tests.support.clients.terminal import KEYS, terminal
 from tests.support.processes import UNOFLIP
 from unoflip_client.commands.player import own_profile
 from unoflip_client.model.learning.script import STEPS
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.plain import visiting as plain
 from unoflip_client.plain.commands.dispatch import Commands
 from unoflip_client.plain.console import Console
@@ -28,7 +28,7 @@ ANY_KEY = [*sorted(set(KEYS) - {"ctrl-c"}), *"12678srf+wgdpucjxahtbl?m 你"]
 async def on_screen(name="Ann", auto_uno=False):
     profile = own_profile()
     profile.settings.auto_uno = auto_uno
-    async with terminal(lambda shell: screens.learn(shell, profile, Guest(name), "")) as screen:
+    async with terminal(lambda shell: screens.learn(shell, profile, Applicant(name), "")) as screen:
         await screen.shows("Step 1 of")
         screen.lesson = screen.shell.pages[0]._game.client.lesson
         yield screen
@@ -109,7 +109,7 @@ async def in_lines(lines):
     """`lines` gives the next line, from all that has been said."""
     said, profile = [], own_profile()
     console = Console(said.append, interactive=True)
-    lesson = asyncio.create_task(plain.learn(console, profile, Guest("Ann"), ""))
+    lesson = asyncio.create_task(plain.learn(console, profile, Applicant("Ann"), ""))
     for _ in range(1000):
         for _ in range(20):  # nothing waits for real time, only for turns of the loop
             await asyncio.sleep(0)

@@ -12,9 +12,9 @@ from unoflip_client.model.news import (
     OutOfReach,
 )
 from unoflip_net.engine import events as ev
-from unoflip_protocol import requests as rq
-from unoflip_protocol.outlines import Outline
-from unoflip_protocol.updates import Handover, MemberView, MissedMove, Proposal, Said
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.outlines import Outline
+from unoflip_protocol.messages.updates import Handover, MemberView, MissedMove, Proposal, Said
 
 FOUNDER = {"owner": 0, "founder": 0, "successors": [1]}
 

@@ -14,8 +14,8 @@ from unoflip_client.plain import tournament
 from unoflip_host.model.schema import Schedule, Signup
 from unoflip_host.runtime.contact import call_host
 from unoflip_host.storage.game_files import GameFile
-from unoflip_protocol.framing import ProtocolError
-from unoflip_protocol.vetting import vet
+from unoflip_protocol.wire.framing import ProtocolError
+from unoflip_protocol.wire.vetting import vet
 
 MANY = [f"Entrant {number}" for number in range(40)]
 
@@ -56,7 +56,7 @@ async def test_an_arrival_picks_a_name_or_walks_in(front_end, roster, deed, name
         await until(lambda: "Pick your name" in player.text)
         await player.do(deed)
         await until(lambda: host._status == "connected")
-        assert host.guest.name == name
+        assert host.applicant.name == name
 
 
 async def test_the_projector_shows_who_is_missing(world):

@@ -7,7 +7,8 @@ from contextlib import ExitStack, suppress
 import pytest
 
 from tests.support.wire import BareClient, frame, raw_frame
-from unoflip_host.runtime.hosting import raise_file_limit
+from unoflip_host.runtime.hosting import OPEN_FILES
+from unoflip_net.processes import raise_file_limit
 from unoflip_protocol import limits
 
 
@@ -67,7 +68,7 @@ def test_a_handshake_that_dawdles_is_cut_off(busy_host):
 # However slowly they are opened, the first connections must still count.
 @pytest.mark.parametrize("busy_host", [{"HANDSHAKE_SECONDS": 170}], indirect=True)
 def test_connections_from_one_address_are_limited(busy_host):
-    raise_file_limit()
+    raise_file_limit(OPEN_FILES)
     with ExitStack() as stack, BareClient(busy_host) as early:
         early.send("hello", version=1, name="Eye", watch=True)
         for _ in range(limits.MAX_CONNECTIONS_PER_ADDRESS):

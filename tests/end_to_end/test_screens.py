@@ -10,7 +10,7 @@ import pytest
 from tests.support.clients.terminal import terminal
 from tests.support.hosts import LOOPBACK, running_host
 from unoflip_client.commands.player import own_profile
-from unoflip_client.model.plan import Guest, Plan
+from unoflip_client.model.plan import Applicant, Plan
 from unoflip_client.screens.app import follow
 
 NAMES = ("Ann", "Bo", "Cy")
@@ -33,7 +33,7 @@ async def test_three_screens_finish_a_match(preset):
     async with running_host(rules=rules) as host, AsyncExitStack() as stack:
         screens = []
         for name in NAMES:
-            plan = Plan("join", Guest(name, named=True, bind=LOOPBACK), query=host.title)
+            plan = Plan("join", Applicant(name, named=True, bind=LOOPBACK), query=host.title)
             screens.append(
                 await stack.enter_async_context(terminal(partial(follow, plan, own_profile())))
             )

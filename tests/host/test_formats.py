@@ -12,14 +12,14 @@ from tests.support.rooms.world import Visitor
 from tests.support.wire import is_part_of
 from unoflip_client.connection.tickets import TicketFile, Tickets
 from unoflip_client.history.database import HISTORY_FILE, open_history
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.following import Copies
 from unoflip_host.commands.adopting import restore, take_over
 from unoflip_host.storage.backups import read_backup
 from unoflip_host.storage.game_files import GameFile
 from unoflip_net.records import read_record, replay, unpack
-from unoflip_protocol.framing import encode, request_reader, update_reader
-from unoflip_protocol.vetting import vet
+from unoflip_protocol.wire.framing import encode, request_reader, update_reader
+from unoflip_protocol.wire.vetting import vet
 
 
 @pytest.fixture
@@ -82,7 +82,7 @@ def test_a_version_1_seat_is_claimed(home):
     (home / "seats").mkdir(parents=True)
     shutil.copy(FORMATS / "seat-v1.json", home / "seats" / "0123456789ab-1.json")
     fingerprint = json.loads((FORMATS / "seat-v1.json").read_bytes())["fingerprint"]
-    seat = Tickets(home).claim("0123456789ab", fingerprint, Guest("Ann"))
+    seat = Tickets(home).claim("0123456789ab", fingerprint, Applicant("Ann"))
     seat.release()
     assert seat.ticket.token == "an-example-token"
 

@@ -15,12 +15,12 @@ from unoflip_host.model.schema import Schedule
 from unoflip_host.table.move_log import HOLD_SECONDS
 from unoflip_net.engine import events as ev
 from unoflip_net.engine.actions import Action
-from unoflip_protocol import requests as rq
 from unoflip_protocol.features import FOLLOWS
-from unoflip_protocol.framing import HOST_TYPES, encode
-from unoflip_protocol.proofs import prove
-from unoflip_protocol.succession import Laptop, digest, next_token
-from unoflip_protocol.updates import Standby, Welcome
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.succession import Laptop, digest, next_token
+from unoflip_protocol.messages.updates import Standby, Welcome
+from unoflip_protocol.network.proofs import prove
+from unoflip_protocol.wire.framing import HOST_TYPES, encode
 
 
 def redealt(game, seat, rng, keep=None):

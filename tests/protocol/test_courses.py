@@ -1,7 +1,7 @@
 import pytest
 
-from unoflip_protocol.courses import Course
 from unoflip_protocol.limits import MAX_STRETCHES
+from unoflip_protocol.messages.courses import Course
 
 
 def course(rounds):

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from tests.support.fuzzing import mutated, values
 from tests.support.wire import EXAMPLES, frame, raw_frame
 from unoflip_protocol import limits
-from unoflip_protocol.framing import ProtocolError, encode, request_reader, update_reader
-from unoflip_protocol.requests import Chat, Ping, Unknown
-from unoflip_protocol.updates import Said
-from unoflip_protocol.vetting import vet
+from unoflip_protocol.messages.requests import Chat, Ping, Unknown
+from unoflip_protocol.messages.updates import Said
+from unoflip_protocol.wire.framing import ProtocolError, encode, request_reader, update_reader
+from unoflip_protocol.wire.vetting import vet
 
 SAMPLES = [example for _, example in EXAMPLES]
 (TABLE,) = [sample for sample in SAMPLES if sample["type"] == "table"]

@@ -10,9 +10,9 @@ from tests.support.wire import EXAMPLES, README, frame
 from unoflip_net.engine.rules import PRESETS, STANDARD, Rules
 from unoflip_net.records import read_record
 from unoflip_protocol import features
-from unoflip_protocol.framing import ProtocolError, request_reader, update_reader
-from unoflip_protocol.requests import VERSION_1_OPTIONS, SetRules
-from unoflip_protocol.vetting import vet
+from unoflip_protocol.messages.requests import VERSION_1_OPTIONS, SetRules
+from unoflip_protocol.wire.framing import ProtocolError, request_reader, update_reader
+from unoflip_protocol.wire.vetting import vet
 
 SAMPLES = {example["type"]: example for _, example in EXAMPLES}
 DREW = {"kind": "drew", "seat": 0, "count": 2}

@@ -9,8 +9,8 @@ import ifaddr
 import pytest
 
 from tests.support.hosts import until
-from unoflip_protocol import discovery, interfaces
-from unoflip_protocol.interfaces import only_ipv6, own_addresses
+from unoflip_protocol.network import discovery, interfaces
+from unoflip_protocol.network.interfaces import only_ipv6, own_addresses
 
 WIFI = "192.168.1.20"
 BRIDGES = {f"br-{n}": f"172.{n}.0.1" for n in range(17, 27)}

@@ -1,9 +1,9 @@
 from unittest.mock import Mock
 
 from unoflip_protocol import limits
-from unoflip_protocol.framing import encode, request_reader
-from unoflip_protocol.link import Link
-from unoflip_protocol.requests import Ping
+from unoflip_protocol.messages.requests import Ping
+from unoflip_protocol.wire.framing import encode, request_reader
+from unoflip_protocol.wire.link import Link
 
 
 def linked():

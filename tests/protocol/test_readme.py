@@ -15,17 +15,17 @@ from tests.support.wire import EXAMPLES, README, BareClient, frame, is_part_of
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.view import View
 from unoflip_protocol import limits
-from unoflip_protocol.framing import (
+from unoflip_protocol.messages.requests import Hello, Ping, Request, Unknown
+from unoflip_protocol.messages.succession import token_after
+from unoflip_protocol.messages.updates import Info, Reply, RoomUpdate, Standby, TableUpdate
+from unoflip_protocol.wire.framing import (
     CLIENT_TYPES,
     HOST_TYPES,
     encode,
     request_reader,
     update_reader,
 )
-from unoflip_protocol.requests import Hello, Ping, Request, Unknown
-from unoflip_protocol.succession import token_after
-from unoflip_protocol.updates import Info, Reply, RoomUpdate, Standby, TableUpdate
-from unoflip_protocol.vetting import vet
+from unoflip_protocol.wire.vetting import vet
 
 
 def table_rows(heading):

@@ -9,8 +9,8 @@ from unittest.mock import Mock
 import pytest
 
 from unoflip_net.loops import run_loop
-from unoflip_protocol import systems
-from unoflip_protocol.dialing import _explain
+from unoflip_protocol.network import systems
+from unoflip_protocol.network.dialing import _explain
 
 
 @pytest.mark.parametrize(

@@ -20,10 +20,10 @@ from unoflip_host.storage.backups import BACKUP_VERSION, write_backup
 from unoflip_host.storage.store import MIGRATIONS
 from unoflip_net.engine.actions import CHALLENGE
 from unoflip_net.records import RECORD_VERSION, write_record
-from unoflip_protocol import requests as rq
-from unoflip_protocol.framing import encode
 from unoflip_protocol.limits import VERSION
-from unoflip_protocol.updates import RoundRecord
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import RoundRecord
+from unoflip_protocol.wire.framing import encode
 
 FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from unoflip_client.commands.player import own_profile
 from unoflip_client.connection.target import Target
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.visit import Visit
 from unoflip_host.model.schema import Config
 from unoflip_host.runtime.hosting import Launch, host_game, new_game
@@ -64,7 +64,7 @@ async def running_host(*, rules=None, bots=0, bot_level="normal", owned=False, *
 
 def visit_to(target, name, operator="person", **guest):
     """Its `news` lists all that it hears."""
-    guest = Guest(name, named=True, bind=LOOPBACK, **guest)
+    guest = Applicant(name, named=True, bind=LOOPBACK, **guest)
     visit = Visit.to(target, guest, own_profile(), operator, asyncio.get_running_loop())
     visit.news = []
     visit.listeners.append(visit.news.append)

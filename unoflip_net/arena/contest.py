@@ -153,8 +153,8 @@ class _Room:
             winless = winless + 1 if result.winner is None else 0
             match.score_round([result.held[entrant] for entrant in self._seated])
             match.pass_deal()
-        keys = match.rank_keys()
-        return self._seated[keys.index(min(keys))] if keys.count(min(keys)) == 1 else None
+        leader = match.leader()
+        return None if leader is None else self._seated[leader[0]]
 
     def _play_round(self, name: RoundId, dealer: int, deck: list[Card], rng: Random) -> RoundResult:
         contest, seated = self._contest, self._seated

@@ -12,6 +12,7 @@ from unoflip_net.arena.results import Incident
 from unoflip_net.arena.tally import BotTally, Tally
 from unoflip_net.bots.base import MAX_ACTIONS
 from unoflip_net.engine.rules import Rules
+from unoflip_net.engine.scoring import scoring_of
 
 SHOWN_REASONS = 3  # for each bot
 SHOWN_PRINTED_LINES = 20
@@ -83,7 +84,7 @@ def summary(tally: Tally, seconds: float) -> Iterator[str]:
 
 
 def _length(rules: Rules) -> str:
-    if rules.scoring == "single":
+    if not scoring_of(rules).keeps_totals:
         return "of a single round"
     length = f"of {counted(rules.rounds, 'round')}" if rules.rounds else f"to {rules.target:,}"
     return f"{length}, with --scoring {rules.scoring}"

@@ -26,6 +26,7 @@ from unoflip_net.bots.external.process import (
     take_standard_pipes,
 )
 from unoflip_net.errors import UnoflipError
+from unoflip_net.processes import raise_file_limit
 
 Result = TypeVar("Result")
 Task = Callable[[Contest, int, int], Generator[Result]]
@@ -91,22 +92,12 @@ def _work(task: str, first: int, step: int) -> None:
         return
     contest = msgspec.json.decode(line, type=Contest)
     threading.Thread(target=_exit_when_closed, args=(orders,), daemon=True).start()
-    _allow_open_files()
+    raise_file_limit(OPEN_FILES)
     perform = try_programs if task == try_programs.__name__ else play_deals
     with suppress(OSError), closing(perform(contest, first, step)) as outcomes, reports:
         for outcome in outcomes:
             reports.write(msgspec.json.encode(outcome) + b"\n")
             reports.flush()
-
-
-def _allow_open_files() -> None:
-    if sys.platform != "win32":  # which allows enough
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= soft < OPEN_FILES:  # a negative limit is none
-            allowed = OPEN_FILES if hard < 0 else min(OPEN_FILES, hard)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
 def _exit_when_closed(orders: BinaryIO) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import inspect, structs
 
 from unoflip_net.config.options import canonical, parse_options, read_options, schema_of, to_toml
-from unoflip_net.engine.rules import PRESETS, Rules, make_rules
+from unoflip_net.engine.rules import PRESETS, STANDARD, Rules, make_rules
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import is_there, private_folder, write_text
 
@@ -47,7 +47,7 @@ def save_rules(home: Path, rules: Rules) -> Path:
     options = structs.asdict(rules)
     if rules.rounds is None:
         del options["rounds"]
-        if rules.scoring == "points":
+        if rules.scoring == STANDARD.scoring:
             del options["scoring"]  # so that a later --rounds still implies "lowest"
     write_text(path, "".join(f"{key} = {to_toml(value)}\n" for key, value in options.items()))
     return path

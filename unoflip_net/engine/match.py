@@ -8,6 +8,7 @@ from msgspec import Struct
 from unoflip_net.engine.cards import KIND_OF, NUMBERS, side_faces
 from unoflip_net.engine.events import DrewForDealer
 from unoflip_net.engine.rules import Rules
+from unoflip_net.engine.scoring import Scoring, Team, scoring_of
 
 
 def draw_for_dealer(players: int, rng: Random) -> tuple[int, list[DrewForDealer]]:
@@ -30,41 +31,41 @@ class Match(Struct):
     held: list[int] = []  # the value of each hand at the end of the last round
     gains: list[int] = []  # what each seat scored in the last round
 
+    @property
+    def scoring(self) -> Scoring:
+        return scoring_of(self.rules)
+
     def score_round(self, held: Sequence[int]) -> None:
-        """Score a round. The lowest hand won it: the empty one, unless time ran out."""
+        """Score a round, given the value of the hand that each seat was left with."""
         self.held = list(held)
-        if self.rules.scoring == "points":
-            lowest = min(held)
-            prize = sum(points for points in held if points != lowest)
-            self.gains = [prize if points == lowest else 0 for points in held]
-        else:
-            self.gains = list(held) if self.rules.scoring == "lowest" else [0] * len(held)
-        self.scores = [sum(pair) for pair in zip(self.scores, self.gains, strict=True)]
+        self.gains = self.scoring.gains(held)
+        self.scores = [score + gain for score, gain in zip(self.scores, self.gains, strict=True)]
         self.rounds_played += 1
 
-    def rank_keys(self) -> list[int]:
-        """A number for each seat: lower is better, and equal is a tie."""
-        if self.rules.scoring == "single":
-            return self.held or self.scores
-        return self.scores if self.rules.scoring == "lowest" else [-s for s in self.scores]
+    def figures(self) -> list[int]:
+        """The number that ranks each seat."""
+        return self.scoring.figures(self.scores, self.held)
+
+    def leader(self) -> Team | None:
+        """The seats that lead, or None if first place is tied."""
+        return self.scoring.leader(self.figures())
 
     @property
     def over(self) -> bool:
-        if self.rules.scoring == "single":
+        if not self.scoring.keeps_totals:
             return self.rounds_played > 0
         if self.rules.rounds is None:
             reached = max(self.scores) >= self.rules.target
         else:
             reached = self.rounds_played >= self.rules.rounds
-        keys = self.rank_keys()
-        return reached and keys.count(min(keys)) == 1
+        return reached and self.leader() is not None
 
     def pass_deal(self) -> None:
         self.dealer = (self.dealer + 1) % len(self.scores)
 
     def add_seat(self) -> None:
         """Seat a latecomer with the score of whoever is last."""
-        self.scores.append(max(self.scores) if self.rules.scoring == "lowest" else min(self.scores))
+        self.scores.append(self.scoring.worst(self.scores))
         self.held, self.gains = [], []
 
     def remove_seat(self, seat: int) -> None:

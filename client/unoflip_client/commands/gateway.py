@@ -13,7 +13,7 @@ import msgspec
 
 from unoflip_net.loops import run_loop
 from unoflip_net.storage import paths
-from unoflip_protocol.guests import GatewayOrders
+from unoflip_protocol.messages.guests import GatewayOrders
 
 LAST_SECONDS = 3
 

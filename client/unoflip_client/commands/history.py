@@ -16,7 +16,7 @@ from unoflip_net.records import Record, read_record, write_record
 from unoflip_net.storage import paths
 from unoflip_net.storage.textfiles import is_there, make_folder
 from unoflip_net.text import counted, name_key
-from unoflip_protocol.standings import rows, winners
+from unoflip_protocol.messages.standings import rows, winners
 
 NEWEST_MATCHES = 20
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 import click
 
 from unoflip_client.commands.player import has_terminal, own_profile, playing_flags
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 
 
 @click.command()
@@ -13,13 +13,13 @@ from unoflip_client.model.plan import Guest
 def learn(name: str | None, plain: bool, ascii: bool) -> int:
     """Learn the game in a guided round of about three minutes."""
     profile = own_profile(plain=plain, ascii=ascii)
-    guest = Guest(name or profile.settings.name)
+    applicant = Applicant(name or profile.settings.name)
     if has_terminal() and not profile.settings.plain:
         from unoflip_client.screens.app import run_lesson
         from unoflip_client.screens.toolkit.terminal import NoScreen
 
         with suppress(NoScreen):
-            return run_lesson(guest, profile)
+            return run_lesson(applicant, profile)
     from unoflip_client.plain.app import run_plain_lesson
 
-    return run_plain_lesson(guest, profile)
+    return run_plain_lesson(applicant, profile)

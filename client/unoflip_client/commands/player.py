@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from unoflip_client.model.plan import SOLO_BOTS, Guest, Hosting, Plan, Start
+from unoflip_client.model.plan import SOLO_BOTS, Applicant, Hosting, Plan, Start
 from unoflip_client.profile import Profile
 from unoflip_net.commands.flags import (
     CODE,
@@ -85,7 +85,7 @@ def join(words: tuple[str, ...], bot: str | None, **flags: Any) -> int:
     from unoflip_client.bot_player import run_bot
 
     profile = own_profile()
-    return run_bot(Plan("join", _guest(flags, profile), query=query), profile, bot)
+    return run_bot(Plan("join", _applicant(flags, profile), query=query), profile, bot)
 
 
 def own_profile(*, plain: bool = False, ascii: bool = False) -> Profile:
@@ -96,8 +96,8 @@ def own_profile(*, plain: bool = False, ascii: bool = False) -> Profile:
     return Profile(paths.home(), settings)
 
 
-def _guest(flags: dict[str, Any], profile: Profile) -> Guest:
-    return Guest(
+def _applicant(flags: dict[str, Any], profile: Profile) -> Applicant:
+    return Applicant(
         name=flags["name"] or profile.settings.name,
         named=flags["name"] is not None,
         pin=flags.get("pin"),
@@ -133,8 +133,8 @@ def _play(
     start: Start, flags: dict[str, Any], hosting: Hosting | None = None, query: str | None = None
 ) -> int:
     profile = own_profile(plain=flags["plain"], ascii=flags["ascii"])
-    plan = Plan(start, _guest(flags, profile), hosting or Hosting(), query)
-    plan.ask_name = has_person() and not (plan.guest.named or has_saved_name(paths.home()))
+    plan = Plan(start, _applicant(flags, profile), hosting or Hosting(), query)
+    plan.ask_name = has_person() and not (plan.applicant.named or has_saved_name(paths.home()))
     if has_terminal() and not profile.settings.plain:
         from unoflip_client.screens.app import run_screens
         from unoflip_client.screens.toolkit.terminal import NoScreen

@@ -16,10 +16,16 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import private_folder
 from unoflip_net.text import clean
 from unoflip_protocol import limits
-from unoflip_protocol.dialing import Advert, Call, Unreachable, dial
-from unoflip_protocol.discovery import MAX_ADVERTS, NoDiscovery, advertise, browse
-from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK, free_port, only_ipv6, own_addresses
-from unoflip_protocol.systems import MDNS_PORT, system, system_advice
+from unoflip_protocol.network.dialing import Advert, Call, Unreachable, dial
+from unoflip_protocol.network.discovery import MAX_ADVERTS, NoDiscovery, advertise, browse
+from unoflip_protocol.network.interfaces import (
+    EVERYWHERE,
+    LOOPBACK,
+    free_port,
+    only_ipv6,
+    own_addresses,
+)
+from unoflip_protocol.network.systems import MDNS_PORT, system, system_advice
 
 LISTEN_SECONDS = 2.5
 TEST_GAME = "doctor-"  # begins the id in a test advert, which no real game's does

@@ -12,17 +12,17 @@ import msgspec
 from msgspec import Struct
 
 from unoflip_client.connection.target import Target
-from unoflip_client.model.plan import Guest, Hosting
+from unoflip_client.model.plan import Applicant, Hosting
 from unoflip_net.config.rule_files import rules_as_flags
 from unoflip_net.errors import UnoflipError
 from unoflip_net.processes import UNOFLIP, detached
 from unoflip_net.text import clean
-from unoflip_protocol.courses import Course
+from unoflip_protocol.messages.courses import Course
 
 _hosts: list[subprocess.Popen[bytes]] = []  # Popen warns when it is dropped while running
 
 
-class SavedGame(Struct):
+class ResumableGame(Struct):
     id: str
     title: str
     solo: bool
@@ -33,12 +33,12 @@ class SavedGame(Struct):
     moved: bool = False  # it went on at another host
 
 
-async def launch(hosting: Hosting, guest: Guest) -> Target:
+async def launch(hosting: Hosting, applicant: Applicant) -> Target:
     """Start or resume a table, with the guest as its owner. Raises UnoflipError."""
     environment = dict(os.environ)
-    if guest.pin:
-        environment["UNOFLIP_PIN"] = guest.pin  # other users can read a command line
-    listening, _ = await asyncio.to_thread(_first_line, _flags(hosting, guest), environment)
+    if applicant.pin:
+        environment["UNOFLIP_PIN"] = applicant.pin  # other users can read a command line
+    listening, _ = await asyncio.to_thread(_first_line, _flags(hosting, applicant), environment)
     resumed = ["The game is resumed, with its saved rules and bots."] if hosting.resume else []
     greeting = clean(" ".join([*resumed, *listening.get("warnings", [])]))
     code, owner = listening["owner_code"], listening.get("owner")
@@ -66,18 +66,18 @@ def _target(listening: dict[str, Any]) -> Target:
     return Target([address], listening["game"], listening["fingerprint"], advertised=False)
 
 
-async def saved_games() -> tuple[list[SavedGame], list[str]]:
+async def saved_games() -> tuple[list[ResumableGame], list[str]]:
     """The tables that can be resumed, newest first, and a sentence for each damaged one."""
     games, damage = await asyncio.to_thread(_first_line, ["--saved"], dict(os.environ))
-    return [game for game in msgspec.convert(games, list[SavedGame]) if not game.moved], damage
+    return [game for game in msgspec.convert(games, list[ResumableGame]) if not game.moved], damage
 
 
-def _flags(hosting: Hosting, guest: Guest) -> list[str]:
-    title = hosting.title or (None if hosting.resume else guest.usual_title)
+def _flags(hosting: Hosting, applicant: Applicant) -> list[str]:
+    title = hosting.title or (None if hosting.resume else applicant.usual_title)
     values = {
         "resume": hosting.resume,
         "title": title,
-        "bind": guest.bind,
+        "bind": applicant.bind,
         "port": hosting.port,
         "ssh-port": hosting.ssh_port,
         "bots": hosting.bots,

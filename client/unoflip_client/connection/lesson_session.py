@@ -7,23 +7,23 @@ from itertools import count
 from unoflip_client.model.clock import Clock, Timer
 from unoflip_client.model.learning.lesson import Lesson
 from unoflip_client.model.news import News
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.requests import Close, Leave, Request
-from unoflip_protocol.updates import Reply
+from unoflip_protocol.messages.requests import Close, Leave, Request
+from unoflip_protocol.messages.updates import Reply
 
 
 class LessonSession:
-    def __init__(self, guest: Guest, lesson: Lesson, clock: Clock, pace: float) -> None:
+    def __init__(self, applicant: Applicant, lesson: Lesson, clock: Clock, pace: float) -> None:
         """`pace` is the seconds before each of the others' moves. At 0 they precede the reply."""
-        self.guest = guest
+        self.applicant = applicant
         self.listeners: list[Callable[[News], None]] = []
         self._lesson, self._clock, self._pace = lesson, clock, pace
         self._ids = count(1)
         self._timer: Timer | None = None
         self._left = asyncio.Event()
 
-    async def run(self, guest: Guest) -> str:
+    async def run(self, applicant: Applicant) -> str:
         self._tell(self._lesson.begin(self._pace))
         try:
             await self._left.wait()

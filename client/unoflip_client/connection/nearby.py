@@ -11,8 +11,8 @@ from unoflip_client.connection.target import Target, guess_address, parse_addres
 from unoflip_client.connection.tickets import LostGame
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean, name_key
-from unoflip_protocol.dialing import Address, Advert, UnknownName, Unreachable, dial
-from unoflip_protocol.updates import Info
+from unoflip_protocol.messages.updates import Info
+from unoflip_protocol.network.dialing import Address, Advert, UnknownName, Unreachable, dial
 
 SETTLE_SECONDS = 0.5  # after the first answer, for a second game to speak up
 LIST_SECONDS = 2.0
@@ -119,6 +119,10 @@ class Nearby:
         finally:
             asking.cancel()
 
+    async def matching(self, query: str) -> list[NearbyGame]:
+        """The games that a typed query means. A title wins over a machine's name."""
+        return self.titled(query) or await self.at_machine(query)
+
     async def at_machine(self, query: str) -> list[NearbyGame]:
         """The game that answers, if this may be a machine's name or holds an address."""
         if (target := guess_address(query)) is None:
@@ -146,7 +150,7 @@ class Nearby:
 
     async def _browse(self) -> None:
         await asyncio.sleep(0)  # let the first screen be drawn before the slow import
-        from unoflip_protocol.discovery import NoDiscovery, browse
+        from unoflip_protocol.network.discovery import NoDiscovery, browse
 
         try:
             await browse(self._bind, self._heard)

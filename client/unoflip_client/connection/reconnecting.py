@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from unoflip_client.connection.target import Target
 from unoflip_client.model.room.following import Following
-from unoflip_protocol.dialing import Call, Unreachable, WrongCertificate
-from unoflip_protocol.search import RETRY_SECONDS, Search
-from unoflip_protocol.succession import Laptop
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.network.dialing import Call, Unreachable, WrongCertificate
+from unoflip_protocol.network.search import RETRY_SECONDS, Search
 
 PREFERENCE_SECONDS = 1  # for the lost host, or a better one, to answer too
 

@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from unoflip_client.connection.target import Target
 from unoflip_client.connection.tickets import MAX_GRANTS, Ticket, TicketFile, Tickets
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.following import Copies
 from unoflip_protocol import limits
-from unoflip_protocol.dialing import Call
 from unoflip_protocol.features import BOT, CLAIMS, FOLLOWS, OUTLINES, ROSTER, UNKNOWN_VALUES
-from unoflip_protocol.requests import Hello, Seen
-from unoflip_protocol.succession import Lineage, successors_of
-from unoflip_protocol.updates import Standby, TableUpdate, Welcome
+from unoflip_protocol.messages.requests import Hello, Seen
+from unoflip_protocol.messages.succession import Lineage, successors_of
+from unoflip_protocol.messages.updates import Standby, TableUpdate, Welcome
+from unoflip_protocol.network.dialing import Call
 
 
 class Seat:
@@ -38,25 +38,25 @@ class Seat:
         """From the host that was reached last."""
         return self.copies.newest
 
-    def claim(self, game: str, first_host: str, guest: Guest) -> None:
+    def claim(self, game: str, first_host: str, applicant: Applicant) -> None:
         """Raises UnsureOfSeat or WrongCertificate."""
         if game != self.game:  # a typed address may come to hold another one
             self.choose_anew()
             self.game, self.copies = game, Copies()
         if self._file or self._tickets is None:
             return
-        if (code := self._code(guest)) and self._owner:
+        if (code := self._code(applicant)) and self._owner:
             # The founder keeps their token, which the other laptops' copies know.
             self._file = self._tickets.claim_named(game, first_host, self._owner)
-        fresh = guest.watch or guest.newcomer or code is not None
-        self._file = self._file or self._tickets.claim(game, first_host, guest, fresh=fresh)
+        fresh = applicant.watch or applicant.newcomer or code is not None
+        self._file = self._file or self._tickets.claim(game, first_host, applicant, fresh=fresh)
         self.ticket = self._file.ticket
         if self.ticket and self.standby is None:
             self.copies = Copies(self.ticket.standby, self.ticket.later, self.ticket.given_up)
 
-    def hello(self, call: Call, guest: Guest) -> Hello:
+    def hello(self, call: Call, applicant: Applicant) -> Hello:
         game, hosts = call.info.game, call.hosts
-        self.claim(game, hosts[0], guest)
+        self.claim(game, hosts[0], applicant)
         ticket, seen = None if hosts == self._barred_at else self.ticket, self._seen
         if seen and successors_of(self._hosts, hosts) is None:
             seen = Seen(0, 0, 0)  # nothing that was seen happened on this host
@@ -64,30 +64,32 @@ class Seat:
         tokens = ticket.tokens_for(hosts) if ticket else []
         return Hello(
             limits.VERSION,
-            name=ticket.seat if ticket and ticket.seat and call.info.former_hosts else guest.name,
+            name=ticket.seat
+            if ticket and ticket.seat and call.info.former_hosts
+            else applicant.name,
             game=game,
             token=tokens[0] if tokens else None,
-            code=self._code(guest),
-            pin=guest.pin,
-            watch=guest.watch,
-            features=(*self._features, *[ROSTER] * guest.picks_name),
+            code=self._code(applicant),
+            pin=applicant.pin,
+            watch=applicant.watch,
+            features=(*self._features, *[ROSTER] * applicant.picks_name),
             seen=seen,
-            guest=guest.ssh,
+            guest=applicant.ssh,
             other_tokens=tuple(tokens[1:]),
         )
 
-    def welcomed(self, welcome: Welcome, guest: Guest) -> None:
+    def welcomed(self, welcome: Welcome, applicant: Applicant) -> None:
         old, hosts = self.ticket, self._hosts
         self._barred_at = ()
-        self._code_is_spent, self._watching = True, guest.watch or welcome.watching
+        self._code_is_spent, self._watching = True, applicant.watch or welcome.watching
         if old and old.token_for(hosts) == welcome.token:
             ticket = replace(old, seat=welcome.name)
         else:
             ticket = Ticket(
-                guest.name or welcome.name, hosts[-1], welcome.token, welcome.name, hosts[:-1]
+                applicant.name or welcome.name, hosts[-1], welcome.token, welcome.name, hosts[:-1]
             )
             ticket.earlier = old.grants[-MAX_GRANTS:] if old else []
-        if ticket == old or (self._watching and not guest.watch):
+        if ticket == old or (self._watching and not applicant.watch):
             return  # somebody who only looks on while they ask for their seat keeps its ticket
         self._store(ticket)
         if self._tickets and not self._watching:
@@ -134,8 +136,8 @@ class Seat:
         else:
             self.forget()
 
-    def _code(self, guest: Guest) -> str | None:
-        return None if self._code_is_spent else self._owner_code or guest.code
+    def _code(self, applicant: Applicant) -> str | None:
+        return None if self._code_is_spent else self._owner_code or applicant.code
 
     def _store(self, ticket: Ticket) -> None:
         later, given_up = list(self.copies.later), list(self.copies.given_up)

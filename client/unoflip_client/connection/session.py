@@ -23,17 +23,14 @@ from unoflip_client.model.news import (
     Status,
     StatusChanged,
 )
-from unoflip_client.model.plan import FIREWALL, LOOPBACK, Guest
+from unoflip_client.model.plan import FIREWALL, LOOPBACK, Applicant
 from unoflip_client.model.room.following import Following
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
-from unoflip_protocol.dialing import Call, Unreachable, WrongCertificate
 from unoflip_protocol.features import SUCCESSION
-from unoflip_protocol.framing import ProtocolError
-from unoflip_protocol.link import Link
-from unoflip_protocol.requests import Close, Leave, Ping, Request, TookOver
-from unoflip_protocol.succession import fingerprint_of
-from unoflip_protocol.updates import (
+from unoflip_protocol.messages.requests import Close, Leave, Ping, Request, TookOver
+from unoflip_protocol.messages.succession import fingerprint_of
+from unoflip_protocol.messages.updates import (
     Bye,
     Handover,
     HostMessage,
@@ -44,7 +41,10 @@ from unoflip_protocol.updates import (
     TableUpdate,
     Welcome,
 )
-from unoflip_protocol.vetting import vet
+from unoflip_protocol.network.dialing import Call, Unreachable, WrongCertificate
+from unoflip_protocol.wire.framing import ProtocolError
+from unoflip_protocol.wire.link import Link
+from unoflip_protocol.wire.vetting import vet
 
 FAREWELL_SECONDS = 2
 BOT_PATIENCE_SECONDS = 120  # for a lost host; a person decides for themselves
@@ -56,7 +56,7 @@ class TurnedAway(UnoflipError):
     """The host said Bye. With the reason "pin", the session can be run again with another."""
 
     def __init__(self, bye: Bye) -> None:
-        super().__init__(bye.message)
+        super().__init__(bye.message, command=bye.command)
         self.bye, self.reason = bye, bye.reason
 
 
@@ -64,9 +64,9 @@ class Session:
     """All text in its messages is clean, and every table update is consistent."""
 
     def __init__(
-        self, guest: Guest, target: Target, tickets: Tickets | None, *, is_bot: bool = False
+        self, applicant: Applicant, target: Target, tickets: Tickets | None, *, is_bot: bool = False
     ) -> None:
-        self.guest, self.target = guest, target
+        self.applicant, self.target = applicant, target
         self.listeners: list[Callable[[News], None]] = []
         self._tickets, self._is_bot = tickets, is_bot
         self._seat = Seat(tickets, target, is_bot=is_bot)
@@ -82,9 +82,9 @@ class Session:
         self._ids = count(1)
         self._replies: dict[int, asyncio.Future[Reply]] = {}
 
-    async def run(self, guest: Guest) -> str:
+    async def run(self, applicant: Applicant) -> str:
         """Stay in the game until it ends. Returns a closing sentence, or raises UnoflipError."""
-        self.guest, self._welcomed = guest, False
+        self.applicant, self._welcomed = applicant, False
         self._seat.choose_anew()
         self._set_status(StatusChanged("connecting"))
         try:
@@ -92,7 +92,7 @@ class Session:
             bye = await self._converse(call)
             if bye and bye.reason == "kicked" and not (self._welcomed or bye.may_return):
                 self._seat.refused_by(call)  # an old token: try another, or come in as a newcomer
-                bye = await self._converse(await self.target.dial(self.guest.bind))
+                bye = await self._converse(await self.target.dial(self.applicant.bind))
             while True:
                 if self._leaving:
                     return bye.message if bye else "You left the game."
@@ -168,13 +168,13 @@ class Session:
         began = clock() - target.lost_for
         if not (target.take_over or target.lost_for):
             try:
-                return await self.target.dial(self.guest.bind)
+                return await self.target.dial(self.applicant.bind)
             except Unreachable as error:
                 failure = error
         known = self._tickets.lost_games() if self._tickets else []
         lost = next((game for game in known if game.is_at(target)), None)
         if lost and not isinstance(failure, WrongCertificate):
-            self._seat.claim(lost.game, lost.standby.hosts[0], self.guest)
+            self._seat.claim(lost.game, lost.standby.hosts[0], self.applicant)
         if not (lost and self._seat.standby):
             raise failure or UnoflipError("This laptop has no seat of yours in that game.")
         self._try_again(str(failure or f'The host of "{lost.standby.title}" was not found.'))
@@ -191,7 +191,7 @@ class Session:
             target.addresses = [call.address]
         self.target.game, self.target.fingerprint = call.info.game, call.fingerprint
         link.on_message = self._receive
-        link.send(self._seat.hello(call, self.guest))
+        link.send(self._seat.hello(call, self.applicant))
         await asyncio.wait([link.closed], timeout=limits.HANDSHAKE_SECONDS)
         if self._status != "connected":
             link.abort()
@@ -242,7 +242,7 @@ class Session:
 
         while True:
             following = Following(self.target.fingerprint, copies, was_connected=self._welcomed)
-            search = Reconnection(self.target, self.guest.bind, following, self._try_again)
+            search = Reconnection(self.target, self.applicant.bind, following, self._try_again)
             try:
                 call = await search.run(self._seat.game, each_second, self._takeover)
             finally:
@@ -259,17 +259,17 @@ class Session:
                 self._change_host(own, started_here=True)
 
     async def _launch(self, copy: bytes) -> Target:
-        if self.guest.bind != LOOPBACK:
+        if self.applicant.bind != LOOPBACK:
             self._tell(Said(None, FIREWALL))
         return await launch_successor(
-            self._seat.game, copy, self._seat.copies.given_up, self.guest.bind
+            self._seat.game, copy, self._seat.copies.given_up, self.applicant.bind
         )
 
     def _stand_as_successor(self, link: Link[HostMessage], welcome: Welcome) -> None:
         if self._tickets is None:
             return
         beside_host = link.extra("sockname")[0] == link.extra("peername")[0]
-        facts = (self._tickets.home, self.guest.bind, self.target.fingerprint or "", welcome)
+        facts = (self._tickets.home, self.applicant.bind, self.target.fingerprint or "", welcome)
 
         async def stand() -> None:
             if offer := await asyncio.to_thread(candidacy, *facts, beside_host=beside_host):
@@ -325,7 +325,7 @@ class Session:
         self._welcomed, self._member = True, welcome.member
         self._tell(welcome)
         self._set_status(StatusChanged("connected", greeting))
-        self._save(partial(self._seat.welcomed, welcome, self.guest))
+        self._save(partial(self._seat.welcomed, welcome, self.applicant))
         if self._link and SUCCESSION in welcome.features and not (self._is_bot or welcome.watching):
             self._stand_as_successor(self._link, welcome)
 

@@ -7,9 +7,9 @@ from ipaddress import IPv6Address
 
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean
-from unoflip_protocol.dialing import Address, Call, NotIPv4, dial
 from unoflip_protocol.limits import DEFAULT_PORT
-from unoflip_protocol.succession import Laptop
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.network.dialing import Address, Call, NotIPv4, dial
 
 # What comes along when an address is copied from a screen, a chat or a browser.
 _WRAPPING = re.compile(

@@ -16,17 +16,17 @@ from filelock import FileLock
 from msgspec import Struct
 
 from unoflip_client.connection.target import Target
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.seats import SavedSeat, choose_seat
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import private_folder, read_text, write_text
 from unoflip_net.text import shown_name, unique_name
-from unoflip_protocol.courses import Course
-from unoflip_protocol.dialing import WrongCertificate
-from unoflip_protocol.framing import ProtocolError
-from unoflip_protocol.succession import Lineage, successors_of, token_after
-from unoflip_protocol.updates import Standby
-from unoflip_protocol.vetting import vet
+from unoflip_protocol.messages.courses import Course
+from unoflip_protocol.messages.succession import Lineage, successors_of, token_after
+from unoflip_protocol.messages.updates import Standby
+from unoflip_protocol.network.dialing import WrongCertificate
+from unoflip_protocol.wire.framing import ProtocolError
+from unoflip_protocol.wire.vetting import vet
 
 KEEP_SECONDS = 365 * 86_400
 TURN_SECONDS = 2
@@ -135,7 +135,9 @@ class Tickets:
     def __init__(self, home: Path) -> None:
         self.home, self._folder = home, home / "seats"
 
-    def claim(self, game: str, first_host: str, guest: Guest, *, fresh: bool = False) -> TicketFile:
+    def claim(
+        self, game: str, first_host: str, applicant: Applicant, *, fresh: bool = False
+    ) -> TicketFile:
         """The guest's free seat at this game, or else a new file with no ticket.
 
         Raises UnsureOfSeat, or WrongCertificate if their game began under another one.
@@ -147,10 +149,10 @@ class Tickets:
         with self._taken(game) as files:
             own, foreign = _free_seats(files, first_host)
             damaged = [str(file.path) for file in files if file.is_ours and file.ticket is None]
-            if seat := choose_seat(guest, list(own), damaged):
+            if seat := choose_seat(applicant, list(own), damaged):
                 files.remove(own[seat])  # so that it stays locked
                 return own[seat]
-        if any(seat.fits(guest.name) or not guest.named for seat in foreign):
+        if any(seat.fits(applicant.name) or not applicant.named for seat in foreign):
             raise WrongCertificate
         return new
 

@@ -13,7 +13,7 @@ from unoflip_client.connection.target import Target
 from unoflip_client.gateway import limits
 from unoflip_client.gateway.drawing import GuestShell, RedrawQueue
 from unoflip_client.gateway.terminal import GuestTerminal, LineEditor
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.invitations import WAY_OUT, WAY_OUT_OF_A_PIPE, way_back
 from unoflip_client.model.room.leaving import seat_is_void
 from unoflip_client.plain import describe
@@ -25,8 +25,8 @@ from unoflip_client.screens import visiting as screens
 from unoflip_client.visit import Visit
 from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.allowance import Allowance
-from unoflip_protocol.guests import GatewayOrders, SshGuest, is_code
+from unoflip_protocol.messages.guests import GatewayOrders, SshGuest, is_code
+from unoflip_protocol.wire.allowance import Allowance
 
 COMMANDS = {"plain", "watch"}
 ONLY_THE_GAME = "This is a game of UNO Flip. Give no command, or plain, or watch."
@@ -40,7 +40,12 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
     def __init__(
         self, orders: GatewayOrders, guest: SshGuest, redraws: RedrawQueue, ending: asyncio.Event
     ) -> None:
-        self._orders, self._guest, self._redraws, self._ending = orders, guest, redraws, ending
+        self._orders, self._guest, self._redraws, self._ending = (
+            orders,
+            guest,
+            redraws,
+            ending,
+        )
         self._loop = asyncio.get_running_loop()
         self._words: set[str] = set()
         self._task: asyncio.Task[None] | None = None
@@ -130,8 +135,11 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         target = Target(
             [(orders.address, orders.port)], orders.game, orders.fingerprint, advertised=False
         )
-        guest = Guest(
-            self._guest.user if watch else "", watch=watch, bind=orders.address, ssh=self._guest
+        guest = Applicant(
+            self._guest.user if watch else "",
+            watch=watch,
+            bind=orders.address,
+            ssh=self._guest,
         )
         guest.way_out = WAY_OUT if self._terminal.is_raw else WAY_OUT_OF_A_PIPE
         if "-" in self._guest.user and is_code(self._guest.user) and not watch:
@@ -180,7 +188,7 @@ def _closing(stay: asyncio.Task[str], visit: Visit) -> tuple[list[str], int]:
     if not isinstance(error, UnoflipError):
         log.error("A guest's screen failed", exc_info=error)
         return ["Your screen had a fault: connect again.", code], 1
-    lines = str(error).replace(". Run: ", ". Run:\n").splitlines()
+    lines = error.lines()
     if isinstance(error, TurnedAway) and error.reason == "suspended":
         lines.append(code)
     return lines, 1

@@ -15,8 +15,8 @@ from unoflip_client.gateway.drawing import RedrawQueue
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import write_text
 from unoflip_net.text import shown_name
-from unoflip_protocol.allowance import Allowance
-from unoflip_protocol.guests import GatewayOrders, SshGuest
+from unoflip_protocol.messages.guests import GatewayOrders, SshGuest
+from unoflip_protocol.wire.allowance import Allowance
 
 with warnings.catch_warnings(action="ignore"):  # of algorithms that it offers and we don't use
     import asyncssh

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from unoflip_protocol.courses import Course
-from unoflip_protocol.updates import RoundRecord
+from unoflip_protocol.messages.courses import Course
+from unoflip_protocol.messages.updates import RoundRecord
 
 
 class _KeptRound(NamedTuple):

@@ -17,8 +17,8 @@ from unoflip_net.records import Record, parse_record, replay
 from unoflip_net.storage.database import explained, failure, open_database, read_database
 from unoflip_net.storage.textfiles import private_folder
 from unoflip_net.text import name_key
-from unoflip_protocol.courses import Course
-from unoflip_protocol.updates import RoundRecord, TableUpdate
+from unoflip_protocol.messages.courses import Course
+from unoflip_protocol.messages.updates import RoundRecord, TableUpdate
 
 HISTORY_FILE = "history.sqlite"
 MIGRATIONS = [

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from unoflip_client.model.news import CopiesCompared, News, NotSaved
 from unoflip_client.model.situation import Situation
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.courses import Course
-from unoflip_protocol.updates import RoundRecord, TableUpdate
+from unoflip_protocol.messages.courses import Course
+from unoflip_protocol.messages.updates import RoundRecord, TableUpdate
 
 if TYPE_CHECKING:
     from unoflip_client.history.database import History

@@ -5,7 +5,7 @@ from datetime import datetime
 from unoflip_client.history.database import PastMatch
 from unoflip_client.history.statistics import HeadToHead, Statistics
 from unoflip_net.text import counted, in_sentence
-from unoflip_protocol.standings import winners
+from unoflip_protocol.messages.standings import winners
 
 EMPTY = "Your history is empty. Every round that you finish is kept here."
 MOST_OPPONENTS = 10

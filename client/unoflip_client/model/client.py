@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from unoflip_client.model.learning.hints import Hints
 from unoflip_client.model.learning.replay import Replay
 from unoflip_client.model.news import CopiesCompared, HostChanged, Meanwhile, News, StatusChanged
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.play.catching_up import catch_up
 from unoflip_client.model.play.moves import Moves
 from unoflip_client.model.room import readiness
@@ -18,8 +18,15 @@ from unoflip_client.model.room.moving import Moving
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.rules import Rules, differences
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.requests import Ready, Request, SetRules, Typed, Watch
-from unoflip_protocol.updates import Reply, RoomUpdate, RoundRecord, Said, TableUpdate, Welcome
+from unoflip_protocol.messages.requests import Ready, Request, SetRules, Typed, Watch
+from unoflip_protocol.messages.updates import (
+    Reply,
+    RoomUpdate,
+    RoundRecord,
+    Said,
+    TableUpdate,
+    Welcome,
+)
 
 if TYPE_CHECKING:
     from unoflip_client.model.learning.lesson import Lesson
@@ -32,7 +39,7 @@ class Client:
 
     def __init__(
         self,
-        guest: Guest,
+        applicant: Applicant,
         operator: Operator,
         *,
         started_host: bool,
@@ -41,7 +48,9 @@ class Client:
     ) -> None:
         self._operator, self.lesson = operator, lesson
         self._unanswered: dict[int, Request] = {}
-        self.situation = Situation(replace(guest, picks_name=operator == "person"), started_host)
+        self.situation = Situation(
+            replace(applicant, picks_name=operator == "person"), started_host
+        )
         self.moves = Moves(
             self.situation, self._unanswered, lambda: operator != "bot" and auto_uno()
         )

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from unoflip_protocol.courses import Course
-from unoflip_protocol.outlines import Outline
-from unoflip_protocol.updates import HostMessage, Standby
+from unoflip_protocol.messages.courses import Course
+from unoflip_protocol.messages.outlines import Outline
+from unoflip_protocol.messages.updates import HostMessage, Standby
 
 Status = Literal["connecting", "connected", "reconnecting", "ended"]
 

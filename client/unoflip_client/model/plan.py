@@ -7,7 +7,7 @@ from unoflip_net.engine.rules import Rules
 from unoflip_net.text import MAX_TITLE
 
 if TYPE_CHECKING:
-    from unoflip_protocol.guests import SshGuest
+    from unoflip_protocol.messages.guests import SshGuest
 
 SOLO_BOTS = 3
 SPEEDS = {"slow": 2.0, "normal": 1.0, "fast": 0.4}  # a bot's delay, in seconds
@@ -29,7 +29,7 @@ def lost_text(title: str, *, was_here: bool) -> str:
 
 
 @dataclass
-class Guest:
+class Applicant:
     """Who knocks at a host's door, and how."""
 
     name: str
@@ -66,15 +66,15 @@ class Hosting:
     turn_time: float | None = None
     hints: bool | None = None
 
-    def founder(self, guest: Guest) -> Guest:
+    def founder(self, applicant: Applicant) -> Applicant:
         """A solo game stays off the network."""
-        return replace(guest, bind=LOOPBACK) if self.solo else guest
+        return replace(applicant, bind=LOOPBACK) if self.solo else applicant
 
 
 @dataclass
 class Plan:
     start: Start
-    guest: Guest
+    applicant: Applicant
     hosting: Hosting = field(default_factory=Hosting)  # when start is "host"
     query: str | None = None  # a title or an address, when start is "join"
     ask_name: bool = False  # first, because this is a person's first launch

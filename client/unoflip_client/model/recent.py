@@ -5,7 +5,7 @@ from typing import Literal
 
 from unoflip_net.engine import events as ev
 from unoflip_net.engine.cards import COLOR_OF, Color, Face, spoken
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 KEPT_DISCARDS = 4
 Deed = Literal["played", "jumped in", "passed", "challenged", "bluffed", "caught", ""]

@@ -11,16 +11,16 @@ from unoflip_client.model.news import (
     Status,
     StatusChanged,
 )
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.recent import Recent
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import in_sentence
-from unoflip_protocol.updates import MemberView, RoomUpdate, TableUpdate, Welcome
+from unoflip_protocol.messages.updates import MemberView, RoomUpdate, TableUpdate, Welcome
 
 
 @dataclass
 class Situation:
-    guest: Guest
+    applicant: Applicant
     started_host: bool
     status: Status = "connecting"
     trouble: str = ""  # why there is no connection

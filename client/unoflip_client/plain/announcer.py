@@ -23,7 +23,7 @@ from unoflip_client.plain.console import Console
 from unoflip_client.visit import Visit
 from unoflip_net.engine.events import Dealt, Flipped, Played, Swapped
 from unoflip_net.text import in_sentence, with_article
-from unoflip_protocol.updates import PauseCause, RoomUpdate, Said, TableUpdate
+from unoflip_protocol.messages.updates import PauseCause, RoomUpdate, Said, TableUpdate
 
 LEADERS = 10  # rows of a tournament's standings that are said unasked
 KEPT_ENTRIES = 500
@@ -170,7 +170,7 @@ class Announcer:
             final = room.phase == "over"
             rows = tournament.standings_lines(room, me, None if final else LEADERS)
             self._say("Final standings:" if final else "Standings:", *rows)
-        if self._situation.guest.watch:
+        if self._situation.applicant.watch:
             if self._is_new("expected", tuple(progress.expected)):
                 self._say(*tournament.expected_lines(room))
             for table, line in zip(progress.tables, tournament.tables_lines(room), strict=True):

@@ -8,7 +8,7 @@ from unoflip_client.connection.nearby import find_target
 from unoflip_client.connection.target import parse_address
 from unoflip_client.model.learning.offer import offers_lesson
 from unoflip_client.model.learning.replay import Replay
-from unoflip_client.model.plan import Guest, Plan
+from unoflip_client.model.plan import Applicant, Plan
 from unoflip_client.model.room.entry import Operator
 from unoflip_client.plain.console import Console, open_console
 from unoflip_client.plain.home import (
@@ -33,9 +33,9 @@ def run_plain(plan: Plan, profile: Profile) -> int:
     return _run(partial(follow, plan, profile))
 
 
-def run_plain_lesson(guest: Guest, profile: Profile) -> int:
+def run_plain_lesson(applicant: Applicant, profile: Profile) -> int:
     async def story(console: Console) -> None:
-        console.say(await learn(console, profile, guest, "run `unoflip solo --plain`"))
+        console.say(await learn(console, profile, applicant, "run `unoflip solo --plain`"))
 
     return _run(story)
 
@@ -56,27 +56,27 @@ def _run(story: Callable[[Console], Awaitable[None]]) -> int:
 
 async def follow(plan: Plan, profile: Profile, console: Console) -> None:
     """Carry out a plan. Raises UnoflipError."""
-    if plan.ask_name and not await welcome(console, profile, plan.guest):
+    if plan.ask_name and not await welcome(console, profile, plan.applicant):
         return
     if offers_lesson(plan) and not await offer_lesson(console, plan, profile):
         return
     if plan.start == "home":
         await _from_home(plan, profile, console)
     elif plan.start == "host":
-        await _visit(profile, console, await start_host(console, plan.hosting, plan.guest))
+        await _visit(profile, console, await start_host(console, plan.hosting, plan.applicant))
     elif choice := await _find(plan, profile, console):
         await _visit(profile, console, choice)
 
 
 async def _visit(profile: Profile, console: Console, choice: Choice) -> None:
-    guest, target = choice
+    applicant, target = choice
     operator: Operator = "person" if console.interactive else "pipe"
-    visit = Visit.to(target, guest, profile, operator, asyncio.get_running_loop())
+    visit = Visit.to(target, applicant, profile, operator, asyncio.get_running_loop())
     console.say(await stay(console, visit))
 
 
 async def _from_home(plan: Plan, profile: Profile, console: Console) -> None:
-    console.say(f"UNO Flip. You are {plan.guest.name}. Type one of these:", *HELP)
+    console.say(f"UNO Flip. You are {plan.applicant.name}. Type one of these:", *HELP)
     home = Home(console, plan, profile)
     while choice := await home.choose():
         try:
@@ -90,9 +90,9 @@ async def _find(plan: Plan, profile: Profile, console: Console) -> Choice | None
     if console.interactive and not parse_address(plan.query or ""):
         return await Home(console, plan, profile).choose(seek=True, title=plan.query)
     finding = asyncio.create_task(
-        find_target(plan.query, plan.guest.bind, profile.tickets().lost_games())
+        find_target(plan.query, plan.applicant.bind, profile.tickets().lost_games())
     )
     stopped = asyncio.create_task(console.stopped.wait())
     await asyncio.wait((finding, stopped), return_when=asyncio.FIRST_COMPLETED)
     stopped.cancel()
-    return None if finding.cancel() else (plan.guest, finding.result())
+    return None if finding.cancel() else (plan.applicant, finding.result())

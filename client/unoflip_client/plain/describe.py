@@ -20,8 +20,15 @@ from unoflip_net.engine.view import View
 from unoflip_net.option_words import option_label, value_words
 from unoflip_net.rulebook import describe_differences, explain_rules
 from unoflip_net.text import counted, in_sentence, listed
-from unoflip_protocol.standings import tie_break_notes
-from unoflip_protocol.updates import MemberView, Player, RoomUpdate, Standing, TableUpdate, TieBreak
+from unoflip_protocol.messages.standings import tie_break_notes
+from unoflip_protocol.messages.updates import (
+    MemberView,
+    Player,
+    RoomUpdate,
+    Standing,
+    TableUpdate,
+    TieBreak,
+)
 
 FEW_CARDS = 3  # an opponent with no more is near going out
 _PRESENCE = {

@@ -3,8 +3,8 @@
 from unoflip_client.model.play import ending
 from unoflip_client.plain import describe
 from unoflip_net.text import counted, in_sentence, listed
-from unoflip_protocol.standings import winners
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.standings import winners
+from unoflip_protocol.messages.updates import TableUpdate
 
 
 def result_lines(table: TableUpdate) -> list[str]:

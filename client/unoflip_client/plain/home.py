@@ -7,7 +7,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Literal
 
-from unoflip_client.connection.launcher import SavedGame, launch, saved_games
+from unoflip_client.connection.launcher import ResumableGame, launch, saved_games
 from unoflip_client.connection.nearby import LIST_SECONDS, SEARCH_SECONDS, Nearby, NearbyGame
 from unoflip_client.connection.target import Target, parse_address
 from unoflip_client.history import wording
@@ -17,7 +17,7 @@ from unoflip_client.model.plan import (
     SOLO_BOTS,
     SPEEDS,
     WELCOME,
-    Guest,
+    Applicant,
     Hosting,
     Plan,
     lost_text,
@@ -32,7 +32,7 @@ from unoflip_net.bots import LEVELS
 from unoflip_net.engine.rules import MAX_PLAYERS, Rules
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import checked_name, counted, in_sentence
-from unoflip_protocol.interfaces import LOOPBACK
+from unoflip_protocol.network.interfaces import LOOPBACK
 
 HELP = (
     "join [NUMBER, TITLE or ADDRESS]: sit at a game. watch: the same, without a seat.",
@@ -65,25 +65,25 @@ NEWEST_MATCHES = 10
 BACK_AT_START = "You are back at the start. Type help for help."
 NONE_NEARBY = "No game is nearby. Type join and the host's address, or run `unoflip doctor`."
 
-Choice = tuple[Guest, Target]
+Choice = tuple[Applicant, Target]
 
 
-async def start_host(console: Console, hosting: Hosting, guest: Guest) -> Choice:
-    guest = hosting.founder(guest)
-    if guest.bind != LOOPBACK:
+async def start_host(console: Console, hosting: Hosting, applicant: Applicant) -> Choice:
+    applicant = hosting.founder(applicant)
+    if applicant.bind != LOOPBACK:
         console.say(FIREWALL)
-    return guest, await launch(hosting, guest)
+    return applicant, await launch(hosting, applicant)
 
 
-async def welcome(console: Console, profile: Profile, guest: Guest) -> bool:
+async def welcome(console: Console, profile: Profile, applicant: Applicant) -> bool:
     """Ask for the player's name, and save it. False if they quit instead."""
-    console.say(f"{WELCOME} Type it, or press Enter to play as {in_sentence(guest.name)}.")
+    console.say(f"{WELCOME} Type it, or press Enter to play as {in_sentence(applicant.name)}.")
     while (line := await console.read()) is not None and line.lower() not in QUIT:
         if line in (*COMMANDS, "?"):
             console.say("That is a command, and comes later. First type your name, or quit.")
             continue
         try:
-            _rename(console, profile, guest, line or guest.name)
+            _rename(console, profile, applicant, line or applicant.name)
             return True
         except ValueError as error:
             console.say(f"{error} Type another.")
@@ -96,16 +96,16 @@ async def offer_lesson(console: Console, plan: Plan, profile: Profile) -> bool:
     if (line := await console.read()) is None or line.lower() == "quit":
         return False
     if line.lower() in ("y", "yes", "learn"):
-        console.say(await learn(console, profile, plan.guest, way_to_bots(plan, "type solo")))
+        console.say(await learn(console, profile, plan.applicant, way_to_bots(plan, "type solo")))
     return not console.stopped.is_set()
 
 
-def _rename(console: Console, profile: Profile, guest: Guest, text: str) -> None:
+def _rename(console: Console, profile: Profile, applicant: Applicant, text: str) -> None:
     """Raises ValueError for a name that won't do."""
-    guest.name = checked_name(text)
-    console.say(f"You are {guest.name}.")
+    applicant.name = checked_name(text)
+    console.say(f"You are {applicant.name}.")
     try:
-        profile.change_setting("name", guest.name)
+        profile.change_setting("name", applicant.name)
     except UnoflipError as error:
         console.say(str(error))
 
@@ -113,10 +113,10 @@ def _rename(console: Console, profile: Profile, guest: Guest, text: str) -> None
 class Home:
     def __init__(self, console: Console, plan: Plan, profile: Profile) -> None:
         self._profile = profile
-        self._nearby = Nearby(plan.guest.bind, self._on_change, profile.tickets().lost_games())
+        self._nearby = Nearby(plan.applicant.bind, self._on_change, profile.tickets().lost_games())
         self._offered: set[str] = set()
         self._listened = 0.0  # when every game has had the time to answer
-        self._console, self._say, self._guest = console, console.say, plan.guest
+        self._console, self._say, self._applicant = console, console.say, plan.applicant
         self._chosen_rules: Rules | None = None
         self._numbers: dict[str, int] = {}  # by game id; a number is never given to another game
         self._listed: set[str] = set()
@@ -126,7 +126,7 @@ class Home:
         """The game that the player picks, or with `seek` the only match. None if they quit."""
         while (choice := await self._choose(seek, title)) == "learn":
             # Outside the search, so that no nearby game is announced meanwhile.
-            closing = await learn(self._console, self._profile, self._guest, "type solo")
+            closing = await learn(self._console, self._profile, self._applicant, "type solo")
             self._say(closing)
             if self._console.stopped.is_set():
                 return None
@@ -138,7 +138,7 @@ class Home:
         self._listened = asyncio.get_running_loop().time() + LIST_SECONDS
         async with self._nearby:
             if seek and (game := await self._seek(title)):
-                return self._guest, game.target
+                return self._applicant, game.target
             while (line := await self._console.read()) is not None:
                 word, text = first_word(line)
                 if word in QUIT:
@@ -201,8 +201,8 @@ class Home:
     async def _obey(self, word: str, text: str, line: str) -> Choice | None:
         match word:
             case "join" | "watch":
-                watch = word == "watch" or self._guest.watch
-                return replace(self._guest, watch=watch), await self._find(text)
+                watch = word == "watch" or self._applicant.watch
+                return replace(self._applicant, watch=watch), await self._find(text)
             case "host" | "solo":
                 return await self._host(text, solo=word == "solo")
             case "resume":
@@ -224,9 +224,9 @@ class Home:
             case "help" | "?":
                 self._say(*HELP)
             case _ if line.isdecimal() or parse_address(line):
-                return self._guest, await self._find(line)
+                return self._applicant, await self._find(line)
             case _ if not get_close_matches(word, COMMANDS) and (game := await self._machine(line)):
-                return self._guest, game.target
+                return self._applicant, game.target
             case _:
                 raise not_understood(line, COMMANDS)
         return None
@@ -274,13 +274,13 @@ class Home:
                 hosting.bots = int(word)
             else:
                 raise UnoflipError(f"Choose from {int(solo)} to {MAX_PLAYERS - 1} bots.")
-        return await start_host(self._console, hosting, self._guest)
+        return await start_host(self._console, hosting, self._applicant)
 
     async def _take_over(self, title: str) -> Choice:
         await self._listen()
         if not (lost := self._nearby.lost(title)):
             raise UnoflipError("There is no lost game that this laptop could host.")
-        return self._guest, lost[0].target(take_over=True)
+        return self._applicant, lost[0].target(take_over=True)
 
     async def _resume(self, text: str) -> Choice:
         saved, damage = await saved_games()
@@ -289,7 +289,7 @@ class Home:
         game = games.get(text or "1")
         if game is None:
             raise UnoflipError("There is no such saved game. Type list to see them.")
-        return await start_host(self._console, Hosting(game.solo, game.id), self._guest)
+        return await start_host(self._console, Hosting(game.solo, game.id), self._applicant)
 
     async def _list(self) -> None:
         (saved, damage), _ = await asyncio.gather(saved_games(), self._listen())
@@ -299,7 +299,7 @@ class Home:
 
     def _rename(self, text: str) -> None:
         try:
-            _rename(self._console, self._profile, self._guest, text)
+            _rename(self._console, self._profile, self._applicant, text)
         except ValueError as error:
             raise UnoflipError(str(error)) from None
 
@@ -337,7 +337,7 @@ class Home:
             self._say(*lines(rules))
 
 
-def _saved_line(number: int, game: SavedGame) -> str:
+def _saved_line(number: int, game: ResumableGame) -> str:
     when = time.strftime("%d %B, %H:%M", time.localtime(game.saved_at))
     players = ", ".join(game.players)
     return f"Saved game {number}: {game.title}, round {game.round}, {players}, {when}."

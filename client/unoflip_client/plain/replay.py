@@ -15,7 +15,7 @@ from unoflip_net.engine.events import Dealt, Flipped, Swapped, visible_to
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import play_back
 from unoflip_net.text import in_sentence
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 HELP = (
     "Enter or next: one move on. back: one move back. first, last: the deal, the end.",

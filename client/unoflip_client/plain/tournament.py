@@ -4,7 +4,7 @@ from itertools import groupby
 
 from unoflip_client.plain import describe
 from unoflip_net.text import counted, in_sentence, listed
-from unoflip_protocol.updates import RoomUpdate, TableSummary
+from unoflip_protocol.messages.updates import RoomUpdate, TableSummary
 
 
 def standings_lines(room: RoomUpdate, me: int | None, most: int | None = None) -> list[str]:

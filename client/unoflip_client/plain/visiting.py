@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.check_in import matching
 from unoflip_client.model.room.entry import Question
 from unoflip_client.model.room.leaving import ways_out
@@ -20,12 +20,12 @@ from unoflip_net.text import name_key
 LONGEST_LIST = 20  # that is read out
 
 
-async def learn(console: Console, profile: Profile, guest: Guest, way_to_bots: str) -> str:
+async def learn(console: Console, profile: Profile, applicant: Applicant, way_to_bots: str) -> str:
     """Returns a closing sentence. The others move at once, so a pipe's next line is in time."""
     from unoflip_client.model.learning.lesson import Lesson, Terms
 
-    lesson = Lesson(guest.name, Terms(backs="type backs", hint="type hint"))
-    await stay(console, Visit.to_lesson(lesson, guest, profile, asyncio.get_running_loop(), 0))
+    lesson = Lesson(applicant.name, Terms(backs="type backs", hint="type hint"))
+    await stay(console, Visit.to_lesson(lesson, applicant, profile, asyncio.get_running_loop(), 0))
     return lesson.closing(way_to_bots)
 
 

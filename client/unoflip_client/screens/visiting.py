@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from unoflip_client.connection.target import Target
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room import entry
 from unoflip_client.model.room.check_in import matching
 from unoflip_client.profile import Profile
-from unoflip_client.screens.pages.game import Game
+from unoflip_client.screens.pages.game import GameContext
 from unoflip_client.screens.pages.router import Router
 from unoflip_client.screens.toolkit.dialogs import Finder, Item, Menu, Question
 from unoflip_client.screens.toolkit.page import Field, Waiting
@@ -21,18 +21,18 @@ from unoflip_net.text import MAX_PIN, checked
 LESSON_PACE = 1.2  # seconds before each of the others' moves
 
 
-async def go_to(shell: Shell, profile: Profile, guest: Guest, target: Target) -> str:
-    return await stay(shell, Visit.to(target, guest, profile, "person", shell.clock))
+async def go_to(shell: Shell, profile: Profile, applicant: Applicant, target: Target) -> str:
+    return await stay(shell, Visit.to(target, applicant, profile, "person", shell.clock))
 
 
-async def learn(shell: Shell, profile: Profile, guest: Guest, way_to_bots: str) -> str:
+async def learn(shell: Shell, profile: Profile, applicant: Applicant, way_to_bots: str) -> str:
     """Returns a closing sentence."""
     from unoflip_client.model.learning.lesson import Lesson, Terms
 
-    lesson = Lesson(guest.name, Terms(backs="press b", hint="press h"))
+    lesson = Lesson(applicant.name, Terms(backs="press b", hint="press h"))
     shell.notice_seconds = math.inf  # an explanation waits for a slow reader
     try:
-        await stay(shell, Visit.to_lesson(lesson, guest, profile, shell.clock, LESSON_PACE))
+        await stay(shell, Visit.to_lesson(lesson, applicant, profile, shell.clock, LESSON_PACE))
     finally:
         shell.notice_seconds = NOTICE_SECONDS
         shell.notify("")
@@ -41,7 +41,7 @@ async def learn(shell: Shell, profile: Profile, guest: Guest, way_to_bots: str) 
 
 async def stay(shell: Shell, visit: Visit) -> str:
     """Returns a closing sentence, or raises UnoflipError."""
-    game = Game(shell, visit)
+    game = GameContext(shell, visit)
     router = Router(game)
     shell.show(router)
     running = asyncio.create_task(visit.run(partial(_ask, shell, router)))

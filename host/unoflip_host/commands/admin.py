@@ -26,7 +26,7 @@ from unoflip_net.commands.flags import DURATION, NAME, NEWEST, Checked, Command,
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import checked, name_key
 from unoflip_protocol.limits import MAX_CHAT
-from unoflip_protocol.updates import RoomUpdate
+from unoflip_protocol.messages.updates import RoomUpdate
 
 MAX_ENTRIES = 500  # characters, for a whole table
 TEXT = Checked("text", lambda text: checked(text, "name", MAX_CHAT))

@@ -15,8 +15,8 @@ from unoflip_host.storage.game_files import GameFile
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.database import failure
 from unoflip_net.text import counted
-from unoflip_protocol.courses import Course
-from unoflip_protocol.interfaces import own_addresses
+from unoflip_protocol.messages.courses import Course
+from unoflip_protocol.network.interfaces import own_addresses
 
 
 def restore(backup: Backup, path: Path) -> list[str]:
@@ -76,7 +76,7 @@ def _progress(game: SavedGame) -> tuple[int, int, int, float]:
 
 
 def _check_certificate(pem: str, path: Path) -> None:
-    from unoflip_protocol.proofs import is_proof, prove  # slow
+    from unoflip_protocol.network.proofs import is_proof, prove  # slow
 
     with suppress(ValueError):
         if is_proof(*prove(pem.encode(), "", "", 0), "", "", 0):

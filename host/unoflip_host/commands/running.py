@@ -20,7 +20,7 @@ from unoflip_host.storage.game_files import Found, GameFile, find_game, no_such_
 from unoflip_net.commands.flags import NEWEST, combine, typed_rules, was_typed
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import is_there
-from unoflip_protocol.standings import in_columns
+from unoflip_protocol.messages.standings import in_columns
 
 # A resumed game keeps its rules, bots and format, but these may be given anew.
 CHANGEABLE = ("title", "bind", "port", "pin", "pace", "turn_time", "matches", "hints")

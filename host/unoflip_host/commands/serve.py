@@ -26,9 +26,9 @@ from unoflip_net.commands.flags import (
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_net.storage.database import explained
 from unoflip_net.storage.textfiles import redirect
-from unoflip_protocol.courses import Course
-from unoflip_protocol.interfaces import LOOPBACK
 from unoflip_protocol.limits import MAX_UPDATE_BYTES
+from unoflip_protocol.messages.courses import Course
+from unoflip_protocol.network.interfaces import LOOPBACK
 
 TURN_SECONDS = 60
 

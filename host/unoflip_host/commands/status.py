@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from unoflip_protocol.guests import ssh_command
-from unoflip_protocol.standings import in_columns, rows
-from unoflip_protocol.updates import RoomUpdate
+from unoflip_protocol.messages.guests import ssh_command
+from unoflip_protocol.messages.standings import in_columns, rows
+from unoflip_protocol.messages.updates import RoomUpdate
 
 
 def status_of(game: str, room: RoomUpdate) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-from unoflip_protocol.updates import PauseCause
+from unoflip_protocol.messages.updates import PauseCause
 
 
 class GameClock:

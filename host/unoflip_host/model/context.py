@@ -6,7 +6,7 @@ from unoflip_host.model.clock import GameClock
 from unoflip_host.model.life_cycle import Event, after, saved_state, write_state
 from unoflip_host.model.outbox import Document, Outbox, Put
 from unoflip_host.model.schema import SavedGame
-from unoflip_protocol.updates import Said
+from unoflip_protocol.messages.updates import Said
 
 
 class Context:

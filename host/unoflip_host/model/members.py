@@ -11,10 +11,10 @@ from unoflip_host.model.peers import Peer
 from unoflip_host.model.schema import SavedMember
 from unoflip_net.text import in_sentence
 from unoflip_protocol import limits
-from unoflip_protocol.allowance import Allowance
-from unoflip_protocol.requests import Seen
-from unoflip_protocol.succession import Laptop
-from unoflip_protocol.updates import Bye, MemberView, Presence, Role, Said
+from unoflip_protocol.messages.requests import Seen
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.messages.updates import Bye, MemberView, Presence, Role, Said
+from unoflip_protocol.wire.allowance import Allowance
 
 STAND_IN_SECONDS = 10  # after a connection is lost
 TIMEOUTS_FOR_STAND_IN = 2

@@ -14,7 +14,7 @@ from unoflip_host.model.schema import (
     SavedTable,
     Signup,
 )
-from unoflip_protocol.requests import Message
+from unoflip_protocol.messages.requests import Message
 
 Document = SavedRoom | SavedMember | SavedTable | Result | SavedRound | Signup | Change
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from unoflip_protocol import limits
-from unoflip_protocol.allowance import Allowance
-from unoflip_protocol.guests import SshGuest
-from unoflip_protocol.requests import Seen
+from unoflip_protocol.messages.guests import SshGuest
+from unoflip_protocol.messages.requests import Seen
+from unoflip_protocol.wire.allowance import Allowance
 
 
 @dataclass(eq=False)

@@ -1,6 +1,6 @@
 from typing import Any
 
-from unoflip_protocol.updates import Bye
+from unoflip_protocol.messages.updates import Bye
 
 
 class Refusal(Exception):

@@ -8,9 +8,16 @@ from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import Card
 from unoflip_net.engine.match import Match
 from unoflip_net.engine.rules import Rules
-from unoflip_protocol.courses import Course, Stretches
-from unoflip_protocol.succession import Laptop
-from unoflip_protocol.updates import Highlight, Role, RoomPhase, SheetLine, Standing, TableState
+from unoflip_protocol.messages.courses import Course, Stretches
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.messages.updates import (
+    Highlight,
+    Role,
+    RoomPhase,
+    SheetLine,
+    Standing,
+    TableState,
+)
 
 MAX_STAGES = 50
 

@@ -14,7 +14,7 @@ from unoflip_host.rooms.tournament import desk
 from unoflip_host.rooms.tournament.event import Tournament
 from unoflip_net.text import checked
 from unoflip_protocol.limits import MAX_CHAT
-from unoflip_protocol.updates import AdminReply, Bye, Said
+from unoflip_protocol.messages.updates import AdminReply, Bye, Said
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,7 @@ from unoflip_host.model.members import Member
 from unoflip_host.model.refusal import Refusal
 from unoflip_net.text import name_key, unmodified
 from unoflip_protocol import limits
-from unoflip_protocol.allowance import Allowance
-from unoflip_protocol.guests import (
+from unoflip_protocol.messages.guests import (
     ANY_NAME,
     CODE_DIGITS,
     CODE_LENGTH,
@@ -17,8 +16,9 @@ from unoflip_protocol.guests import (
     SshGuest,
     bare_code,
 )
-from unoflip_protocol.requests import Hello
-from unoflip_protocol.succession import digest
+from unoflip_protocol.messages.requests import Hello
+from unoflip_protocol.messages.succession import digest
+from unoflip_protocol.wire.allowance import Allowance
 
 MAX_BARRED = 256
 

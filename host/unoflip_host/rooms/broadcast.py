@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from unoflip_host.model.members import Member
 from unoflip_host.model.outbox import Outbox
-from unoflip_protocol.updates import RoomUpdate
+from unoflip_protocol.messages.updates import RoomUpdate
 
 BATCH = 16
 BATCH_SECONDS = 0.02

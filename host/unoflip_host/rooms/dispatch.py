@@ -12,8 +12,8 @@ from unoflip_host.rooms.admission import same_secret
 from unoflip_host.rooms.room import Room
 from unoflip_net.text import checked, checked_name, unique_name
 from unoflip_protocol import limits
-from unoflip_protocol import requests as rq
-from unoflip_protocol.updates import AdminReply, Bye, Reply, Said
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import AdminReply, Bye, Reply, Said
 
 EARLY_SECONDS = 1e-6  # rounding must not leave a deadline for ever a hair away
 _UNKNOWN = {

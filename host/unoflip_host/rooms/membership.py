@@ -19,7 +19,7 @@ from unoflip_net.bots import LEVELS
 from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.text import unique_name
 from unoflip_protocol.limits import MAX_SPECTATORS
-from unoflip_protocol.updates import Bye, Role, Said
+from unoflip_protocol.messages.updates import Bye, Role, Said
 
 LOBBY_SECONDS = 60  # a lost connection keeps its place in the lobby, or as a latecomer
 BOT_NAMES = ("Ada", "Bit", "Cog", "Dot", "Echo", "Fizz", "Gizmo", "Hex", "Ion", "Jolt")

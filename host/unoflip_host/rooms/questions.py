@@ -7,8 +7,8 @@ from typing import NamedTuple
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
 from unoflip_host.model.refusal import Refusal
-from unoflip_protocol.requests import Answer
-from unoflip_protocol.updates import Proposal
+from unoflip_protocol.messages.requests import Answer
+from unoflip_protocol.messages.updates import Proposal
 
 
 class Question(NamedTuple):

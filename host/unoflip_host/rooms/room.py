@@ -24,9 +24,18 @@ from unoflip_net.engine.match import Match, draw_for_dealer
 from unoflip_net.records import pack
 from unoflip_protocol.features import BOT, NAMED_OPTIONS, SEAT_CODES
 from unoflip_protocol.limits import VERSION
-from unoflip_protocol.requests import Hello, Request
-from unoflip_protocol.standings import rows
-from unoflip_protocol.updates import Bye, Info, Kind, Progress, Role, RoomUpdate, Standing, Welcome
+from unoflip_protocol.messages.requests import Hello, Request
+from unoflip_protocol.messages.standings import rows
+from unoflip_protocol.messages.updates import (
+    Bye,
+    Info,
+    Kind,
+    Progress,
+    Role,
+    RoomUpdate,
+    Standing,
+    Welcome,
+)
 
 
 class Room(ABC):

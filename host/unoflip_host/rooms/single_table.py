@@ -19,10 +19,10 @@ from unoflip_host.rooms.questions import Questions
 from unoflip_host.rooms.room import Room
 from unoflip_host.table.table import SCORES_SECONDS, Table
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from unoflip_protocol import requests as rq
 from unoflip_protocol.features import COURSES, PACING, SSH, SUCCESSION
-from unoflip_protocol.standings import in_a_line, rows
-from unoflip_protocol.updates import Bye, Info, Role, RoomUpdate, Standing
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.standings import in_a_line, rows
+from unoflip_protocol.messages.updates import Bye, Info, Role, RoomUpdate, Standing
 
 DESERTED_SECONDS = 600
 # A table may run for years, so its file keeps only the latest.
@@ -249,7 +249,7 @@ class SingleTable(Room):
     def match_over(self, table: Table) -> None:
         saved, standings = self.saved, table.scoresheet.standings()
         self.outbox.report("match_over", **self.whereabouts(table), standings=rows(standings))
-        log.info("Match over: %s", in_a_line(standings))
+        log.info("Match over: %s", in_a_line(standings, table.saved.match.scoring))
         super().match_over(table)
         rounds = table.saved.match.rounds_played
         result = Result(

@@ -9,9 +9,9 @@ from unoflip_host.storage.game_files import GameFile
 from unoflip_host.storage.store import Store
 from unoflip_net.errors import UnoflipError
 from unoflip_net.loops import run_loop
-from unoflip_protocol.dialing import ask, dial
-from unoflip_protocol.requests import Admin
-from unoflip_protocol.updates import AdminReply
+from unoflip_protocol.messages.requests import Admin
+from unoflip_protocol.messages.updates import AdminReply
+from unoflip_protocol.network.dialing import ask, dial
 
 
 def call_host(

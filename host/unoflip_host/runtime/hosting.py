@@ -5,10 +5,9 @@ import logging
 import secrets
 import socket
 import ssl
-import sys
 from asyncio import sslproto
 from collections.abc import Callable, Coroutine, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from random import SystemRandom
 from typing import Any
@@ -20,7 +19,7 @@ from unoflip_host.rooms.dispatch import Dispatcher
 from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.single_table import SingleTable
 from unoflip_host.rooms.tournament.event import Tournament
-from unoflip_host.runtime.gateway import Gateway
+from unoflip_host.runtime.gateway_supervisor import GatewaySupervisor
 from unoflip_host.runtime.ports import listen, own_address
 from unoflip_host.runtime.rivals import watch_for_rivals
 from unoflip_host.runtime.server import Server
@@ -30,17 +29,18 @@ from unoflip_host.storage.store import Store
 from unoflip_net.bots import DEFAULT_LEVEL
 from unoflip_net.errors import UnoflipError
 from unoflip_net.loops import run_loop
+from unoflip_net.processes import raise_file_limit
 from unoflip_net.signals import on_signals
 from unoflip_net.storage.database import failure
 from unoflip_net.storage.textfiles import is_there
 from unoflip_protocol import limits
-from unoflip_protocol.certificate import server_context
-from unoflip_protocol.framing import encode, update_reader
-from unoflip_protocol.interfaces import LOOPBACK, only_ipv6, own_addresses
-from unoflip_protocol.succession import Laptop
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.network.certificate import server_context
+from unoflip_protocol.network.interfaces import LOOPBACK, only_ipv6, own_addresses
+from unoflip_protocol.wire.framing import encode, update_reader
 
 TLS_READ_BYTES = 16 * 1024
-SPARE_FILES = 256
+OPEN_FILES = limits.MAX_CONNECTIONS + 256  # the rest are for the game's file, logs and mDNS
 ADDRESS_POLL_SECONDS = 2
 
 Chore = Coroutine[Any, Any, None]
@@ -68,7 +68,7 @@ def new_game(config: Config) -> tuple[GameFile, SavedGame]:
 
 
 def run_host(launch: Launch, report: Report) -> None:
-    raise_file_limit()
+    raise_file_limit(OPEN_FILES)
     # asyncio keeps 256 KiB for reading each TLS connection, and has no setting for it.
     sslproto.SSLProtocol.max_size = TLS_READ_BYTES
 
@@ -97,7 +97,7 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
         )
         config.port = port = listener.getsockname()[1]
         room, owner = _prepare_room(game, launch)
-        gateway = resources.enter_context(closing(Gateway(room)))
+        gateway = resources.enter_context(closing(GatewaySupervisor(room)))
         warnings += _show_addresses(room, fingerprint) + gateway.open()
         warnings += launch.prepare(room) if launch.prepare else []
         resuming = f"Resuming game {file.id}, with its saved rules and bots"
@@ -156,18 +156,6 @@ def listening(file: GameFile, contact: Contact, owner: dict[str, str]) -> dict[s
     event = {"event": "listening", "port": contact.port, "address": contact.address}
     event |= {"game": file.id, "fingerprint": contact.fingerprint}
     return event | ({"owner_code": owner["code"], "owner": owner.get("name")} if owner else {})
-
-
-def raise_file_limit() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = limits.MAX_CONNECTIONS + SPARE_FILES
-        wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-        if soft != resource.RLIM_INFINITY and soft < wanted:
-            with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def open_room(file: GameFile, game: SavedGame, *, owned: bool = False) -> Room:
@@ -237,7 +225,7 @@ def _chores(room: Room, server: Server, contact: Contact) -> list[Chore]:
             for warning in _show_addresses(room, contact.fingerprint):
                 log.warning("%s", warning)
 
-    from unoflip_protocol.discovery import advertise  # slow, and a solo game never needs it
+    from unoflip_protocol.network.discovery import advertise  # slow, and a solo game never needs it
 
     config = room.config
     advert = advertise(

@@ -6,7 +6,7 @@ import sys
 
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
-from unoflip_protocol.interfaces import EVERYWHERE, LOOPBACK
+from unoflip_protocol.network.interfaces import EVERYWHERE, LOOPBACK
 
 KNOCK_SECONDS = 0.1
 

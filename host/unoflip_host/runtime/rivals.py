@@ -5,9 +5,9 @@ from functools import partial
 
 from unoflip_host.rooms.single_table import SingleTable
 from unoflip_host.runtime.server import Server
-from unoflip_protocol.dialing import Call
-from unoflip_protocol.search import RETRY_SECONDS, Search
-from unoflip_protocol.succession import Laptop
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.network.dialing import Call
+from unoflip_protocol.network.search import RETRY_SECONDS, Search
 
 
 async def watch_for_rivals(room: SingleTable, server: Server, fingerprint: str) -> None:

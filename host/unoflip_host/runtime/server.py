@@ -15,10 +15,10 @@ from unoflip_host.rooms.dispatch import Dispatcher
 from unoflip_host.storage.store import Store
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
-from unoflip_protocol.framing import encode, request_reader
-from unoflip_protocol.link import Link
-from unoflip_protocol.requests import ClientMessage, Message
-from unoflip_protocol.updates import Bye
+from unoflip_protocol.messages.requests import ClientMessage, Message
+from unoflip_protocol.messages.updates import Bye
+from unoflip_protocol.wire.framing import encode, request_reader
+from unoflip_protocol.wire.link import Link
 
 # After a gap this long between two ticks, the clients have given the host up.
 SLEEP_SECONDS = limits.SILENCE_SECONDS

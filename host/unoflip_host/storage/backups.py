@@ -10,7 +10,7 @@ from unoflip_host.model.schema import SavedGame
 from unoflip_host.storage.game_files import GameFile
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import is_there, read_text, write_text
-from unoflip_protocol.updates import GameId
+from unoflip_protocol.messages.updates import GameId
 
 BACKUP_VERSION = 1
 MAX_BACKUP_BYTES = 256 * 1024 * 1024

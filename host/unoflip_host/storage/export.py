@@ -16,7 +16,7 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.records import read_record, unpack, write_record
 from unoflip_net.storage.spreadsheets import write_csv
 from unoflip_net.storage.textfiles import make_folder, write_text
-from unoflip_protocol.standings import rows, tie_break_notes
+from unoflip_protocol.messages.standings import rows, tie_break_notes
 
 STANDING_COLUMNS = ("place", "name", "score")
 EVENT_COLUMNS = ("opponents", "wins", "tables", "byes", "card_score", "status", "penalty", "bot")

@@ -18,7 +18,7 @@ from unoflip_net.storage import paths
 from unoflip_net.storage.database import explained
 from unoflip_net.storage.textfiles import is_there, read_text, write_text
 from unoflip_net.text import clean, name_key
-from unoflip_protocol.certificate import CERTIFICATE_FILE
+from unoflip_protocol.network.certificate import CERTIFICATE_FILE
 
 LOCK_SECONDS = 0.5  # outlasts another process's glance at the lock
 STOP_SECONDS = 15  # for a host to see its clients and its gateway off

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from unoflip_net.engine import events as ev
-from unoflip_protocol.updates import Highlight
+from unoflip_protocol.messages.updates import Highlight
 
 # A record of each kind counts from this amount on. Any draw five makes five.
 RECORDS = {"drew": 6, "recovered": 10, "flips": 3}

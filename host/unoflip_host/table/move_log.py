@@ -10,8 +10,8 @@ from unoflip_net.engine.events import Event, visible_to
 from unoflip_net.engine.round import Round
 from unoflip_net.records import Record, record_of
 from unoflip_protocol.limits import MAX_MISSED
-from unoflip_protocol.requests import Seen
-from unoflip_protocol.updates import MissedMove
+from unoflip_protocol.messages.requests import Seen
+from unoflip_protocol.messages.updates import MissedMove
 
 CATCH_GRACE_SECONDS = 1.0  # for a late call, before a catch counts
 HOLD_SECONDS = 2.0  # for a catch, before the next move ends the opening

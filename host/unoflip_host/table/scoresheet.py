@@ -7,17 +7,19 @@ from unoflip_host.model.schema import SavedTable
 from unoflip_host.table.highlights import with_round
 from unoflip_host.table.move_log import MoveLog
 from unoflip_net.engine.rules import MIN_PLAYERS
-from unoflip_protocol.standings import winners
-from unoflip_protocol.updates import SheetLine, Standing
+from unoflip_net.engine.scoring import Scoring
+from unoflip_protocol.messages.standings import winners
+from unoflip_protocol.messages.updates import SheetLine, Standing
 
 KEPT_LINES = 50
 
 
-def placed(rows: list[Standing], keys: list[int]) -> list[Standing]:
-    """Best first, by the lowest key. Absentees come last, whatever the stand-in achieved."""
-    present = [key for key, row in zip(keys, rows, strict=True) if not row.absent]
-    for key, row in zip(keys, rows, strict=True):
-        row.place = len(rows) if row.absent else 1 + sum(other < key for other in present)
+def placed(rows: list[Standing], figures: list[int], scoring: Scoring) -> list[Standing]:
+    """The rows with their places, best first. Absentees come last, whatever the stand-in won."""
+    present_figures = [figure for row, figure in zip(rows, figures, strict=True) if not row.absent]
+    places = iter(scoring.places(present_figures))
+    for row in rows:
+        row.place = len(rows) if row.absent else next(places)
     return sorted(rows, key=lambda row: row.place)
 
 
@@ -75,7 +77,7 @@ class Scoresheet:
             Standing(member.id, member.name, score, 0, self._was_absent(member, self._saved))
             for member, score in zip(self._seats, match.scores, strict=True)
         ]
-        rows = placed(rows, match.rank_keys())
+        rows = placed(rows, match.figures(), match.scoring)
         for left in self._saved.departed:
             rows.append(Standing(left.member, left.name, left.score, len(rows) + 1, absent=True))
         if self._saved.state == "match_over":

@@ -15,8 +15,8 @@ from unoflip_host.table.updates import Audience
 from unoflip_net.engine.actions import Action, IllegalAction
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.view import default_action
-from unoflip_protocol.requests import Move
-from unoflip_protocol.updates import Reply
+from unoflip_protocol.messages.requests import Move
+from unoflip_protocol.messages.updates import Reply
 
 Step = tuple[float, Callable[[], None]]
 

@@ -9,9 +9,9 @@ from unoflip_host.model.members import Member
 from unoflip_host.model.schema import SavedTable
 from unoflip_host.table.move_log import MoveLog
 from unoflip_net.engine.events import Event, visible_to
-from unoflip_protocol.framing import encode
 from unoflip_protocol.limits import MAX_UPDATE_BYTES, MAX_UPDATE_ITEMS
-from unoflip_protocol.updates import Player, RoundRecord, Said, Standing, TableUpdate
+from unoflip_protocol.messages.updates import Player, RoundRecord, Said, Standing, TableUpdate
+from unoflip_protocol.wire.framing import encode
 
 # A bot at wire speed answers an update with a move, or with Ready and Back.
 MESSAGES_EARNED = 2

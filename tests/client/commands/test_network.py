@@ -10,8 +10,8 @@ from tests.support.hosts import LOOPBACK, running_host, unique_title
 from tests.support.processes import wait_until
 from unoflip_client.connection import diagnosis
 from unoflip_net.cli import run
-from unoflip_protocol import systems
-from unoflip_protocol.discovery import Advert, NoDiscovery
+from unoflip_protocol.network import systems
+from unoflip_protocol.network.discovery import Advert, NoDiscovery
 
 
 async def test_list_and_doctor_find_a_game(programs):

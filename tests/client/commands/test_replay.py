@@ -9,7 +9,7 @@ from unoflip_client.history.database import open_history
 from unoflip_net.cli import run
 from unoflip_net.records import read_record
 from unoflip_net.storage import paths
-from unoflip_protocol.updates import RoundRecord
+from unoflip_protocol.messages.updates import RoundRecord
 
 ROUNDS = Path(__file__).parents[2] / "fixtures" / "rounds"
 EXPECTED = json.loads((ROUNDS / "expected.json").read_text(encoding="utf-8"))

@@ -8,10 +8,10 @@ from tests.support.hosts import LOOPBACK, running_host
 from unoflip_client.connection import reconnecting
 from unoflip_client.connection.target import Target
 from unoflip_client.model.room.following import Copies, Following
-from unoflip_protocol.dialing import Call
-from unoflip_protocol.search import Search
-from unoflip_protocol.succession import Laptop
-from unoflip_protocol.updates import Info, Standby
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.messages.updates import Info, Standby
+from unoflip_protocol.network.dialing import Call
+from unoflip_protocol.network.search import Search
 
 GAME = "0123456789ab"
 

@@ -11,8 +11,8 @@ from unoflip_host.commands.admin import call_host
 from unoflip_host.model.members import Member
 from unoflip_host.storage.game_files import GameFile
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.dialing import Unreachable, dial
-from unoflip_protocol.requests import Chat, Kick
+from unoflip_protocol.messages.requests import Chat, Kick
+from unoflip_protocol.network.dialing import Unreachable, dial
 
 
 async def test_two_clients_on_one_laptop_hold_separate_seats_and_get_them_back():

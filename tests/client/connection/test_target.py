@@ -7,7 +7,7 @@ from unoflip_client.connection import nearby
 from unoflip_client.connection.nearby import find_target
 from unoflip_client.connection.target import guess_address, parse_address
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol import discovery
+from unoflip_protocol.network import discovery
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,13 @@ import pytest
 from tests.support.hosts import LOOPBACK, joined, running_host, until
 from unoflip_client.commands.player import own_profile
 from unoflip_client.connection.tickets import Ticket, Tickets
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.visit import Visit
-from unoflip_protocol.dialing import WrongCertificate
+from unoflip_protocol.network.dialing import WrongCertificate
 
 GAME = "0123456789ab"
-LOGIN = Guest("Login", bind=LOOPBACK)
+LOGIN = Applicant("Login", bind=LOOPBACK)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.hosts import joined, running_host
 from unoflip_client.gateway.server import run_gateway
-from unoflip_host.runtime import gateway
+from unoflip_host.runtime import gateway_supervisor
 
 
 @pytest.fixture
@@ -31,5 +31,5 @@ def table(ssh, home, monkeypatch):
                 ann.host = host
                 yield ann
 
-    monkeypatch.setattr(gateway, "run_process", run_here)
+    monkeypatch.setattr(gateway_supervisor, "run_process", run_here)
     return open_table

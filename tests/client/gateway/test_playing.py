@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.hosts import connected, ends, says, until
 from unoflip_client.gateway.channel import GuestChannel
-from unoflip_protocol import requests as rq
+from unoflip_protocol.messages import requests as rq
 
 
 async def seated(ssh, user, answer="", **options):

@@ -11,7 +11,7 @@ from tests.support.hosts import LOOPBACK, connected, ends, says, until
 from unoflip_client.gateway import limits, server
 from unoflip_client.gateway.drawing import RedrawQueue
 from unoflip_client.gateway.terminal import GuestTerminal
-from unoflip_protocol import requests as rq
+from unoflip_protocol.messages import requests as rq
 
 
 def library_client(ssh, user="Mal", **options):

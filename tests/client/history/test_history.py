@@ -16,7 +16,7 @@ from tests.support.hosts import LOOPBACK, running_host, until, visit_to
 from unoflip_client.bot_player import BotPlayer
 from unoflip_client.history.database import HISTORY_FILE, open_history
 from unoflip_client.model.news import NotSaved
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.profile import Profile
 from unoflip_client.visit import Visit
 from unoflip_net.bots import built_in
@@ -24,8 +24,8 @@ from unoflip_net.cli import run
 from unoflip_net.config.settings import Settings
 from unoflip_net.records import read_record, replay
 from unoflip_net.storage import paths
-from unoflip_protocol.courses import Course
-from unoflip_protocol.updates import RoundRecord, Standing
+from unoflip_protocol.messages.courses import Course
+from unoflip_protocol.messages.updates import RoundRecord, Standing
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 RECORD = read_record(FIXTURES / "rounds" / "round-001.json")  # seat 0 wins it
@@ -69,7 +69,7 @@ async def test_players_in_one_process_keep_their_files_in_their_own_folders(tmp_
     async with running_host(rules=rules, pace=0, start_at=2, matches=1) as host:
         loop, players = asyncio.get_running_loop(), []
         for name, profile in profiles.items():
-            visit = Visit.to(host.target(), Guest(name, bind=LOOPBACK), profile, "bot", loop)
+            visit = Visit.to(host.target(), Applicant(name, bind=LOOPBACK), profile, "bot", loop)
             players.append(BotPlayer(visit, built_in("random", Random(1))).run())
         await asyncio.gather(*players)
 

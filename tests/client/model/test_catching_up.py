@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from tests.support.rooms.world import World
 from unoflip_client.model.play.catching_up import catch_up
 from unoflip_client.model.play.narration import narrate
-from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_MISSED
-from unoflip_protocol.updates import Said, TableUpdate
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import Said, TableUpdate
 
 
 @pytest.fixture

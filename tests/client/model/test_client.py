@@ -6,14 +6,14 @@ from tests.support.clients.told import told
 from tests.support.positions import position
 from unoflip_client.model.client import Client
 from unoflip_client.model.news import StatusChanged
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_net.engine.actions import DRAW
-from unoflip_protocol.requests import Back, Ready, Request
-from unoflip_protocol.updates import Bye, Player, Reply
+from unoflip_protocol.messages.requests import Back, Ready, Request
+from unoflip_protocol.messages.updates import Bye, Player, Reply
 
 
 def connected(operator):
-    client = Client(Guest("Ann"), operator, started_host=False)
+    client = Client(Applicant("Ann"), operator, started_host=False)
     client.hear(StatusChanged("connected"), 0)
     return client
 

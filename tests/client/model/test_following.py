@@ -1,11 +1,11 @@
 import pytest
 
 from unoflip_client.model.room.following import Copies, Following
-from unoflip_protocol.courses import Course
 from unoflip_protocol.limits import TAKEOVER_SECONDS
-from unoflip_protocol.outlines import Outline
-from unoflip_protocol.succession import Laptop
-from unoflip_protocol.updates import Contender, Info, Standby
+from unoflip_protocol.messages.courses import Course
+from unoflip_protocol.messages.outlines import Outline
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.messages.updates import Contender, Info, Standby
 
 LAPTOPS = [Laptop(name, ("10.0.0.1",), 1) for name in ("lost", "stale", "current")]
 

@@ -9,8 +9,8 @@ from tests.support.positions import play, position
 from tests.support.rooms.world import World
 from unoflip_client.model.recent import Recent
 from unoflip_net.engine.actions import CATCH, CHALLENGE, DRAW, PASS, Action
-from unoflip_protocol import requests as rq
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import TableUpdate
 
 OTHERS = ["red 7, green 2, green 3", "red 8, yellow 8, yellow 9"]
 

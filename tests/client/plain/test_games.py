@@ -15,14 +15,14 @@ from unoflip_client.connection import nearby
 from unoflip_client.connection.launcher import saved_games
 from unoflip_client.connection.session import TurnedAway
 from unoflip_client.history.database import open_history
-from unoflip_client.model.plan import Guest, Plan
+from unoflip_client.model.plan import Applicant, Plan
 from unoflip_client.plain.app import follow
 from unoflip_client.plain.console import Console
 from unoflip_net.config.rule_files import usual_rules
 from unoflip_net.config.settings import load_settings
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage import paths
-from unoflip_protocol.requests import Chat, Ready
+from unoflip_protocol.messages.requests import Chat, Ready
 
 
 class Person:
@@ -67,7 +67,7 @@ class Person:
 async def person(query=None, *, start="join", name="Ann", interactive=True, plays=False, **guest):
     someone = Person(interactive)
     someone.plays = plays
-    plan = Plan(start, Guest(name, named=True, bind=LOOPBACK, **guest), query=query)
+    plan = Plan(start, Applicant(name, named=True, bind=LOOPBACK, **guest), query=query)
     someone.task = asyncio.create_task(follow(plan, own_profile(), someone.console))
     try:
         yield someone

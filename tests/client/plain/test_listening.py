@@ -13,12 +13,12 @@ from tests.support.records import played_badly
 from unoflip_client.commands.player import own_profile
 from unoflip_client.history.database import open_history
 from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS
-from unoflip_client.model.plan import Guest, Plan
+from unoflip_client.model.plan import Applicant, Plan
 from unoflip_client.plain.app import follow
 from unoflip_client.plain.console import Console
 from unoflip_net.config.settings import has_saved_name, load_settings
 from unoflip_net.storage import paths
-from unoflip_protocol.updates import RoundRecord, Said
+from unoflip_protocol.messages.updates import RoundRecord, Said
 
 MANY = "red 2, green 2, green 4, green 5, green 6, green 7"
 
@@ -36,7 +36,7 @@ async def at_home(*lines, interactive=True, **plan):
     for line in (*lines, None):
         console.feed(line)
     async with asyncio.timeout(60):
-        await follow(Plan("home", Guest("Ann", bind=LOOPBACK), **plan), own_profile(), console)
+        await follow(Plan("home", Applicant("Ann", bind=LOOPBACK), **plan), own_profile(), console)
     return "\n".join(said)
 
 

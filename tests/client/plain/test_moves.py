@@ -19,7 +19,7 @@ from unoflip_client.plain.typed import card_spellings, parse_play
 from unoflip_client.visit import Visit
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import COLOR_OF, spoken
-from unoflip_protocol.updates import Reply
+from unoflip_protocol.messages.updates import Reply
 
 
 class Seat(StagedSession):

@@ -24,7 +24,7 @@ def test_the_winner_scores_the_other_hands_until_the_target():
 def test_rounds_alone_means_that_the_lowest_total_wins():
     match = match_after([0, 30, 5], [9, 0, 2], rounds=2)
     assert (match.scores, match.over) == ([9, 30, 7], True)
-    assert min(range(3), key=match.rank_keys().__getitem__) == 2
+    assert match.leader() == (2,)
 
 
 def test_a_tie_for_first_place_means_another_round():
@@ -34,7 +34,7 @@ def test_a_tie_for_first_place_means_another_round():
 
 def test_single_scores_nothing_and_ignores_the_length():
     match = match_after([7, 0, 3], scoring="single", rounds=5)
-    assert (match.scores, match.over, match.rank_keys()) == ([0, 0, 0], True, [7, 0, 3])
+    assert (match.scores, match.over, match.figures()) == ([0, 0, 0], True, [7, 0, 3])
 
 
 @pytest.mark.parametrize(("scoring", "score"), [("points", 0), ("lowest", 30)])

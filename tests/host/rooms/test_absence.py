@@ -7,7 +7,7 @@ from unoflip_host.model.members import STAND_IN_SECONDS
 from unoflip_host.rooms.membership import LOBBY_SECONDS
 from unoflip_host.rooms.pauses.outage import RETURN_SECONDS
 from unoflip_host.rooms.single_table import DESERTED_SECONDS
-from unoflip_protocol import requests as rq
+from unoflip_protocol.messages import requests as rq
 
 
 @pytest.fixture

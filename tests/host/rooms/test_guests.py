@@ -5,9 +5,9 @@ import re
 
 from tests.support.rooms.world import Visitor
 from unoflip_protocol import limits
-from unoflip_protocol import requests as rq
-from unoflip_protocol.guests import SshGuest, is_code
-from unoflip_protocol.updates import Welcome
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.guests import SshGuest, is_code
+from unoflip_protocol.messages.updates import Welcome
 
 
 def guest(
@@ -81,5 +81,5 @@ def test_a_handover_tells_a_guest_where_to_go_and_a_code(new_laptops):
     cy.accept_table()
     cy.host.room.ssh_port = 47122
     lan.wait(1)
-    assert "ssh -p 47122 bo@10.0.0.2" in bo.bye.message
+    assert bo.bye.command == "ssh -p 47122 bo@10.0.0.2"
     assert guest(cy.host, "", code=re.search(r"code there is (\S+)", bo.bye.message)[1]).id == bo.id

@@ -4,8 +4,8 @@ from tests.support.rooms.world import Visitor
 from unoflip_host.rooms.membership import LOBBY_SECONDS
 from unoflip_host.table.table import SCORES_SECONDS
 from unoflip_net.engine.rules import PRESETS
-from unoflip_protocol import requests as rq
-from unoflip_protocol.updates import RoundRecord, Said, TableUpdate, Welcome
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import RoundRecord, Said, TableUpdate, Welcome
 
 SHORT = {"hand_size": 2, "scoring": "single"}
 

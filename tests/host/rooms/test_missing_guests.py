@@ -7,10 +7,10 @@ import pytest
 from tests.support.rooms.attendees import GatewayGuest
 from tests.support.rooms.world import Visitor
 from unoflip_host.model.schema import Schedule
-from unoflip_protocol import requests as rq
 from unoflip_protocol.features import CLAIMS
-from unoflip_protocol.guests import SshGuest
 from unoflip_protocol.limits import GUEST_SECONDS
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.guests import SshGuest
 
 
 def over_ssh(world, name, **facts):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from unoflip_protocol import requests as rq
 from unoflip_protocol.features import BOT
-from unoflip_protocol.updates import Said
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import Said
 
 SHORT = {"hand_size": 2, "rounds": 3}
 

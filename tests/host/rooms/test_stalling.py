@@ -9,8 +9,8 @@ from unoflip_host.rooms.pauses.holdups import PATIENCE_SECONDS
 from unoflip_host.rooms.pauses.outage import RETURN_SECONDS
 from unoflip_host.rooms.single_table import DESERTED_SECONDS
 from unoflip_host.rooms.tournament import event
-from unoflip_protocol import requests as rq
-from unoflip_protocol.updates import Said
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import Said
 
 GO_ON = rq.Pause(False)
 

@@ -2,8 +2,8 @@ import logging
 
 from tests.support.rooms.world import Visitor
 from unoflip_protocol import limits
-from unoflip_protocol import requests as rq
-from unoflip_protocol.updates import AdminReply, Info
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import AdminReply, Info
 
 
 def test_a_pin_keeps_out_players_and_spectators_but_not_a_returning_token(new_world):

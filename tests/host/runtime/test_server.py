@@ -6,11 +6,11 @@ import pytest
 from tests.support.hosts import joined, running_host, until
 from unoflip_client.model.news import StatusChanged
 from unoflip_host.model.outbox import AppendMove
-from unoflip_host.runtime import gateway
+from unoflip_host.runtime import gateway_supervisor
 from unoflip_host.storage.store import Store
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.requests import Back, Move, Ssh
-from unoflip_protocol.updates import Bye
+from unoflip_protocol.messages.requests import Back, Move, Ssh
+from unoflip_protocol.messages.updates import Bye
 
 
 @pytest.mark.parametrize("jumping", [["time"], ["time", "monotonic"]])
@@ -62,8 +62,8 @@ async def test_a_gateway_that_cant_start_is_given_up_and_can_be_asked_for_again(
     async def fail(orders, is_wanted):
         starts.append(orders)
 
-    monkeypatch.setattr(gateway, "run_process", fail)
-    monkeypatch.setattr(gateway, "POLL_SECONDS", 0.001)
+    monkeypatch.setattr(gateway_supervisor, "run_process", fail)
+    monkeypatch.setattr(gateway_supervisor, "POLL_SECONDS", 0.001)
     async with (
         running_host(owned=True, ssh_port=0) as host,
         joined(host.target(owner=True), "Ann") as ann,
@@ -72,4 +72,4 @@ async def test_a_gateway_that_cant_start_is_given_up_and_can_be_asked_for_again(
             await ann.send(Ssh())
             await until(lambda: sum("doesn't start" in str(news) for news in ann.news) == times)  # noqa: B023
             await until(lambda: ann.situation.room.ssh_port is None)
-            assert len(starts) == times * gateway.MAX_FAILURES
+            assert len(starts) == times * gateway_supervisor.MAX_FAILURES

@@ -9,7 +9,7 @@ from unoflip_host.commands.adopting import restore
 from unoflip_host.storage.backups import read_backup
 from unoflip_host.storage.game_files import GameFile
 from unoflip_net.cli import run
-from unoflip_protocol.certificate import server_context
+from unoflip_protocol.network.certificate import server_context
 
 GAME = "0123456789ab"
 

@@ -4,9 +4,9 @@ from tests.support.positions import play, position
 from unoflip_host.table.move_log import CATCH_GRACE_SECONDS, HOLD_SECONDS
 from unoflip_net.engine.actions import CATCH, DRAW, UNO, Action
 from unoflip_net.engine.events import Caught
-from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_UPDATE_ITEMS
-from unoflip_protocol.updates import RoundRecord, TableUpdate
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import RoundRecord, TableUpdate
 
 HANDS = ["red 1, blue 1", "red 2, blue 2, blue 4", "red 1, blue 5, blue 6"]
 

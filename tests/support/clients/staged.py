@@ -10,7 +10,7 @@ from tests.support.clients.terminal import terminal
 from unoflip_client.connection.session import Session, TurnedAway
 from unoflip_client.connection.target import Target
 from unoflip_client.model.news import StatusChanged
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.profile import Profile
 from unoflip_client.screens.visiting import stay
 from unoflip_client.visit import Visit
@@ -20,8 +20,8 @@ from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import STANDARD, make_rules
 from unoflip_net.storage import paths
 from unoflip_protocol.features import COURSES, PACING, SEAT_CODES, SSH, SUCCESSION
-from unoflip_protocol.requests import Close, Move
-from unoflip_protocol.updates import (
+from unoflip_protocol.messages.requests import Close, Move
+from unoflip_protocol.messages.updates import (
     Bye,
     MemberView,
     Player,
@@ -30,7 +30,7 @@ from unoflip_protocol.updates import (
     TableUpdate,
     Welcome,
 )
-from unoflip_protocol.vetting import vet
+from unoflip_protocol.wire.vetting import vet
 
 HOST_FEATURES = (COURSES, PACING, SEAT_CODES, SSH, SUCCESSION)
 NAMES = ["Ann", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo"]
@@ -54,7 +54,7 @@ class StagedSession(Session):
 
     def __init__(self, game, seat=0, names=None, watch=False, started_host=False):
         target = Target([], owner_code="started here" if started_host else None)
-        super().__init__(Guest("Ann", watch=watch), target, tickets=None)
+        super().__init__(Applicant("Ann", watch=watch), target, tickets=None)
         self.game, self.seat = game, seat
         self.names = names or NAMES[: len(game.state.hands) if game else 3]
         self.requests, self.prompt, self.refusal = [], 0, None
@@ -66,14 +66,14 @@ class StagedSession(Session):
     def moves(self):
         return [request.action for request in self.requests if isinstance(request, Move)]
 
-    async def run(self, guest):
-        self.guest = guest
+    async def run(self, applicant):
+        self.applicant = applicant
         try:
-            if self.doubt and not (guest.named or guest.newcomer):
+            if self.doubt and not (applicant.named or applicant.newcomer):
                 raise self.doubt
-            if guest.pin != self.pin:
+            if applicant.pin != self.pin:
                 raise TurnedAway(Bye("pin", "This game is private."))
-            if self.roster and guest.picks_name and guest.name not in self.roster:
+            if self.roster and applicant.picks_name and applicant.name not in self.roster:
                 raise TurnedAway(Bye("roster", "Pick your name.", names=self.roster))
             self.welcome()
             return await self.ending

@@ -1,7 +1,7 @@
 """What a host would tell a seat about a round."""
 
 from unoflip_net.engine.events import visible_to
-from unoflip_protocol.updates import Player, TableUpdate
+from unoflip_protocol.messages.updates import Player, TableUpdate
 
 NAMES = ("Ann", "Bo", "Cy Young", "Di")
 

@@ -10,7 +10,7 @@ from tests.support.rooms.world import Visitor, World
 from unoflip_client.connection.seat import Seat
 from unoflip_client.connection.target import Target
 from unoflip_client.connection.tickets import Tickets
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.following import Following
 from unoflip_host.commands.adopting import take_over
 from unoflip_host.model.outbox import Put
@@ -18,16 +18,16 @@ from unoflip_host.model.schema import SavedRound
 from unoflip_host.storage.game_files import AlreadyRunning, GameFile
 from unoflip_host.storage.store import Store
 from unoflip_net.records import unpack
-from unoflip_protocol import requests as rq
-from unoflip_protocol import updates as up
-from unoflip_protocol.certificate import _new_certificate
-from unoflip_protocol.dialing import Call
 from unoflip_protocol.features import CLAIMS, OUTLINES
-from unoflip_protocol.framing import encode, update_reader
-from unoflip_protocol.guests import SSH_PORT, SshGuest
 from unoflip_protocol.limits import SILENCE_SECONDS, TAKEOVER_SECONDS
-from unoflip_protocol.proofs import prove
-from unoflip_protocol.succession import Laptop, fingerprint_of
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages import updates as up
+from unoflip_protocol.messages.guests import SSH_PORT, SshGuest
+from unoflip_protocol.messages.succession import Laptop, fingerprint_of
+from unoflip_protocol.network.certificate import _new_certificate
+from unoflip_protocol.network.dialing import Call
+from unoflip_protocol.network.proofs import prove
+from unoflip_protocol.wire.framing import encode, update_reader
 
 GAME, PORT, STEP = "0123456789ab", 47112, 0.5
 
@@ -148,7 +148,7 @@ class Player(Attendee):
         self.lan, self.is_bot, self.home = lan, is_bot, lan.folder / name
         self.pem = certificate(len(lan.players))
         self.laptop = Laptop(fingerprint_of(prove(self.pem, "", "", 0)[0]), (self.address,), PORT)
-        self.guest = Guest(name, named=True, pin=lan.pin)
+        self.applicant = Applicant(name, named=True, pin=lan.pin)
         self.file = GameFile(self.home / "games" / f"{GAME}.sqlite")
         self.file.path.parent.mkdir(parents=True)
         self.host = self.target = self.seat = self.handed = self.later = None
@@ -163,7 +163,7 @@ class Player(Attendee):
         self.lost_for = 0
         self.step()
         if not self.peer and (lost := Tickets(self.home).lost_games()):
-            self.seat.claim(GAME, lost[0].standby.hosts[0], self.guest)
+            self.seat.claim(GAME, lost[0].standby.hosts[0], self.applicant)
         return self
 
     def quit(self):
@@ -280,7 +280,7 @@ class Player(Attendee):
             self.lan.ledgers[message.game] = list(self.world.ledger)
         match message:
             case up.Welcome():
-                self.seat.welcomed(message, self.guest)
+                self.seat.welcomed(message, self.applicant)
                 self.was_connected = True
             case up.Standby():
                 self.later = self.seat.copies.receive(message)
@@ -322,6 +322,6 @@ class Player(Attendee):
     def _converse(self, call):
         self.target = self.lan.by_fingerprint[call.fingerprint]
         self.world = self.target.host
-        self.connect().send(self.seat.hello(call, self.guest))
+        self.connect().send(self.seat.hello(call, self.applicant))
         if self.peer and not self.is_bot:
             self.ask(rq.CanHost(*prove(self.pem, GAME, call.fingerprint, self.id), PORT))

@@ -17,9 +17,9 @@ from tests.support.rooms.laptops import Laptops, position
 from unoflip_client.history.database import MIGRATIONS, History
 from unoflip_host.rooms.moving.meetings import tag_of
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol import requests as rq
-from unoflip_protocol import updates as up
 from unoflip_protocol.limits import TAKEOVER_SECONDS
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages import updates as up
 
 CHAOS_STEPS = 900
 

@@ -18,8 +18,8 @@ from tests.support.rooms.world import Visitor, World
 from unoflip_host.model.outbox import AppendMove
 from unoflip_host.model.schema import Schedule
 from unoflip_net.records import replay, unpack
-from unoflip_protocol import requests as rq
-from unoflip_protocol.updates import Reply
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import Reply
 
 MOST_STEPS = 200_000
 

@@ -9,7 +9,7 @@ from random import Random
 from tests.support.random_play import random_choice, random_rules
 from tests.support.rooms.world import Visitor, World
 from unoflip_host.model.schema import Schedule
-from unoflip_protocol import requests as rq
+from unoflip_protocol.messages import requests as rq
 
 BEAT_SECONDS = 0.5
 LONGEST_STANDSTILL = 200  # seconds: a minute each for a pause and a turn, with some to spare

@@ -14,11 +14,18 @@ from unoflip_host.rooms.tournament.event import Tournament
 from unoflip_host.storage.store import Store
 from unoflip_net.engine.rules import Rules, make_rules
 from unoflip_net.engine.view import default_action
-from unoflip_protocol.framing import encode, request_reader, update_reader
 from unoflip_protocol.limits import VERSION
-from unoflip_protocol.requests import Admin, Hello, Move
-from unoflip_protocol.updates import AdminReply, Bye, Reply, RoomUpdate, TableUpdate, Welcome
-from unoflip_protocol.vetting import vet
+from unoflip_protocol.messages.requests import Admin, Hello, Move
+from unoflip_protocol.messages.updates import (
+    AdminReply,
+    Bye,
+    Reply,
+    RoomUpdate,
+    TableUpdate,
+    Welcome,
+)
+from unoflip_protocol.wire.framing import encode, request_reader, update_reader
+from unoflip_protocol.wire.vetting import vet
 
 
 class Visitor:

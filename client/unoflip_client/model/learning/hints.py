@@ -9,7 +9,7 @@ from unoflip_client.model.play.narration import prompt_text
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.actions import Action
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 KEPT_UPDATES = 1000  # few rounds have a fifth as many, and the bot can start from any
 

@@ -19,8 +19,8 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.records import record_of
 from unoflip_net.text import name_key
 from unoflip_protocol.limits import VERSION
-from unoflip_protocol.requests import Chat, Move, Request
-from unoflip_protocol.updates import (
+from unoflip_protocol.messages.requests import Chat, Move, Request
+from unoflip_protocol.messages.updates import (
     MemberView,
     Player,
     RoomUpdate,

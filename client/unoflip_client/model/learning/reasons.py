@@ -17,7 +17,7 @@ from unoflip_net.engine.bluffs import DRAW_WILDS, evidence
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Face, spoken
 from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
 from unoflip_net.text import counted, with_article
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 CLEARLY = 0.05  # a smaller difference between two estimated chances is no reason
 _HEAVY = ("draw_five", "wild_draw_color")

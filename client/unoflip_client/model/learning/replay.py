@@ -12,7 +12,7 @@ from unoflip_net.engine.view import View
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, play_back
 from unoflip_net.text import shown_name
-from unoflip_protocol.updates import Player, TableState, TableUpdate
+from unoflip_protocol.messages.updates import Player, TableState, TableUpdate
 
 AUTOPLAY_SECONDS = 1.5  # for each move
 TIME_IS_UP = "Time is up: every hand is scored as it stands."

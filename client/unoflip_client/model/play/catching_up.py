@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from unoflip_client.model.play.narration import narrate
 from unoflip_net.text import counted, in_sentence
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 
 def catch_up(before: TableUpdate | None, now: TableUpdate, *, new_host: bool) -> list[str]:

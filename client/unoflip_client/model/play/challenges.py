@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from unoflip_net.engine import events as ev
 from unoflip_net.engine.bluffs import evidence, incriminating
 from unoflip_net.engine.cards import Face
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from unoflip_net.engine.cards import POINTS
 from unoflip_net.text import counted, in_sentence, listed
-from unoflip_protocol.standings import winners
-from unoflip_protocol.updates import MemberView, Player, Standing, TableUpdate
+from unoflip_protocol.messages.standings import winners
+from unoflip_protocol.messages.updates import MemberView, Player, Standing, TableUpdate
 
 MOST_HIGHLIGHTS = 4
 COMEBACK = 50  # points behind

@@ -11,8 +11,8 @@ from unoflip_net.engine.legality import as_offered
 from unoflip_net.engine.refusals import why_not
 from unoflip_net.engine.view import View
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.requests import Back, Move, Request
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.requests import Back, Move, Request
+from unoflip_protocol.messages.updates import TableUpdate
 
 SHOW_SECONDS = 0.8  # how long a card is shown before a forced move is sent
 

@@ -11,7 +11,7 @@ from unoflip_net.engine.cards import COLOR_OF, Face, spoken
 from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
 from unoflip_net.text import counted, in_sentence, listed
 from unoflip_protocol.limits import GUEST_SECONDS
-from unoflip_protocol.updates import PauseCause, TableUpdate
+from unoflip_protocol.messages.updates import PauseCause, TableUpdate
 
 NO_HOST = "There is no connection to the host, so no move can be made."
 _DRAW_REASONS = {"bluff": " for the bluff", "caught": " for not calling UNO"}

@@ -2,7 +2,7 @@
 
 from unoflip_client.model.news import Advice
 from unoflip_client.model.situation import Situation
-from unoflip_protocol.systems import system_advice
+from unoflip_protocol.network.systems import system_advice
 
 LONELY_SECONDS = 30  # in a lobby that nobody has reached, before help is offered
 

@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from msgspec import structs
 
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room import check_in
 from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.model.situation import Situation
 from unoflip_net.text import MAX_NAME, MAX_PIN, clean, in_sentence
-from unoflip_protocol.guests import is_code, is_surely_code
-from unoflip_protocol.updates import Bye
+from unoflip_protocol.messages.guests import is_code, is_surely_code
+from unoflip_protocol.messages.updates import Bye
 
 # Who is at the keys. A pipe can't be asked a question, and a bot chooses every move itself.
 Operator = Literal["person", "pipe", "bot"]
@@ -28,7 +28,7 @@ WHO = "Who are you?"
 class Question(NamedTuple):
     heading: str
     text: str
-    guest_for: Callable[[str], Guest]  # who knocks next, given the answer
+    applicant_for: Callable[[str], Applicant]  # who knocks next, given the answer
     choices: tuple[str, ...] = ()  # with none, the answer is typed
     may_be_blank: bool = False
     assumed: str | None = None  # the answer, if there is nobody to put the question to
@@ -41,15 +41,15 @@ class Entry:
 
     def question_after(self, obstacle: Bye | UnsureOfSeat) -> Question | None:
         """What to ask, if an answer could get the player in."""
-        guest = self._situation.guest
+        applicant = self._situation.applicant
         if isinstance(obstacle, UnsureOfSeat):
             return self._which_seat(obstacle)
-        is_ssh_player = guest.ssh is not None and not guest.watch
+        is_ssh_player = applicant.ssh is not None and not applicant.watch
         match obstacle.reason:
             case "pin":
                 return self._which_pin()
             case "roster":
-                choices = check_in.choices(guest.name, obstacle.names)
+                choices = check_in.choices(applicant.name, obstacle.names)
                 return Question(WHO, check_in.TEXT, self._with_listed_name, choices)
             case "full" | "entry_closed" if is_ssh_player:
                 return Question(WHO, NO_PLACE, self._with_name_or_code, may_be_blank=True)
@@ -61,18 +61,18 @@ class Entry:
         """Returns whether to knock again. No answer gives up."""
         if answer is None or not (clean(answer) or question.may_be_blank):
             return False
-        self._situation.guest = question.guest_for(answer)
+        self._situation.applicant = question.applicant_for(answer)
         return True
 
     def _which_pin(self) -> Question | None:
-        guest = self._situation.guest
-        tried = guest.pin is not None
+        applicant = self._situation.applicant
+        tried = applicant.pin is not None
         # A pipe gets one try, so that its commands aren't spent as guesses.
         if self._operator == "bot" or (tried and self._operator == "pipe"):
             return None
         text = "That PIN was wrong. Type it again." if tried else "Type the table's PIN."
         return Question(
-            "This table is private", text, lambda pin: replace(guest, pin=clean(pin)[:MAX_PIN])
+            "This table is private", text, lambda pin: replace(applicant, pin=clean(pin)[:MAX_PIN])
         )
 
     def _which_seat(self, doubt: UnsureOfSeat) -> Question | None:
@@ -83,9 +83,9 @@ class Entry:
 
     def _which_name(self, refusal: Bye) -> Question:
         """For an ssh guest whose key or code has opened no seat."""
-        guest = self._situation.guest
-        assert guest.ssh is not None
-        user = NAMELESS if is_surely_code(guest.ssh.user) else guest.ssh.user
+        applicant = self._situation.applicant
+        assert applicant.ssh is not None
+        user = NAMELESS if is_surely_code(applicant.ssh.user) else applicant.ssh.user
         self._suggestion = refusal.suggestion or self._suggestion or user
         name = in_sentence(self._suggestion)
         if refusal.suggestion:
@@ -95,29 +95,29 @@ class Entry:
         else:
             enter = f"Press Enter to play as {name}"
         text = f"{enter}, or type another name, or the code of your seat."
-        if guest.name or guest.code:
+        if applicant.name or applicant.code:
             text = f"{refusal.message} {text}"
         return Question(WHO, text, self._with_name_or_code, may_be_blank=True)
 
-    def _with_name_or_code(self, answer: str) -> Guest:
+    def _with_name_or_code(self, answer: str) -> Applicant:
         """What only looks like a code, and has been refused as one, is a name the second time."""
-        guest, typed = self._situation.guest, clean(answer)[: MAX_NAME + 1]
-        assert guest.ssh is not None
-        if is_surely_code(typed) or (is_code(typed) and typed != guest.code):
+        applicant, typed = self._situation.applicant, clean(answer)[: MAX_NAME + 1]
+        assert applicant.ssh is not None
+        if is_surely_code(typed) or (is_code(typed) and typed != applicant.code):
             return replace(
-                guest, name="", code=typed, ssh=structs.replace(guest.ssh, lost_code=False)
+                applicant, name="", code=typed, ssh=structs.replace(applicant.ssh, lost_code=False)
             )
-        ssh = structs.replace(guest.ssh, lost_code=True) if guest.code else guest.ssh
-        return replace(guest, name=typed or self._suggestion, code=None, ssh=ssh)
+        ssh = structs.replace(applicant.ssh, lost_code=True) if applicant.code else applicant.ssh
+        return replace(applicant, name=typed or self._suggestion, code=None, ssh=ssh)
 
-    def _with_listed_name(self, answer: str) -> Guest:
-        guest = self._situation.guest
-        if answer == check_in.walk_in(guest.name):
-            return replace(guest, picks_name=False)
-        return replace(guest, name=answer)
+    def _with_listed_name(self, answer: str) -> Applicant:
+        applicant = self._situation.applicant
+        if answer == check_in.walk_in(applicant.name):
+            return replace(applicant, picks_name=False)
+        return replace(applicant, name=answer)
 
-    def _with_saved_seat(self, answer: str) -> Guest:
-        guest = self._situation.guest
+    def _with_saved_seat(self, answer: str) -> Applicant:
+        applicant = self._situation.applicant
         if answer == NEWCOMER:
-            return replace(guest, newcomer=True)
-        return replace(guest, name=answer, named=True)
+            return replace(applicant, newcomer=True)
+        return replace(applicant, name=answer, named=True)

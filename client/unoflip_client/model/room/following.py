@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from unoflip_client.model.news import LaterCopy
-from unoflip_protocol.courses import Course
 from unoflip_protocol.limits import TAKEOVER_SECONDS
-from unoflip_protocol.outlines import Outline
-from unoflip_protocol.succession import Laptop
-from unoflip_protocol.updates import Info, Standby
+from unoflip_protocol.messages.courses import Course
+from unoflip_protocol.messages.outlines import Outline
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.messages.updates import Info, Standby
 
 MAX_LATER_COPIES = 8
 MAX_GIVEN_UP = 4

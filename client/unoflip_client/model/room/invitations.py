@@ -3,9 +3,9 @@
 from unoflip_client.model.situation import Situation
 from unoflip_net.text import counted, in_sentence, listed
 from unoflip_protocol.features import SSH
-from unoflip_protocol.guests import ANY_NAME, FIRST_QUESTION, in_halves, ssh_command
-from unoflip_protocol.requests import Ssh
-from unoflip_protocol.updates import RoomUpdate
+from unoflip_protocol.messages.guests import ANY_NAME, FIRST_QUESTION, in_halves, ssh_command
+from unoflip_protocol.messages.requests import Ssh
+from unoflip_protocol.messages.updates import RoomUpdate
 
 # Once the hosting laptop has died, nothing can tell a guest this any more.
 WAY_OUT = "If the game ever freezes, press Enter, ~ and a full stop to get out. Then type reset."
@@ -33,7 +33,7 @@ def invitation_lines(room: RoomUpdate) -> list[str]:
 
 def invite(situation: Situation) -> list[str]:
     """All that a latecomer needs, in lines so short that no command is ever wrapped."""
-    room, pin = situation.room, situation.guest.pin
+    room, pin = situation.room, situation.applicant.pin
     if room is None or situation.is_solo:
         return ["Nobody else can join this game."]
     lines = [
@@ -79,8 +79,8 @@ def way_back(situation: Situation) -> str:
 def guest_briefing(situation: Situation, *, is_first: bool, has_new_code: bool) -> str:
     """What an ssh guest is told on being welcomed."""
     sentences = []
-    if situation.guest.way_out and is_first:
-        sentences.append(situation.guest.way_out)
+    if situation.applicant.way_out and is_first:
+        sentences.append(situation.applicant.way_out)
     if has_new_code:
         sentences.append(way_back(situation))
     return " ".join(sentences)

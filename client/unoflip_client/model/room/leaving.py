@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from unoflip_client.model.situation import Situation
-from unoflip_protocol.requests import Close, Leave
+from unoflip_protocol.messages.requests import Close, Leave
 
 
 class WayOut(NamedTuple):

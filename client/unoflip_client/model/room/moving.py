@@ -8,9 +8,17 @@ from unoflip_client.model.situation import Situation
 from unoflip_net.text import counted, in_sentence, name_key
 from unoflip_protocol.features import COURSES, SEAT_CODES, SUCCESSION
 from unoflip_protocol.limits import TAKEOVER_SECONDS
-from unoflip_protocol.outlines import Outline, comparison, describe
-from unoflip_protocol.requests import Answer, Chat, Claim, HandOver, KnowsLater, Leave, Request
-from unoflip_protocol.updates import MemberView, Proposal, RoomUpdate, Said
+from unoflip_protocol.messages.outlines import Outline, comparison, describe
+from unoflip_protocol.messages.requests import (
+    Answer,
+    Chat,
+    Claim,
+    HandOver,
+    KnowsLater,
+    Leave,
+    Request,
+)
+from unoflip_protocol.messages.updates import MemberView, Proposal, RoomUpdate, Said
 
 Purpose = Literal["answer", "host", "take_over", "return_to_copy"]
 
@@ -52,7 +60,7 @@ def successors(situation: Situation) -> list[MemberView]:
 def empty_seats(situation: Situation) -> list[MemberView]:
     """Those that this player could use, having no cards of their own."""
     room, me = situation.room, situation.me
-    if room is None or me is None or situation.guest.watch or situation.is_founder:
+    if room is None or me is None or situation.applicant.watch or situation.is_founder:
         return []
     if me.role == "player" and situation.match_is_under_way:
         return []
@@ -81,7 +89,7 @@ def code_text(situation: Situation, code: str) -> str:
 
 
 def why_no_takeover(situation: Situation) -> str:
-    if situation.guest.ssh:
+    if situation.applicant.ssh:
         return "Only a laptop with unoflip installed can take over."
     if situation.room and SUCCESSION not in situation.host_features:
         return "This game can't be taken over: only its host can resume it."
@@ -182,14 +190,14 @@ class Moving:
     def _likely_seat(self) -> MemberView | None:
         """An empty seat that has the player's name; or any, if they came with a stale code."""
         situation = self._situation
-        room, guest = situation.room, situation.guest
+        room, applicant = situation.room, situation.applicant
         if room is None or self._search == "over":
             return None
         if any(p.kind == "seat" and p.by == situation.member for p in room.proposals):
             return None
         seats = [seat for seat in empty_seats(situation) if seat.id not in self._not_mine]
-        namesakes = [seat for seat in seats if name_key(seat.name) == name_key(guest.name)]
-        if guest.ssh and guest.ssh.lost_code:
+        namesakes = [seat for seat in seats if name_key(seat.name) == name_key(applicant.name)]
+        if applicant.ssh and applicant.ssh.lost_code:
             guests = [seat for seat in seats if seat.id in room.missing_guests]
             return next(iter(namesakes + guests + seats), None)
         return next(iter(namesakes), None)

@@ -9,7 +9,7 @@ from unoflip_client.model.situation import Situation
 from unoflip_net.engine.rules import MIN_PLAYERS, Rules
 from unoflip_net.text import counted
 from unoflip_protocol.features import PACING
-from unoflip_protocol.requests import AskToPause, Pause
+from unoflip_protocol.messages.requests import AskToPause, Pause
 
 # The mean worth of a losing hand among `normal` bots is about this times the root of the hand size.
 HAND_POINTS = 19

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from unoflip_client.model.plan import Guest
+from unoflip_client.model.plan import Applicant
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import listed, name_key
 
@@ -31,12 +31,14 @@ class UnsureOfSeat(UnoflipError):
         super().__init__(f"{self.cause} {way_out}")
 
 
-def choose_seat(guest: Guest, seats: list[SavedSeat], damaged: list[str]) -> SavedSeat | None:
+def choose_seat(
+    applicant: Applicant, seats: list[SavedSeat], damaged: list[str]
+) -> SavedSeat | None:
     """None for a newcomer. Raises UnsureOfSeat rather than show somebody else's hand."""
-    own = [seat for seat in seats if seat.fits(guest.name)]
-    if guest.named and own:
-        return min(own, key=lambda seat: name_key(seat.name) != name_key(guest.name))
-    offered = [] if guest.named else seats
+    own = [seat for seat in seats if seat.fits(applicant.name)]
+    if applicant.named and own:
+        return min(own, key=lambda seat: name_key(seat.name) != name_key(applicant.name))
+    offered = [] if applicant.named else seats
     if damaged or len(offered) > 1:
         likeliest = own[0].name if len(own) == 1 else None
         raise UnsureOfSeat([seat.name for seat in offered], damaged, likeliest)

@@ -7,8 +7,8 @@ from unoflip_client.model.play.narration import NO_HOST
 from unoflip_client.plain.console import Console
 from unoflip_client.visit import Visit
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.requests import Request
-from unoflip_protocol.updates import Reply, RoomUpdate, TableUpdate
+from unoflip_protocol.messages.requests import Request
+from unoflip_protocol.messages.updates import Reply, RoomUpdate, TableUpdate
 
 
 async def agreed(asked: asyncio.Future[Reply]) -> Reply:

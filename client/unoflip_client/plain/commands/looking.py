@@ -16,7 +16,7 @@ from unoflip_client.visit import Visit
 from unoflip_net.engine.cards import COLOR_OF
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import name_key
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 HELP = (
     "Play a card: play red 7, or just r7. A wild takes its colour: wild blue, or w b.",

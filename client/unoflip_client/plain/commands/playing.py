@@ -18,7 +18,7 @@ from unoflip_client.visit import Visit
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO, Action
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import name_key
-from unoflip_protocol.updates import Reply
+from unoflip_protocol.messages.updates import Reply
 
 
 class Playing(Group):

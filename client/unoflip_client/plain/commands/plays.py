@@ -7,7 +7,7 @@ from unoflip_net.engine.refusals import why_not
 from unoflip_net.engine.view import View
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import listed
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 
 class Incomplete(UnoflipError):

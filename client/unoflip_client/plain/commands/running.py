@@ -17,8 +17,8 @@ from unoflip_client.visit import Visit
 from unoflip_net.bots import DEFAULT_LEVEL
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import in_sentence, listed, name_key
-from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_CHAT
+from unoflip_protocol.messages import requests as rq
 
 
 class Running(Group):
@@ -123,7 +123,7 @@ class Running(Group):
         seats = {member.name: member.id for member in moving.empty_seats(self._situation)}
         if not seats:
             raise UnoflipError("There is no empty seat that you can ask for.")
-        await self._ask(rq.Claim(find_named(name or self._situation.guest.name, seats)))
+        await self._ask(rq.Claim(find_named(name or self._situation.applicant.name, seats)))
 
     async def _ssh(self, text: str) -> None:
         if text.lower() not in ("", "on", "off"):

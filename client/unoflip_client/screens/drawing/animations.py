@@ -11,7 +11,7 @@ from unoflip_client.screens.toolkit.canvas import Canvas, Span, splice
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine import events as ev
 from unoflip_net.engine.cards import COLORS
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 FRAME_SECONDS = 1 / 30
 FLIGHT_SECONDS = 0.25

@@ -10,7 +10,7 @@ from unoflip_client.screens.drawing.hand import draw_hand
 from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, columns, fit
 from unoflip_net.engine import events as ev
 from unoflip_net.engine.view import HeldCard
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 BEAT_SECONDS = 0.6  # from the hand to the finding, and from that to the verdict
 HAND_SECONDS, VERDICT_SECONDS = 10, 4  # how long it stays, with a hand to read and without

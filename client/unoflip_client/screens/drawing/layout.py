@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from unoflip_client.screens.drawing.cards import HUGE, LARGE, SMALL
 from unoflip_client.screens.toolkit.canvas import Box, Canvas
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 SIDE_LOG_FROM = 140  # columns
 SHORTEST_LOG = 2

@@ -15,7 +15,7 @@ from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.cards import COLORS, SIDES, Color
 from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.text import in_sentence
-from unoflip_protocol.updates import RoomUpdate, TableUpdate
+from unoflip_protocol.messages.updates import RoomUpdate, TableUpdate
 
 KEPT_ENTRIES = 500
 _COLORS: dict[str, Color] = {color: color for side in SIDES for color in COLORS[side]}

@@ -9,7 +9,7 @@ from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.cards import COLOR_OF
 from unoflip_net.engine.view import SeatView
 from unoflip_net.text import counted
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 SHORTEST_NAME = 8
 WIDE_FROM, HIGH_FROM = 28, 5  # columns and rows of a plate

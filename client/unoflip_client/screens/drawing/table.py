@@ -7,7 +7,7 @@ from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.drawing.seats import draw_plate
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
 from unoflip_net.engine.rules import Rules
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 
 def draw_table(

@@ -6,19 +6,19 @@ from unoflip_client.model.play import ending
 from unoflip_client.model.room import readiness
 from unoflip_client.screens.drawing.animations import draw_confetti
 from unoflip_client.screens.drawing.results.score_sheet import ScoreSheet
-from unoflip_client.screens.pages.game import Game, GamePage
+from unoflip_client.screens.pages.game import GameContext, GamePage
 from unoflip_client.screens.pages.scores import Scores
 from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, columns
 from unoflip_client.screens.toolkit.page import Key, arrows
 from unoflip_net.engine.cards import Side
-from unoflip_protocol.requests import Ready
+from unoflip_protocol.messages.requests import Ready
 
 WIDEST = 140
 CHART_ROWS = range(3, 11)
 
 
 class Ending(GamePage):
-    def __init__(self, game: Game, scores: Scores, dismiss: Callable[[], object]) -> None:
+    def __init__(self, game: GameContext, scores: Scores, dismiss: Callable[[], object]) -> None:
         super().__init__(game)
         self._scores, self._dismiss = scores, dismiss
         self._hands_of: int | None = None  # the match whose last hands are on show instead

@@ -18,15 +18,15 @@ from unoflip_client.screens.toolkit.page import Field, Key, Page, draw_header
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.visit import Visit
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol import requests
-from unoflip_protocol.guests import in_halves
 from unoflip_protocol.limits import MAX_CHAT
-from unoflip_protocol.updates import MemberView, RoomUpdate, TableUpdate
+from unoflip_protocol.messages import requests
+from unoflip_protocol.messages.guests import in_halves
+from unoflip_protocol.messages.updates import MemberView, RoomUpdate, TableUpdate
 
 SETTLE_SECONDS = 0.3  # a key this soon after a prompt was meant for what came before
 
 
-class Game:
+class GameContext:
     def __init__(self, shell: Shell, visit: Visit) -> None:
         self.shell, self.visit = shell, visit
         self.client, self.situation = visit.client, visit.situation
@@ -324,7 +324,7 @@ class Game:
 class GamePage(Page):
     """One of a game's screens. Its last row is for a hint, or for chat being typed."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameContext) -> None:
         self.game = game
 
     def draw_header(self, canvas: Canvas, *details: str, right: str = "") -> None:

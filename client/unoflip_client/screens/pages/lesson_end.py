@@ -1,7 +1,7 @@
 """The lesson's last step: the real scores, with the coach where the next round would be offered."""
 
 from unoflip_client.screens.drawing.bands import coach_band
-from unoflip_client.screens.pages.game import Game, GamePage
+from unoflip_client.screens.pages.game import GameContext, GamePage
 from unoflip_client.screens.toolkit.canvas import Canvas
 from unoflip_client.screens.toolkit.page import Key, Page
 from unoflip_net.engine.cards import Side
@@ -10,7 +10,7 @@ COVERED_ROWS = 4  # of the scores: their log, prompt and hint
 
 
 class LessonEnd(GamePage):
-    def __init__(self, game: Game, scores: Page) -> None:
+    def __init__(self, game: GameContext, scores: Page) -> None:
         super().__init__(game)
         self._scores = scores
 

@@ -3,7 +3,7 @@
 from unoflip_client.model.plan import FIREWALL
 from unoflip_client.model.play.ending import tally
 from unoflip_client.model.room import invitations, pacing, readiness
-from unoflip_client.screens.pages.game import Game, GamePage
+from unoflip_client.screens.pages.game import GameContext, GamePage
 from unoflip_client.screens.pages.rule_form import RuleChoice
 from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
 from unoflip_client.screens.toolkit.dialogs import Item, Menu
@@ -14,16 +14,16 @@ from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, d
 from unoflip_net.option_words import option_label, value_words
 from unoflip_net.rulebook import describe_differences
 from unoflip_net.text import counted, in_sentence, listed
-from unoflip_protocol.guests import FIRST_QUESTION
-from unoflip_protocol.requests import AddBot, Start
-from unoflip_protocol.standings import winners
-from unoflip_protocol.updates import MemberView
+from unoflip_protocol.messages.guests import FIRST_QUESTION
+from unoflip_protocol.messages.requests import AddBot, Start
+from unoflip_protocol.messages.standings import winners
+from unoflip_protocol.messages.updates import MemberView
 
 WIDEST = 116
 
 
 class Lobby(GamePage):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameContext) -> None:
         super().__init__(game)
         self._rules = RuleChoice(
             game.shell,
@@ -117,7 +117,7 @@ class Lobby(GamePage):
         panel.put(0, 1, "or, if that finds nothing:", theme.dim)
         panel.put(0, 2, f"unoflip join {room.addresses[0]}", theme.key)
         if room.private:
-            pin = self.game.situation.guest.pin
+            pin = self.game.situation.applicant.pin
             panel.put(
                 0,
                 3,

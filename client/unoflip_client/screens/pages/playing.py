@@ -22,15 +22,15 @@ from unoflip_client.screens.drawing.hand import draw_hand
 from unoflip_client.screens.drawing.layout import Places, table_width
 from unoflip_client.screens.drawing.table import draw_table, match_length
 from unoflip_client.screens.drawing.tiles import Tile, draw_tiles, tiles_height
-from unoflip_client.screens.pages.game import Game, GamePage
+from unoflip_client.screens.pages.game import GameContext, GamePage
 from unoflip_client.screens.pages.readers import open_backs
 from unoflip_client.screens.pages.selection import PILE, Selection
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
 from unoflip_client.screens.toolkit.page import Key, arrows
 from unoflip_net.engine.actions import CATCH, CHALLENGE, DRAW, PASS, UNO, Action
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Side, spoken
-from unoflip_protocol.requests import Pause, Watch
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.requests import Pause, Watch
+from unoflip_protocol.messages.updates import TableUpdate
 
 SHORT_LOG = 8  # rows
 LINGER_SECONDS = 10
@@ -45,7 +45,7 @@ KIND_KEYS = {number: (number,) for number in NUMBERS} | {
 
 
 class Playing(GamePage):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameContext) -> None:
         super().__init__(game)
         self.selection, self._moves = Selection(game), game.client.moves
         self._lesson = game.client.lesson
@@ -325,7 +325,7 @@ class Playing(GamePage):
         return ": ".join(filter(None, [spoken(face).capitalize(), effect])) + ".", theme.dim
 
 
-def watcher_keys(game: Game, ready: str = "enter r") -> list[Key]:
+def watcher_keys(game: GameContext, ready: str = "enter r") -> list[Key]:
     """For somebody who is looking on."""
     if game.table.view.seat is not None:
         return []
@@ -334,7 +334,7 @@ def watcher_keys(game: Game, ready: str = "enter r") -> list[Key]:
     return game.ready_key("deal me in", "only watch", ready)
 
 
-def watcher_hint(game: Game) -> str:
+def watcher_hint(game: GameContext) -> str:
     if readiness.occasion(game.situation) != "seat":
         return "You are watching."
     if readiness.is_ready(game.situation):

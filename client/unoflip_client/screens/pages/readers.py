@@ -12,7 +12,7 @@ from unoflip_net.engine.cards import NUMBERS, spoken
 from unoflip_net.engine.rules import Rules
 from unoflip_net.rulebook import explain_rules
 from unoflip_net.text import counted
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 KEYS = (
     ("←→↑↓ Enter", "choose a card and play it; a click does both"),

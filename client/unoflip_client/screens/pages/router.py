@@ -8,7 +8,7 @@ from unoflip_client.model.room.invitations import WAY_OUT_IN_BRIEF, missing_text
 from unoflip_client.model.room.moving import absence_text
 from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.ending import Ending
-from unoflip_client.screens.pages.game import Game
+from unoflip_client.screens.pages.game import GameContext
 from unoflip_client.screens.pages.lesson_end import LessonEnd
 from unoflip_client.screens.pages.lobby import Lobby
 from unoflip_client.screens.pages.outside.replay import ReplayPage
@@ -18,9 +18,9 @@ from unoflip_client.screens.pages.tournament import TournamentPage
 from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
 from unoflip_client.screens.toolkit.page import Field, Key, Page, Waiting
 from unoflip_net.engine.cards import Side
-from unoflip_protocol.guests import in_halves
-from unoflip_protocol.requests import Watch
-from unoflip_protocol.updates import Bye, Reply, RoomUpdate, Said, TableUpdate
+from unoflip_protocol.messages.guests import in_halves
+from unoflip_protocol.messages.requests import Watch
+from unoflip_protocol.messages.updates import Bye, Reply, RoomUpdate, Said, TableUpdate
 
 ANNOUNCEMENT_SECONDS = 15
 RECAP_SECONDS = 10
@@ -29,7 +29,7 @@ RESULT_SECONDS = 8  # in a tournament, before the standings take over
 
 
 class Router(Page):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameContext) -> None:
         self._game = game
         self._joining = Waiting("Joining the game…", game.ask_to_quit)
         self._lobby, self._tournament = Lobby(game), TournamentPage(game)
@@ -253,7 +253,7 @@ class Router(Page):
             parts.insert(0, "YOUR TURN")
         if situation.code:
             parts.append(f"your code: {in_halves(situation.code)}")
-        if situation.guest.ssh:
+        if situation.applicant.ssh:
             parts.append(WAY_OUT_IN_BRIEF)
         return " - ".join(parts)
 

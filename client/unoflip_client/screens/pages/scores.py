@@ -5,7 +5,7 @@ from unoflip_client.model.room import readiness
 from unoflip_client.screens.drawing.animations import draw_confetti
 from unoflip_client.screens.drawing.cards import LARGE, SMALL, chip, draw_card
 from unoflip_client.screens.drawing.table import match_length
-from unoflip_client.screens.pages.game import Game, GamePage
+from unoflip_client.screens.pages.game import GameContext, GamePage
 from unoflip_client.screens.pages.playing import watcher_hint, watcher_keys
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, columns, fit
 from unoflip_client.screens.toolkit.dialogs import flow
@@ -13,8 +13,8 @@ from unoflip_client.screens.toolkit.page import Key, arrows
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.cards import KIND_OF, NUMBERS, POINTS, Face, Side
 from unoflip_net.text import listed
-from unoflip_protocol.requests import Pause, Ready
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.requests import Pause, Ready
+from unoflip_protocol.messages.updates import TableUpdate
 
 WIDEST = 104
 NAME_WIDTH = 20
@@ -22,7 +22,7 @@ FIGURES_WIDTH = 21
 
 
 class Scores(GamePage):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameContext) -> None:
         super().__init__(game)
         self._top = self._hidden = 0
 

@@ -8,14 +8,14 @@ from unoflip_client.model.learning.hints import Hint
 from unoflip_client.model.play.moves import forced_action
 from unoflip_client.model.play.narration import answer_risks
 from unoflip_client.screens.drawing.tiles import Tile
-from unoflip_client.screens.pages.game import Game
+from unoflip_client.screens.pages.game import GameContext
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, Action
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, spoken
 from unoflip_net.engine.view import View
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import counted
-from unoflip_protocol.requests import Move
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.requests import Move
+from unoflip_protocol.messages.updates import TableUpdate
 
 PILE = -1  # the cursor is on the draw pile
 # Pink and purple share an initial, so neither has one.
@@ -23,7 +23,7 @@ _INITIALS = {"red": "r", "yellow": "y", "green": "g", "blue": "b", "teal": "t", 
 
 
 class Selection:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameContext) -> None:
         self._game, self._moves = game, game.client.moves
         self.pending: int | None = None  # a card that waits for its colour or target
         self._tile: int | None = None  # where the player put the cursor among the tiles

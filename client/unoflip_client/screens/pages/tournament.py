@@ -5,13 +5,13 @@ from functools import partial
 from unoflip_client.model.play.narration import pause_text
 from unoflip_client.model.room.invitations import ssh_invitation
 from unoflip_client.screens.drawing.results.bracket import Bracket, seat_figures
-from unoflip_client.screens.pages.game import Game, GamePage
+from unoflip_client.screens.pages.game import GameContext, GamePage
 from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit
 from unoflip_client.screens.toolkit.page import Key, arrows
 from unoflip_net.text import counted
-from unoflip_protocol.guests import FIRST_QUESTION
-from unoflip_protocol.requests import Watch
-from unoflip_protocol.updates import MemberView, Progress, TableSummary, TieBreak
+from unoflip_protocol.messages.guests import FIRST_QUESTION
+from unoflip_protocol.messages.requests import Watch
+from unoflip_protocol.messages.updates import MemberView, Progress, TableSummary, TieBreak
 
 PAGE_SECONDS = 8  # a board that nobody touches turns its own pages
 ENTRANT_WIDTH, TABLE_WIDTH = 25, 22
@@ -28,7 +28,7 @@ TIE_BREAKS = {
 
 
 class TournamentPage(GamePage):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameContext) -> None:
         super().__init__(game)
         self._page: int | None = None  # of the standings, once the player has turned one
         self._shown_page, self._pages = 0, 1
@@ -45,7 +45,7 @@ class TournamentPage(GamePage):
 
     @property
     def _projected(self) -> bool:
-        return self.game.situation.guest.watch
+        return self.game.situation.applicant.watch
 
     @property
     def _selected(self) -> int:

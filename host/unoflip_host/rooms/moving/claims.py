@@ -12,8 +12,8 @@ from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.questions import Question, Questions
 from unoflip_net.text import name_key
 from unoflip_protocol.features import BOT, CLAIMS, FOLLOWS
-from unoflip_protocol.requests import Hello
-from unoflip_protocol.updates import Proposal, Role, Said
+from unoflip_protocol.messages.requests import Hello
+from unoflip_protocol.messages.updates import Proposal, Role, Said
 
 
 class Door(Protocol):

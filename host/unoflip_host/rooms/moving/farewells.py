@@ -3,9 +3,9 @@
 from unoflip_host.model.members import Member
 from unoflip_host.rooms.admission import arrival_code
 from unoflip_protocol.features import FOLLOWS
-from unoflip_protocol.guests import in_halves, ssh_command
-from unoflip_protocol.succession import Laptop, Lineage, hash_after, successors_of
-from unoflip_protocol.updates import Bye, Info
+from unoflip_protocol.messages.guests import in_halves, ssh_command
+from unoflip_protocol.messages.succession import Laptop, Lineage, hash_after, successors_of
+from unoflip_protocol.messages.updates import Bye, Info
 
 
 def bye_for(member: Member, moved: Bye, hosts: Lineage, info: Info) -> Bye:
@@ -20,25 +20,23 @@ def bye_for(member: Member, moved: Bye, hosts: Lineage, info: Info) -> Bye:
         code = arrival_code(hash_after(member.saved.token_hash, steps))
     if peer.guest and info.ssh_port:
         command = ssh_command(laptop.addresses[0], info.ssh_port, peer.guest.user)
-        way = _way_over_ssh(member, command, code)
-    else:
-        way = _way_by_client(member, laptop, code)
-    return Bye("moved", f"{moved.message} {way}")
+        return _bye_for_guest(member, moved.message, command, code)
+    # Older clients show only the message, so it has to include the command.
+    return Bye("moved", f"{moved.message} Run: {_join_command(member, laptop, code)}")
 
 
-def _way_over_ssh(member: Member, command: str, code: str | None) -> str:
+def _bye_for_guest(member: Member, message: str, command: str, code: str | None) -> Bye:
     if member.role == "spectator":
-        return f"Run: {command} watch"
+        return Bye("moved", message, command=f"{command} watch")
     if code:
-        advice = f"Your code there is {in_halves(code)}: type it if you are asked for a name."
-        return f"{advice} Run: {command}"
-    return f"Run: {command}"
+        message += f" Your code there is {in_halves(code)}: type it if you are asked for a name."
+    return Bye("moved", message, command=command)
 
 
-def _way_by_client(member: Member, laptop: Laptop, code: str | None) -> str:
+def _join_command(member: Member, laptop: Laptop, code: str | None) -> str:
     words = ["unoflip join", f"{laptop.addresses[0]}:{laptop.port}"]
     if member.role == "spectator":
         words.append("--watch")
     if code:
         words.append(f"--code {code}")
-    return f"Run: {' '.join(words)}"
+    return " ".join(words)

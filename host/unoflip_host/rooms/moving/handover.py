@@ -14,10 +14,10 @@ from unoflip_host.rooms.moving.standby import StandbyCopies
 from unoflip_host.rooms.pauses.pausing import Pausing
 from unoflip_host.rooms.questions import Question, Questions
 from unoflip_host.table.scheduler import Scheduler
-from unoflip_protocol import updates as up
-from unoflip_protocol.framing import encode
 from unoflip_protocol.limits import MAX_UPDATE_BYTES
-from unoflip_protocol.succession import Laptop
+from unoflip_protocol.messages import updates as up
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.wire.framing import encode
 
 ANSWER_SECONDS = 60
 START_SECONDS = 20  # for the new host to start, and to be reached from here

@@ -13,7 +13,7 @@ from unoflip_host.table.scheduler import Scheduler
 from unoflip_net.engine.cards import new_deck
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import MAX_TITLE, clean, shown_name
-from unoflip_protocol.updates import Said
+from unoflip_protocol.messages.updates import Said
 
 log = logging.getLogger(__name__)
 

@@ -14,9 +14,9 @@ from unoflip_host.table.scheduler import Scheduler
 from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.text import shown_name
 from unoflip_protocol.limits import TAKEOVER_SECONDS
-from unoflip_protocol.outlines import Outline
-from unoflip_protocol.succession import Laptop, digest
-from unoflip_protocol.updates import Contender, Info
+from unoflip_protocol.messages.outlines import Outline
+from unoflip_protocol.messages.succession import Laptop, digest
+from unoflip_protocol.messages.updates import Contender, Info
 
 UNKNOWN_PERSON = "A newcomer"
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from unoflip_host.model.members import Member
 from unoflip_host.model.schema import SavedRoom
 from unoflip_host.table.scheduler import Scheduler
-from unoflip_protocol.outlines import Outline
+from unoflip_protocol.messages.outlines import Outline
 
 
 def outline_of(

@@ -13,9 +13,9 @@ from unoflip_host.rooms.pauses.pausing import Pausing
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.questions import Question, Questions
 from unoflip_protocol.features import CLAIMS, OUTLINES
-from unoflip_protocol.outlines import Outline, comparison
-from unoflip_protocol.succession import Laptop
-from unoflip_protocol.updates import Headcount, Info, Proposal, Said
+from unoflip_protocol.messages.outlines import Outline, comparison
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.messages.updates import Headcount, Info, Proposal, Said
 
 GOING_SECONDS = 3  # from announcing it to leaving, so that two hosts never both step down
 ASK_SECONDS = 10  # for the rules to settle it, before a person is asked

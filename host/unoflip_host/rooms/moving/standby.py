@@ -16,9 +16,9 @@ from unoflip_host.rooms.moving.outlining import outline_of
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_protocol.features import FOLLOWS
 from unoflip_protocol.limits import MAX_ADDRESSES, MAX_LAPTOPS
-from unoflip_protocol.requests import CanHost
-from unoflip_protocol.succession import Laptop, Lineage, fingerprint_of, hash_after
-from unoflip_protocol.updates import Standby
+from unoflip_protocol.messages.requests import CanHost
+from unoflip_protocol.messages.succession import Laptop, Lineage, fingerprint_of, hash_after
+from unoflip_protocol.messages.updates import Standby
 
 PROMPT_GAP = 1_000_000  # so that no prompt of a lost deal is used again
 
@@ -58,7 +58,9 @@ class StandbyCopies:
 
     def enlist(self, member: Member, offer: CanHost) -> None:
         """At the address that it calls from, so that nobody can send the others elsewhere."""
-        from unoflip_protocol.proofs import is_proof  # slow, and a table of bots never needs it
+        from unoflip_protocol.network.proofs import (
+            is_proof,
+        )  # slow, and a table of bots never needs it
 
         own, game = self.own, self._saved.game
         if not (own and member.peer and member.holds_seat):

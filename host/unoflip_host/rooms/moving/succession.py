@@ -20,10 +20,10 @@ from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.questions import Questions
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_net.text import counted
-from unoflip_protocol import requests as rq
-from unoflip_protocol.outlines import laptop_words
-from unoflip_protocol.succession import Laptop
-from unoflip_protocol.updates import Bye, Info, RoomUpdate, Said
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.outlines import laptop_words
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.messages.updates import Bye, Info, RoomUpdate, Said
 
 log = logging.getLogger(__name__)
 

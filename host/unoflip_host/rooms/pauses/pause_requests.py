@@ -9,7 +9,7 @@ from unoflip_host.rooms.pauses.pausing import Pausing
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.questions import Question, Questions
 from unoflip_host.table.table import Table
-from unoflip_protocol.updates import Proposal
+from unoflip_protocol.messages.updates import Proposal
 
 
 class PauseRequests:

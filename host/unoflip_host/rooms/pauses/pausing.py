@@ -13,7 +13,7 @@ from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
 from unoflip_net.text import listed
 from unoflip_protocol.limits import GUEST_SECONDS
-from unoflip_protocol.updates import PauseCause
+from unoflip_protocol.messages.updates import PauseCause
 
 Hold = Literal[
     "order",  # of whoever runs the table, or of the organiser

@@ -10,7 +10,7 @@ from unoflip_host.model.schema import Result, SavedRoom, Schedule
 from unoflip_host.rooms.tournament.pairing import stages_for
 from unoflip_host.table.table import Table
 from unoflip_net.text import in_sentence
-from unoflip_protocol.updates import TableSummary
+from unoflip_protocol.messages.updates import TableSummary
 
 BREAK_SECONDS = 20
 BRACKET_TABLES = 32  # an earlier stage with more would fit no screen, and swell every update

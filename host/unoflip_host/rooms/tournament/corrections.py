@@ -10,9 +10,10 @@ from unoflip_host.model.schema import Earlier, Result, Signup
 from unoflip_host.rooms.names import named
 from unoflip_host.rooms.tournament.event import Tournament
 from unoflip_host.table.scoresheet import placed
+from unoflip_net.engine.scoring import Scoring, scoring_of
 from unoflip_net.text import in_sentence, name_key, unique_name
-from unoflip_protocol.standings import in_a_line
-from unoflip_protocol.updates import Standing
+from unoflip_protocol.messages.standings import in_a_line
+from unoflip_protocol.messages.updates import Standing
 
 Done = tuple[str, Earlier]
 Entry = int | str  # a score, or one of ATTENDANCE
@@ -58,12 +59,14 @@ class Corrections:
         given = {named(name, seats, where): entry for name, entry in entries}
         if len(given) < len(entries):
             raise Refusal("bad_text", "Somebody is named twice: give each player once.")
-        placings = _placed_anew(result, given, self._event.config.rules.scoring)
+        scoring = scoring_of(self._event.config.rules)
+        placings = _placed_anew(result, given, scoring)
         if placings == result.placings:
-            raise Refusal("no_change", f"That is the result already: {in_a_line(placings)}.")
+            already = in_a_line(placings, scoring)
+            raise Refusal("no_change", f"That is the result already: {already}.")
         self._put(replace(result, placings=placings))
         text = f"Stage {stage}, {f'table {number}' if number else 'the bye'} is corrected:"
-        text += f" {in_a_line(placings)} (it was {in_a_line(result.placings)})."
+        text += f" {in_a_line(placings, scoring)} (it was {in_a_line(result.placings, scoring)})."
         return text, Earlier(result=result)
 
     def penalise(self, name: str, points: int) -> Done:
@@ -136,17 +139,17 @@ class Corrections:
                     self._event.context.save(result)
 
 
-def _placed_anew(result: Result, given: Mapping[int, Entry], scoring: str) -> list[Standing]:
+def _placed_anew(result: Result, given: Mapping[int, Entry], scoring: Scoring) -> list[Standing]:
     rows = [replace(placing) for placing in result.placings]
     for row in rows:
         if (entry := given.get(row.member)) is not None:
             row.absent = entry == "absent"
             row.score = entry if isinstance(entry, int) else row.score
-    keys = [-row.score if scoring == "points" else row.score for row in rows]
-    if scoring == "single" and len(rows) > 1:  # its scores are all 0: the hands give the places
+    figures = [row.score for row in rows]
+    if not scoring.keeps_totals and len(rows) > 1:  # the hands give the places, and aren't saved
         rows = [replace(row, score=0) for row in rows]
         if set(given.values()) == {"absent"}:
-            keys = [row.place for row in rows]
+            figures = [row.place for row in rows]
         elif not all(row.absent or isinstance(given.get(row.member), int) for row in rows):
             raise Refusal("bad_text", "For a single round, give the points left in every hand.")
-    return placed(rows, keys)
+    return placed(rows, figures, scoring)

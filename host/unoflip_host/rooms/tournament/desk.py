@@ -12,7 +12,7 @@ from unoflip_host.model.schema import Change, Earlier
 from unoflip_host.rooms.tournament.corrections import ATTENDANCE, Corrections, Entry
 from unoflip_host.rooms.tournament.event import Tournament
 from unoflip_net.text import checked_name, clean, in_sentence, name_key
-from unoflip_protocol.updates import AdminReply, Said
+from unoflip_protocol.messages.updates import AdminReply, Said
 
 COMMANDS = ("rename", "correct", "penalty", "readmit", "undo", "drop", "extend", "stages", "finish")
 AFTER_A_DROP = " (A drop is undone by readmit.)"

@@ -16,11 +16,11 @@ from unoflip_host.rooms.tournament.ranking import Ranking, Row
 from unoflip_host.rooms.tournament.roster import Roster
 from unoflip_host.table.table import Table
 from unoflip_net.engine.rules import MIN_PLAYERS
-from unoflip_protocol import requests as rq
 from unoflip_protocol.features import ROSTER
 from unoflip_protocol.limits import MAX_ENTRANTS
-from unoflip_protocol.standings import in_a_line, rows
-from unoflip_protocol.updates import Bye, Progress, Role, RoomPhase, Said, Standing
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.standings import in_a_line, rows
+from unoflip_protocol.messages.updates import Bye, Progress, Role, RoomPhase, Said, Standing
 
 BOARD_SECONDS = 2  # between refreshes of the tables' card counts
 
@@ -182,7 +182,8 @@ class Tournament(Room):
         saved, standings = table.saved, table.scoresheet.standings()
         self._add_result(saved.id, saved.number, saved.match.rounds_played, standings)
         self.outbox.report("match_over", **self.whereabouts(table), standings=rows(standings))
-        log.info("Stage %d, table %d: %s", self.saved.stage, saved.number, in_a_line(standings))
+        result = in_a_line(standings, saved.match.scoring)
+        log.info("Stage %d, table %d: %s", self.saved.stage, saved.number, result)
 
     def has_taken_part(self, member: Member) -> bool:
         return member.id in self._seated

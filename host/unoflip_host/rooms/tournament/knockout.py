@@ -6,7 +6,7 @@ from unoflip_host.model.members import Member
 from unoflip_host.model.schema import Result, SavedRoom
 from unoflip_host.rooms.membership import Membership
 from unoflip_host.rooms.tournament.pairing import advancing
-from unoflip_protocol.updates import Said
+from unoflip_protocol.messages.updates import Said
 
 
 def going_on(

@@ -7,7 +7,8 @@ from math import inf
 from statistics import fmean
 
 from unoflip_host.model.schema import Config, Result, SavedMember
-from unoflip_protocol.updates import Standing, TieBreak
+from unoflip_net.engine.scoring import scoring_of
+from unoflip_protocol.messages.updates import Standing, TieBreak
 
 WIN = 120  # shares out evenly, ties included, at tables of up to seven
 
@@ -48,7 +49,7 @@ class Ranking:
     def __init__(self, config: Config) -> None:
         assert config.schedule is not None
         self._schedule = config.schedule
-        self._sign = -1 if config.rules.scoring == "points" else 1
+        self._scoring = scoring_of(config.rules)
         self._rows: dict[int, Row] = {}
         self._counted = 0
         self._state: object = None
@@ -107,7 +108,7 @@ class Ranking:
             "points": -row.points,
             "opponents": -row.opponents,
             "wins": -row.wins,
-            "score": self._sign * row.card_score / row.tables if row.tables else inf,
+            "score": self._scoring.rank_key(row.card_score) / row.tables if row.tables else inf,
             "lot": row.member.lot,
         }
 

@@ -20,7 +20,7 @@ from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import PRESETS
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import record_of
-from unoflip_protocol.updates import Progress
+from unoflip_protocol.messages.updates import Progress
 
 
 def seated(game, others="bot", **room):

@@ -6,16 +6,16 @@ from msgspec import structs
 from unoflip_client.model.learning.lesson import FORGOT_UNO, OFF_SCRIPT, Lesson, Terms
 from unoflip_client.model.learning.offer import offers_lesson
 from unoflip_client.model.learning.script import STEPS, stacked_deck
-from unoflip_client.model.plan import Guest, Hosting, Plan
+from unoflip_client.model.plan import Applicant, Hosting, Plan
 from unoflip_client.model.play.moves import forced_action
 from unoflip_client.model.play.narration import narrate
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import COLOR_OF, KIND_POINTS, SIDES, SYMBOLS, WILDS, side_faces
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import play_back
-from unoflip_protocol.requests import Move
-from unoflip_protocol.updates import TableUpdate
-from unoflip_protocol.vetting import vet
+from unoflip_protocol.messages.requests import Move
+from unoflip_protocol.messages.updates import TableUpdate
+from unoflip_protocol.wire.vetting import vet
 
 
 def steps(name="Ann"):
@@ -95,7 +95,7 @@ def test_nobody_else_has_the_learners_name():
     [("home", False, True), ("host", True, True), ("host", False, False), ("join", False, False)],
 )
 def test_it_is_offered_at_a_first_launch_where_nobody_waits(start, solo, offered):
-    plan = Plan(start, Guest("Ann"), Hosting(solo=solo))
+    plan = Plan(start, Applicant("Ann"), Hosting(solo=solo))
     assert not offers_lesson(plan)
     plan.ask_name = True
     assert offers_lesson(plan) == offered

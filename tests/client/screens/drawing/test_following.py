@@ -11,7 +11,7 @@ from unoflip_client.screens.drawing.cards import numerals
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.actions import CHALLENGE, DRAW, PASS
 from unoflip_net.engine.events import Played
-from unoflip_protocol.updates import MissedMove, Said
+from unoflip_protocol.messages.updates import MissedMove, Said
 
 HANDS = [
     "red 5, blue 1, green skip",

@@ -14,7 +14,7 @@ from unoflip_client.screens.toolkit.canvas import GLYPHS
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.actions import DRAW
 from unoflip_net.engine.cards import COLORS
-from unoflip_protocol.updates import Said
+from unoflip_protocol.messages.updates import Said
 
 HANDS = ["red 5, blue 1, green skip", "green 2/teal 4, green 3/pink 1", "yellow 9/purple 7"]
 

@@ -12,17 +12,17 @@ from tests.support.records import played_badly
 from unoflip_client.commands.player import own_profile
 from unoflip_client.connection import launcher
 from unoflip_client.history.database import open_history
-from unoflip_client.model.plan import Guest, Hosting, Plan
+from unoflip_client.model.plan import Applicant, Hosting, Plan
 from unoflip_client.screens.app import follow
 from unoflip_net.config.settings import has_saved_name, load_settings
 from unoflip_net.engine.rules import PRESETS
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage import paths
-from unoflip_protocol.updates import RoundRecord
+from unoflip_protocol.messages.updates import RoundRecord
 
 
 def client(start="home", query=None, **options):
-    plan = Plan(start, Guest("Ann", bind=LOOPBACK), query=query)
+    plan = Plan(start, Applicant("Ann", bind=LOOPBACK), query=query)
     return terminal(partial(follow, plan, own_profile()), **options)
 
 
@@ -31,12 +31,12 @@ def launches(monkeypatch):
     """Records what would be launched, and offers one saved game."""
     launched = []
 
-    async def launch(hosting, guest):
-        launched.append((hosting, guest))
+    async def launch(hosting, applicant):
+        launched.append((hosting, applicant))
         raise UnoflipError("The host would start here.")
 
     async def saved_games():
-        return [launcher.SavedGame("abc", "Sunday", False, ["Ann", "Bo"], 3, 1e9, False)], []
+        return [launcher.ResumableGame("abc", "Sunday", False, ["Ann", "Bo"], 3, 1e9, False)], []
 
     monkeypatch.setattr(launcher, "launch", launch)
     monkeypatch.setattr(launcher, "saved_games", saved_games)
@@ -111,9 +111,9 @@ async def test_hosting_with_a_choice_of_bots_rules_and_pin(launches):
         await screen.click("PIN")
         await screen.press("7", "enter", "s")
         await screen.shows("The host would start here.")
-    [(hosting, guest)] = launches
+    [(hosting, applicant)] = launches
     assert (hosting.bots, hosting.bot_level, hosting.rules) == (2, "hard", PRESETS["party"])
-    assert guest.pin == "7" and not hosting.solo and hosting.pace == 0.4
+    assert applicant.pin == "7" and not hosting.solo and hosting.pace == 0.4
 
 
 async def test_two_enters_start_a_solo_game_and_a_saved_game_resumes(launches):
@@ -139,7 +139,7 @@ def test_the_first_screen_needs_no_slow_import():
     ("keys", "name"), [([*"Zoë", "enter"], "Zoë"), (["enter"], "Ann"), (["escape"], None)]
 )
 async def test_the_first_launch_asks_for_a_name(launches, keys, name):
-    plan = Plan("home", Guest("Ann", bind=LOOPBACK), ask_name=True)
+    plan = Plan("home", Applicant("Ann", bind=LOOPBACK), ask_name=True)
     async with terminal(partial(follow, plan, own_profile())) as screen:
         assert "Welcome to UNO Flip" in screen.text
         await screen.press(*keys)
@@ -175,7 +175,7 @@ async def test_the_rule_editor_speaks_plain_words(launches):
 
 @pytest.mark.parametrize("first_launch", [False, True])
 async def test_the_lesson_opens_from_home_and_leads_back(launches, first_launch):
-    plan = Plan("home", Guest("Ann", bind=LOOPBACK), ask_name=first_launch)
+    plan = Plan("home", Applicant("Ann", bind=LOOPBACK), ask_name=first_launch)
     async with terminal(partial(follow, plan, own_profile())) as screen:
         if first_launch:
             await screen.press("enter")
@@ -188,7 +188,7 @@ async def test_the_lesson_opens_from_home_and_leads_back(launches, first_launch)
 
 
 async def test_a_first_host_is_offered_no_lesson(launches):
-    plan = Plan("host", Guest("Ann", bind=LOOPBACK), ask_name=True)
+    plan = Plan("host", Applicant("Ann", bind=LOOPBACK), ask_name=True)
     async with terminal(partial(follow, plan, own_profile())) as screen:
         await screen.press("enter")
         with pytest.raises(UnoflipError, match="would start here"):

@@ -6,8 +6,8 @@ from tests.support.clients.staged import staged
 from tests.support.positions import counts, play, position
 from unoflip_client.model.news import StatusChanged
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO
-from unoflip_protocol.requests import Back, Chat
-from unoflip_protocol.updates import Said
+from unoflip_protocol.messages.requests import Back, Chat
+from unoflip_protocol.messages.updates import Said
 
 OTHERS = ["green 2, green 3, red 9", "yellow 9, yellow 8, red 8"]
 

@@ -15,7 +15,7 @@ from unoflip_net.config.settings import Settings
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import PRESETS
 from unoflip_net.records import record_of
-from unoflip_protocol.updates import RoundRecord
+from unoflip_protocol.messages.updates import RoundRecord
 
 
 @asynccontextmanager

@@ -13,9 +13,9 @@ from unoflip_net.config.rule_files import usual_rules
 from unoflip_net.config.settings import load_settings
 from unoflip_net.engine.rules import PRESETS, Rules, differences
 from unoflip_net.storage import paths
-from unoflip_protocol import requests as rq
 from unoflip_protocol.limits import MAX_CHAT
-from unoflip_protocol.updates import MemberView, Progress, Said, Standing, TableSummary
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import MemberView, Progress, Said, Standing, TableSummary
 
 HANDS = ["red 5", "green 2, wild", "yellow skip"]
 OWNER = {"owner": 0}

@@ -6,8 +6,8 @@ from tests.support.clients.staged import staged
 from tests.support.positions import play, position
 from unoflip_client.screens.toolkit.prose import HOLD_SECONDS
 from unoflip_net.engine.actions import DRAW
-from unoflip_protocol.requests import Chat
-from unoflip_protocol.updates import Said
+from unoflip_protocol.messages.requests import Chat
+from unoflip_protocol.messages.updates import Said
 
 HAND = "red flip, red skip, red reverse, red 5, wild"
 PROSE = ["funny", "query", "sorry", "done", "pass it", "5 more", "meeting", "hello", "wow", "mad"]

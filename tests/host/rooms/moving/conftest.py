@@ -1,6 +1,6 @@
 import pytest
 
-from unoflip_protocol import requests as rq
+from unoflip_protocol.messages import requests as rq
 
 
 @pytest.fixture

@@ -1,11 +1,11 @@
 import pytest
 
-from unoflip_protocol import requests as rq
+from unoflip_protocol.messages import requests as rq
 
 
 def spare_laptop(lan, name):
     spare = lan.add("Spare")
-    spare.guest.name = name
+    spare.applicant.name = name
     return spare.launch(lan.hosts[0].player)
 
 
@@ -63,7 +63,7 @@ def test_a_token_that_the_successor_doesnt_know_asks_for_its_seat(playing):
     lan, ann, bo, cy = playing("Ann", "Bo", "Cy")
     lan.split(bo)  # so his copy misses Cy's move to another laptop
     spare = lan.add("Spare")
-    spare.guest.code = cy.ask(rq.SeatCode()).code
+    spare.applicant.code = cy.ask(rq.SeatCode()).code
     spare.launch(ann)
     ann.die()
     lan.split()

@@ -2,8 +2,8 @@ import pytest
 
 from tests.support.rooms.laptops import position
 from unoflip_host.rooms.moving.handover import ANSWER_SECONDS, START_SECONDS
-from unoflip_protocol import requests as rq
-from unoflip_protocol.updates import Handover
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import Handover
 
 
 def test_play_goes_on_at_the_same_move_and_the_table_can_come_back(playing):

@@ -8,9 +8,9 @@ from tests.support.rooms.laptops import apart, together_at
 from unoflip_host.rooms.moving.rivalry import ASK_SECONDS, GOING_SECONDS
 from unoflip_host.storage.game_files import AlreadyRunning
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol import requests as rq
 from unoflip_protocol.features import CLAIMS, FOLLOWS
-from unoflip_protocol.updates import Said
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import Said
 
 SETTLED, ASKED = GOING_SECONDS + 2, ASK_SECONDS + 2
 

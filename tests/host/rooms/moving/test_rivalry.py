@@ -3,7 +3,7 @@ import pytest
 from tests.support.rooms.laptops import apart, together_at
 from unoflip_host.rooms.moving.meetings import tag_of
 from unoflip_host.rooms.moving.rivalry import GOING_SECONDS
-from unoflip_protocol import requests as rq
+from unoflip_protocol.messages import requests as rq
 
 SETTLED = GOING_SECONDS + 2
 

@@ -8,9 +8,9 @@ from unoflip_host.commands.adopting import take_over
 from unoflip_host.rooms.moving.inheritance import UnusableCopy
 from unoflip_host.rooms.pauses.outage import ARRIVAL_SECONDS
 from unoflip_host.storage.game_files import GameFile
-from unoflip_protocol import requests as rq
-from unoflip_protocol.proofs import prove
-from unoflip_protocol.updates import Said, Standby
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import Said, Standby
+from unoflip_protocol.network.proofs import prove
 
 
 def replace_host(lan, taker):

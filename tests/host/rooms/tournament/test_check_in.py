@@ -5,8 +5,8 @@ import logging
 import pytest
 
 from unoflip_host.model.schema import Signup
-from unoflip_protocol import requests as rq
 from unoflip_protocol.features import ROSTER
+from unoflip_protocol.messages import requests as rq
 
 ASKS = {"features": (ROSTER,)}
 

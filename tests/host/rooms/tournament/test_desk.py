@@ -12,7 +12,7 @@ from tests.support.rooms.organiser import check_books, random_correction
 from tests.support.rooms.world import World
 from unoflip_host.model.schema import Schedule
 from unoflip_host.storage.export import results_of
-from unoflip_protocol import requests as rq
+from unoflip_protocol.messages import requests as rq
 
 NAMES = ("Ann", "Bo Ng", "Cy", "Di")
 

@@ -2,8 +2,8 @@ import pytest
 
 from unoflip_host.model.members import STAND_IN_SECONDS
 from unoflip_host.model.schema import Schedule
-from unoflip_protocol import requests as rq
-from unoflip_protocol.updates import Said, TableUpdate
+from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import Said, TableUpdate
 
 
 def finish(world, players=()):

@@ -13,7 +13,7 @@ from unoflip_host.rooms.tournament import pairing
 from unoflip_host.rooms.tournament.pairing import advancing, pair, stages_for
 from unoflip_host.rooms.tournament.ranking import WIN, Ranking, points, rank
 from unoflip_net.engine.rules import make_rules
-from unoflip_protocol.updates import Standing
+from unoflip_protocol.messages.updates import Standing
 
 IDS = count()
 

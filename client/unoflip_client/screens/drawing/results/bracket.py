@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
-from unoflip_protocol.updates import TableSummary
+from unoflip_protocol.messages.updates import TableSummary
 
 NARROWEST, WIDEST = 21, 32  # of a column
 BRACE = 5  # columns for the lines and the table's number

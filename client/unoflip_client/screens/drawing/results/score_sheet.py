@@ -2,7 +2,7 @@
 
 from unoflip_client.model.play import ending
 from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit
-from unoflip_protocol.updates import TableUpdate
+from unoflip_protocol.messages.updates import TableUpdate
 
 ROUND_WIDTH, TOTAL_WIDTH = 6, 8
 LONGEST_NAME = 18

@@ -13,7 +13,7 @@ from unoflip_client.screens.toolkit.dialogs import Form, Item, Lines, Reader
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean
-from unoflip_protocol.standings import winners
+from unoflip_protocol.messages.standings import winners
 
 
 async def open_history(shell: Shell, profile: Profile) -> None:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
-from unoflip_client.model.plan import Guest, Hosting, Plan, lost_text
+from unoflip_client.model.plan import Applicant, Hosting, Plan, lost_text
 from unoflip_client.profile import Profile
 from unoflip_client.screens.drawing.cards import LARGE, SMALL, draw_card
 from unoflip_client.screens.toolkit.canvas import Canvas
@@ -20,12 +20,12 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.text import MAX_NAME, checked_name, clean
 
 if TYPE_CHECKING:
-    from unoflip_client.connection.launcher import SavedGame
+    from unoflip_client.connection.launcher import ResumableGame
     from unoflip_client.connection.nearby import Nearby, NearbyGame
     from unoflip_client.connection.target import Target
     from unoflip_client.connection.tickets import LostGame
 
-    Way = tuple[Guest, Hosting | Target | Literal["lesson"]]
+    Way = tuple[Applicant, Hosting | Target | Literal["lesson"]]
 
 PATIENCE_SECONDS = 4  # before an empty list gives advice
 MOST_SAVED = 5
@@ -42,7 +42,7 @@ class Home(Page):
         self._joining = plan.start == "join"
         self._opened = shell.clock.time()
         self._nearby: Nearby | None = None
-        self._saved: list[SavedGame] = []
+        self._saved: list[ResumableGame] = []
         self._choices = Choices(self._items, None if self._joining else "Play against bots")
         self._way: asyncio.Future[Way | None] = asyncio.get_running_loop().create_future()
 
@@ -53,9 +53,9 @@ class Home(Page):
         from unoflip_client.connection.target import parse_address
 
         if self._plan.query and (target := parse_address(self._plan.query)):
-            return self._plan.guest, target
+            return self._plan.applicant, target
         known = self._profile.tickets().lost_games()
-        async with Nearby(self._plan.guest.bind, self._shell.redraw, known) as self._nearby:
+        async with Nearby(self._plan.applicant.bind, self._shell.redraw, known) as self._nearby:
             chore = (
                 self._take_lone_game(self._nearby, meanwhile)
                 if self._joining
@@ -73,7 +73,7 @@ class Home(Page):
         except UnoflipError:
             return  # the list shows the problem, and an address can still be typed
         if len(games) == 1 and self._shell.pages == [self]:
-            self._go(self._plan.guest, games[0].target)
+            self._go(self._plan.applicant, games[0].target)
 
     async def _find_saved(self) -> None:
         from unoflip_client.connection.launcher import saved_games
@@ -85,8 +85,8 @@ class Home(Page):
             self._message = self._message or str(error)
         self._shell.redraw()
 
-    def _go(self, guest: Guest, where: Hosting | Target) -> None:
-        self._leave((guest, where))
+    def _go(self, applicant: Applicant, where: Hosting | Target) -> None:
+        self._leave((applicant, where))
 
     def _leave(self, way: Way | None = None) -> None:
         def decide() -> None:
@@ -101,11 +101,11 @@ class Home(Page):
         return self._nearby.titled(self._plan.query) or self._nearby.games
 
     def _items(self) -> list[Item]:
-        guest = self._plan.guest
+        applicant = self._plan.applicant
         nearby = [
             Item(
                 game.info.title,
-                partial(self._go, guest, game.target),
+                partial(self._go, applicant, game.target),
                 str(number) * (number < 10),
                 _describe(game),
                 note=f"At {game.address[0]}:{game.address[1]}.",
@@ -116,14 +116,14 @@ class Home(Page):
         items = [Item("Nearby games"), *(nearby or [Item("   Looking…")]), Item("")]
         items += self._lost_items()
         address = Item("Join by address", self._ask_address, "a")
-        name = Item("Your name", self._ask_name, "n", guest.name)
+        name = Item("Your name", self._ask_name, "n", applicant.name)
         if self._joining:
             return [*items, address, name]
         items += [
             Item("Play against bots", partial(self._set_up, True), "p"),
             Item("Host a table", partial(self._set_up, False), "h"),
             address,
-            Item("Learn to play", partial(self._leave, (guest, "lesson")), "l", "3 minutes"),
+            Item("Learn to play", partial(self._leave, (applicant, "lesson")), "l", "3 minutes"),
             Item("History and replays", self._open_history, "r"),
             name,
         ]
@@ -136,8 +136,10 @@ class Home(Page):
         return items
 
     def _lost_items(self) -> list[Item]:
-        nearby, guest = self._nearby, self._plan.guest
-        lost = nearby.lost()[:MOST_LOST] if nearby and nearby.settled and not guest.watch else []
+        nearby, applicant = self._nearby, self._plan.applicant
+        lost = (
+            nearby.lost()[:MOST_LOST] if nearby and nearby.settled and not applicant.watch else []
+        )
         items = [
             Item(
                 game.standby.title,
@@ -153,15 +155,15 @@ class Home(Page):
 
     def _offer_takeover(self, game: LostGame) -> None:
         text = "This laptop becomes its host, and the others follow by themselves."
-        go = partial(self._go, self._plan.guest, game.target(take_over=True))
+        go = partial(self._go, self._plan.applicant, game.target(take_over=True))
         confirm(self._shell, f"Take over {game.standby.title}?", text, "Yes, take over", go)
 
-    def _saved_item(self, game: SavedGame) -> Item:
+    def _saved_item(self, game: ResumableGame) -> Item:
         when = time.strftime("%d %b %H:%M", time.localtime(game.saved_at))
         where = f"round {game.round}" if game.round else "lobby"
         return Item(
             clean(game.title),
-            partial(self._go, self._plan.guest, Hosting(solo=game.solo, resume=game.id)),
+            partial(self._go, self._plan.applicant, Hosting(solo=game.solo, resume=game.id)),
             value=f"{where} · {'still running' if game.running else when}",
             note=f"Resume with {clean(', '.join(game.players))}.",
             id=game.id,
@@ -171,7 +173,7 @@ class Home(Page):
         keys, current = self._choices.keys(), self._choices.current
         for game in self._games():
             if current and current.id == (game.info.game, game.target.fingerprint):
-                watcher = replace(self._plan.guest, watch=True, code=None)
+                watcher = replace(self._plan.applicant, watch=True, code=None)
                 keys.append(Key("w", "watch", partial(self._go, watcher, game.target)))
         return [*keys, Key("? f1", "how to play", self._open_help), Key("q", "quit", self._leave)]
 
@@ -190,7 +192,9 @@ class Home(Page):
         from unoflip_client.screens.pages.outside.setup import Setup
 
         try:
-            self._shell.open(Setup(self._shell, self._profile, self._plan.guest, solo, self._go))
+            self._shell.open(
+                Setup(self._shell, self._profile, self._plan.applicant, solo, self._go)
+            )
         except UnoflipError as error:  # the saved house rules are broken
             self._message = str(error)
 
@@ -204,7 +208,7 @@ class Home(Page):
         def answer(text: str) -> None:
             nearby = self._nearby
             if target := parse_address(text):
-                self._go(self._plan.guest, target)
+                self._go(self._plan.applicant, target)
             elif nearby and (guess_address(text) or (text.strip() and nearby.titled(text))):
                 self._shell.spawn(self._look_for(nearby, text))
             else:
@@ -215,10 +219,10 @@ class Home(Page):
 
     async def _look_for(self, nearby: Nearby, text: str) -> None:
         self._shell.notify("Looking…")
-        games = nearby.titled(text) or await nearby.at_machine(text)
+        games = await nearby.matching(text)
         self._shell.notify("")
         if len(games) == 1:
-            self._go(self._plan.guest, games[0].target)
+            self._go(self._plan.applicant, games[0].target)
         elif games:
             self._shell.notify("Several games have such a title: choose yours from the list.")
         else:
@@ -226,13 +230,13 @@ class Home(Page):
             self._shell.notify(str(nearby.machine_trouble or unknown))
 
     def _ask_name(self) -> None:
-        guest = self._plan.guest
+        applicant = self._plan.applicant
 
         def answer(text: str) -> None:
-            guest.name = checked_name(text)
-            self._profile.change_setting("name", guest.name)
+            applicant.name = checked_name(text)
+            self._profile.change_setting("name", applicant.name)
 
-        field = Field(MAX_NAME, guest.name)
+        field = Field(MAX_NAME, applicant.name)
         self._shell.open(Question(self._shell, "Your name", "It is remembered.", field, answer))
 
     def draw(self, canvas: Canvas) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, SPEEDS, Guest, Hosting, speed_name
+from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, SPEEDS, Applicant, Hosting, speed_name
 from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.rule_form import RuleChoice, stepped
 from unoflip_client.screens.toolkit.dialogs import Form, Item, Question
@@ -22,15 +22,15 @@ class Setup(Form):
         self,
         shell: Shell,
         profile: Profile,
-        guest: Guest,
+        applicant: Applicant,
         solo: bool,
-        start: Callable[[Guest, Hosting], object],
+        start: Callable[[Applicant, Hosting], object],
     ) -> None:
         super().__init__(shell, "Play against bots" if solo else "Host a table", self._items)
-        self._guest = replace(guest)
+        self._applicant = replace(applicant)
         self._hosting = Hosting(
             solo=solo,
-            title=guest.usual_title,
+            title=applicant.usual_title,
             bots=SOLO_BOTS if solo else 0,
             bot_level=DEFAULT_LEVEL,
             turn_time=0,
@@ -40,7 +40,7 @@ class Setup(Form):
         self._rule_choice = RuleChoice(
             shell, profile, lambda: self._rules, partial(setattr, self, "_rules")
         )
-        self._start = lambda: start(self._guest, replace(self._hosting, rules=self._rules))
+        self._start = lambda: start(self._applicant, replace(self._hosting, rules=self._rules))
 
     def _items(self) -> list[Item]:
         hosting, step = self._hosting, self._step
@@ -75,7 +75,7 @@ class Setup(Form):
                 adjust=partial(step, "hints", (None, True)),
             ),
             Item("Title", self._ask_title, value=hosting.title or ""),
-            Item("PIN", self._ask_pin, value=self._guest.pin or "none"),
+            Item("PIN", self._ask_pin, value=self._applicant.pin or "none"),
             Item(
                 "Guests over ssh",
                 value="yes" if hosting.ssh else "no",
@@ -98,8 +98,8 @@ class Setup(Form):
 
     def _ask_pin(self) -> None:
         def answer(text: str) -> None:
-            self._guest.pin = clean(text) or None
+            self._applicant.pin = clean(text) or None
 
         text = "Only those who know it can join or watch. Leave it empty for none."
-        field = Field(MAX_PIN, self._guest.pin or "")
+        field = Field(MAX_PIN, self._applicant.pin or "")
         self.shell.open(Question(self.shell, "PIN", text, field, answer))

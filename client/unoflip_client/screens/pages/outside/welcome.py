@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from unoflip_client.model.learning.offer import OFFER
-from unoflip_client.model.plan import WELCOME, Guest
+from unoflip_client.model.plan import WELCOME, Applicant
 from unoflip_client.profile import Profile
 from unoflip_client.screens.toolkit.dialogs import Item, Menu, Question
 from unoflip_client.screens.toolkit.page import Field, Waiting
@@ -13,19 +13,19 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.text import MAX_NAME, checked_name, in_sentence
 
 
-async def welcome(shell: Shell, profile: Profile, guest: Guest) -> None:
+async def welcome(shell: Shell, profile: Profile, applicant: Applicant) -> None:
     """Ask for the player's name, and save it. Escape leaves the question for next time."""
     answered = asyncio.Event()
 
     def answer(text: str) -> None:
-        guest.name = checked_name(text.strip() or guest.name)
+        applicant.name = checked_name(text.strip() or applicant.name)
         try:
-            profile.change_setting("name", guest.name)
+            profile.change_setting("name", applicant.name)
         except UnoflipError as error:
             shell.notify(str(error))
         answered.set()
 
-    text = f"{WELCOME} Type it, or press Enter to play as {in_sentence(guest.name)}."
+    text = f"{WELCOME} Type it, or press Enter to play as {in_sentence(applicant.name)}."
     shell.show(Waiting("", shell.exit))
     shell.open(Question(shell, "Your name", text, Field(MAX_NAME), answer, answered.set))
     await answered.wait()

@@ -9,11 +9,11 @@ from unoflip_net.engine.events import Event
 from unoflip_net.engine.rules import Rules, Seat
 from unoflip_net.engine.view import View
 from unoflip_net.records import Record
-from unoflip_protocol.courses import Course
 from unoflip_protocol.limits import MAX_LAPTOPS, MAX_MISSED
-from unoflip_protocol.outlines import Outline, Score
-from unoflip_protocol.requests import Id, Message, Ping
-from unoflip_protocol.succession import Fingerprint, Laptop, Lineage, Port
+from unoflip_protocol.messages.courses import Course
+from unoflip_protocol.messages.outlines import Outline, Score
+from unoflip_protocol.messages.requests import Id, Message, Ping
+from unoflip_protocol.messages.succession import Fingerprint, Laptop, Lineage, Port
 
 GameId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{12}\Z")]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
@@ -90,6 +90,7 @@ class Bye(Message, tag="bye", omit_defaults=True):
     may_return: bool = False  # a dropped entrant's token is good again if they are readmitted
     names: list[str] = []  # on the sign-up list, and not yet taken
     given_up: bool = False  # whoever ran this table agreed to give up the rounds that only it has
+    command: str = ""  # what an ssh guest must run to follow a game that has moved
 
 
 class Reply(Message, tag="reply", omit_defaults=True):

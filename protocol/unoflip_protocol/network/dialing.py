@@ -10,13 +10,13 @@ from functools import cache
 
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
-from unoflip_protocol.framing import update_reader
-from unoflip_protocol.link import Link
-from unoflip_protocol.requests import Message, Ping, Probe
-from unoflip_protocol.succession import Lineage, fingerprint_of
-from unoflip_protocol.systems import system, system_advice
-from unoflip_protocol.updates import HostMessage, Info
-from unoflip_protocol.vetting import vet
+from unoflip_protocol.messages.requests import Message, Ping, Probe
+from unoflip_protocol.messages.succession import Lineage, fingerprint_of
+from unoflip_protocol.messages.updates import HostMessage, Info
+from unoflip_protocol.network.systems import system, system_advice
+from unoflip_protocol.wire.framing import update_reader
+from unoflip_protocol.wire.link import Link
+from unoflip_protocol.wire.vetting import vet
 
 Address = tuple[str, int]
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, Protocol, TypeVar
 
-from unoflip_protocol.updates import Standing, TieBreak
+from unoflip_net.engine.scoring import Scoring
+from unoflip_protocol.messages.updates import Standing, TieBreak
 
 _TIE_BREAKS = {
     "final": "place {} in the final",
@@ -50,11 +51,17 @@ def _worded(tie_break: TieBreak) -> str:
     return _TIE_BREAKS[by].format(f"{value:g}") if by in _TIE_BREAKS else f"{by} {value:g}"
 
 
-def in_a_line(standings: list[Standing]) -> str:
-    """For a log."""
-    return ", ".join(
-        f"{row.place}. {row.name} {'absent' if row.absent else row.score}" for row in standings
-    )
+def in_a_line(standings: list[Standing], scoring: Scoring) -> str:
+    """The result of a match on one line, for a log or a reply."""
+    entries = []
+    for row in standings:
+        if row.absent:
+            entries.append(f"{row.place}. {row.name} absent")
+        elif scoring.keeps_totals:
+            entries.append(f"{row.place}. {row.name} {row.score}")
+        else:
+            entries.append(f"{row.place}. {row.name}")
+    return ", ".join(entries)
 
 
 def rows(standings: Iterable[Ranked]) -> list[dict[str, Any]]:

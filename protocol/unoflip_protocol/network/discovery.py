@@ -12,9 +12,9 @@ from zeroconf import DNSQuestionType, Error, IPVersion, ServiceStateChange
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.dialing import Advert
-from unoflip_protocol.interfaces import attachments
 from unoflip_protocol.limits import MAX_ADDRESSES, VERSION
+from unoflip_protocol.network.dialing import Advert
+from unoflip_protocol.network.interfaces import attachments
 
 SERVICE = "_unoflip._tcp.local."
 POLL_SECONDS = 2

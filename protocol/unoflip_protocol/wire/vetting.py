@@ -8,10 +8,10 @@ from unoflip_net.engine.cards import COLORS, DECK_SIZE
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_net.engine.view import View
 from unoflip_net.text import MAX_TITLE, clean, shown_name
-from unoflip_protocol import updates as up
-from unoflip_protocol.framing import ProtocolError
 from unoflip_protocol.limits import MAX_ADDRESSES, MAX_SENTENCE
-from unoflip_protocol.outlines import Outline
+from unoflip_protocol.messages import updates as up
+from unoflip_protocol.messages.outlines import Outline
+from unoflip_protocol.wire.framing import ProtocolError
 
 MAX_EVENTS = 256
 # The first hosts begin notices with a bare name, which may look like chat or an announcement.
@@ -38,6 +38,7 @@ def vet(message: up.HostMessage) -> None:
             message.name = shown_name(message.name)
         case up.Bye():
             message.message = _line(message.message)
+            message.command = _line(message.command)
             message.suggestion = message.suggestion and shown_name(message.suggestion)
             message.names = list(map(shown_name, message.names))
             _require(message.to is None or bool(message.to.addresses))

@@ -6,8 +6,8 @@ from msgspec import Meta, Struct
 
 from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.text import counted, in_sentence, listed
-from unoflip_protocol.courses import RoundCount
-from unoflip_protocol.succession import IPv4
+from unoflip_protocol.messages.courses import RoundCount
+from unoflip_protocol.messages.succession import IPv4
 
 Score = Annotated[int, Meta(ge=0, le=10**12)]
 

@@ -8,7 +8,14 @@ from unoflip_net.engine.actions import Action
 from unoflip_net.engine.events import Cause, Event
 from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.state import Phase
-from unoflip_protocol.updates import Kind, PauseCause, Presence, Role, RoomPhase, TableState
+from unoflip_protocol.messages.updates import (
+    Kind,
+    PauseCause,
+    Presence,
+    Role,
+    RoomPhase,
+    TableState,
+)
 
 Fields = dict[str, Any]
 

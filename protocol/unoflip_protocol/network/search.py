@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
-from unoflip_protocol.dialing import Address, Advert, Call, Unreachable, dial
-from unoflip_protocol.succession import Laptop
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.network.dialing import Address, Advert, Call, Unreachable, dial
 
 RETRY_SECONDS = 0.5
 MAX_CALLS = 64
@@ -38,7 +38,7 @@ class Search:
 
     async def _browse(self) -> None:
         await asyncio.sleep(2 * RETRY_SECONDS)  # most searches are over by then
-        from unoflip_protocol.discovery import POLL_SECONDS, NoDiscovery, browse
+        from unoflip_protocol.network.discovery import POLL_SECONDS, NoDiscovery, browse
 
         while True:
             with suppress(NoDiscovery):

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import write_text
-from unoflip_protocol.succession import fingerprint_of
+from unoflip_protocol.messages.succession import fingerprint_of
 
 CERTIFICATE_FILE = "host.pem"  # in the data folder
 

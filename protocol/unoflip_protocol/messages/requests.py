@@ -6,8 +6,8 @@ from msgspec import Meta, Struct, structs
 
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.rules import Rules
-from unoflip_protocol.guests import SshGuest
-from unoflip_protocol.succession import Port
+from unoflip_protocol.messages.guests import SshGuest
+from unoflip_protocol.messages.succession import Port
 
 Id = Annotated[int, Meta(ge=0, lt=2**53)]
 # A client that names no options knows only these, so this list never grows.

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar, cast
 
 from unoflip_protocol import limits
-from unoflip_protocol.framing import FrameReader, ProtocolError, encode
-from unoflip_protocol.requests import Message, Ping
-from unoflip_protocol.updates import Bye
+from unoflip_protocol.messages.requests import Message, Ping
+from unoflip_protocol.messages.updates import Bye
+from unoflip_protocol.wire.framing import FrameReader, ProtocolError, encode
 
 M = TypeVar("M")
 _PING = encode(Ping())

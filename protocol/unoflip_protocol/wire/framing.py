@@ -8,9 +8,9 @@ import msgpack
 import msgspec
 
 from unoflip_protocol import limits
-from unoflip_protocol.newer_hosts import make_known
-from unoflip_protocol.requests import ClientMessage, Message, Unknown
-from unoflip_protocol.updates import HostMessage
+from unoflip_protocol.messages.requests import ClientMessage, Message, Unknown
+from unoflip_protocol.messages.updates import HostMessage
+from unoflip_protocol.wire.newer_hosts import make_known
 
 M = TypeVar("M")
 HEADER = 4

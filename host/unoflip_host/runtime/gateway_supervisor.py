@@ -17,8 +17,8 @@ from unoflip_host.runtime.server import Server
 from unoflip_host.storage.game_files import Contact
 from unoflip_net.errors import UnoflipError
 from unoflip_net.processes import UNOFLIP, detached
-from unoflip_protocol.guests import FIRST_QUESTION, SSH_PORT, GatewayOrders, ssh_command
-from unoflip_protocol.interfaces import EVERYWHERE
+from unoflip_protocol.messages.guests import FIRST_QUESTION, SSH_PORT, GatewayOrders, ssh_command
+from unoflip_protocol.network.interfaces import EVERYWHERE
 
 POLL_SECONDS = 0.5
 START_SECONDS, MAX_FAILURES = 5, 5  # it is given up if it ends this soon, so often in a row
@@ -28,7 +28,7 @@ FAREWELL_SECONDS = 3
 log = logging.getLogger(__name__)
 
 
-class Gateway:
+class GatewaySupervisor:
     def __init__(self, room: Room) -> None:
         self._room, self._config = room, room.config
         self._listener: socket.socket | None = None

@@ -1,0 +1,1 @@
+"""Finding and reaching a host: addresses, mDNS, TLS and certificates."""

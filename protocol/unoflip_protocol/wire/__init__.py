@@ -1,0 +1,1 @@
+"""Messages as bytes on one connection: framing, heartbeats, rate limits and vetting."""
