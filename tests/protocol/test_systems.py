@@ -10,7 +10,7 @@ import pytest
 
 from unoflip_net.loops import run_loop
 from unoflip_protocol.network import systems
-from unoflip_protocol.network.dialing import _explain
+from unoflip_protocol.network.dialing import _explained
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_only_terminals_with_a_local_network_switch_are_sent_to_it(
 ):
     monkeypatch.setattr(systems, "sys", SimpleNamespace(platform="darwin"))
     monkeypatch.setattr(systems, "os", SimpleNamespace(environ=environment))
-    refusal = _explain(OSError(errno.EHOSTUNREACH, ""), "10.0.0.2:47112")
+    refusal = str(_explained(OSError(errno.EHOSTUNREACH, ""), "10.0.0.2:47112"))
     assert (
         ("Local Network" in systems.system_advice()) == ("Local Network" in refusal) == has_switch
     )

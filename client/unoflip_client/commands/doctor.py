@@ -20,7 +20,8 @@ def doctor(address: str | None, bind: str | None) -> int:
     target = (parse_address(address) or guess_address(address)) if address else None
     if address and target is None:
         raise click.UsageError("Give the address on the host's screen, such as 192.168.1.20:47112.")
-    logging.getLogger("unoflip_protocol").addHandler(logging.NullHandler())  # the findings say it
+    # The protocol's warnings would only repeat the findings.
+    logging.getLogger("unoflip_protocol").addHandler(logging.NullHandler())
     return run_loop(_report(bind, target))
 
 
@@ -29,7 +30,8 @@ async def _report(bind: str | None, target: Target | None) -> int:
 
     healthy = True
     async for finding in diagnose(paths.home(), bind, target):
-        healthy &= finding.level != "problem"
+        if finding.level == "problem":
+            healthy = False
         click.echo(click.style(f"{finding.level:9}", fg=_COLORS[finding.level]) + finding.text)
         for advice in finding.advice:
             click.echo(f"{'':9}- {advice}")

@@ -15,7 +15,7 @@ from unoflip_net.loops import run_loop
 from unoflip_net.storage import paths
 from unoflip_protocol.messages.guests import GatewayOrders
 
-LAST_SECONDS = 3
+SHUTDOWN_SECONDS = 3  # after its host has gone, the time that the gateway gets to stop by itself
 
 
 @click.command(hidden=True)
@@ -29,20 +29,23 @@ def gateway() -> None:
 
     # A full collection stalls every guest, so it leaves out the imported modules, and is rare.
     gc.freeze()
-    gc.set_threshold(*gc.get_threshold()[:2], 200)
+    young, middle, _ = gc.get_threshold()
+    gc.set_threshold(young, middle, 200)
 
     async def main() -> None:
-        loop, ending = asyncio.get_running_loop(), asyncio.Event()
-
-        def wait_for_the_host() -> None:
-            while os.read(sys.stdin.fileno(), 1):
-                pass
-            with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(ending.set)
-            time.sleep(LAST_SECONDS)
-            os._exit(1)  # however stuck the loop is, the gateway must not outlive its host
-
-        threading.Thread(target=wait_for_the_host, daemon=True).start()
+        ending = asyncio.Event()
+        loop = asyncio.get_running_loop()
+        threading.Thread(target=_end_with_host, args=(loop, ending), daemon=True).start()
         await run_gateway(orders, paths.folder() / "ssh_host_key", ending)
 
     run_loop(main())
+
+
+def _end_with_host(loop: asyncio.AbstractEventLoop, ending: asyncio.Event) -> None:
+    """Wait in a thread until the host closes standard input, and then end this process."""
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    with suppress(RuntimeError):  # the loop has closed
+        loop.call_soon_threadsafe(ending.set)
+    time.sleep(SHUTDOWN_SECONDS)
+    os._exit(1)  # however stuck the loop is, the gateway must not outlive its host

@@ -20,23 +20,43 @@ from unoflip_protocol.messages.standings import rows, winners
 
 NEWEST_MATCHES = 20
 
+_MATCH_HEADINGS = ("Match", "Played", "Table", "Rounds", "Winner", "Scores")
+_PLAYER_HEADINGS = (
+    "Player",
+    "Matches won",
+    "Rounds won",
+    "Points left a round",
+    "Challenges won",
+    "Catches",
+    "Caught",
+)
+_OPPONENT_HEADINGS = ("Player", "Against", "Rounds", "Rounds won-lost", "Matches ahead-behind")
+
 
 @click.command()
-@click.option("--name", type=NAME, help="Only this player's matches and statistics.")
-@click.option("--match", "match_id", type=click.IntRange(1), help="Only this match.")
-@click.option("--all", "show_all", is_flag=True, help=f"List more than {NEWEST_MATCHES} matches.")
+@click.option("--name", type=NAME, help="Show only this player's matches and statistics.")
+@click.option(
+    "--match", "match_id", type=click.IntRange(1), help="Show only the match with this number."
+)
+@click.option(
+    "--all",
+    "show_all",
+    is_flag=True,
+    help=f"List every match, not only the newest {NEWEST_MATCHES}.",
+)
 @click.option("--export", metavar="FOLDER", help="Write each round's record into this folder.")
-@click.option("--json", "as_json", is_flag=True, help="Print one object, with all matches.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON for scripts, with every match.")
 def history(
     name: str | None, match_id: int | None, show_all: bool, export: str | None, as_json: bool
 ) -> None:
     """List your matches and statistics, or export their rounds."""
     with open_history(paths.home(), only_look=True) as kept:
-        matches, players = kept.matches(), kept.statistics()
+        matches = kept.matches()
+        players = kept.statistics()
         if name:
             key = name_key(name)
             players = [player for player in players if name_key(player.name) == key]
-            matches = [m for m in matches if key in map(name_key, m.played_as.values())]
+            matches = [match for match in matches if key in map(name_key, match.played_as.values())]
         if match_id:
             matches = [match for match in matches if match.id == match_id]
         if (name or match_id) and not matches:
@@ -47,7 +67,9 @@ def history(
             "matches": [_as_object(match) for match in matches],
             "players": msgspec.to_builtins(players),
         }
-        click.echo(json.dumps(report if files is None else report | {"exported": files}))
+        if files is not None:
+            report["exported"] = files
+        click.echo(json.dumps(report))
     elif files is not None:
         click.echo(f"Wrote {counted(len(files), 'round record')} to {export}.")
     elif matches:
@@ -90,25 +112,22 @@ def _as_object(match: PastMatch) -> dict[str, Any]:
 
 
 def _print(matches: list[PastMatch], players: list[Statistics], most: int | None) -> None:
-    from unoflip_client.commands.listing import print_table
+    from unoflip_client.commands.listing import print_table  # rich is slow to import
 
-    headings = ("Match", "Played", "Table", "Rounds", "Winner", "Scores")
-    print_table(headings, map(_match_row, matches[:most]))
+    print_table(_MATCH_HEADINGS, map(_match_row, matches[:most]))
     if most and len(matches) > most:
         click.echo(f"Add --all for the {len(matches) - most} before these.")
     click.echo()
-    figures = ("Player", "Matches won", "Rounds won", "Points left a round")
-    disputes = ("Challenges won", "Catches", "Caught")
-    print_table(figures + disputes, map(_player_row, players))
+    print_table(_PLAYER_HEADINGS, map(_player_row, players))
     click.echo()
-    duels = ("Player", "Against", "Rounds", "Rounds won-lost", "Matches ahead-behind")
-    print_table(duels, (row for player in players for row in _opponent_rows(player)))
+    print_table(_OPPONENT_HEADINGS, (row for player in players for row in _opponent_rows(player)))
     click.echo("\nStep through a round with `unoflip replay --match NUMBER --round NUMBER`.")
 
 
 def _match_row(match: PastMatch) -> tuple[object, ...]:
     won_by = ", ".join(row.name for row in winners(match.scores))
-    won_by = won_by or ("(nobody)" if match.finished else "(unfinished)")
+    if not won_by:
+        won_by = "(nobody)" if match.finished else "(unfinished)"
     scores = ", ".join(f"{row.name} {row.score}" for row in match.scores)
     played = f"{ended(match):%Y-%m-%d %H:%M}"
     return match.id, played, match.title, len(match.rounds), won_by, scores
@@ -130,10 +149,10 @@ def _opponent_rows(player: Statistics) -> list[tuple[object, ...]]:
     return [
         (
             player.name,
-            other.name,
-            other.rounds,
-            f"{other.rounds_won}-{other.rounds_lost}",
-            f"{other.matches_ahead}-{other.matches_behind}",
+            opponent.name,
+            opponent.rounds,
+            f"{opponent.rounds_won}-{opponent.rounds_lost}",
+            f"{opponent.matches_ahead}-{opponent.matches_behind}",
         )
-        for other in player.opponents[:MOST_OPPONENTS]
+        for opponent in player.opponents[:MOST_OPPONENTS]
     ]

@@ -14,14 +14,14 @@ _PHASES = {"lobby": "not started", "playing": "under way", "break": "in a break"
 
 @click.command("list")
 @bind_flag
-@click.option("--json", "as_json", is_flag=True, help="Print an array of objects.")
+@click.option("--json", "as_json", is_flag=True, help="Print the games as JSON, for scripts.")
 def list_games(bind: str | None, as_json: bool) -> None:
     """List the nearby games."""
     games = run_loop(list_nearby(bind))
     if as_json:
         click.echo(json.dumps([_as_object(game) for game in games]))
     elif games:
-        from unoflip_client.commands.listing import print_table
+        from unoflip_client.commands.listing import print_table  # rich is slow to import
 
         print_table(("Title", "Address", "Kind", "Players", "State"), map(_as_row, games))
     else:
@@ -29,7 +29,8 @@ def list_games(bind: str | None, as_json: bool) -> None:
 
 
 def _as_object(game: NearbyGame) -> dict[str, Any]:
-    info, (address, port) = game.info, game.address
+    info = game.info
+    address, port = game.address
     return {
         "title": info.title,
         "address": address,
@@ -45,6 +46,9 @@ def _as_object(game: NearbyGame) -> dict[str, Any]:
 
 
 def _as_row(game: NearbyGame) -> tuple[str, ...]:
-    info, (address, port) = game.info, game.address
-    state = _PHASES[info.phase] + (", needs a PIN" if info.private else "")
+    info = game.info
+    address, port = game.address
+    state = _PHASES[info.phase]
+    if info.private:
+        state += ", needs a PIN"
     return info.title, f"{address}:{port}", info.kind, f"{info.players} of {info.capacity}", state

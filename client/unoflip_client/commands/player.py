@@ -1,4 +1,7 @@
-"""The home screen, `host`, `solo` and `join`: flags in, a Plan out."""
+"""The commands that play: the home screen, `host`, `solo` and `join`.
+
+Each turns its flags into a Plan, and hands that to a front end.
+"""
 
 import os
 import sys
@@ -28,8 +31,12 @@ from unoflip_net.storage import paths
 
 playing_flags = combine(
     click.option("--name", type=NAME, help="Your name at the table."),
-    click.option("--plain", is_flag=True, help="Line by line, for screen readers and pipes."),
-    click.option("--ascii", is_flag=True, help="Draw with ASCII only."),
+    click.option(
+        "--plain", is_flag=True, help="Play in plain lines of text, for screen readers and pipes."
+    ),
+    click.option(
+        "--ascii", is_flag=True, help="Draw with basic characters only, if symbols look wrong."
+    ),
 )
 
 
@@ -61,7 +68,9 @@ def solo(**flags: Any) -> int:
     if not flags["bots"]:
         raise click.BadParameter("A solo game needs at least one bot.", param_hint="--bots")
     hosting = _hosting(flags)
-    hosting.solo, hosting.bots = True, hosting.bots if hosting.resume else flags["bots"]
+    hosting.solo = True
+    if not hosting.resume:
+        hosting.bots = flags["bots"]  # a new game takes the default too, typed or not
     return _play("host", flags, hosting)
 
 
@@ -74,7 +83,9 @@ def solo(**flags: Any) -> int:
 @click.option(
     "--code", type=CODE, help="Take over a seat, with a code from its player or the organiser."
 )
-@click.option("--bot", help="Let a bot play, with no screen: a level, FILE.py or exec:COMMAND.")
+@click.option(
+    "--bot", help="Let a bot play for you, with no screen. Give a level, FILE.py or exec:COMMAND."
+)
 def join(words: tuple[str, ...], bot: str | None, **flags: Any) -> int:
     """Join a nearby game."""
     query = " ".join(words) or None
@@ -89,10 +100,12 @@ def join(words: tuple[str, ...], bot: str | None, **flags: Any) -> int:
 
 
 def own_profile(*, plain: bool = False, ascii: bool = False) -> Profile:
-    """Of whoever runs this command."""
+    """The profile of whoever runs this command, with --plain and --ascii applied."""
     settings = load_settings(paths.home())
-    settings.plain |= plain
-    settings.ascii |= ascii
+    if plain:
+        settings.plain = True
+    if ascii:
+        settings.ascii = True
     return Profile(paths.home(), settings)
 
 
@@ -108,7 +121,7 @@ def _applicant(flags: dict[str, Any], profile: Profile) -> Applicant:
 
 
 def _hosting(flags: dict[str, Any]) -> Hosting:
-    """Only what was typed, so that a resumed game keeps the rest."""
+    """The table to start. It has only the typed flags, so that a resumed game keeps the rest."""
     names = ("resume", "title", "port", "bots", "bot_level", "pace", "turn_time", "hints")
     typed = {name: flags[name] for name in names if was_typed(name)}
     return Hosting(
@@ -121,7 +134,7 @@ def _hosting(flags: dict[str, Any]) -> Hosting:
 
 
 def has_person() -> bool:
-    """Somebody both types and reads, so questions can be asked."""
+    """Whether somebody both types and reads here, so that questions can be asked."""
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
@@ -134,7 +147,8 @@ def _play(
 ) -> int:
     profile = own_profile(plain=flags["plain"], ascii=flags["ascii"])
     plan = Plan(start, _applicant(flags, profile), hosting or Hosting(), query)
-    plan.ask_name = has_person() and not (plan.applicant.named or has_saved_name(paths.home()))
+    if has_person() and not plan.applicant.named:
+        plan.ask_name = not has_saved_name(paths.home())
     if has_terminal() and not profile.settings.plain:
         from unoflip_client.screens.app import run_screens
         from unoflip_client.screens.toolkit.terminal import NoScreen

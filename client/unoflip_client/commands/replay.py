@@ -20,13 +20,27 @@ if TYPE_CHECKING:  # checking records needs none of the client
 
 @click.command()
 @click.argument("files", metavar="[FILE]...", nargs=-1)
-@click.option("--json", "as_json", is_flag=True, help="Print each file's outcome as a JSON line.")
-@click.option("--match", type=click.IntRange(1, 10**9), help="A match from `unoflip history`.")
-@click.option("--round", "number", type=click.IntRange(1, 10**9), help="A round of that match.")
+@click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    help="Check each file, and print its outcome as a line of JSON.",
+)
+@click.option(
+    "--match", type=click.IntRange(1, 10**9), help="A match's number, from `unoflip history`."
+)
+@click.option(
+    "--round", "number", type=click.IntRange(1, 10**9), help="A round's number in that match."
+)
 @click.option("--seat", metavar="NAME|NUMBER", help="Show only what this player saw.")
 @click.option("--open", "all_open", is_flag=True, help="Show all hands.")
-@click.option("--plain", is_flag=True, help="Tell the round in lines.")
-@click.option("--ascii", "only_ascii", is_flag=True, help="Draw with ASCII only.")
+@click.option("--plain", is_flag=True, help="Tell the round in plain lines of text.")
+@click.option(
+    "--ascii",
+    "only_ascii",
+    is_flag=True,
+    help="Draw with basic characters only, if symbols look wrong.",
+)
 def replay(
     files: tuple[str, ...],
     as_json: bool,
@@ -37,7 +51,7 @@ def replay(
     plain: bool,
     only_ascii: bool,
 ) -> int:
-    """Step through a round: a record file, or else your newest one."""
+    """Step through a round: the one in a record file, or else the last that you played."""
     if files and (match or number):
         raise click.UsageError("Give a file, or --match and --round, but not both.")
     if as_json:
@@ -49,8 +63,10 @@ def replay(
     if seat and all_open:
         raise click.UsageError("Choose --seat or --open, but not both.")
     opened = _load(files[0] if files else None, match, number)
-    if seat or all_open:
-        opened.seat = _find_seat([player.name for player in opened.players], seat) if seat else None
+    if seat:
+        opened.seat = _find_seat([player.name for player in opened.players], seat)
+    elif all_open:
+        opened.seat = None
     return _show(opened, plain, only_ascii)
 
 
@@ -58,9 +74,10 @@ def _print_outcomes(files: tuple[str, ...]) -> int:
     failed = False
     for file in expanded(files):
         result = _outcome(file)
-        failed |= "error" in result
+        if "error" in result:
+            failed = True
         print(json.dumps({"file": file} | result))
-    return int(failed)
+    return 1 if failed else 0
 
 
 def _outcome(file: str) -> dict[str, Any]:
@@ -84,6 +101,7 @@ def _load(file: str | None, match: int | None, number: int | None) -> Replay:
 
 
 def _find_seat(names: list[str], text: str) -> int:
+    """The seat that --seat means, by a player's name or else by its number."""
     seats = {str(seat): seat for seat in range(len(names))}
     seats |= {name_key(name): seat for seat, name in enumerate(names)}
     if name_key(text) not in seats:

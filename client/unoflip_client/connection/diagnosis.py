@@ -16,7 +16,7 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import private_folder
 from unoflip_net.text import clean
 from unoflip_protocol import limits
-from unoflip_protocol.network.dialing import Advert, Call, Unreachable, dial
+from unoflip_protocol.network.dialing import Advert, NoAnswer, Unreachable, dial
 from unoflip_protocol.network.discovery import MAX_ADVERTS, NoDiscovery, advertise, browse
 from unoflip_protocol.network.interfaces import (
     EVERYWHERE,
@@ -28,11 +28,13 @@ from unoflip_protocol.network.interfaces import (
 from unoflip_protocol.network.systems import MDNS_PORT, system, system_advice
 
 LISTEN_SECONDS = 2.5
-TEST_GAME = "doctor-"  # begins the id in a test advert, which no real game's does
+TEST_GAME = "doctor-"  # the start of a test advert's id; no real game's id starts like this
 
 
 @dataclass(frozen=True)
 class Finding:
+    """The result of one check, and the things to try if it is not "ok"."""
+
     level: Literal["ok", "note", "problem"]
     text: str
     advice: tuple[str, ...] = ()
@@ -73,6 +75,7 @@ def check_folder(home: Path) -> Finding:
 
 
 def check_addresses(addresses: list[str], *, chosen: bool) -> Finding:
+    """Judge this machine's addresses. `chosen` says that the one address came from --bind."""
     first, *others = addresses
     if first.startswith("127.") and chosen:
         return Finding("note", f"With --bind {first}, only this machine is checked.")
@@ -102,6 +105,7 @@ def check_mdns_port(bind: str | None, port: int) -> Finding:
 
 
 def _bind_error(kind: socket.SocketKind, address: str | None, port: int) -> str | None:
+    """The system's reason why this port can't be bound, or None if it can."""
     try:
         free_port(address, port, kind)
     except OSError as error:
@@ -111,23 +115,24 @@ def _bind_error(kind: socket.SocketKind, address: str | None, port: int) -> str 
 
 async def check_discovery(bind: str | None) -> list[Finding]:
     """Advertise a test game, listen for it, and call every real game that is heard."""
-    own = TEST_GAME + secrets.token_hex(6)
-    local = system_advice()
+    test_game = TEST_GAME + secrets.token_hex(6)
+    system_tip = system_advice()
     try:
-        adverts = await _listen_while_advertising(own, bind)
+        adverts = await _listen_while_advertising(test_game, bind)
     except NoDiscovery as error:
         text = f"Discovery can't start ({clean(str(error.__cause__))})."
-        return [Finding("problem", text, (local, BY_ADDRESS))]
-    if any(advert.game == own for advert in adverts):
-        echo = Finding("ok", "This machine hears its own advert.")
+        return [Finding("problem", text, (system_tip, BY_ADDRESS))]
+    if any(advert.game == test_game for advert in adverts):
+        self_test = Finding("ok", "This machine hears its own advert.")
     else:
         text = "This machine doesn't hear its own advert, so multicast is blocked here."
-        echo = Finding("problem", text, (local, VPN, BY_ADDRESS))
+        self_test = Finding("problem", text, (system_tip, VPN, BY_ADDRESS))
     games = [advert for advert in adverts if not advert.game.startswith(TEST_GAME)]
     if not games:
-        advice = ("If somebody is hosting, check that you are on the same Wi-Fi.", local, ISOLATION)
-        return [echo, Finding("note", "No game is advertised nearby.", (*advice, BY_ADDRESS))]
-    return [echo, *await asyncio.gather(*(check_advert(game, bind) for game in games))]
+        same_wifi = "If somebody is hosting, check that you are on the same Wi-Fi."
+        advice = (same_wifi, system_tip, ISOLATION, BY_ADDRESS)
+        return [self_test, Finding("note", "No game is advertised nearby.", advice)]
+    return [self_test, *await asyncio.gather(*(check_advert(game, bind) for game in games))]
 
 
 async def _listen_while_advertising(game: str, bind: str | None) -> list[Advert]:
@@ -147,37 +152,48 @@ async def _listen_while_advertising(game: str, bind: str | None) -> list[Advert]
         advertising.cancel()
         await asyncio.wait([browsing, advertising])
     if not browsing.cancelled():
-        browsing.result()
+        browsing.result()  # it ended early, so this raises its error
     return list(heard.values())
 
 
 async def check_advert(advert: Advert, bind: str | None) -> Finding:
     try:
-        return _answered(await dial(advert.addresses, bind, advert.game, advert.fingerprint))
+        call = await dial(advert.addresses, bind, advert.game, advert.fingerprint)
     except Unreachable:
         places = ", ".join(f"{host}:{port}" for host, port in advert.addresses)
-        advice = ("Unless it has just stopped, run `unoflip doctor` on its host.", ISOLATION)
-        firewall = (
-            "The usual cause is the host's firewall, which must let Python accept connections."
+        advice = (
+            "The usual cause is the host's firewall, which must let Python accept connections.",
+            "Unless it has just stopped, run `unoflip doctor` on its host.",
+            ISOLATION,
         )
-        text = f"A game is advertised at {places}, but can't be reached."
-        return Finding("problem", text, (firewall, *advice))
+        return Finding(
+            "problem", f"A game is advertised at {places}, but can't be reached.", advice
+        )
+    call.link.abort()
+    host, port = call.address
+    return _check_version(call.info.version, f'"{call.info.title}" answers at {host}:{port}.')
 
 
 async def check_address(target: Target, bind: str | None) -> Finding:
     try:
-        return _answered(await dial(target.addresses, bind), "at the address that you gave,")
+        call = await dial(target.addresses, bind)
     except Unreachable as error:
-        text = str(error).replace(", or run `unoflip doctor`", "")
+        first_advice = error.advice
+        if isinstance(error, NoAnswer):  # its own advice is to run the doctor
+            first_advice = "Check the address and your network."
         firewall = "The host's firewall must let Python accept connections."
-        return Finding("problem", text, (firewall, system_advice(), ISOLATION, VPN))
-
-
-def _answered(call: Call, where: str = "at") -> Finding:
+        advice = (first_advice, firewall, system_advice(), ISOLATION, VPN)
+        return Finding("problem", error.problem, advice)
     call.link.abort()
-    text = f'"{call.info.title}" answers {where} {call.address[0]}:{call.address[1]}.'
-    if call.info.version < limits.OLDEST_VERSION:
+    host, port = call.address
+    text = f'"{call.info.title}" answers at the address that you gave, {host}:{port}.'
+    return _check_version(call.info.version, text)
+
+
+def _check_version(version: int, text: str) -> Finding:
+    """The finding for a game that answered, with advice if it speaks another protocol version."""
+    if version < limits.OLDEST_VERSION:
         return Finding("problem", text, ("Its unoflip is too old: the host must upgrade.",))
-    if call.info.version > limits.VERSION:
+    if version > limits.VERSION:
         return Finding("note", text, ("Its unoflip is newer: upgrade if it turns you away.",))
     return Finding("ok", text)

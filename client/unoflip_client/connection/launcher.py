@@ -23,6 +23,8 @@ _hosts: list[subprocess.Popen[bytes]] = []  # Popen warns when it is dropped whi
 
 
 class ResumableGame(Struct):
+    """A saved game on this laptop, as `unoflip serve --saved --json` lists it."""
+
     id: str
     title: str
     solo: bool
@@ -34,15 +36,20 @@ class ResumableGame(Struct):
 
 
 async def launch(hosting: Hosting, applicant: Applicant) -> Target:
-    """Start or resume a table, with the guest as its owner. Raises UnoflipError."""
+    """Start or resume a table, with the applicant as its owner. Raises UnoflipError."""
     environment = dict(os.environ)
     if applicant.pin:
         environment["UNOFLIP_PIN"] = applicant.pin  # other users can read a command line
-    listening, _ = await asyncio.to_thread(_first_line, _flags(hosting, applicant), environment)
-    resumed = ["The game is resumed, with its saved rules and bots."] if hosting.resume else []
-    greeting = clean(" ".join([*resumed, *listening.get("warnings", [])]))
-    code, owner = listening["owner_code"], listening.get("owner")
-    return replace(_target(listening), owner_code=code, owner=owner, greeting=greeting)
+    listening, _ = await asyncio.to_thread(_run_serve, _flags(hosting, applicant), environment)
+    sentences = listening.get("warnings", [])
+    if hosting.resume:
+        sentences = ["The game is resumed, with its saved rules and bots.", *sentences]
+    return replace(
+        _target(listening),
+        owner_code=listening["owner_code"],
+        owner=listening.get("owner"),
+        greeting=clean(" ".join(sentences)),
+    )
 
 
 async def launch_successor(
@@ -55,25 +62,30 @@ async def launch_successor(
         flags.append(f"--bind={bind}")
     environment = {key: value for key, value in os.environ.items() if key != "UNOFLIP_PIN"}
     try:
-        listening, _ = await asyncio.to_thread(_first_line, flags, environment, copy)
+        listening, _ = await asyncio.to_thread(_run_serve, flags, environment, copy)
     except OSError as error:
         raise UnoflipError(f"Can't start a host on this laptop ({error.strerror}).") from None
     return _target(listening)
 
 
 def _target(listening: dict[str, Any]) -> Target:
+    """The target for a new host, from the line of JSON that it prints once it is listening."""
     address = (listening["address"], listening["port"])
     return Target([address], listening["game"], listening["fingerprint"], advertised=False)
 
 
 async def saved_games() -> tuple[list[ResumableGame], list[str]]:
     """The tables that can be resumed, newest first, and a sentence for each damaged one."""
-    games, damage = await asyncio.to_thread(_first_line, ["--saved"], dict(os.environ))
-    return [game for game in msgspec.convert(games, list[ResumableGame]) if not game.moved], damage
+    listing, damage = await asyncio.to_thread(_run_serve, ["--saved"], dict(os.environ))
+    games = msgspec.convert(listing, list[ResumableGame])
+    return [game for game in games if not game.moved], damage
 
 
 def _flags(hosting: Hosting, applicant: Applicant) -> list[str]:
-    title = hosting.title or (None if hosting.resume else applicant.usual_title)
+    """The flags of `unoflip serve` that start or resume this table."""
+    title = hosting.title or None
+    if title is None and not hosting.resume:
+        title = applicant.usual_title
     values = {
         "resume": hosting.resume,
         "title": title,
@@ -87,16 +99,25 @@ def _flags(hosting: Hosting, applicant: Applicant) -> list[str]:
     }
     flags = ["--owned", "solo" if hosting.solo else "host"]
     switches = {"ssh": hosting.ssh, "hints": hosting.hints}
-    flags += [f"--{'' if on else 'no-'}{flag}" for flag, on in switches.items() if on is not None]
+    for flag, is_on in switches.items():
+        if is_on is not None:
+            flags.append(f"--{flag}" if is_on else f"--no-{flag}")
     flags += [f"--{flag}={value}" for flag, value in values.items() if value is not None]
-    rules = msgspec.structs.asdict(hosting.rules) if hosting.rules else {}
-    return flags + rules_as_flags(hosting.typed_rules if hosting.resume else rules)
+    if hosting.resume:
+        flags += rules_as_flags(hosting.typed_rules)
+    elif hosting.rules:
+        flags += rules_as_flags(msgspec.structs.asdict(hosting.rules))
+    return flags
 
 
-def _first_line(
-    flags: list[str], environment: dict[str, str], given: bytes = b""
+def _run_serve(
+    flags: list[str], environment: dict[str, str], standard_input: bytes = b""
 ) -> tuple[Any, list[str]]:
-    """The first line of JSON, and the complaints before it."""
+    """Start `unoflip serve`, and leave it running.
+
+    Returns the first line of JSON that it prints, and the complaints that it printed before that.
+    Raises UnoflipError, with its last complaint, if it stops without printing any JSON.
+    """
     process = subprocess.Popen(
         [*UNOFLIP, "serve", "--json", *flags],
         stdin=subprocess.PIPE,
@@ -109,12 +130,13 @@ def _first_line(
     complaints: list[str] = []
     assert process.stdin is not None and process.stdout is not None
     with suppress(OSError), process.stdin as pipe:  # it may have stopped, and says why below
-        pipe.write(given)
+        pipe.write(standard_input)
     with process.stdout as lines:
         for line in lines:
             if line.startswith((b"{", b"[")):
                 return json.loads(line), complaints
-            complaints += filter(None, [clean(line.decode(errors="replace"))])
+            if complaint := clean(line.decode(errors="replace")):
+                complaints.append(complaint)
     process.wait()
     silence = "The host stopped as it started: run `unoflip serve` to see why."
     raise UnoflipError(complaints[-1] if complaints else silence)

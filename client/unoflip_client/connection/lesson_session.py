@@ -1,4 +1,4 @@
-"""A session with the lesson where a host would be. It has no socket and no file."""
+"""A session that talks to the lesson instead of a host. It has no socket and no file."""
 
 import asyncio
 from collections.abc import Callable
@@ -15,10 +15,12 @@ from unoflip_protocol.messages.updates import Reply
 
 class LessonSession:
     def __init__(self, applicant: Applicant, lesson: Lesson, clock: Clock, pace: float) -> None:
-        """`pace` is the seconds before each of the others' moves. At 0 they precede the reply."""
+        """`pace` is the seconds before each opponent's move. At 0, they move before the reply."""
         self.applicant = applicant
         self.listeners: list[Callable[[News], None]] = []
-        self._lesson, self._clock, self._pace = lesson, clock, pace
+        self._lesson = lesson
+        self._clock = clock
+        self._pace = pace
         self._ids = count(1)
         self._timer: Timer | None = None
         self._left = asyncio.Event()
@@ -33,9 +35,10 @@ class LessonSession:
                 self._timer.cancel()
 
     def send(self, request: Request) -> asyncio.Future[Reply]:
-        request.id, loop = next(self._ids), asyncio.get_running_loop()
+        request.id = next(self._ids)
+        loop = asyncio.get_running_loop()
         reply: asyncio.Future[Reply] = loop.create_future()
-        loop.call_soon(self._answer, request, reply)  # as from a host, never within the call
+        loop.call_soon(self._answer, request, reply)  # like a host, it answers later
         return reply
 
     async def leave(self, goodbye: Close | Leave) -> None:

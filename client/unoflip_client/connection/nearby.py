@@ -11,13 +11,15 @@ from unoflip_client.connection.target import Target, guess_address, parse_addres
 from unoflip_client.connection.tickets import LostGame
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean, name_key
+from unoflip_protocol.messages.succession import Laptop
 from unoflip_protocol.messages.updates import Info
-from unoflip_protocol.network.dialing import Address, Advert, UnknownName, Unreachable, dial
+from unoflip_protocol.network.dialing import Address, Advert, Call, UnknownName, Unreachable, dial
+from unoflip_protocol.network.search import Dialer
 
-SETTLE_SECONDS = 0.5  # after the first answer, for a second game to speak up
-LIST_SECONDS = 2.0
-SEARCH_SECONDS = 10.0  # with no screen to wait on
-STALE_SECONDS = 5.0
+SETTLE_SECONDS = 0.5  # the wait after the first answer, in case a second game answers too
+LIST_SECONDS = 2.0  # the time in which every nearby game should have answered
+SEARCH_SECONDS = 10.0  # how long a caller without a screen looks for a game
+STALE_SECONDS = 5.0  # a game leaves the list when it hasn't answered for this long
 
 
 @dataclass
@@ -29,13 +31,15 @@ class NearbyGame:
 
 class SeveralGames(UnoflipError):
     def __init__(self, games: list[NearbyGame]) -> None:
-        choices = ", ".join(f'"{g.info.title}" at {g.address[0]}:{g.address[1]}' for g in games)
+        choices = ", ".join(
+            f'"{game.info.title}" at {game.address[0]}:{game.address[1]}' for game in games
+        )
         super().__init__(f"Several games are nearby, so join one by title or address: {choices}.")
         self.games = games
 
 
 class Nearby:
-    """A live list, as an async context manager. `on_change` is called when it changes."""
+    """A live list of the nearby games. It is kept up to date inside `async with`."""
 
     def __init__(
         self,
@@ -43,27 +47,34 @@ class Nearby:
         on_change: Callable[[], None] = lambda: None,
         known: Sequence[LostGame] = (),
     ) -> None:
-        """The laptops of `known` games are asked too, as there may be no multicast."""
-        self.problem: UnoflipError | None = None  # why there can be no list
-        self.unreachable: set[Advert] = set()  # heard of, but not answering
-        self.machine_trouble: Unreachable | None = None  # with the one that `pick` asked
-        self._bind, self._on_change, self._known = bind, on_change, known
-        self.settled = False  # the known games have had the time to answer
+        """`on_change` is called whenever the list changes.
+
+        The laptops of `known` games are called directly, as the network may carry no multicast.
+        """
+        self.problem: UnoflipError | None = None  # why mDNS can't be used
+        self.unreachable: set[Advert] = set()  # games that were heard of, but don't answer
+        self.machine_trouble: Unreachable | None = None  # why `at_machine` last got no answer
+        self.settled = False  # whether the known games have had the time to answer
+        self._bind = bind
+        self._on_change = on_change
+        self._known = known
+        self._dialer = Dialer(bind, self._answered, self._did_not_answer)
         self._games: dict[Advert, NearbyGame] = {}
-        self._checks: dict[Advert, asyncio.Task[None]] = {}
         self._expiries: dict[Advert, asyncio.TimerHandle] = {}
         self._changed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
-        self.problem, self._games, self._checks = None, {}, {}  # it may have been open before
-        self._searches = [
-            asyncio.create_task(self._browse()),
-            asyncio.create_task(self._ask_known()),
-        ]
+        # The list may have been open before, so start afresh.
+        self.problem = None
+        self._games = {}
+        self._searches = [asyncio.create_task(self._browse())]
+        if self._known:
+            calling = self._dialer.keep_calling(self._known_laptops, LIST_SECONDS, self._settle)
+            self._searches.append(asyncio.create_task(calling))
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        tasks = [*self._searches, *self._checks.values()]
+        tasks = [*self._searches, *self._dialer.under_way.values()]
         for task in tasks:
             task.cancel()
         for expiry in self._expiries.values():
@@ -72,12 +83,14 @@ class Nearby:
 
     @property
     def games(self) -> list[NearbyGame]:
-        unique = {(g.info.game, g.target.fingerprint): g for g in self._games.values()}
+        """The games in order of title, each once, however many adverts lead to its host."""
+        unique = {(game.info.game, game.target.fingerprint): game for game in self._games.values()}
         return sorted(unique.values(), key=lambda game: (name_key(game.info.title), game.info.game))
 
     def lost(self, title: str | None = None) -> list[LostGame]:
         """The known games that have not been found, and that this laptop could host."""
-        found, key = {game.info.game for game in self.games}, name_key(title or "")
+        found = {game.info.game for game in self.games}
+        key = name_key(title or "")
         lost = [game for game in self._known if game.game not in found and game.standby.game]
         return [game for game in lost if key in name_key(game.standby.title)]
 
@@ -88,6 +101,7 @@ class Nearby:
         return exact or [game for game in self.games if key in name_key(game.info.title)]
 
     async def wait_for(self, found: Callable[[], list[NearbyGame]]) -> list[NearbyGame]:
+        """Wait until `found` returns some games. Raises the problem if mDNS can't be used."""
         while not found():
             if self.problem:
                 raise self.problem
@@ -98,47 +112,61 @@ class Nearby:
     async def pick(
         self, query: str | None, meanwhile: Callable[[], object] = lambda: None
     ) -> list[NearbyGame]:
-        """The games with such a title, or else the one on a machine of that name.
+        """Wait for the games that `matching` would give for this query. None matches any game.
 
-        It waits for a match, and then a moment for any other. One result needs no choosing.
+        After the first match it waits a moment for others, and calls `meanwhile` in that time.
         """
+        text = query or ""
         at_machine: list[NearbyGame] = []
-        asking = asyncio.create_task(self._keep_asking(query or "", at_machine))
+
+        def matches() -> list[NearbyGame]:
+            return self._titles_first(text, at_machine)
+
+        asking = asyncio.create_task(self._keep_asking_machine(text, at_machine))
         try:
             while True:
-                await self.wait_for(lambda: self.titled(query) or at_machine)
-                settled = time.monotonic() + SETTLE_SECONDS
+                await self.wait_for(matches)
+                settled_at = time.monotonic() + SETTLE_SECONDS
                 meanwhile()
-                await asyncio.sleep(settled - time.monotonic())
-                if games := self.titled(query) or at_machine:
+                await asyncio.sleep(settled_at - time.monotonic())
+                if games := matches():
                     return games
-        except UnoflipError:  # there is no list, so no title can win
-            if games := await self.at_machine(query or ""):
+        except UnoflipError:  # mDNS can't be used, so there is no title to wait for
+            if games := await self.matching(text):
                 return games
             raise
         finally:
             asking.cancel()
 
     async def matching(self, query: str) -> list[NearbyGame]:
-        """The games that a typed query means. A title wins over a machine's name."""
-        return self.titled(query) or await self.at_machine(query)
+        """The games that a typed query means just now, by title or by a machine's name."""
+        at_machine = [] if self.titled(query) else await self.at_machine(query)
+        return self._titles_first(query, at_machine)
+
+    def _titles_first(self, query: str, at_machine: list[NearbyGame]) -> list[NearbyGame]:
+        """A title wins over a machine's name, even if it was heard after the machine answered."""
+        return self.titled(query) or at_machine
 
     async def at_machine(self, query: str) -> list[NearbyGame]:
-        """The game that answers, if this may be a machine's name or holds an address."""
+        """The game on the machine that the query names, as a list of one, or an empty list."""
         if (target := guess_address(query)) is None:
             self.machine_trouble = None
             return []
         try:
             call = await dial(target.addresses, self._bind)
         except Unreachable as trouble:
+            # A name that no machine has was probably meant as a title.
             self.machine_trouble = None if isinstance(trouble, UnknownName) else trouble
             return []
         call.link.abort()
         self.machine_trouble = None
         return [NearbyGame(call.info, call.address, target)]
 
-    async def _keep_asking(self, query: str, games: list[NearbyGame]) -> None:
-        """Once every title has had the time to be heard, and for as long as the name is known."""
+    async def _keep_asking_machine(self, query: str, games: list[NearbyGame]) -> None:
+        """Add the game at the named machine to `games`, once that machine answers.
+
+        It first leaves the titles time to be heard, and gives up if no machine has the name.
+        """
         while not games:
             await asyncio.sleep(LIST_SECONDS)
             if self.titled(query):
@@ -153,34 +181,23 @@ class Nearby:
         from unoflip_protocol.network.discovery import NoDiscovery, browse
 
         try:
-            await browse(self._bind, self._heard)
+            await browse(self._bind, self._dialer.call)
         except NoDiscovery as problem:
             self.problem = problem
             self._notify()
 
-    async def _ask_known(self) -> None:
-        while self._known:
-            for game, standby in self._known:
-                for laptop in standby.laptops:
-                    if laptop.addresses:
-                        self._heard(Advert(game, laptop.fingerprint, tuple(laptop.endpoints)))
-            await asyncio.sleep(LIST_SECONDS)
-            self.settled = True
-            self._notify()
+    def _known_laptops(self) -> list[tuple[str, Laptop]]:
+        return [(game, laptop) for game, standby in self._known for laptop in standby.laptops]
 
-    def _heard(self, advert: Advert) -> None:
-        if advert not in self._checks:
-            self._checks[advert] = asyncio.create_task(self._check(advert))
+    def _settle(self) -> None:
+        self.settled = True
+        self._notify()
 
-    async def _check(self, advert: Advert) -> None:
-        try:
-            call = await dial(advert.addresses, self._bind, advert.game, advert.fingerprint)
-        except Unreachable:
-            self.unreachable.add(advert)
-            self._forget(advert)
-            return
-        finally:
-            del self._checks[advert]
+    def _did_not_answer(self, advert: Advert) -> None:
+        self.unreachable.add(advert)
+        self._forget(advert)
+
+    def _answered(self, advert: Advert, call: Call) -> None:
         call.link.abort()
         target = Target(list(advert.addresses), advert.game, advert.fingerprint)
         self._games[advert] = NearbyGame(call.info, call.address, target)
@@ -221,13 +238,12 @@ async def find_target(
                 games = await nearby.pick(query)
     if len(games) > 1:
         raise SeveralGames(games)
-    if not games and (lost := nearby.lost(query)):
+    if games:
+        return games[0].target
+    if lost := nearby.lost(query):
         return replace(lost[0].target(), lost_for=int(SEARCH_SECONDS))
-    if not games and nearby.machine_trouble:
+    if nearby.machine_trouble:
         raise nearby.machine_trouble
-    if not games:
-        which = f'No game called "{clean(query)}"' if query else "No game"
-        raise UnoflipError(
-            f"{which} was found: join by the address on the host's screen, or run `unoflip doctor`."
-        )
-    return games[0].target
+    problem = f'No game called "{clean(query)}" was found.' if query else "No game was found."
+    advice = "Join by the address on the host's screen, or run `unoflip doctor`."
+    raise UnoflipError(problem, advice=advice)

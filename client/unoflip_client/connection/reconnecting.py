@@ -1,4 +1,4 @@
-"""The time without a host: finding it again, or the one that carries on in its place."""
+"""Finding a lost host again, or the one that carries on in its place."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,32 +10,42 @@ from unoflip_protocol.messages.succession import Laptop
 from unoflip_protocol.network.dialing import Call, Unreachable, WrongCertificate
 from unoflip_protocol.network.search import RETRY_SECONDS, Search
 
-PREFERENCE_SECONDS = 1  # for the lost host, or a better one, to answer too
+PREFERENCE_SECONDS = 1  # after another host answers, the wait for the lost one or a better one
 
 
 class Reconnection:
+    """One search for a game whose host was lost. `following` says which hosts may be followed."""
+
     def __init__(
         self, target: Target, bind: str | None, following: Following, warn: Callable[[str], None]
     ) -> None:
-        self._target, self._bind, self._following, self._warn = target, bind, following, warn
+        self._target = target
+        self._bind = bind
+        self._following = following
+        self._warn = warn
         self._laptops = following.laptops
-        self._calls: asyncio.Queue[Call] = asyncio.Queue()
+        self._calls: asyncio.Queue[Call] = asyncio.Queue()  # answered, and still open
 
     async def run(
         self, game: str, each_second: Callable[[], None], stop: asyncio.Event
     ) -> Call | None:
-        """None if it was stopped. Seconds are counted, so that a stall here blames nobody."""
+        """Search until a host is chosen, and return the call to it, or None if `stop` is set.
+
+        Callers count the calls of `each_second` instead of reading a clock, so that a stall of
+        this laptop isn't taken for the host's silence.
+        """
         search = Search(game, self._bind, self._following.wants, self._calls.put_nowait)
-        mdns = self._target.advertised or len(self._laptops) > 1
-        choosing, stopping = (
-            asyncio.create_task(self._choose(game)),
-            asyncio.create_task(stop.wait()),
-        )
-        searches = (self._redial(), search.run(self._other_laptops, mdns=mdns))
-        tasks = [choosing, stopping, *map(asyncio.create_task, searches)]
+        use_mdns = self._target.advertised or len(self._laptops) > 1
+        choosing = asyncio.create_task(self._choose(game))
+        stopping = asyncio.create_task(stop.wait())
+        redialing = asyncio.create_task(self._redial())
+        searching = asyncio.create_task(search.run(self._other_laptops, mdns=use_mdns))
+        tasks = [choosing, stopping, redialing, searching]
         try:
             while True:
-                await asyncio.wait(tasks[:2], timeout=1, return_when=asyncio.FIRST_COMPLETED)
+                await asyncio.wait(
+                    [choosing, stopping], timeout=1, return_when=asyncio.FIRST_COMPLETED
+                )
                 if choosing.done():
                     return choosing.result()
                 if stopping.done():
@@ -53,10 +63,13 @@ class Reconnection:
         return [each for each in self._laptops if (each.fingerprint, each.endpoints) != lost]
 
     async def _choose(self, game: str) -> Call:
+        """Wait for answers, pick the host to follow, and hang up on the rest."""
         while True:
-            calls, chosen = [await self._calls.get()], None
-            if calls[0].fingerprint == self._target.fingerprint or calls[0].info.game != game:
-                return calls[0]
+            first = await self._calls.get()
+            if first.fingerprint == self._target.fingerprint or first.info.game != game:
+                return first
+            calls = [first]
+            chosen = None
             try:
                 await self._hear_the_others(calls)
                 while not self._calls.empty():  # they came while the lost host was being called
@@ -72,7 +85,10 @@ class Reconnection:
                         call.link.abort()
 
     async def _hear_the_others(self, calls: list[Call]) -> None:
-        """When it was this laptop's Wi-Fi that failed, all hosts come back at once."""
+        """Add the calls that are answered in the next moment, or until the lost host answers.
+
+        If it was this laptop's Wi-Fi that failed, all hosts come back at once, in any order.
+        """
         with suppress(TimeoutError):
             async with asyncio.timeout(PREFERENCE_SECONDS):
                 with suppress(Unreachable):
@@ -81,6 +97,7 @@ class Reconnection:
                     calls.append(await self._calls.get())
 
     async def _redial(self) -> None:
+        """Keep calling the lost host at its old addresses."""
         warned = False
         while True:
             await asyncio.sleep(RETRY_SECONDS)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from unoflip_client.connection.target import Target
-from unoflip_client.connection.tickets import MAX_GRANTS, Ticket, TicketFile, Tickets
+from unoflip_client.connection.tickets import MAX_EARLIER_TOKENS, Ticket, TicketFile, Tickets
 from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.following import Copies
 from unoflip_protocol import limits
@@ -15,88 +15,115 @@ from unoflip_protocol.network.dialing import Call
 
 
 class Seat:
-    """What can't be saved raises UnoflipError, and still holds for this run."""
+    """Keeps the seat's ticket and standby copies, and presents the ticket to each host.
+
+    A method that can't write the seat's file raises UnoflipError. Its change still holds in memory.
+    """
 
     def __init__(self, tickets: Tickets | None, target: Target, *, is_bot: bool) -> None:
-        """Without tickets it lasts only as long as this process, and stays with one host."""
+        """Without `tickets`, the seat lasts only as long as this process, and follows no host."""
         self.game = ""
         self.ticket: Ticket | None = None
         self.copies = Copies()
-        self._tickets, self._owner, self._owner_code = tickets, target.owner, target.owner_code
+        self._tickets = tickets
+        self._owner = target.owner
+        self._owner_code = target.owner_code
         self._features = [UNKNOWN_VALUES]
         if tickets:
             self._features.append(FOLLOWS)
         self._features += [BOT] if is_bot else [CLAIMS, OUTLINES]
         self._file: TicketFile | None = None
-        self._hosts: Lineage = ()
-        self._barred_at: Lineage = ()  # the hosts that have refused the ticket's token
-        self._seen: Seen | None = None
-        self._watching = self._code_is_spent = False
+        self._hosts: Lineage = ()  # the line of hosts that ends with the one last greeted
+        self._barred_at: Lineage = ()  # the line that ends with a host that refused the ticket
+        self._seen: Seen | None = None  # how far the player has followed their table
+        self._watching = False
+        self._code_is_spent = False
 
     @property
     def standby(self) -> Standby | None:
-        """From the host that was reached last."""
+        """The standby copy from the host that was reached last."""
         return self.copies.newest
 
     def claim(self, game: str, first_host: str, applicant: Applicant) -> None:
-        """Raises UnsureOfSeat or WrongCertificate."""
-        if game != self.game:  # a typed address may come to hold another one
+        """Lock this player's seat file for the game, and load its ticket and copies.
+
+        Raises UnsureOfSeat or WrongCertificate.
+        """
+        if game != self.game:  # another game may have started at a typed address
             self.choose_anew()
-            self.game, self.copies = game, Copies()
+            self.game = game
+            self.copies = Copies()
         if self._file or self._tickets is None:
             return
-        if (code := self._code(applicant)) and self._owner:
+        code = self._code(applicant)
+        if code and self._owner:
             # The founder keeps their token, which the other laptops' copies know.
             self._file = self._tickets.claim_named(game, first_host, self._owner)
-        fresh = applicant.watch or applicant.newcomer or code is not None
-        self._file = self._file or self._tickets.claim(game, first_host, applicant, fresh=fresh)
+        if self._file is None:
+            fresh = applicant.watch or applicant.newcomer or code is not None
+            self._file = self._tickets.claim(game, first_host, applicant, fresh=fresh)
         self.ticket = self._file.ticket
         if self.ticket and self.standby is None:
             self.copies = Copies(self.ticket.standby, self.ticket.later, self.ticket.given_up)
 
     def hello(self, call: Call, applicant: Applicant) -> Hello:
-        game, hosts = call.info.game, call.hosts
-        self.claim(game, hosts[0], applicant)
-        ticket, seen = None if hosts == self._barred_at else self.ticket, self._seen
-        if seen and successors_of(self._hosts, hosts) is None:
-            seen = Seen(0, 0, 0)  # nothing that was seen happened on this host
-        self._hosts, self._seen = hosts, seen
+        """The first message to a host, with the tokens that may prove this seat there."""
+        hosts = call.hosts
+        self.claim(call.info.game, hosts[0], applicant)
+        if self._seen and successors_of(self._hosts, hosts) is None:
+            self._seen = Seen(0, 0, 0)  # nothing that was seen happened on this host
+        self._hosts = hosts
+        ticket = None if hosts == self._barred_at else self.ticket
         tokens = ticket.tokens_for(hosts) if ticket else []
+        name = applicant.name
+        if ticket and ticket.seat and call.info.former_hosts:
+            name = ticket.seat  # the name that the game knew them by before it moved
+        features = list(self._features)
+        if applicant.picks_name:
+            features.append(ROSTER)
         return Hello(
             limits.VERSION,
-            name=ticket.seat
-            if ticket and ticket.seat and call.info.former_hosts
-            else applicant.name,
-            game=game,
+            name=name,
+            game=call.info.game,
             token=tokens[0] if tokens else None,
             code=self._code(applicant),
             pin=applicant.pin,
             watch=applicant.watch,
-            features=(*self._features, *[ROSTER] * applicant.picks_name),
-            seen=seen,
+            features=tuple(features),
+            seen=self._seen,
             guest=applicant.ssh,
             other_tokens=tuple(tokens[1:]),
         )
 
     def welcomed(self, welcome: Welcome, applicant: Applicant) -> None:
-        old, hosts = self.ticket, self._hosts
+        """Keep the token and the name that the host has given."""
         self._barred_at = ()
-        self._code_is_spent, self._watching = True, applicant.watch or welcome.watching
-        if old and old.token_for(hosts) == welcome.token:
-            ticket = replace(old, seat=welcome.name)
-        else:
-            ticket = Ticket(
-                applicant.name or welcome.name, hosts[-1], welcome.token, welcome.name, hosts[:-1]
-            )
-            ticket.earlier = old.grants[-MAX_GRANTS:] if old else []
-        if ticket == old or (self._watching and not applicant.watch):
+        self._code_is_spent = True
+        self._watching = applicant.watch or welcome.watching
+        if self._watching and not applicant.watch:
             return  # somebody who only looks on while they ask for their seat keeps its ticket
+        ticket = self._ticket_after(welcome, applicant)
+        if ticket == self.ticket:
+            return
         self._store(ticket)
         if self._tickets and not self._watching:
             self._tickets.forget_superseded(welcome.game, ticket)
 
-    def called(self, name: str) -> None:
-        """The organiser may rename a player, who then comes back with --name."""
+    def _ticket_after(self, welcome: Welcome, applicant: Applicant) -> Ticket:
+        old = self.ticket
+        if old and old.token_for(self._hosts) == welcome.token:
+            return replace(old, seat=welcome.name)
+        return Ticket(
+            name=applicant.name or welcome.name,
+            fingerprint=self._hosts[-1],
+            token=welcome.token,
+            seat=welcome.name,
+            former_hosts=self._hosts[:-1],
+            earlier=old.issued_tokens[-MAX_EARLIER_TOKENS:] if old else [],
+        )
+
+    def note_name(self, name: str) -> None:
+        """Keep the seat's name, which the organiser may change, so that --name finds the seat."""
         if self.ticket and self.ticket.seat != name and not self._watching:
             self._store(replace(self.ticket, seat=name))
 
@@ -112,17 +139,19 @@ class Seat:
             self._file.release()
 
     def choose_anew(self) -> None:
-        """The player may have turned out to be somebody else."""
+        """Let go of the seat file, as the player may have turned out to be somebody else."""
         self.release()
         self._file = self.ticket = None
 
     def forget(self) -> None:
         if self._file:
             self._file.forget()
-        self._file, self.ticket, self.copies = None, None, Copies()
+        self._file = None
+        self.ticket = None
+        self.copies = Copies()
 
     def refused_by(self, call: Call) -> None:
-        """That host has taken this seat away. The ticket stays if it is good for later rounds."""
+        """Note that a host took this seat away. The ticket stays if it is good for later rounds."""
         if self.copies.has_rounds_beyond(call.info):
             self._barred_at = call.hosts
         else:
@@ -137,10 +166,17 @@ class Seat:
             self.forget()
 
     def _code(self, applicant: Applicant) -> str | None:
-        return None if self._code_is_spent else self._owner_code or applicant.code
+        """The seat code to present, until a host has accepted it."""
+        if self._code_is_spent:
+            return None
+        return self._owner_code or applicant.code
 
     def _store(self, ticket: Ticket) -> None:
-        later, given_up = list(self.copies.later), list(self.copies.given_up)
-        self.ticket = replace(ticket, standby=self.standby, later=later, given_up=given_up)
+        self.ticket = replace(
+            ticket,
+            standby=self.standby,
+            later=list(self.copies.later),
+            given_up=list(self.copies.given_up),
+        )
         if self._file and not self._watching:
             self._file.save(self.ticket)

@@ -1,15 +1,13 @@
 """A client's connection to one game. Reconnecting is a normal state of it."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from functools import partial
 from itertools import count
-from typing import Any
 
-from unoflip_client.connection.candidacy import candidacy
-from unoflip_client.connection.launcher import launch_successor
 from unoflip_client.connection.reconnecting import Reconnection
 from unoflip_client.connection.seat import Seat
+from unoflip_client.connection.successor import Successor
 from unoflip_client.connection.target import Target
 from unoflip_client.connection.tickets import Tickets
 from unoflip_client.model.news import (
@@ -23,20 +21,18 @@ from unoflip_client.model.news import (
     Status,
     StatusChanged,
 )
-from unoflip_client.model.plan import FIREWALL, LOOPBACK, Applicant
+from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.following import Following
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
 from unoflip_protocol.features import SUCCESSION
-from unoflip_protocol.messages.requests import Close, Leave, Ping, Request, TookOver
-from unoflip_protocol.messages.succession import fingerprint_of
+from unoflip_protocol.messages.requests import Close, Leave, Ping, Request
 from unoflip_protocol.messages.updates import (
     Bye,
     Handover,
     HostMessage,
     Reply,
     RoomUpdate,
-    Said,
     Standby,
     TableUpdate,
     Welcome,
@@ -46,67 +42,74 @@ from unoflip_protocol.wire.framing import ProtocolError
 from unoflip_protocol.wire.link import Link
 from unoflip_protocol.wire.vetting import vet
 
-FAREWELL_SECONDS = 2
-BOT_PATIENCE_SECONDS = 120  # for a lost host; a person decides for themselves
-HAPPY_ENDINGS = ("finished", "left")
-SEAT_IS_GONE = ("finished", "kicked")
+FAREWELL_SECONDS = 2  # how long a leaving player waits for the host to hang up
+BOT_PATIENCE_SECONDS = 120  # how long a bot waits for a lost host; a person decides for themselves
+HAPPY_ENDINGS = ("finished", "left")  # the reasons of a Bye that are no error
+SEAT_IS_GONE = ("finished", "kicked")  # the reasons of a Bye after which a ticket is useless
 
 
 class TurnedAway(UnoflipError):
-    """The host said Bye. With the reason "pin", the session can be run again with another."""
+    """The host ended the session with a Bye. If the reason is "pin", run it again with another."""
 
     def __init__(self, bye: Bye) -> None:
         super().__init__(bye.message, command=bye.command)
-        self.bye, self.reason = bye, bye.reason
+        self.bye = bye
+        self.reason = bye.reason
 
 
 class Session:
-    """All text in its messages is clean, and every table update is consistent."""
+    """Keeps one player connected to a game, and passes what happens to `listeners` as news.
+
+    Every message is vetted first, so its text is safe to show and a table update is consistent.
+    """
 
     def __init__(
         self, applicant: Applicant, target: Target, tickets: Tickets | None, *, is_bot: bool = False
     ) -> None:
-        self.applicant, self.target = applicant, target
+        self.applicant = applicant
+        self.target = target
         self.listeners: list[Callable[[News], None]] = []
-        self._tickets, self._is_bot = tickets, is_bot
+        self._tickets = tickets
+        self._is_bot = is_bot
         self._seat = Seat(tickets, target, is_bot=is_bot)
+        self._successor = Successor(self._seat, self._tell, self.send)
+        self._request_ids = count(1)
+        self._replies: dict[int, asyncio.Future[Reply]] = {}  # still awaited, by request id
         self._status: Status = "connecting"
-        self._change: StatusChanged | None = None  # the latest
+        self._last_change: StatusChanged | None = None
         self._link: Link[HostMessage] | None = None
-        self._bye: Bye | None = None
-        self._welcomed = self._leaving = self._warned = False
-        self._member: int | None = None
-        self._fingerprint: str | None = None  # with which this laptop would host
-        self._takeover = asyncio.Event()
-        self._chores: set[asyncio.Task[None]] = set()
-        self._ids = count(1)
-        self._replies: dict[int, asyncio.Future[Reply]] = {}
+        self._bye: Bye | None = None  # with which the host ended the latest connection
+        self._member: int | None = None  # None until a host has welcomed the player in this run
+        self._leaving = False
+        self._warned_of_not_saving = False
+        self._takeover = asyncio.Event()  # set when the player chooses to host a lost game
+
+    @property
+    def _was_welcomed(self) -> bool:
+        return self._member is not None
 
     async def run(self, applicant: Applicant) -> str:
         """Stay in the game until it ends. Returns a closing sentence, or raises UnoflipError."""
-        self.applicant, self._welcomed = applicant, False
+        self.applicant = applicant
+        self._member = None
         self._seat.choose_anew()
         self._set_status(StatusChanged("connecting"))
         try:
-            call = await self._first_call()
-            bye = await self._converse(call)
-            if bye and bye.reason == "kicked" and not (self._welcomed or bye.may_return):
-                self._seat.refused_by(call)  # an old token: try another, or come in as a newcomer
-                bye = await self._converse(await self.target.dial(self.applicant.bind))
-            while True:
-                if self._leaving:
-                    return bye.message if bye else "You left the game."
-                may_go_on = self._tickets and bye and (bye.reason == "suspended" or bye.to)
-                if bye and not may_go_on:
+            bye = await self._first_connection()
+            while not self._leaving:
+                if bye and not self._game_may_go_on(bye):
                     return self._end(bye)
-                if not (self._welcomed or (bye and bye.to)):
+                was_sent_on = bye is not None and bye.to is not None
+                if not self._was_welcomed and not was_sent_on:
                     raise UnoflipError("The host hung up before you were seated: try again.")
-                bye = await self._converse(await self._reconnect(self._note_loss(bye)))
+                seconds_lost = self._note_loss(bye)
+                call = await self._reconnect(seconds_lost)
+                bye = await self._converse(call)
+            return bye.message if bye else "You left the game."
         finally:
             if self._link:
                 self._link.abort()
-            for chore in self._chores:
-                chore.cancel()
+            self._successor.cancel_tasks()
             self._seat.release()
             self._set_status(StatusChanged("ended"))
 
@@ -129,20 +132,11 @@ class Session:
 
     def host(self, handover: Handover) -> None:
         """Start the game that was handed over. The old host then sends everybody there."""
-
-        async def start() -> None:
-            try:
-                target = await self._launch(handover.game)
-                self.send(TookOver(target.addresses[0][1]))
-            except UnoflipError as error:
-                self._tell(Said(None, str(error), prominent=True))
-                self.send(TookOver())
-
-        self._spawn(start())
+        self._successor.accept(handover, self.applicant.bind)
 
     def send(self, request: Request) -> asyncio.Future[Reply]:
         """Ask the host. The reply always comes, and needn't be awaited: listeners get it too."""
-        request.id = next(self._ids)
+        request.id = next(self._request_ids)
         reply = self._replies[request.id] = asyncio.get_running_loop().create_future()
         if self._status == "connected" and self._link:
             self._link.send(request)
@@ -151,45 +145,54 @@ class Session:
         return reply
 
     async def leave(self, goodbye: Close | Leave) -> None:
-        """Cancel `run` afterwards: it may be waiting for a lost host."""
+        """Say goodbye to the host. Then cancel `run`, which may be waiting for a lost host."""
         self._leaving = True
         if self._status == "connected" and self._link:
             self.send(goodbye)
             await asyncio.wait([self._link.closed], timeout=FAREWELL_SECONDS)
 
     def forget_seat(self) -> None:
-        """If the host has heard that the player left."""
+        """Forget the seat's ticket, but only if the host has confirmed that the player left."""
         if self._bye and self._bye.reason == "left":
             self._save(self._seat.leave_table)
 
+    async def _first_connection(self) -> Bye | None:
+        call = await self._first_call()
+        bye = await self._converse(call)
+        if bye and bye.reason == "kicked" and not self._was_welcomed and not bye.may_return:
+            # The host refused an old token, so try another, or come in as a newcomer.
+            self._seat.refused_by(call)
+            bye = await self._converse(await self.target.dial(self.applicant.bind))
+        return bye
+
     async def _first_call(self) -> Call:
-        """A game that this laptop has a copy of isn't given up when its host doesn't answer."""
-        target, failure, clock = self.target, None, asyncio.get_running_loop().time
-        began = clock() - target.lost_for
-        if not (target.take_over or target.lost_for):
+        """Call the target. If it doesn't answer, keep trying if there is a standby copy here."""
+        target = self.target
+        now = asyncio.get_running_loop().time
+        lost_at = now() - target.lost_for
+        failure = None
+        is_known_to_be_lost = target.take_over or target.lost_for > 0
+        if not is_known_to_be_lost:
             try:
-                return await self.target.dial(self.applicant.bind)
+                return await target.dial(self.applicant.bind)
             except Unreachable as error:
                 failure = error
         known = self._tickets.lost_games() if self._tickets else []
         lost = next((game for game in known if game.is_at(target)), None)
         if lost and not isinstance(failure, WrongCertificate):
             self._seat.claim(lost.game, lost.standby.hosts[0], self.applicant)
-        if not (lost and self._seat.standby):
+        if lost is None or self._seat.standby is None:
             raise failure or UnoflipError("This laptop has no seat of yours in that game.")
         self._try_again(str(failure or f'The host of "{lost.standby.title}" was not found.'))
         if target.take_over:
             self._takeover.set()
-        return await self._reconnect(int(clock() - began), failure)
+        return await self._reconnect(int(now() - lost_at), failure)
 
     async def _converse(self, call: Call) -> Bye | None:
-        link, target = call.link, self.target
-        self._link, self._bye = link, None
-        if target.fingerprint not in (None, call.fingerprint):
-            self._change_host(Target([call.address], call.info.game, call.fingerprint))
-        elif call.address not in target.addresses:
-            target.addresses = [call.address]
-        self.target.game, self.target.fingerprint = call.info.game, call.fingerprint
+        """Say hello, and take messages until the connection ends. Returns the host's Bye."""
+        link = self._link = call.link
+        self._bye = None
+        self._aim_at(call)
         link.on_message = self._receive
         link.send(self._seat.hello(call, self.applicant))
         await asyncio.wait([link.closed], timeout=limits.HANDSHAKE_SECONDS)
@@ -204,12 +207,25 @@ class Session:
             )
         return self._bye
 
+    def _aim_at(self, call: Call) -> None:
+        """Make the host that answered the target of any later call."""
+        if self.target.fingerprint not in (None, call.fingerprint):
+            self._change_host(Target([call.address], call.info.game, call.fingerprint))
+        elif call.address not in self.target.addresses:
+            self.target.addresses = [call.address]
+        self.target.game = call.info.game
+        self.target.fingerprint = call.fingerprint
+
     def _change_host(self, target: Target, *, started_here: bool = False) -> None:
         self.target = target
-        self._tell(HostChanged(started_here or target.fingerprint == self._fingerprint))
+        self._tell(HostChanged(started_here or target.fingerprint == self._successor.fingerprint))
+
+    def _game_may_go_on(self, bye: Bye) -> bool:
+        """Whether to wait for this host or follow to the next one. Both need a saved ticket."""
+        return self._tickets is not None and (bye.reason == "suspended" or bye.to is not None)
 
     def _note_loss(self, bye: Bye | None) -> int:
-        """Returns for how many seconds the host has been silent."""
+        """Tell the player that the connection ended. Returns the seconds of the host's silence."""
         assert self._link is not None
         if bye and bye.to:
             self._change_host(Target.of(self._seat.game, bye.to))
@@ -224,24 +240,27 @@ class Session:
     def _try_again(self, trouble: str) -> None:
         self._set_status(StatusChanged("reconnecting", f"{trouble} Trying again..."))
 
-    async def _reconnect(self, seconds: int, failure: Unreachable | None = None) -> Call:
-        copies, standby = self._seat.copies, self._seat.copies.best
+    async def _reconnect(self, seconds_lost: int, first_failure: Unreachable | None = None) -> Call:
+        """Look for the game until a host answers. The player may start one here meanwhile.
+
+        `first_failure` is why the very first call failed, if no host has been reached yet.
+        """
+        copies = self._seat.copies
+        standby = copies.best
 
         def each_second() -> None:
-            nonlocal seconds
-            seconds += 1
-            if self._change is RECONNECTING:
+            nonlocal seconds_lost
+            seconds_lost += 1
+            if self._last_change is RECONNECTING:
                 self._set_status(CONNECTION_LOST)
-            if self._is_bot and seconds >= (
-                limits.TAKEOVER_SECONDS if failure else BOT_PATIENCE_SECONDS
-            ):
-                raise failure or UnoflipError("The host didn't come back: join again once it has.")
-            following.seconds_lost = seconds
-            if seconds >= limits.TAKEOVER_SECONDS:
-                self._tell(OutOfReach.of(seconds, standby))
+            if self._is_bot:
+                _check_bots_patience(seconds_lost, first_failure)
+            following.seconds_lost = seconds_lost
+            if seconds_lost >= limits.TAKEOVER_SECONDS:
+                self._tell(OutOfReach.of(seconds_lost, standby))
 
         while True:
-            following = Following(self.target.fingerprint, copies, was_connected=self._welcomed)
+            following = Following(self.target.fingerprint, copies, was_connected=self._was_welcomed)
             search = Reconnection(self.target, self.applicant.bind, following, self._try_again)
             try:
                 call = await search.run(self._seat.game, each_second, self._takeover)
@@ -249,39 +268,16 @@ class Session:
                 self._takeover.clear()
             if call:
                 return call
+            # The search was stopped because the player chose to take over.
             self._set_status(StatusChanged("reconnecting", "Starting a host on this laptop..."))
+            copy = standby.game if standby else b""
             try:
-                own = await self._launch(standby.game if standby else b"")
+                own_host = await self._successor.start_host(copy, self.applicant.bind)
             except UnoflipError as error:
                 self._try_again(str(error))
             else:
-                seconds = 0
-                self._change_host(own, started_here=True)
-
-    async def _launch(self, copy: bytes) -> Target:
-        if self.applicant.bind != LOOPBACK:
-            self._tell(Said(None, FIREWALL))
-        return await launch_successor(
-            self._seat.game, copy, self._seat.copies.given_up, self.applicant.bind
-        )
-
-    def _stand_as_successor(self, link: Link[HostMessage], welcome: Welcome) -> None:
-        if self._tickets is None:
-            return
-        beside_host = link.extra("sockname")[0] == link.extra("peername")[0]
-        facts = (self._tickets.home, self.applicant.bind, self.target.fingerprint or "", welcome)
-
-        async def stand() -> None:
-            if offer := await asyncio.to_thread(candidacy, *facts, beside_host=beside_host):
-                self._fingerprint = fingerprint_of(offer.certificate)
-                link.send(offer)
-
-        self._spawn(stand())
-
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        chore = asyncio.create_task(work)
-        self._chores.add(chore)
-        chore.add_done_callback(self._chores.discard)
+                seconds_lost = 0
+                self._change_host(own_host, started_here=True)
 
     def _receive(self, message: HostMessage) -> None:
         vet(message)
@@ -304,38 +300,45 @@ class Session:
             case RoomUpdate(kind="tournament"):
                 for member in message.members:
                     if member.id == self._member:
-                        self._save(partial(self._seat.called, member.name))
+                        self._save(partial(self._seat.note_name, member.name))
             case Standby():
                 later = self._seat.copies.receive(message)
                 self._save(self._seat.save_copies)
                 self._tell(CopiesCompared(later, message.course))
                 return
             case Reply():
-                reply = self._replies.pop(message.id, None)
-                if reply and not reply.done():
-                    reply.set_result(message)
+                self._deliver(message)
         self._tell(message)
 
     def _welcome(self, welcome: Welcome) -> None:
         if welcome.version < limits.OLDEST_VERSION:
             self._receive(Bye("version", "The host's unoflip is too old: the host must upgrade."))
             return
-        again = "Connected again." if self._status == "reconnecting" else ""
-        greeting = again if self._welcomed else self.target.greeting
-        self._welcomed, self._member = True, welcome.member
+        greeting = self._greeting()
+        self._member = welcome.member
         self._tell(welcome)
         self._set_status(StatusChanged("connected", greeting))
         self._save(partial(self._seat.welcomed, welcome, self.applicant))
-        if self._link and SUCCESSION in welcome.features and not (self._is_bot or welcome.watching):
-            self._stand_as_successor(self._link, welcome)
+        is_playing_person = not self._is_bot and not welcome.watching
+        if self._link and self._tickets and is_playing_person and SUCCESSION in welcome.features:
+            host = self.target.fingerprint or ""
+            self._successor.offer_to_host(
+                self._link, host, welcome, self._tickets.home, self.applicant.bind
+            )
+
+    def _greeting(self) -> str:
+        if not self._was_welcomed:
+            return self.target.greeting
+        return "Connected again." if self._status == "reconnecting" else ""
 
     def _save(self, write: Callable[[], None]) -> None:
+        """Write the seat's file. A failure doesn't end the game, and is told only once."""
         try:
             write()
         except UnoflipError as error:
-            if not self._warned:
+            if not self._warned_of_not_saving:
                 self._tell(NotSaved(f"{error} If you quit, you can't get this seat back."))
-            self._warned = True
+            self._warned_of_not_saving = True
 
     def _end(self, bye: Bye) -> str:
         if bye.reason in SEAT_IS_GONE and not bye.may_return:
@@ -344,19 +347,32 @@ class Session:
             raise TurnedAway(bye)
         return bye.message
 
+    def _deliver(self, reply: Reply) -> None:
+        awaited = self._replies.pop(reply.id, None)
+        if awaited and not awaited.done():
+            awaited.set_result(reply)
+
     def _fail_requests(self) -> None:
-        replies, self._replies = self._replies, {}
-        for request_id, future in replies.items():
+        for request_id in list(self._replies):
             reply = Reply(request_id, "offline", "There is no connection to the host just now.")
-            if not future.done():
-                future.set_result(reply)
+            self._deliver(reply)
             if not self._leaving and not self._bye:
                 self._tell(reply)
 
     def _set_status(self, change: StatusChanged) -> None:
-        self._status, self._change = change.status, change
+        self._status = change.status
+        self._last_change = change
         self._tell(change)
 
     def _tell(self, news: News) -> None:
         for listener in self.listeners:
             listener(news)
+
+
+def _check_bots_patience(seconds_lost: int, first_failure: Unreachable | None) -> None:
+    """Raise once a bot has waited long enough. It waits less for a host that it never reached."""
+    if first_failure:
+        if seconds_lost >= limits.TAKEOVER_SECONDS:
+            raise first_failure
+    elif seconds_lost >= BOT_PATIENCE_SECONDS:
+        raise UnoflipError("The host didn't come back: join again once it has.")

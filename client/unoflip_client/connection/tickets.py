@@ -28,50 +28,63 @@ from unoflip_protocol.network.dialing import WrongCertificate
 from unoflip_protocol.wire.framing import ProtocolError
 from unoflip_protocol.wire.vetting import vet
 
-KEEP_SECONDS = 365 * 86_400
-TURN_SECONDS = 2
-LATELY_SECONDS = 86_400
-MAX_GRANTS = 16
+KEEP_SECONDS = 365 * 86_400  # an older seat file is deleted
+CHOOSING_SECONDS = 2  # how long to wait while another client on this laptop chooses its seat
+LATELY_SECONDS = 86_400  # a game that was played longer ago isn't looked for
+MAX_EARLIER_TOKENS = 16
 
 
-class Grant(Struct):
-    hosts: tuple[str, ...]  # the last gave the token
+class IssuedToken(Struct):
+    """A seat's token, and the line of hosts that ends with the one that issued it."""
+
+    hosts: tuple[str, ...]
     token: str
 
 
 class Ticket(Struct, omit_defaults=True):
-    name: str  # as it was asked for
-    fingerprint: str
+    """What a seat file holds: the proof that a seat is this player's, and the standby copies."""
+
+    name: str  # the name that the player asked for
+    fingerprint: str  # of the host that issued the token
     token: str
     seat: str = ""  # the name that the host gave, which version 1 didn't keep
     former_hosts: Lineage = ()
-    earlier: list[Grant] = []  # for a game that goes back to a host before this one
+    earlier: list[IssuedToken] = []  # for a game that goes back to a host before this one
     standby: Standby | None = None
     later: list[Standby] = []  # copies with rounds that the host of `standby` lacks
-    given_up: list[Course] = []  # which a takeover may overwrite on this laptop
+    given_up: list[Course] = []  # rounds that a takeover may overwrite on this laptop
 
     @property
-    def grants(self) -> list[Grant]:
-        return [*self.earlier, Grant((*self.former_hosts, self.fingerprint), self.token)]
+    def issued_tokens(self) -> list[IssuedToken]:
+        """Every token that this seat has been given, oldest first."""
+        newest = IssuedToken((*self.former_hosts, self.fingerprint), self.token)
+        return [*self.earlier, newest]
 
     def tokens_for(self, hosts: Lineage) -> list[str]:
-        """Each is of use only to the last of these hosts. The likeliest comes first.
+        """The tokens that may prove this seat to the last of these hosts, likeliest first.
 
         There may be several, as a player can join anew and a laptop can take a game over twice.
+        None of them is of use at any other host.
         """
         tokens = []
-        newest_first = self.grants[::-1]
-        for grant in sorted(newest_first, key=lambda grant: -len(grant.hosts)):
-            if (steps := successors_of(grant.hosts, hosts)) is not None:
-                tokens.append(token_after(grant.token, steps))
+        newest_first = reversed(self.issued_tokens)
+        longest_line_first = sorted(newest_first, key=lambda issued: -len(issued.hosts))
+        for issued in longest_line_first:
+            successors = successors_of(issued.hosts, hosts)
+            if successors is not None:
+                tokens.append(token_after(issued.token, successors))
         return list(dict.fromkeys(tokens))
+
+    def began_at(self, first_host: str) -> bool:
+        """Whether this seat's game began on the host with this fingerprint."""
+        return any(issued.hosts[:1] == (first_host,) for issued in self.issued_tokens)
 
     def token_for(self, hosts: Lineage) -> str | None:
         return next(iter(self.tokens_for(hosts)), None)
 
 
 class LostGame(NamedTuple):
-    """One that this laptop played in lately, and could look for or take over."""
+    """A game that this laptop played in lately, and could look for or take over."""
 
     game: str
     standby: Standby
@@ -86,6 +99,8 @@ class LostGame(NamedTuple):
 
 
 class TicketFile:
+    """One seat's file, and the lock that a client holds while it uses that seat."""
+
     def __init__(self, path: Path) -> None:
         self.ticket: Ticket | None = None
         self.path = path
@@ -96,16 +111,18 @@ class TicketFile:
         return self._lock.is_locked
 
     def take(self) -> None:
-        """Lock it, unless another client has it, and read it."""
+        """Lock the file, unless another client has it, and read it."""
         with suppress(OSError):  # a timeout is one too
             self._lock.acquire()
         self.read()
 
     def read(self) -> None:
-        """A damaged one has no ticket."""
+        """Load the file's ticket. If the file is damaged, `ticket` stays None."""
         with suppress(UnoflipError, ProtocolError, msgspec.DecodeError, RecursionError):
             ticket = msgspec.json.decode(read_text(self.path), type=Ticket)
-            for copy in filter(None, [ticket.standby, *ticket.later]):
+            if ticket.standby:
+                vet(ticket.standby)
+            for copy in ticket.later:
                 vet(copy)
             self.ticket = ticket
 
@@ -132,15 +149,19 @@ class TicketFile:
 
 
 class Tickets:
+    """The folder of one player's seat files, for all of their games."""
+
     def __init__(self, home: Path) -> None:
-        self.home, self._folder = home, home / "seats"
+        self.home = home
+        self._folder = home / "seats"
 
     def claim(
         self, game: str, first_host: str, applicant: Applicant, *, fresh: bool = False
     ) -> TicketFile:
-        """The guest's free seat at this game, or else a new file with no ticket.
+        """Lock the applicant's free seat at this game, or return a new file with no ticket.
 
-        Raises UnsureOfSeat, or WrongCertificate if their game began under another one.
+        With `fresh` it is always a new file. Raises UnsureOfSeat, or WrongCertificate if their seat
+        is in a game of this id that began under another certificate.
         """
         self._forget_old()
         new = TicketFile(self._folder / f"{game}-{secrets.token_hex(4)}.json")
@@ -157,26 +178,29 @@ class Tickets:
         return new
 
     def claim_named(self, game: str, first_host: str, name: str) -> TicketFile | None:
-        """The free seat that has just this name at the table."""
+        """Lock and return the newest free seat that has exactly this name at the table."""
         with self._taken(game) as files:
-            for seat, file in reversed(_free_seats(files, first_host)[0].items()):
+            own, _ = _free_seats(files, first_host)
+            for seat, file in reversed(own.items()):
                 if seat.name == name:
-                    files.remove(file)
+                    files.remove(file)  # so that it stays locked
                     return file
         return None
 
     def lost_games(self) -> list[LostGame]:
-        """Newest first."""
+        """The games of the last day of which this laptop has a standby copy, newest first."""
         found: dict[str, Standby] = {}
         for path in sorted(self._folder.glob("*.json"), key=_written_at, reverse=True):
             if _written_at(path) > time.time() - LATELY_SECONDS:
-                (file := TicketFile(path)).read()
+                file = TicketFile(path)
+                file.read()
                 if file.ticket and file.ticket.standby:
-                    found.setdefault(path.name.partition("-")[0], file.ticket.standby)
-        return [LostGame(*pair) for pair in found.items()]
+                    game, _, _ = path.name.partition("-")
+                    found.setdefault(game, file.ticket.standby)
+        return [LostGame(game, standby) for game, standby in found.items()]
 
     def forget_superseded(self, game: str, newest: Ticket) -> None:
-        """No two members have one name, so an older ticket with this one's is void."""
+        """Delete older tickets for the same name at the same host, where names are unique."""
         with self._taken(game) as files:
             for file in files:
                 old = file.ticket if file.is_ours else None
@@ -187,22 +211,27 @@ class Tickets:
 
     @contextmanager
     def _taken(self, game: str) -> Iterator[list[TicketFile]]:
-        """A game's files, oldest first. Those that were free are ours while they are listed."""
+        """Read a game's seat files, oldest first, and lock the free ones during the block.
+
+        A file that the caller removes from the list stays locked afterwards.
+        """
         paths = sorted(self._folder.glob(f"{game}-*.json"), key=_written_at)
         files = list(map(TicketFile, paths))
-        # Or two clients that start at once would each find the other's seat in use.
-        turn = FileLock(self._folder / "choosing.lock", timeout=TURN_SECONDS, mode=0o600)
+        # Without this, two clients that start at once would each find the other's seat in use.
+        choosing_lock = FileLock(
+            self._folder / "choosing.lock", timeout=CHOOSING_SECONDS, mode=0o600
+        )
         try:
             if files:
                 with suppress(OSError):
-                    turn.acquire()
+                    choosing_lock.acquire()
             for file in files:
                 file.take()
             yield files
         finally:
             for file in files:
                 file.release()
-            turn.release()
+            choosing_lock.release()
 
     def _forget_old(self) -> None:
         for path in self._folder.glob("*.json"):
@@ -220,16 +249,23 @@ def _written_at(path: Path) -> float:
 def _free_seats(
     files: list[TicketFile], first_host: str
 ) -> tuple[dict[SavedSeat, TicketFile], list[SavedSeat]]:
-    """Those in a game that began under this certificate, and the others."""
+    """The seats that no other client is using, in two groups.
+
+    The first are in a game that began on `first_host`, each with its file. The second are the rest.
+    """
     tickets = {file: file.ticket for file in files if file.ticket}
     names = [ticket.seat for ticket in tickets.values()]
-    own, foreign = {}, []
+    own = {}
+    foreign = []
     for file, ticket in tickets.items():
-        # A name that wasn't kept is numbered as the host did it, by who came first.
-        names.append(ticket.seat or unique_name(shown_name(ticket.name), names))
-        seat = SavedSeat(shown_name(names[-1]), ticket.name)
-        if file.is_ours and any(grant.hosts[:1] == (first_host,) for grant in ticket.grants):
+        # Version 1 didn't keep the seat's name, so number it as the host did, by who came first.
+        name = ticket.seat or unique_name(shown_name(ticket.name), names)
+        names.append(name)
+        if not file.is_ours:
+            continue
+        seat = SavedSeat(shown_name(name), ticket.name)
+        if ticket.began_at(first_host):
             own[seat] = file
-        elif file.is_ours:
+        else:
             foreign.append(seat)
     return own, foreign

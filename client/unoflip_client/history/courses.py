@@ -17,7 +17,7 @@ class _KeptRound(NamedTuple):
     id: int
     match: int
     number: int
-    course: str | None
+    course: str | None  # as JSON; None if the host was too old to tell it
 
 
 def regroup(database: sqlite3.Connection, match: int, new: RoundRecord) -> None:
@@ -34,8 +34,8 @@ def regroup(database: sqlite3.Connection, match: int, new: RoundRecord) -> None:
     left_behind = []
     for each in current:
         belongs = _is_same_course(each, new)
-        if belongs is None:  # without ids, only a second round of one number shows a fork
-            belongs = not (is_repeated and each.number >= new.round)
+        if belongs is None:  # without courses, only a repeated round number shows a fork
+            belongs = not is_repeated or each.number < new.round
         if not belongs:
             left_behind.append(each)
     if left_behind:
@@ -59,7 +59,7 @@ def has_other_course(database: sqlite3.Connection, game: str, table: int, course
 
 
 def _is_same_course(kept: _KeptRound, new: RoundRecord) -> bool | None:
-    """Whether the two rounds are of one course of play, or None if they have no ids."""
+    """Whether two rounds are of one course of play, or None if either's course is unknown."""
     if kept.course is None or new.course is None:
         return None
     course = msgspec.json.decode(kept.course, type=Course)
@@ -67,7 +67,7 @@ def _is_same_course(kept: _KeptRound, new: RoundRecord) -> bool | None:
 
 
 def _abandon(database: sqlite3.Connection, match: int) -> int | None:
-    """Returns a new match that takes over this one's scores, and its winner if it had one."""
+    """Move a match's scores and result to a new, abandoned match, and return that one's id."""
     abandoned = database.execute(
         "INSERT INTO matches (game, table_id, title, scores, scored_round, finished, abandoned)"
         " SELECT game, table_id, title, scores, scored_round, finished, 1"
@@ -79,7 +79,7 @@ def _abandon(database: sqlite3.Connection, match: int) -> int | None:
 
 
 def _move(database: sqlite3.Connection, rounds: list[_KeptRound], match: int | None) -> None:
-    """A round stays where it is if that match has one of its number already."""
+    """Move rounds to a match. A round stays put if that match already has one of its number."""
     database.executemany(
         "UPDATE OR IGNORE rounds SET match_id = ? WHERE id = ?",
         [(match, each.id) for each in rounds],

@@ -64,7 +64,8 @@ MIGRATIONS = [
         "ALTER TABLE new_matches RENAME TO matches",
         "CREATE UNIQUE INDEX current_matches ON matches (game, table_id) WHERE NOT abandoned",
         "CREATE INDEX all_matches ON matches (game, table_id)",
-        "ALTER TABLE rounds ADD COLUMN course TEXT",  # that ends with it, if its host told one
+        # The course of play that ends with this round, if its host told one.
+        "ALTER TABLE rounds ADD COLUMN course TEXT",
     ],
 ]
 
@@ -89,8 +90,12 @@ class PastMatch(Struct):
 
 @contextmanager
 def open_history(home: Path, *, only_look: bool = False) -> Iterator["History"]:
-    """Any failure of the file, inside the block too, is an UnoflipError."""
-    path = (home if only_look else private_folder(home)) / HISTORY_FILE
+    """Open the history file. Any failure of it, inside the block too, is an UnoflipError.
+
+    With `only_look`, nothing is created or changed.
+    """
+    folder = home if only_look else private_folder(home)
+    path = folder / HISTORY_FILE
     opener = read_database if only_look else open_database
     with explained(path), closing(opener(path, MIGRATIONS)) as database:
         try:
@@ -105,29 +110,34 @@ def _as_json(value: object) -> str:
 
 class History:
     def __init__(self, database: sqlite3.Connection) -> None:
-        self._database, self._run = database, database.execute
+        self._database = database
+        self._run = database.execute
 
     def add_round(self, game: str, title: str, member: int, finished: RoundRecord) -> None:
         """Keep a round once, however often it arrives and however many seats here played it."""
-        record, seat = finished.record, finished.seat
-        state = replay(record).state
+        seat = finished.seat
+        name = finished.record.players[seat]
+        state = replay(finished.record).state
+        won = state.winner == seat
         with self._database:
             self._run("BEGIN IMMEDIATE")
             round_id = self._id_if_kept(game, finished) or self._insert_round(game, title, finished)
-            sitting = (round_id, seat, member, record.players[seat], state.winner == seat)
             self._run(
                 "INSERT OR IGNORE INTO sittings VALUES (?, ?, ?, ?, ?, ?)",
-                (*sitting, state.held_points()[seat]),
+                (round_id, seat, member, name, won, state.held_points()[seat]),
             )
 
     def _id_if_kept(self, game: str, finished: RoundRecord) -> int | None:
+        """This round's id, if it is kept already. Rounds of one number differ in their decks."""
         rows: list[tuple[int, str]] = self._run(
             "SELECT rounds.id, record FROM rounds JOIN matches ON match_id = matches.id"
             " WHERE game = ? AND table_id = ? AND number = ?",
             (game, finished.table, finished.round),
         ).fetchall()
-        deck = finished.record.deck
-        return next((each for each, record in rows if parse_record(record).deck == deck), None)
+        for round_id, record in rows:
+            if parse_record(record).deck == finished.record.deck:
+                return round_id
+        return None
 
     def _insert_round(self, game: str, title: str, finished: RoundRecord) -> int | None:
         self._run(
@@ -150,18 +160,23 @@ class History:
         """Bring a kept match up to date. A slower client's older scores change nothing."""
         if course and has_other_course(self._database, game, update.table, course):
             return  # they are not the scores of the rounds that were played here
-        scores = [Score(s.member, s.name, s.score, s.place, s.absent) for s in update.standings]
-        scores = scores or [Score(p.member, p.name, p.score) for p in update.players]
-        values = (_as_json(scores), update.round, bool(update.standings))
+        is_finished = bool(update.standings)
+        if is_finished:
+            scores = [
+                Score(row.member, row.name, row.score, row.place, row.absent)
+                for row in update.standings
+            ]
+        else:
+            scores = [Score(player.member, player.name, player.score) for player in update.players]
         self._run(
             "UPDATE matches SET scores = ?, scored_round = ?, finished = ?"
             " WHERE game = ? AND table_id = ? AND scored_round <= ?"
             " AND NOT (finished OR abandoned)",
-            (*values, game, update.table, update.round),
+            (_as_json(scores), update.round, is_finished, game, update.table, update.round),
         )
 
     def matches(self) -> list[PastMatch]:
-        """The one that was played last comes first."""
+        """Every kept match, with the one that was played last first."""
         found: dict[int, PastMatch] = {}
         for match_id, title, finished, scores, number, ended_at, member, name in self._run(
             "SELECT matches.id, title, finished, scores, number, ended_at, member, name"
@@ -177,37 +192,44 @@ class History:
         return list(found.values())
 
     def statistics(self) -> list[Statistics]:
-        """For each name that has played here, the one with most rounds first."""
+        """The figures of each name that has played here, with the most rounds first."""
         players: dict[str, Statistics] = {}
 
         def player(name: str) -> Statistics:
             return players.setdefault(name_key(name), Statistics(name))
 
-        for name, seat, won, held, record in self._run(
+        for name, seat, won, held, saved in self._run(
             "SELECT name, seat, won, held, record FROM sittings JOIN rounds ON round_id = rounds.id"
         ):
-            player(name).count_round(msgspec.json.decode(record, type=Record), seat, won, held)
-        for match in filter(lambda match: match.finished, self.matches()):
+            record = msgspec.json.decode(saved, type=Record)
+            player(name).count_round(record, seat, bool(won), held)
+        finished_matches = [match for match in self.matches() if match.finished]
+        for match in finished_matches:
             places = {row.member: row.place for row in match.scores}
             for member, name in match.played_as.items():
-                others = [(s.name, s.place) for s in match.scores if s.place and s.member != member]
-                player(name).count_match(places.get(member), others)
+                opponents = [
+                    (row.name, row.place)
+                    for row in match.scores
+                    if row.place and row.member != member
+                ]
+                player(name).count_match(places.get(member), opponents)
         for each in players.values():
             each.opponents.sort(key=lambda opponent: -opponent.rounds)
         return sorted(players.values(), key=lambda each: -each.rounds)
 
     def find_round(self, match: int | None, number: int | None) -> tuple[Record, int]:
-        """A record and the seat that played it here. None means the newest."""
+        """A round's record, and the seat that played it here. None picks the newest of each."""
         *_, record, seat = self._find(match, number)
         return parse_record(record), seat
 
     def replay(self, match: int | None, number: int | None) -> Replay:
-        """From that round's deal, with the rest of its match. None means the newest."""
+        """A replay of a match that opens at one round's deal. None picks the newest of each."""
         match, number, _, seat = self._find(match, number)
         rows = self._run("SELECT number, record FROM rounds WHERE match_id = ?", (match,))
         return Replay({each: parse_record(record) for each, record in rows}, number, seat)
 
     def _find(self, match: int | None, number: int | None) -> tuple[int, int, str, int]:
+        """A round's match, its number, its record as JSON, and the seat that played it here."""
         row: tuple[int, int, str, int] | None = self._run(
             "SELECT match_id, number, record, seat"
             " FROM rounds JOIN sittings ON round_id = rounds.id"

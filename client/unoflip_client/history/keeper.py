@@ -20,13 +20,17 @@ _writer = ThreadPoolExecutor(1, thread_name_prefix="history")
 
 
 class RoundKeeper:
+    """Listens to a game's news, and writes each finished round to the history."""
+
     def __init__(
         self,
         situation: Situation,
         open_history: Callable[[], AbstractContextManager["History"]],
         warn: Callable[[NotSaved], None],
     ) -> None:
-        self._situation, self._open_history, self._warn = situation, open_history, warn
+        self._situation = situation
+        self._open_history = open_history
+        self._warn = warn
         self._warned = False
         self._course: Course | None = None
         self._last_save: asyncio.Future[None] | None = None
@@ -46,10 +50,10 @@ class RoundKeeper:
 
     def _save_soon(self, finished: RoundRecord | None, table: TableUpdate | None) -> None:
         situation = self._situation
-        game, member, course = situation.game, situation.member, self._course
+        game = situation.game
+        member = situation.member
         title = situation.room.title if situation.room else ""
-        if finished:
-            course = finished.course
+        course = finished.course if finished else self._course
         assert game is not None and member is not None
 
         def save() -> None:

@@ -36,47 +36,70 @@ class Statistics(Struct):
     opponents: list[HeadToHead] = []
 
     def against(self, name: str) -> HeadToHead:
+        """The tally against the opponent of this name. A new opponent gets an empty one."""
         for opponent in self.opponents:
             if name_key(opponent.name) == name_key(name):
                 return opponent
         self.opponents.append(HeadToHead(shown_name(name)))
         return self.opponents[-1]
 
-    def count_round(self, record: Record, seat: int, won: int, held: int) -> None:
-        winner, events = _course(record)
+    def count_round(self, record: Record, seat: int, won: bool, points_left: int) -> None:
+        winner, events = _winner_and_events(record)
         self.rounds += 1
-        self.rounds_won += won
-        self.points_left += held
-        for other, name in enumerate(record.players):
-            if other != seat:
-                opponent = self.against(name)
-                opponent.rounds += 1
-                opponent.rounds_won += won
-                opponent.rounds_lost += winner == other
+        if won:
+            self.rounds_won += 1
+        self.points_left += points_left
+        for other_seat, name in enumerate(record.players):
+            if other_seat == seat:
+                continue
+            opponent = self.against(name)
+            opponent.rounds += 1
+            if won:
+                opponent.rounds_won += 1
+            if winner == other_seat:
+                opponent.rounds_lost += 1
         for event in events:
             if isinstance(event, Challenged):
-                self.challenges += event.seat == seat
-                self.challenges_won += event.seat == seat and event.bluff
-                self.challenged += event.other == seat
-                self.bluffs_exposed += event.other == seat and event.bluff
+                self._count_challenge(event, seat)
             elif isinstance(event, Caught):
-                self.catches += event.seat == seat
-                self.caught += event.other == seat
+                self._count_catch(event, seat)
 
-    def count_match(self, place: int | None, others: Sequence[tuple[str, int]]) -> None:
-        """A finished one, with the name and place of everybody else."""
+    def _count_challenge(self, challenge: Challenged, seat: int) -> None:
+        if challenge.seat == seat:
+            self.challenges += 1
+            if challenge.bluff:
+                self.challenges_won += 1
+        if challenge.other == seat:
+            self.challenged += 1
+            if challenge.bluff:
+                self.bluffs_exposed += 1
+
+    def _count_catch(self, catch: Caught, seat: int) -> None:
+        if catch.seat == seat:
+            self.catches += 1
+        if catch.other == seat:
+            self.caught += 1
+
+    def count_match(self, place: int | None, opponents: Sequence[tuple[str, int]]) -> None:
+        """Count a finished match, given this player's place and each opponent's name and place."""
         self.matches += 1
-        self.matches_won += place == 1
-        for name, theirs in others:
-            if place:
-                self.against(name).matches_ahead += place < theirs
-                self.against(name).matches_behind += place > theirs
+        if not place:
+            return
+        if place == 1:
+            self.matches_won += 1
+        for name, their_place in opponents:
+            opponent = self.against(name)
+            if place < their_place:
+                opponent.matches_ahead += 1
+            elif place > their_place:
+                opponent.matches_behind += 1
 
 
-def _course(record: Record) -> tuple[int | None, list[Event]]:
-    """Its winner, unless time cut it short, and its events."""
+def _winner_and_events(record: Record) -> tuple[int | None, list[Event]]:
+    """A round's winner, or None if time cut it short, and all of its events."""
     try:
         steps = list(play_back(record))
     except RecordError:  # a later release kept it, with a rule that this one lacks
         return None, []
-    return steps[-1][0].state.winner, [event for _, events in steps for event in events]
+    finished_round, _ = steps[-1]
+    return finished_round.state.winner, [event for _, events in steps for event in events]

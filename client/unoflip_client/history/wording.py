@@ -16,10 +16,15 @@ def ended(match: PastMatch) -> datetime:
 
 
 def result_text(match: PastMatch) -> str:
+    """A match in one sentence, such as "3 rounds, won by Ann: Ann 512, Bo 140."."""
+    rounds = counted(len(match.rounds), "round")
     names = ", ".join(in_sentence(row.name) for row in winners(match.scores))
-    outcome = f"won by {names or 'nobody'}" if match.finished else "unfinished"
     scores = ", ".join(f"{in_sentence(row.name)} {row.score}" for row in match.scores)
-    return f"{counted(len(match.rounds), 'round')}, {outcome}{': ' * bool(scores)}{scores}."
+    if not match.finished:
+        return f"{rounds}, unfinished: {scores}." if scores else f"{rounds}, unfinished."
+    if names:
+        return f"{rounds}, won by {names}: {scores}."
+    return f"{rounds}, won by nobody: {scores}."
 
 
 def statistics_lines(player: Statistics) -> list[str]:

@@ -14,7 +14,7 @@ CERTIFICATE_FILE = "host.pem"  # in the data folder
 
 
 def server_context(path: Path) -> tuple[ssl.SSLContext, str]:
-    """A TLS context with the certificate kept at `path`, and its fingerprint."""
+    """A TLS context and its fingerprint, from the certificate at `path`. A missing one is made."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = ssl.TLSVersion.TLSv1_3
     context.num_tickets = 0  # no client resumes a session
@@ -25,17 +25,20 @@ def server_context(path: Path) -> tuple[ssl.SSLContext, str]:
                     write_text(path, _new_certificate(), private=True)
         context.load_cert_chain(path)
         pem = path.read_text(encoding="ascii", errors="ignore")
-        start, end = pem.index(ssl.PEM_HEADER), pem.index(ssl.PEM_FOOTER) + len(ssl.PEM_FOOTER)
+        start = pem.index(ssl.PEM_HEADER)
+        end = pem.index(ssl.PEM_FOOTER) + len(ssl.PEM_FOOTER)
         return context, fingerprint_of(ssl.PEM_cert_to_DER_cert(pem[start:end]))
     except (OSError, ValueError) as error:
         raise UnoflipError(
-            f"Can't use the certificate {path}: restore it, or delete it to get a new one,"
-            " which the players of saved games won't accept."
+            f"Can't use the certificate {path}.",
+            advice="Restore it, or delete it to get a new one,"
+            " which the players of saved games won't accept.",
         ) from error
 
 
 def _new_certificate() -> str:
-    # Slow to import, and needed once.
+    """A self-signed certificate and its private key, as the text of a PEM file."""
+    # cryptography is slow to import, and a laptop needs it here only once.
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes, serialization
     from cryptography.hazmat.primitives.asymmetric import ec

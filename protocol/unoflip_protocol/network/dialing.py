@@ -20,35 +20,44 @@ from unoflip_protocol.wire.vetting import vet
 
 Address = tuple[str, int]
 
+_CHECK_PORT = "Check the address and port."
+
 
 class Unreachable(UnoflipError):
-    pass
+    """The wanted game couldn't be reached. Each subclass is a cause that callers tell apart."""
+
+
+class NoAnswer(Unreachable):
+    """Nothing came back from an address, not even a refusal."""
 
 
 class WrongCertificate(Unreachable):
     def __init__(self) -> None:
         super().__init__(
-            "This game's host has a different certificate now, so your seat was not handed to it:"
-            " ask its owner to resume the game with the original host.pem, or for a code (--code)."
+            "This game's host has a different certificate now, so your seat was not handed to it.",
+            advice="Ask its owner to resume the game with the original host.pem,"
+            " or for a code (--code).",
         )
 
 
 class UnknownName(Unreachable):
     def __init__(self, name: str) -> None:
-        super().__init__(f"No machine is called {name}: type the address on the host's screen.")
+        super().__init__(
+            f"No machine is called {name}.", advice="Type the address on the host's screen."
+        )
 
 
 class NotIPv4(Unreachable):
-    def __init__(self, what: str) -> None:
+    def __init__(self, machine: str) -> None:
         super().__init__(
-            f"{what} is on IPv6, and the game uses IPv4: type the address on the host's screen,"
-            " such as 192.168.1.20."
+            f"{machine} is on IPv6, and the game uses IPv4.",
+            advice="Type the address on the host's screen, such as 192.168.1.20.",
         )
 
 
 @dataclass(frozen=True)
 class Advert:
-    """Only a claim: the game may be long gone."""
+    """Where a game is said to be. It is only a claim: the game may be long gone."""
 
     game: str
     fingerprint: str
@@ -57,7 +66,7 @@ class Advert:
 
 @dataclass
 class Call:
-    """An open connection on which nothing secret has been said."""
+    """An open connection to a host, on which nothing secret has been said yet."""
 
     link: Link[HostMessage]
     address: Address
@@ -66,6 +75,7 @@ class Call:
 
     @property
     def hosts(self) -> Lineage:
+        """The fingerprints of every host that the game has had, ending with this one."""
         return (*self.info.former_hosts, self.fingerprint)
 
 
@@ -80,7 +90,7 @@ def client_context() -> ssl.SSLContext:
 
 
 async def ask(link: Link[HostMessage], message: Message) -> HostMessage | None:
-    """The answer to a message, or None if the connection ends first."""
+    """Send a message and return the answer, or None if the connection ends first."""
     answer: asyncio.Future[HostMessage] = asyncio.get_running_loop().create_future()
 
     def on_message(received: HostMessage) -> None:
@@ -104,29 +114,42 @@ async def dial(
     attempts = [
         asyncio.create_task(_dial(address, bind, game, fingerprint)) for address in addresses
     ]
-    winner, failures = None, []
+    winner = None
+    failures = []
     try:
         for attempt in asyncio.as_completed(attempts):
             try:
-                return (winner := await attempt)
+                winner = await attempt
+                return winner
             except Unreachable as failure:
                 failures.append(failure)
     finally:
-        for task in attempts:
-            if task.cancel() or task.cancelled() or task.exception():
-                continue
-            if task.result() is not winner:
-                task.result().link.abort()
-    raise max(failures, key=lambda failure: isinstance(failure, WrongCertificate))
+        _hang_up_losers(attempts, winner)
+    # A wrong certificate is the failure that the player most needs to hear of.
+    wrong_certificates = [each for each in failures if isinstance(each, WrongCertificate)]
+    raise (wrong_certificates or failures)[0]
+
+
+def _hang_up_losers(attempts: list[asyncio.Task[Call]], winner: Call | None) -> None:
+    for attempt in attempts:
+        if not attempt.done():
+            attempt.cancel()
+            continue
+        has_failed = attempt.cancelled() or attempt.exception() is not None
+        if not has_failed and attempt.result() is not winner:
+            attempt.result().link.abort()
 
 
 async def _dial(
     address: Address, bind: str | None, game: str | None, fingerprint: str | None
 ) -> Call:
-    place = f"{address[0]}:{address[1]}"
-    loop, link = asyncio.get_running_loop(), None
-    if not address[0].replace(".", "").isdecimal():
-        await _check_name(address[0])
+    host, port = address
+    place = f"{host}:{port}"
+    loop = asyncio.get_running_loop()
+    link = None
+    is_numeric = host.replace(".", "").isdecimal()
+    if not is_numeric:
+        await _check_name(host)
 
     def connected() -> Link[HostMessage]:
         # A wrong address should fail soon, but a busy host gets more time.
@@ -137,7 +160,8 @@ async def _dial(
         async with asyncio.timeout(limits.CONNECT_SECONDS) as timeout:
             _, link = await loop.create_connection(
                 connected,
-                *address,
+                host,
+                port,
                 family=socket.AF_INET,
                 ssl=client_context(),
                 local_addr=(bind, 0) if bind else None,
@@ -146,21 +170,23 @@ async def _dial(
             seen = fingerprint_of(link.extra("ssl_object").getpeercert(binary_form=True))
             info = await ask(link, Probe())
         if not isinstance(info, Info):
-            raise Unreachable(f"What answers at {place} is no game: check the address and port.")
+            raise Unreachable(f"What answers at {place} is no game.", advice=_CHECK_PORT)
         if game not in (None, info.game):
             raise Unreachable(f"Another game is at {place} now.")
         if fingerprint not in (None, seen):
             raise WrongCertificate
-        call, link = Call(link, address, seen, info), None
+        call = Call(link, address, seen, info)
+        link = None  # the caller has it now, so it stays open
         return call
     except OSError as error:
-        raise Unreachable(_explain(error, place)) from None
+        raise _explained(error, place) from None
     finally:
         if link:
             link.abort()
 
 
 async def _check_name(name: str) -> None:
+    """Raise UnknownName or NotIPv4 unless the machine of this name has an IPv4 address."""
     try:
         lookup = asyncio.get_running_loop().getaddrinfo(name, None)
         found = await asyncio.wait_for(lookup, limits.CONNECT_SECONDS)
@@ -170,11 +196,14 @@ async def _check_name(name: str) -> None:
         raise NotIPv4(name)
 
 
-def _explain(error: Exception, place: str) -> str:
+def _explained(error: OSError, place: str) -> Unreachable:
     if isinstance(error, ssl.SSLError | ConnectionResetError):
-        return f"What answers at {place} is no game, or is too busy: check the address and port."
+        problem = f"What answers at {place} is no game, or is too busy."
+        return Unreachable(problem, advice=_CHECK_PORT)
     if isinstance(error, ConnectionRefusedError):
-        return f"No game is running at {place}: check the address on the host's screen."
-    if system() == "macos" and getattr(error, "errno", None) == errno.EHOSTUNREACH:
-        return f"Can't reach {place}. {system_advice()}"
-    return f"Can't reach {place}: check the address and your network, or run `unoflip doctor`."
+        problem = f"No game is running at {place}."
+        return Unreachable(problem, advice="Check the address on the host's screen.")
+    advice = "Check the address and your network, or run `unoflip doctor`."
+    if system() == "macos" and error.errno == errno.EHOSTUNREACH:
+        advice = system_advice()  # this is how macOS denies a program the local network
+    return NoAnswer(f"Can't reach {place}.", advice=advice)

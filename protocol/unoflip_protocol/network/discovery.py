@@ -21,7 +21,7 @@ POLL_SECONDS = 2
 RESOLVE_MILLISECONDS = 1500
 MAX_ADVERTS = 64
 WAKE_SECONDS = 3  # a poll that is this late means that the machine slept
-RENEW_SECONDS = 60  # for a loss of the multicast group that leaves no sign
+RENEW_SECONDS = 60  # sockets are reopened this often, as multicast can stop without a sign
 
 log = logging.getLogger(__name__)
 logging.getLogger("zeroconf").propagate = False  # it logs tracebacks when Wi-Fi drops
@@ -30,25 +30,29 @@ logging.getLogger("zeroconf").propagate = False  # it logs tracebacks when Wi-Fi
 class NoDiscovery(UnoflipError):
     def __init__(self) -> None:
         super().__init__(
-            "Can't look for games on this network: join by the address on the host's screen,"
-            " or run `unoflip doctor`."
+            "Can't look for games on this network.",
+            advice="Join by the address on the host's screen, or run `unoflip doctor`.",
         )
 
 
 class _Network:
-    """This machine's place on it just now. mDNS sockets last no longer than that."""
+    """This machine's addresses at one moment. mDNS sockets are reopened when that has passed."""
 
     def __init__(self, bind: str | None) -> None:
-        self._bind, self._attachments = bind, attachments(bind)
-        self._since = self._seen = time.time()  # the only clock that runs in sleep everywhere
+        self._bind = bind
+        self._attachments = attachments(bind)
+        # The wall clock is the only one that runs during sleep on every system.
+        self._opened_at = self._checked_at = time.time()
         self.addresses = [address for address, _ in self._attachments]
 
-    def lasts(self) -> bool:
-        """To be asked after each poll."""
-        before, self._seen = self._seen, time.time()
-        awake = 0 <= self._seen - before < POLL_SECONDS + WAKE_SECONDS
-        fresh = self._seen - self._since < RENEW_SECONDS
-        return awake and fresh and attachments(self._bind) == self._attachments
+    def is_current(self) -> bool:
+        """Whether sockets that were opened then can still be trusted. Ask after each poll."""
+        now = time.time()
+        since_last_check = now - self._checked_at
+        self._checked_at = now
+        stayed_awake = 0 <= since_last_check < POLL_SECONDS + WAKE_SECONDS
+        is_recent = now - self._opened_at < RENEW_SECONDS
+        return stayed_awake and is_recent and attachments(self._bind) == self._attachments
 
 
 @asynccontextmanager
@@ -64,8 +68,8 @@ async def _mdns(addresses: list[str]) -> AsyncIterator[AsyncZeroconf]:
 
 async def advertise(game: str, title: str, fingerprint: str, port: int, bind: str | None) -> None:
     """Advertise until cancelled, through failures, sleep and changes of network."""
-    # Static, because browsers miss quick changes. Live state comes from a probe.
-    text = {"v": str(VERSION), "id": game, "fp": fingerprint, "title": title}
+    # These never change, because browsers miss quick changes. Live state comes from a probe.
+    properties = {"v": str(VERSION), "id": game, "fp": fingerprint, "title": title}
     warned = False
     while True:
         network = _Network(bind)
@@ -74,14 +78,15 @@ async def advertise(game: str, title: str, fingerprint: str, port: int, bind: st
             SERVICE,
             f"{name}.{SERVICE}",
             port=port,
-            properties=text,
+            properties=properties,
             server=f"{name}.local.",
             parsed_addresses=network.addresses,
         )
         try:
             async with _mdns(network.addresses) as mdns:
-                await (await mdns.async_register_service(service, cooperating_responders=True))
-                while network.lasts():  # noqa: ASYNC110 - nothing signals it
+                announcing = await mdns.async_register_service(service, cooperating_responders=True)
+                await announcing
+                while network.is_current():  # noqa: ASYNC110 - nothing signals it
                     await asyncio.sleep(POLL_SECONDS)
         except NoDiscovery as error:
             if not warned:
@@ -97,20 +102,20 @@ async def browse(bind: str | None, on_advert: Callable[[Advert], None]) -> None:
     while True:
         network = _Network(bind)
         async with _mdns(network.addresses) as mdns:
-            while network.lasts():
+            while network.is_current():
                 await _browse_briefly(mdns, network.addresses[0], on_advert)
 
 
 async def _browse_briefly(
-    mdns: AsyncZeroconf, own: str, on_advert: Callable[[Advert], None]
+    mdns: AsyncZeroconf, own_address: str, on_advert: Callable[[Advert], None]
 ) -> None:
-    """A browser soon stops asking, so each one lives only for a moment."""
+    """Browse for one poll. zeroconf's browser soon stops asking, so each poll gets a new one."""
     lookups: dict[str, asyncio.Task[None]] = {}
 
     def on_change(name: str, state_change: ServiceStateChange, **_: object) -> None:
         wanted = state_change is not ServiceStateChange.Removed and name not in lookups
         if wanted and len(lookups) < MAX_ADVERTS:
-            lookups[name] = asyncio.create_task(_resolve(mdns, name, own, on_advert))
+            lookups[name] = asyncio.create_task(_resolve(mdns, name, own_address, on_advert))
 
     browser = AsyncServiceBrowser(
         mdns.zeroconf, SERVICE, handlers=[on_change], question_type=DNSQuestionType.QM
@@ -124,21 +129,26 @@ async def _browse_briefly(
 
 
 async def _resolve(
-    mdns: AsyncZeroconf, name: str, own: str, on_advert: Callable[[Advert], None]
+    mdns: AsyncZeroconf, name: str, own_address: str, on_advert: Callable[[Advert], None]
 ) -> None:
     try:
         service = AsyncServiceInfo(SERVICE, name)
         await service.async_request(mdns.zeroconf, RESOLVE_MILLISECONDS, DNSQuestionType.QM)
     except Error:
         return  # somebody else's malformed name
-    text = service.decoded_properties
-    game, fingerprint, port = text.get("id"), text.get("fp"), service.port
-    hosts = nearest(service.parsed_addresses(IPVersion.V4Only), own)
+    properties = service.decoded_properties
+    game = properties.get("id")
+    fingerprint = properties.get("fp")
+    port = service.port
+    hosts = nearest(service.parsed_addresses(IPVersion.V4Only), own_address)
     if game and fingerprint and port and hosts:
         on_advert(Advert(game, fingerprint, tuple((host, port) for host in hosts)))
 
 
-def nearest(addresses: list[str], own: str) -> list[str]:
-    """Those most like our own. They come in any order, and the first hosts send all they have."""
-    ours = int(IPv4Address(own))
+def nearest(addresses: list[str], own_address: str) -> list[str]:
+    """The addresses that share the longest prefix with our own, nearest first.
+
+    An advert lists them in any order, and a host of the first release lists all that it has.
+    """
+    ours = int(IPv4Address(own_address))
     return sorted(addresses, key=lambda other: int(IPv4Address(other)) ^ ours)[:MAX_ADDRESSES]

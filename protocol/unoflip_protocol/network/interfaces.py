@@ -28,7 +28,7 @@ _BRIDGES = re.compile(
 
 
 class _Kind(IntEnum):
-    """The likeliest way to the others first."""
+    """The kinds of address, from the likeliest to reach the other laptops to the least."""
 
     ROUTED = 0  # the one that the system itself would use
     ORDINARY = 1
@@ -50,8 +50,9 @@ def own_addresses(bind: str | None = None) -> list[str]:
         for ip in adapter.ips
         if isinstance(ip.ip, str) and not ip.ip.startswith("127.")
     )
-    real = bool(found) and found[0][0] <= _Kind.ORDINARY
-    useless = (_Kind.DEAD_END, *[_Kind.SELF_ASSIGNED, _Kind.TRANSLATED] * real)
+    useless = {_Kind.DEAD_END}
+    if any(kind <= _Kind.ORDINARY for kind, _ in found):
+        useless |= {_Kind.SELF_ASSIGNED, _Kind.TRANSLATED}  # they serve only as a last resort
     addresses = dict.fromkeys(address for kind, address in found if kind not in useless)
     return list(addresses)[:MAX_ADDRESSES] or [LOOPBACK]
 
@@ -69,18 +70,27 @@ def only_ipv6(bind: str | None) -> bool:
         return True
     if bind not in (None, EVERYWHERE):
         return False
-    usable = {
-        ip.is_IPv6
+    usable = [
+        ip
         for adapter in ifaddr.get_adapters()
         if not _is_virtual(adapter.nice_name)
         for ip in adapter.ips
-        if not str(ip.ip[0] if ip.is_IPv6 else ip.ip).startswith(("127.", "169.254.", "::", "fe80"))
-    }
-    return usable == {True}
+        if not _is_local_only(ip)
+    ]
+    return bool(usable) and all(ip.is_IPv6 for ip in usable)
+
+
+def _is_local_only(ip: ifaddr.IP) -> bool:
+    """Whether this is a loopback or self-assigned address, which a machine has on no network."""
+    address = ip.ip[0] if ip.is_IPv6 else ip.ip
+    return str(address).startswith(("127.", "169.254.", "::", "fe80"))
 
 
 def free_port(bind: str | None, port: int, kind: socket.SocketKind = socket.SOCK_STREAM) -> int:
-    """This port, or with 0 any, if it can be bound as the game binds it. Raises OSError."""
+    """Check that the game could bind this port, and return it. Port 0 picks a free one.
+
+    Raises OSError if the port is taken.
+    """
     with socket.socket(socket.AF_INET, kind) as probe:
         if kind == socket.SOCK_DGRAM or os.name == "posix":
             probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
@@ -107,10 +117,10 @@ def _kind(adapter: str, address: str, routed: str | None) -> _Kind:
 
 
 def _routed_address() -> str | None:
-    """Connecting a UDP socket only looks up the route: nothing is sent."""
+    """The address from which the system would reach the internet, if it has a route there."""
     try:
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-            probe.connect(_FAR_AWAY)
+            probe.connect(_FAR_AWAY)  # for UDP this only looks up the route, and sends nothing
             return str(probe.getsockname()[0])
     except OSError:
         return None

@@ -13,7 +13,10 @@ def _statement(game: str, host: str, member: int) -> bytes:
 
 
 def prove(pem: bytes, game: str, host: str, member: int) -> tuple[bytes, bytes]:
-    """The certificate, and a signature for this member at this host. Raises ValueError."""
+    """Return the certificate in a PEM file, and its signature for this member at this host.
+
+    Raises ValueError if the file holds no key that can sign.
+    """
     key = serialization.load_pem_private_key(pem, None)
     if not isinstance(key, ec.EllipticCurvePrivateKey):
         raise ValueError("it is not a key that unoflip made")
@@ -22,6 +25,7 @@ def prove(pem: bytes, game: str, host: str, member: int) -> tuple[bytes, bytes]:
 
 
 def is_proof(certificate: bytes, signature: bytes, game: str, host: str, member: int) -> bool:
+    """Whether `prove` made this signature, with this certificate, for this member at this host."""
     try:
         key = x509.load_der_x509_certificate(certificate).public_key()
         if not isinstance(key, ec.EllipticCurvePublicKey):

@@ -23,13 +23,19 @@ _ADVICE = {
 
 
 def system() -> str:
-    """Apple's own terminal is a case apart: it needs no Local Network switch, and has none."""
+    """The name of the system that this runs on, as a key of `_ADVICE`."""
     if sys.platform == "darwin":
-        inside = map(os.environ.get, ("TERM_PROGRAM", "__CFBundleIdentifier"))  # tmux keeps the 2nd
-        return "terminal.app" if {"Apple_Terminal", "com.apple.Terminal"} & {*inside} else "macos"
+        # Apple's own terminal needs no Local Network switch, and has none.
+        return "terminal.app" if _is_apple_terminal() else "macos"
     if "microsoft" in platform.release().lower():
         return "wsl"
     return "windows" if sys.platform == "win32" else "linux"
+
+
+def _is_apple_terminal() -> bool:
+    variables = ("TERM_PROGRAM", "__CFBundleIdentifier")  # tmux replaces only the first
+    names = {os.environ.get(variable) for variable in variables}
+    return "Apple_Terminal" in names or "com.apple.Terminal" in names
 
 
 def system_advice(port: int | str = DEFAULT_PORT) -> str:

@@ -33,8 +33,8 @@ def save(home):
 
 
 def token(home, name=None):
-    guest = replace(LOGIN, name=name, named=True) if name else LOGIN
-    file = Tickets(home).claim(GAME, "fp", guest)
+    applicant = replace(LOGIN, name=name, named=True) if name else LOGIN
+    file = Tickets(home).claim(GAME, "fp", applicant)
     file.release()
     return file.ticket and file.ticket.token
 
@@ -83,7 +83,7 @@ async def test_nobody_is_given_a_hand_by_guessing(operator):
             await Visit.to(host.target(), LOGIN, own_profile(), operator, second.clock).run()
 
 
-@pytest.mark.parametrize("who", ["guest", "founder", "dealt in"])
+@pytest.mark.parametrize("who", ["joiner", "founder", "dealt in"])
 async def test_a_seat_is_forgotten_on_leaving_only_if_the_host_forgets_it(home, who):
     options = {"bots": 1, "start_at": 2, "pace": 60} if who == "dealt in" else {}
     async with (
@@ -91,4 +91,4 @@ async def test_a_seat_is_forgotten_on_leaving_only_if_the_host_forgets_it(home, 
         joined(host.target(owner=who == "founder"), "Ann") as ann,
     ):
         await ann.leave(close_host=False)
-    assert any((home / "seats").glob("*.json")) == (who != "guest")
+    assert any((home / "seats").glob("*.json")) == (who != "joiner")
