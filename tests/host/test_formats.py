@@ -59,7 +59,11 @@ def test_a_version_1_table_resumes_and_answers_a_version_1_client_as_it_did(resu
 
 def test_a_version_1_tournament_resumes_and_finishes(resumed):
     world = resumed("tournament-v1.sqlite")
-    assert (world.room.saved.stage, len(world.room.tables), len(world.room.results)) == (2, 2, 4)
+    assert (world.room.saved.stage, len(world.room.tables), len(world.room.results)) == (
+        2,
+        2,
+        4,
+    )
     converse_as_before(world, "tournament-conversation-v1.bin")
     world.play_until(lambda: world.room.farewell)
     assert sum(row["score"] for row in world.reported("tournament_over")[0]["standings"]) == 6 * 120

@@ -12,7 +12,7 @@ from tests.support.random_play import random_move, random_rules
 from tests.support.rooms.attendees import GAME, certificate
 from tests.support.rooms.world import World
 from unoflip_host.model.schema import Schedule
-from unoflip_host.table.move_log import HOLD_SECONDS
+from unoflip_host.table.move_log import HOLD_SECONDS, Happening
 from unoflip_net.engine import events as ev
 from unoflip_net.engine.actions import Action
 from unoflip_protocol.features import FOLLOWS
@@ -103,7 +103,7 @@ class Twins:
     def deal_twin(self, game, seat):
         table = self.worlds[1].table
         table.move_log._story = [
-            ([with_other_secrets(event, seat) for event in events], *rest)
+            Happening([with_other_secrets(event, seat) for event in events], *rest)
             for events, *rest in self.worlds[0].table.move_log._story
         ]
         table.move_log.round = game

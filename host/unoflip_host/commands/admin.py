@@ -8,6 +8,7 @@ from typing import Any
 import click
 import msgspec
 
+from unoflip_host.commands.running import command_for
 from unoflip_host.commands.status import status_lines, status_of
 from unoflip_host.model.schema import MAX_STAGES, SavedGame, SavedRoom
 from unoflip_host.runtime.contact import call_host, change_saved
@@ -18,26 +19,28 @@ from unoflip_host.storage.game_files import (
     GameFile,
     find_game,
     game_files,
-    no_such_game,
     saved_games,
 )
+from unoflip_host.storage.results_page import to_the_minute
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
 from unoflip_net.commands.flags import DURATION, NAME, NEWEST, Checked, Command, combine
+from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.errors import UnoflipError
-from unoflip_net.text import checked, name_key
+from unoflip_net.text import checked, clean, name_key
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.messages.updates import RoomUpdate
 
-MAX_ENTRIES = 500  # characters, for a whole table
+MAX_CORRECTION_LENGTH = 500  # characters, which is enough for a whole table
 TEXT = Checked("text", lambda text: checked(text, "name", MAX_CHAT))
 
 
 def _remember(ctx: click.Context, param: click.Parameter, value: object) -> None:
+    """Keep a shared flag's value where `_flag` finds it."""
     if value:
         ctx.meta[f"admin.{param.name}"] = value
 
 
-# Taken before or after the command's name.
+# These flags may come before or after the subcommand's name.
 shared_flags = combine(
     click.option("--game", expose_value=False, callback=_remember, help="Its id or title."),
     click.option(
@@ -53,7 +56,12 @@ def admin() -> None:
 
 
 def _command(name: str, **settings: bool) -> Callable[[Command], click.Command]:
-    return lambda function: admin.command(name, context_settings=settings)(shared_flags(function))
+    """A decorator that makes a function a subcommand of `admin`, with the shared flags."""
+
+    def register(function: Command) -> click.Command:
+        return admin.command(name, context_settings=settings)(shared_flags(function))
+
+    return register
 
 
 @_command("status")
@@ -62,7 +70,7 @@ def status() -> None:
     file = _running_game()
     room = msgspec.convert(call_host(file, "status").data, RoomUpdate)
     facts = status_of(file.id, room)
-    _print(facts, "\n".join(status_lines(facts)))
+    _print(facts, "\n".join(status_lines(facts, scoring_of(room.rules))))
 
 
 @_command("start")
@@ -111,10 +119,11 @@ def rename(old: str, new: str) -> None:
 @click.argument("entries", metavar="NAME=SCORE...", nargs=-1, required=True)
 def correct(stage: int, table: int, entries: tuple[str, ...]) -> None:
     """Correct a finished table: NAME=SCORE, NAME=absent or NAME=present. A bye is table 0."""
-    _change("correct", stage, table, _joined(entries, MAX_ENTRIES))
+    _change("correct", stage, table, _joined(entries, MAX_CORRECTION_LENGTH))
 
 
-@_command("penalty", ignore_unknown_options=True)  # so that -20 is told what to type
+# Without this setting, -20 would be refused as an unknown flag rather than as a number too low.
+@_command("penalty", ignore_unknown_options=True)
 @click.argument("name", nargs=-1, required=True)
 @click.argument("points", type=click.IntRange(1, 10**6))
 def penalty(name: tuple[str, ...], points: int) -> None:
@@ -138,12 +147,12 @@ def undo() -> None:
 @_command("log")
 def show_log() -> None:
     """List the organiser's changes."""
-    changes = changes_of(_saved_game("list the changes of", _is_tournament)[1])
-    lines = [
-        f"{change['number']:>3}. {change['time'][:16].replace('T', ' ')}  {change['text']}"
-        + " (undone)" * change["undone"]
-        for change in changes
-    ]
+    _, game = _saved_game(_is_tournament)
+    changes = changes_of(game)
+    lines = []
+    for change in changes:
+        line = f"{change['number']:>3}. {to_the_minute(change['time'])}  {change['text']}"
+        lines.append(f"{line} (undone)" if change["undone"] else line)
     _print({"changes": changes}, "\n".join(lines) or "Nothing has been changed.")
 
 
@@ -191,7 +200,7 @@ def stop() -> None:
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), required=False)
 def export(folder: Path | None) -> None:
     """Write the results and every round's record, during a game or after it."""
-    _, game = _saved_game("export")
+    _, game = _saved_game()
     results = results_of(game)
     if _flag("json"):
         print(json.dumps(results))
@@ -205,32 +214,36 @@ def export(folder: Path | None) -> None:
 @click.argument("path", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
 def backup(path: Path) -> None:
     """Write one file, from which --resume FILE continues on any machine."""
-    file, game = _saved_game("back up", lambda _, room: not (room.finished or room.config.solo))
+    file, game = _saved_game(_is_unfinished)
     write_backup(path, file, game)
-    command = game.room.config.command
+    command = command_for(game.room.config)
     message = f"Wrote {path}. Keep it private; `unoflip {command} --resume FILE` continues it."
     _print({"message": message, "game": file.id, "file": str(path)}, message)
 
 
-def _saved_game(
-    purpose: str, *preferred: Callable[[GameFile, SavedRoom], bool]
-) -> tuple[GameFile, SavedGame]:
-    """The one that was named, the only one that runs, or else the newest."""
+def _saved_game(*preferred: Callable[[GameFile, SavedRoom], bool]) -> tuple[GameFile, SavedGame]:
+    """The game that a command is about, among those that fit --game.
+
+    It is the only one that is running, or else the newest `preferred` one, or else the newest.
+    """
     wanted = _flag("game") or NEWEST
     found = saved_games(wanted)
-    alone = sum(file.running for file, _ in found) == 1
+    running = [file for file, _ in found if file.running]
     file, damage = find_game(
         found,
-        lambda file, _: alone and file.running,
+        lambda file, _: running == [file],
         *preferred,
         lambda _, room: not room.config.solo,
     )
     for sentence in damage:
         click.echo(sentence, err=True)
     if file is None:
-        raise no_such_game(wanted, f"game to {purpose}", "run this as the user who hosted it")
+        advice = "Run this as the user who hosted it."
+        if wanted == NEWEST:
+            raise UnoflipError("There is no saved game.", advice=advice)
+        raise UnoflipError(f'There is no saved game "{clean(wanted)}".', advice=advice)
     game = file.load()
-    open_room(file, game)  # which names any damage
+    open_room(file, game)  # which raises an error if the game is damaged
     return file, game
 
 
@@ -243,6 +256,7 @@ def _print(facts: dict[str, Any], text: str) -> None:
 
 
 def _joined(words: tuple[str, ...], longest: int = MAX_CHAT) -> str:
+    """Words from the command line as one clean text."""
     try:
         return checked(" ".join(words), "text", longest) if words else ""
     except ValueError as error:
@@ -250,18 +264,19 @@ def _joined(words: tuple[str, ...], longest: int = MAX_CHAT) -> str:
 
 
 def _order(command: str, words: tuple[str, ...] = ()) -> None:
+    """Give a command to the running host, and print its reply."""
     argument = _joined(words)
     reply = call_host(_running_game(), command, argument)
     _print({"message": reply.message} | reply.data, reply.message)
 
 
 def _change(command: str, *values: object) -> None:
-    """To the running game, or else to the file of the newest tournament."""
+    """Change the running tournament, or if none is running, the file of the newest."""
     words = tuple(map(str, values))
     if _running_games():
         reply = call_host(_running_game(), command, words=words)
     else:
-        file, game = _saved_game("change", _is_tournament)
+        file, game = _saved_game(_is_tournament)
         reply = change_saved(file, command, words)
         click.echo(f'In the saved game "{game.room.config.title}" ({file.id}):', err=True)
     _print({"message": reply.message} | reply.data, reply.message)
@@ -271,13 +286,17 @@ def _is_tournament(_: GameFile, room: SavedRoom) -> bool:
     return room.config.schedule is not None
 
 
+def _is_unfinished(_: GameFile, room: SavedRoom) -> bool:
+    return not room.finished and not room.config.solo
+
+
 def _running_games() -> dict[GameFile, str]:
-    """Those that fit --game, with their titles."""
-    wanted = name_key(_flag("game") or "")
+    """The running games that fit --game, with their titles."""
     titles = {file: file.load().room.config.title for file in game_files() if file.running}
-    return {
-        file: title for file, title in titles.items() if wanted in ("", file.id, name_key(title))
-    }
+    wanted = name_key(_flag("game") or "")
+    if not wanted:
+        return titles
+    return {file: title for file, title in titles.items() if wanted in (file.id, name_key(title))}
 
 
 def _running_game() -> GameFile:
@@ -286,6 +305,8 @@ def _running_game() -> GameFile:
         choices = ", ".join(f"{file.id} ({title})" for file, title in found.items())
         raise UnoflipError(f"Several hosts are running, so choose one with --game: {choices}.")
     if not found:
-        hint = "run this on the host's machine, as the user who started it"
-        raise no_such_game(_flag("game") or NEWEST, "running host", hint)
+        advice = "Run this on the host's machine, as the user who started it."
+        if wanted := _flag("game"):
+            raise UnoflipError(f'There is no running host "{clean(wanted)}".', advice=advice)
+        raise UnoflipError("There is no running host.", advice=advice)
     return next(iter(found))

@@ -20,16 +20,20 @@ from unoflip_protocol.network.interfaces import own_addresses
 
 
 def restore(backup: Backup, path: Path) -> list[str]:
-    """Returns any warning."""
-    game, file = backup.game, GameFile.of(backup.game.room.game)
-    open_room(GameFile(path), game)  # which names any damage
+    """Make a backup this machine's file of its game, unless the one here has gone further.
+
+    Returns a warning in that case. Raises UnoflipError.
+    """
+    game = backup.game
+    file = GameFile.of(backup.game.room.game)
+    open_room(GameFile(path), game)  # which raises an error if the game is damaged
     _check_certificate(backup.certificate, path)
     here = file.load_if_whole()
     if here and _progress(here) > _progress(game):
         return [f"Game {file.id} has gone further here than in {path}, so it goes on from there."]
     config = game.room.config
-    if not (config.bind in own_addresses() or (config.bind or "").startswith("127.")):
-        config.bind = None  # it was the other machine's
+    if config.bind and config.bind not in own_addresses() and not config.bind.startswith("127."):
+        config.bind = None  # it was an address of the other machine
     file.replace(game, backup.certificate)
     return []
 
@@ -45,40 +49,49 @@ def take_over(data: bytes, game_id: str, given_up: Sequence[Course] = ()) -> Non
     if here and is_copy_of(game, here):
         if here.room.hosted:
             return  # the lost host ran on this very machine, and its file still has the round
-        game.results, game.rounds = here.results, here.rounds
+        game.results = here.results
+        game.rounds = here.rounds
     try:
-        open_room(file, game, owned=True)
+        room = open_room(file, game, owned=True)
     except UnoflipError:
         raise UnusableCopy from None
+    if not room.policy.can_change_hosts:
+        raise UnusableCopy
     if here:
         _refuse_to_lose_rounds(here.room, game.room.course, given_up)
         is_later = game.room.course.missing_from(here.room.course) > 0
         if file.running and is_later and saved_state(game.room) == "copied":
-            call_host(file, "make-way")
+            call_host(file, "make-way")  # this laptop's own host of the game is behind
             file.wait_until_free()
     file.replace(game)
 
 
 def _refuse_to_lose_rounds(here: SavedRoom, course: Course, given_up: Sequence[Course]) -> None:
-    """A host that stepped down has passed its rounds on, or has agreed to lose them."""
+    """Raise UnoflipError if the file here has rounds that `course` lacks, and nobody gave up."""
     lost = here.course.missing_from(course)
+    # A host that stepped down has passed its rounds on, or has agreed to lose them.
     is_agreed = saved_state(here) in MOVED or any(each.includes(here.course) for each in given_up)
     if lost and not is_agreed:
-        command = f"unoflip {'host' if here.hosted else 'serve'} --resume {here.game}"
+        subcommand = "host" if here.hosted else "serve"
         raise UnoflipError(
             f"This laptop's own saved game has {counted(lost, 'round')} that would be lost:"
-            f" continue it with `{command}`."
+            f" continue it with `unoflip {subcommand} --resume {here.game}`."
         )
 
 
 def _progress(game: SavedGame) -> tuple[int, int, int, float]:
+    """A key that is greater for a later state of the same game."""
     return game.room.rounds_scored, len(game.room.former_hosts), len(game.changes), game.clock
 
 
 def _check_certificate(pem: str, path: Path) -> None:
-    from unoflip_protocol.network.proofs import is_proof, prove  # slow
+    """Raise UnoflipError unless the key and the certificate can be read, and belong together."""
+    # This is slow to import, and only a backup needs it here.
+    from unoflip_protocol.network.proofs import is_proof, prove
 
+    anything = ("", "", 0)  # in place of a game, a host and a member
     with suppress(ValueError):
-        if is_proof(*prove(pem.encode(), "", "", 0), "", "", 0):
+        certificate, signature = prove(pem.encode(), *anything)
+        if is_proof(certificate, signature, *anything):
             return
     raise failure(path, ValueError("its certificate can't be used"))

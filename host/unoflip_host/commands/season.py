@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from unoflip_host.rooms.tournament.season import near_matches, rank_season
+from unoflip_host.rooms.tournament.season import PastEvent, Regular, near_matches, rank_season
 from unoflip_host.storage.past_events import read_events
 from unoflip_net.commands.flags import expanded
 from unoflip_net.storage.spreadsheets import write_csv
@@ -43,20 +43,35 @@ def season(
     ]
     if alike:
         warnings.append("To join them: unoflip admin rename --game ID OLD NEW, and export again.")
-    standings: list[dict[str, Any]] = [
-        dict(zip(COLUMNS, (r.place, r.name, r.points, len(r.results), r.wins, seed), strict=True))
-        for seed, r in enumerate(regulars, start=1)
-    ]
+    standings = [_row(regular, seed) for seed, regular in enumerate(regulars, start=1)]
     if sheet:
-        write_csv(sheet, [COLUMNS, *(list(row.values()) for row in standings)])
+        write_csv(sheet, [COLUMNS, *([row[column] for column in COLUMNS] for row in standings)])
     if as_json:
-        listed = [{"game": e.game, "title": e.title, "date": e.date} for e in events]
+        listed = [
+            {"game": event.game, "title": event.title, "date": event.date} for event in events
+        ]
         print(json.dumps({"standings": standings, "events": listed, "near_matches": alike}))
     else:
-        for event in events:
-            print(event.game, event.date or "(no date) ", event.title)
-        print("\nPlace  Points  Events  Wins  Name")
-        for row in standings:
-            print("{place:>5}  {points:>6}  {events:>6}  {wins:>4}  {name}".format_map(row))
+        _print_table(events, standings)
     for warning in warnings:
         click.echo(warning, err=True)
+
+
+def _row(regular: Regular, seed: int) -> dict[str, Any]:
+    """One line of the ranking. Unlike places, seeds are never shared."""
+    return {
+        "place": regular.place,
+        "name": regular.name,
+        "points": regular.points,
+        "events": len(regular.results),
+        "wins": regular.wins,
+        "seed": seed,
+    }
+
+
+def _print_table(events: list[PastEvent], standings: list[dict[str, Any]]) -> None:
+    for event in events:
+        print(event.game, event.date or "(no date) ", event.title)
+    print("\nPlace  Points  Events  Wins  Name")
+    for row in standings:
+        print("{place:>5}  {points:>6}  {events:>6}  {wins:>4}  {name}".format_map(row))

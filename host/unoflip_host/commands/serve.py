@@ -10,10 +10,16 @@ import click
 import msgspec
 
 from unoflip_host.commands.adopting import take_over
-from unoflip_host.commands.running import headless_flags, list_saved, plan_launch, reporting
+from unoflip_host.commands.running import (
+    command_for,
+    headless_flags,
+    list_saved,
+    plan_launch,
+    reporting,
+)
 from unoflip_host.model.schema import Config
 from unoflip_host.runtime.contact import call_host
-from unoflip_host.runtime.hosting import listening, run_host
+from unoflip_host.runtime.hosting import listening_event, run_host
 from unoflip_host.storage.game_files import AlreadyRunning, GameFile
 from unoflip_net.commands.flags import (
     NEWEST,
@@ -45,16 +51,21 @@ TURN_SECONDS = 60
 )
 @click.option("--matches", type=click.IntRange(1), help="Close after this many matches.")
 @headless_flags
+# Only a player's client gives these three. --owned names the command that the player ran.
 @click.option("--owned", type=click.Choice(["host", "solo"]), hidden=True)
 @click.option("--take-over", is_flag=True, hidden=True)  # the game to resume comes on stdin
 @click.option("--given-up", default="[]", hidden=True)  # as JSON, the courses that it may replace
 def serve(**flags: Any) -> None:
     """Run a table with no terminal, match after match."""
-    owned, solo = flags["owned"], flags["owned"] == "solo"
+    owned = flags["owned"]
+    solo = flags["owned"] == "solo"
 
     def fits(config: Config) -> bool:
-        any_table = flags["saved"] or flags["resume"] != NEWEST
-        return config.schedule is None and (any_table or config.solo == solo)
+        if command_for(config) != "serve":
+            return False
+        # A bare --resume means the newest solo game for `solo`, and else the newest other table.
+        is_bare_resume = flags["resume"] == NEWEST and not flags["saved"]
+        return config.solo == solo or not is_bare_resume
 
     if flags["saved"]:
         list_saved(fits, flags["as_json"])
@@ -64,12 +75,31 @@ def serve(**flags: Any) -> None:
         take_over(sys.stdin.buffer.read(MAX_UPDATE_BYTES), flags["resume"], given_up)
     if flags["seats"] and flags["bots"] > flags["seats"]:
         raise click.UsageError("--bots count among --seats, so there can't be more of them.")
-    among_friends = owned and not was_typed("turn_time")
-    config = Config(
+    config = _config(flags)
+    hints = []
+    if not owned and not config.start_at:
+        hints.append("A match starts when everybody is ready, or with: unoflip admin start")
+    launch = plan_launch(config, flags, fits, hints)
+    if not owned:
+        with reporting(flags["as_json"]) as report:
+            run_host(launch, report)
+    elif not launch.is_new and launch.file.running:
+        _point_to_running_host(launch.file)
+    else:
+        with reporting(as_json=True):
+            run_host(launch, partial(_tell_launcher, launch.file))
+
+
+def _config(flags: dict[str, Any]) -> Config:
+    solo = flags["owned"] == "solo"
+    turn_time = flags["turn_time"]
+    if flags["owned"] and not was_typed("turn_time"):
+        turn_time = 0  # a player's own table has no turn clock unless they ask for one
+    return Config(
         title=flags["title"] or "UNO Flip table",
         rules=flags["rules"],
         pace=flags["pace"],
-        turn_time=0 if among_friends else flags["turn_time"],
+        turn_time=turn_time,
         hints=bool(flags["hints"]),
         pin=flags["pin"],
         bind=LOOPBACK if solo else flags["bind"],
@@ -78,23 +108,21 @@ def serve(**flags: Any) -> None:
         start_at=flags["bots"] + 1 if solo else flags["seats"],
         matches=flags["matches"],
     )
-    hint = "A match starts when everybody is ready, or with: unoflip admin start"
-    launch = plan_launch(config, flags, fits, [] if owned or config.start_at else [hint])
-    if not owned:
-        with reporting(flags["as_json"]) as report:
-            run_host(launch, report)
-    elif launch.game is None and launch.file.running:
-        if not launch.file.load().room.hosted:
-            raise AlreadyRunning(launch.file.id)
-        owner = call_host(launch.file, "owner").data
-        print(json.dumps(listening(launch.file, launch.file.read_contact(), owner)))
-    else:
-        with reporting(as_json=True):
-            run_host(launch, partial(_tell_launcher, launch.file))
+
+
+def _point_to_running_host(file: GameFile) -> None:
+    """Tell a player's client how to get back into its own host, which never stopped."""
+    if not file.load().room.hosted:
+        raise AlreadyRunning(file.id)
+    founder_pass = call_host(file, "owner").data
+    print(json.dumps(listening_event(file, file.read_contact(), founder_pass)))
 
 
 def _tell_launcher(file: GameFile, event: dict[str, Any]) -> None:
-    """The client that started this host reads one line, and may then be gone."""
+    """Print the one event that the client which started this host reads.
+
+    That client may then be gone, so the log goes to a file from here on, and other output nowhere.
+    """
     if event["event"] == "listening":
         with explained(file.path):
             redirect(sys.stderr, file.path.with_suffix(".log"))

@@ -2,12 +2,17 @@
 
 from typing import Any
 
+from unoflip_host.table.scoresheet import are_worth_showing
+from unoflip_net.engine.scoring import Scoring
 from unoflip_protocol.messages.guests import ssh_command
 from unoflip_protocol.messages.standings import in_columns, rows
 from unoflip_protocol.messages.updates import RoomUpdate
 
+PAUSES = {"owner": "paused", "waiting": "waiting for lost players"}
+
 
 def status_of(game: str, room: RoomUpdate) -> dict[str, Any]:
+    """The status as --json prints it."""
     names = {member.id: member.name for member in room.members}
     progress = room.progress
     return {
@@ -17,8 +22,8 @@ def status_of(game: str, room: RoomUpdate) -> dict[str, Any]:
         "paused": room.paused,
         "addresses": room.addresses,
         "ssh_port": room.ssh_port,
-        "headline": progress and progress.headline,
-        "stage": progress and progress.stage,
+        "headline": progress.headline if progress else None,
+        "stage": progress.stage if progress else None,
         "members": [
             {"name": m.name, "role": m.role, "connected": m.connected, "bot": m.bot}
             for m in room.members
@@ -39,27 +44,60 @@ def status_of(game: str, room: RoomUpdate) -> dict[str, Any]:
     }
 
 
-def status_lines(facts: dict[str, Any]) -> list[str]:
-    paused = {"owner": ", paused", "waiting": ", waiting for lost players"}.get(facts["paused"], "")
-    lines = [f"{facts['title']} ({facts['game']}): {facts['phase']}{paused}"]
-    lines += [facts["headline"]] if facts["headline"] else []
-    lines += [f"To play: unoflip join {address}" for address in facts["addresses"][:1]]
-    if facts["ssh_port"]:
-        lines.append(
-            f"With nothing installed: {ssh_command(facts['addresses'][0], facts['ssh_port'])}"
-        )
-    if missing := facts["missing_guests"]:
-        lines.append(f"Not back over ssh yet: {', '.join(missing)}")
-    lines += ["", f"{len(facts['members'])} here"]
-    for member in facts["members"]:
-        notes = [member["role"], member["bot"], None if member["connected"] else "not connected"]
-        lines.append(f"  {member['name']} ({', '.join(filter(None, notes))})")
+def status_lines(facts: dict[str, Any], scoring: Scoring) -> list[str]:
+    """The facts of `status_of`, for a person."""
+    lines = _heading(facts)
+    lines += ["", f"{len(facts['members'])} here", *map(_member_line, facts["members"])]
     if expected := facts["expected"]:
         lines += ["", f"{len(expected)} expected", *(f"  {name}" for name in expected)]
-    lines += ["", "Tables"] if facts["tables"] else []
-    for table in facts["tables"]:
-        state = "done" if table["done"] else f"round {table['round']}"
-        scores = zip(table["players"], table["scores"], strict=True)
-        lines.append(f"  {table['table']}, {state}: {', '.join(f'{n} {s}' for n, s in scores)}")
-    lines += ["", "Standings"] if facts["standings"] else []
-    return lines + in_columns(facts["standings"])
+    if facts["tables"]:
+        lines += ["", "Tables", *(_table_line(table, scoring) for table in facts["tables"])]
+    if facts["standings"]:
+        lines += ["", "Standings", *_standings_lines(facts, scoring)]
+    return lines
+
+
+def _heading(facts: dict[str, Any]) -> list[str]:
+    state = [facts["phase"]]
+    if facts["paused"] in PAUSES:
+        state.append(PAUSES[facts["paused"]])
+    lines = [f"{facts['title']} ({facts['game']}): {', '.join(state)}"]
+    if facts["headline"]:
+        lines.append(facts["headline"])
+    if facts["addresses"]:
+        address = facts["addresses"][0]
+        lines.append(f"To play: unoflip join {address}")
+        if facts["ssh_port"]:
+            lines.append(f"With nothing installed: {ssh_command(address, facts['ssh_port'])}")
+    if facts["missing_guests"]:
+        lines.append(f"Not back over ssh yet: {', '.join(facts['missing_guests'])}")
+    return lines
+
+
+def _member_line(member: dict[str, Any]) -> str:
+    notes = [member["role"]]
+    if member["bot"]:
+        notes.append(member["bot"])
+    if not member["connected"]:
+        notes.append("not connected")
+    return f"  {member['name']} ({', '.join(notes)})"
+
+
+def _table_line(table: dict[str, Any], scoring: Scoring) -> str:
+    state = "done" if table["done"] else f"round {table['round']}"
+    players = table["players"]
+    if scoring.keeps_totals:
+        players = [f"{name} {score}" for name, score in zip(players, table["scores"], strict=True)]
+    return f"  {table['table']}, {state}: {', '.join(players)}"
+
+
+def _standings_lines(facts: dict[str, Any], scoring: Scoring) -> list[str]:
+    standings = facts["standings"]
+    is_tournament = facts["stage"] is not None  # whose standings have points, not match scores
+    if is_tournament or are_worth_showing(scoring, (row["score"] for row in standings)):
+        return in_columns(standings)
+    lines = []
+    for row in standings:
+        line = f"{row['place']:>4}. {row['name']}"
+        lines.append(f"{line} (absent)" if row.get("absent") else line)
+    return lines

@@ -17,7 +17,7 @@ from unoflip_host.commands.running import (
     reporting,
 )
 from unoflip_host.model.refusal import Refusal
-from unoflip_host.model.schema import MAX_STAGES, Config, Schedule, Signup
+from unoflip_host.model.schema import MAX_STAGES, Config, SavedRoom, Schedule, Signup
 from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.tournament.board import longest_time
 from unoflip_host.rooms.tournament.desk import Desk
@@ -36,8 +36,9 @@ from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_protocol.limits import MAX_ENTRANTS
 
 TURN_SECONDS = 30
-# In the order in which a resumed event takes them.
+# The flags that shape an event, in the order in which a resumed one takes them.
 PLAN_FLAGS = ("format", "table_size", "advance", "stages", "final", "stage_time", "entrants")
+# The flags that belong to one format.
 ONLY_FOR = {"stages": "swiss", "final": "swiss", "advance": "knockout"}
 
 log = logging.getLogger(__name__)
@@ -70,16 +71,23 @@ def tournament(**flags: Any) -> None:
     if flags["saved"]:
         list_saved(fits, flags["as_json"])
         return
-    _check(flags)
-    signups = flags["roster"] and read_roster(
-        flags["roster"], flags["encoding"], partial(click.echo, err=True)
-    )
-    schedule = Schedule(**{key: flags[key] for key in Schedule.__struct_fields__})
+    _check_flags(flags)
+    signups = []
+    if flags["roster"]:
+        signups = read_roster(
+            flags["roster"], flags["encoding"], warn=partial(click.echo, err=True)
+        )
+    schedule = Schedule(**{field.name: flags[field.name] for field in structs.fields(Schedule)})
     config = Config(
         title=flags["title"] or "UNO Flip tournament",
         start_at=flags["entrants"],
         schedule=schedule,
-        **{key: flags[key] for key in ("rules", "pace", "turn_time", "pin", "bind", "port")},
+        rules=flags["rules"],
+        pace=flags["pace"],
+        turn_time=flags["turn_time"],
+        pin=flags["pin"],
+        bind=flags["bind"],
+        port=flags["port"],
     )
     hints = []
     if config.start_at or schedule.format == "swiss":
@@ -93,7 +101,7 @@ def tournament(**flags: Any) -> None:
         run_host(launch, report)
 
 
-def _prepare(typed: dict[str, Any], signups: list[Signup] | None, event: Room) -> list[str]:
+def _prepare(typed: dict[str, Any], signups: list[Signup], event: Room) -> list[str]:
     """Bring a new or resumed event in line with the flags. Returns a warning where it can't."""
     assert isinstance(event, Tournament)
     if signups:
@@ -102,42 +110,60 @@ def _prepare(typed: dict[str, Any], signups: list[Signup] | None, event: Room) -
     warnings = []
     for flag, value in typed.items():
         try:
-            _apply(event, flag, value)
+            if flag == "entrants":
+                _set_entrants(event.saved, value)
+            else:
+                _set_in_schedule(event.saved, event.desk, flag, value)
         except Refusal as refusal:
-            warnings.append(not_applied(flag, str(refusal)[0].lower() + str(refusal)[1:]))
+            warnings.append(not_applied(flag, str(refusal)))
     return warnings
 
 
-def _apply(event: Tournament, flag: str, value: Any) -> None:
-    """Raises Refusal."""
-    schedule = event.schedule
-    holder, field = (event.config, "start_at") if flag == "entrants" else (schedule, flag)
-    if value == getattr(holder, field):
+def _set_entrants(room: SavedRoom, entrants: int) -> None:
+    """Set how many entrants start the event. Raises Refusal."""
+    if entrants != room.config.start_at:
+        _require_lobby(room)
+        room.config.start_at = entrants
+
+
+def _set_in_schedule(room: SavedRoom, desk: Desk, flag: str, value: Any) -> None:
+    """Set the field of the event's schedule that has this flag's name. Raises Refusal."""
+    schedule = room.config.schedule
+    assert schedule is not None
+    if value == getattr(schedule, flag):
         return
-    if ONLY_FOR.get(flag, schedule.format) != schedule.format:
+    if flag in ONLY_FOR and ONLY_FOR[flag] != schedule.format:
         raise Refusal("not_now", f"The saved event is a {schedule.format}.")
-    wanted = structs.replace(schedule, **{flag: value}) if holder is schedule else schedule
+    wanted = structs.replace(schedule, **{flag: value})
     if flag in ("stages", "final"):
-        Desk(event).change_stages(wanted.stages, wanted.final)
-    elif event.saved.phase != "lobby" and flag != "stage_time":
-        raise Refusal("not_now", "Play has begun.")
-    elif wanted.advance >= wanted.table_size:
+        desk.change_stages(wanted.stages, wanted.final)
+        return
+    if flag != "stage_time":
+        _require_lobby(room)
+    if wanted.advance >= wanted.table_size:
         raise Refusal("not_now", "Nobody would be knocked out.")
-    else:
-        setattr(holder, field, value)
+    setattr(schedule, flag, value)
+
+
+def _require_lobby(room: SavedRoom) -> None:
+    if room.phase != "lobby":
+        raise Refusal("not_now", "Play has begun.")
 
 
 def _log_names(signups: list[Signup]) -> None:
-    names = ", ".join(f"{s.name} (seed {s.seed})" if s.seed else s.name for s in signups)
+    names = ", ".join(
+        f"{signup.name} (seed {signup.seed})" if signup.seed else signup.name for signup in signups
+    )
     log.info("The sign-up list has %d: %s", len(signups), names)
     if not names.isascii():
         log.info("If those names look garbled, name the file's encoding with --encoding")
 
 
-def _check(flags: dict[str, Any]) -> None:
-    known = not flags["resume"] or was_typed("format")
+def _check_flags(flags: dict[str, Any]) -> None:
+    """Raise UsageError for flags that don't go together."""
+    knows_format = not flags["resume"] or was_typed("format")  # a saved event has its own
     for flag, format_name in ONLY_FOR.items():
-        if known and was_typed(flag) and flags["format"] != format_name:
+        if knows_format and was_typed(flag) and flags["format"] != format_name:
             raise click.UsageError(f"--{flag} only goes with --format {format_name}.")
     if flags["advance"] >= flags["table_size"] and not flags["resume"]:
         raise click.UsageError("--advance must be below --table-size, or nobody is knocked out.")

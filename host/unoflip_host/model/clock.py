@@ -1,8 +1,13 @@
+"""The clock on which a game's deadlines are set."""
+
 from unoflip_protocol.messages.updates import PauseCause
 
 
 class GameClock:
-    """Stands still during a pause, so that every deadline on it keeps its time."""
+    """A clock that stands still during a pause, so that no deadline has to be moved.
+
+    `now` is the game's time. `real` is the host's time, which goes on during a pause.
+    """
 
     def __init__(self, now: float, real: float) -> None:
         self.now = now
@@ -15,4 +20,5 @@ class GameClock:
         self.real = real
 
     def until(self, deadline: float) -> float:
+        """The seconds that are left until a deadline, or 0 once it has passed."""
         return max(0.0, deadline - self.now)

@@ -1,12 +1,14 @@
 """A person or bot in a room.
 
-Only its transitions change a member. docs/code/architecture.md draws them.
+A member is changed only through the methods of `Member`, which save what must outlast a restart.
+docs/code/architecture.md draws a member's states.
 """
 
 from collections import deque
 from typing import Any
 
 from unoflip_host.model.context import Context
+from unoflip_host.model.countdown import Countdown
 from unoflip_host.model.peers import Peer
 from unoflip_host.model.schema import SavedMember
 from unoflip_net.text import in_sentence
@@ -16,22 +18,26 @@ from unoflip_protocol.messages.succession import Laptop
 from unoflip_protocol.messages.updates import Bye, MemberView, Presence, Role, Said
 from unoflip_protocol.wire.allowance import Allowance
 
-STAND_IN_SECONDS = 10  # after a connection is lost
-TIMEOUTS_FOR_STAND_IN = 2
-MAX_UNHEARD = 10
+STAND_IN_SECONDS = 10  # from losing a connection until the stand-in takes the seat
+TIMEOUTS_FOR_STAND_IN = 2  # in a row
+MAX_UNHEARD = 10  # notices and lines of chat that are kept for somebody who is away
 
 
 class Member:
+    """One player, latecomer, spectator or bot, with their connection if they have one."""
+
     def __init__(self, context: Context, saved: SavedMember) -> None:
-        self.id, self.bot, self.saved = saved.id, saved.bot, saved
-        self.chat = Allowance(limits.CHAT_RATE)
+        self.id = saved.id
+        self.bot = saved.bot
+        self.saved = saved
+        self.chat = Allowance(limits.CHAT_RATE)  # also spent on requests that bother the others
         self.unheard: deque[Said] = deque(maxlen=MAX_UNHEARD)  # kept for their return
         self.seen: Seen | None = None  # how far their table was when they went
+        self.absence = Countdown(STAND_IN_SECONDS)  # it restarts when a connection is lost
         self._context = context
         self._peer: Peer | None = None
         self._ready = saved.role == "waiting" and saved.wants_seat
         self._timeouts = 0  # in a row
-        self._seconds_gone = 0
 
     @property
     def name(self) -> str:
@@ -56,20 +62,25 @@ class Member:
 
     @property
     def seconds_gone(self) -> int:
-        return self._seconds_gone
+        """The length of the member's latest absence, which may be over."""
+        return self.absence.elapsed
 
     @property
     def available(self) -> bool:
+        """Whether the member could play now: they are connected, or are a built-in bot."""
         return self._peer is not None or self.bot is not None
 
     @property
     def stand_in(self) -> bool:
+        """Whether the stand-in plays in this member's seat."""
         saved = self.saved
-        kicked = saved.role == "out" and self._peer is None  # the knocked out may stay and watch
-        return saved.stand_in is not None or saved.left or kicked
+        # Somebody who was knocked out may stay and watch, but whoever was kicked has no connection.
+        is_out_and_gone = saved.role == "out" and self._peer is None
+        return saved.stand_in is not None or saved.left or is_out_and_gone
 
     @property
     def automatic(self) -> bool:
+        """Whether the host makes this member's moves, as a built-in bot or as the stand-in."""
         return self.bot is not None or self.stand_in
 
     @property
@@ -87,23 +98,17 @@ class Member:
 
     @property
     def is_present(self) -> bool:
-        """Whether this is a seat's holder who is connected, and has shown life on that link."""
+        """Whether this person holds a seat, and has shown life on their connection."""
         return self.holds_seat and self._peer is not None and self._peer.has_shown_life
 
     @property
-    def is_ssh_guest(self) -> bool:
-        saved, config = self.saved, self._context.config
-        if saved.route is not None:
-            return saved.route == "ssh"
-        # An older host recorded no route, and its standby copies have no codes.
-        could_not_host = not (config.schedule or saved.laptop or saved.program or saved.bot)
-        return bool(saved.ssh_key or saved.code_hash) or could_not_host
-
-    @property
     def dropped(self) -> bool:
-        """A file of the first release shows it only by the lost token."""
+        """Whether the member was taken out of the game, rather than knocked out."""
         saved = self.saved
-        return saved.dropped or (saved.role == "out" and not (saved.bot or saved.token_hash))
+        if saved.dropped:
+            return True
+        # In a file of the first release, the only sign is that a person has lost their token.
+        return saved.role == "out" and not saved.bot and not saved.token_hash
 
     def view(self) -> MemberView:
         return MemberView(
@@ -111,9 +116,13 @@ class Member:
         )
 
     def connect(self, peer: Peer) -> None:
-        """A client reconnects by itself, so this ends an absence but says nothing of idling."""
+        """Give the member this connection, in place of any other.
+
+        That ends an absence. It doesn't end idling, as a client reconnects with nobody at the keys.
+        """
         self.drop(Bye("replaced", "Your seat is being played from somewhere else now."))
-        self._peer, peer.member = peer, self.id
+        self._peer = peer
+        peer.member = self.id
         if self.saved.stand_in == "absent":
             self._timeouts = 0
         idle = self.saved.stand_in == "idle"
@@ -126,24 +135,27 @@ class Member:
         self._context.changed = True
 
     def drop(self, bye: Bye | None = None) -> None:
-        """The connection is lost, or with a Bye, is ended here."""
-        if peer := self._peer:
-            if bye:
-                self._context.outbox.send(peer, bye)
-            peer.member, peer.dismissed = None, True
-            self._peer, self._seconds_gone, self._context.changed = None, 0, True
+        """Forget the member's connection. Give a Bye if it is this host that ends it."""
+        peer = self._peer
+        if peer is None:
+            return
+        if bye:
+            self._context.outbox.send(peer, bye)
+        peer.member = None
+        peer.dismissed = True
+        self._peer = None
+        self.absence.restart()
+        self._context.changed = True
 
     def release(self) -> Peer:
         """Give up the connection, which goes on as another member's."""
-        peer, self._peer = self._peer, None
+        peer = self._peer
+        self._peer = None
         assert peer is not None
         return peer
 
-    def stay_away(self) -> None:
-        """For one more second."""
-        self._seconds_gone += 1
-
     def time_out(self) -> None:
+        """Count a turn on which the member ran out of time."""
         self._timeouts += 1
         if self._timeouts >= TIMEOUTS_FOR_STAND_IN:
             self.hand_to_stand_in()
@@ -153,7 +165,7 @@ class Member:
             self._change(stand_in="idle" if self._peer else "absent")
 
     def take_back(self) -> None:
-        """Somebody is at the keys."""
+        """Take the seat back from the stand-in, because somebody is at the keys."""
         self._timeouts = 0
         if self.saved.stand_in:
             self._change(stand_in=None)
@@ -163,7 +175,10 @@ class Member:
         self._change(left=True)
 
     def expel(self) -> None:
-        """Kicked, and still named by the game under way. Call it before their token is barred."""
+        """Kick a member whom the game under way still names.
+
+        Call this before their token is barred, so that the token is kept for a readmission.
+        """
         token_hash = self.saved.token_hash or self.saved.dropped_token_hash
         self._change(role="out", dropped=True, dropped_token_hash=token_hash)
 
@@ -174,6 +189,7 @@ class Member:
         self._change(role="player", dropped=False, dropped_token_hash=None)
 
     def let_through(self, stage: int) -> None:
+        """Send the member on from this stage of a knockout whatever its result. 0 undoes that."""
         self._change(let_through=stage)
 
     def set_wins(self, wins: int) -> None:
@@ -183,36 +199,42 @@ class Member:
         self._change(penalty=penalty)
 
     def sit_down(self) -> None:
-        """As a player with a clean slate, for a new match or as a latecomer."""
+        """Make the member a player, for a new match or as a latecomer who is dealt in."""
         self.take_back()
         self._change(role="player", wants_seat=False)
 
     def stand_up(self) -> None:
-        """To be a latecomer at the match that is starting."""
+        """Make the member a latecomer at the match that is starting."""
         self._change(role="waiting")
 
     def set_ready(self, ready: bool) -> None:
         if ready != self._ready:
-            self._ready, self._context.changed = ready, True
+            self._ready = ready
+            self._context.changed = True
             self._change(wants_seat=ready and self.role == "waiting")
 
     def rename(self, name: str) -> None:
         self._change(name=name)
 
     def set_token_hash(self, token_hash: str | None) -> None:
+        """Replace the member's token, and forget the laptop, key and code that went with it."""
         self._change(token_hash=token_hash, laptop=None, ssh_key=None, code_hash=None)
 
     def set_ways_back(self, ssh_key: tuple[str, str] | None, code_hash: str | None) -> None:
+        """Set the ssh key and the lasting code with which the member can come back."""
         self._change(ssh_key=ssh_key, code_hash=code_hash)
 
     def set_laptop(self, laptop: Laptop) -> None:
         self._change(laptop=laptop)
 
     def save(self) -> None:
-        """A spectator has nothing to come back to, and is not kept."""
-        self._context.save(*([] if self.role == "spectator" else [self.saved]))
+        if self.role == "spectator":
+            self._context.save()  # a spectator has nothing to come back to, and is not kept
+        else:
+            self._context.save(self.saved)
 
     def _change(self, **fields: Any) -> None:
+        """Set these saved fields, and save the member if any of them changed."""
         if any(getattr(self.saved, field) != value for field, value in fields.items()):
             for field, value in fields.items():
                 setattr(self.saved, field, value)

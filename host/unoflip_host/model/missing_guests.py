@@ -1,6 +1,10 @@
-"""Guests over ssh who have not come back since this host started. Each must type a command."""
+"""The guests who have not come back since this host started.
+
+A client reconnects by itself, but a guest must type an ssh command, which takes longer.
+"""
 
 from unoflip_host.model.members import Member
+from unoflip_host.model.schema import SavedMember
 
 
 class MissingGuests:
@@ -11,25 +15,40 @@ class MissingGuests:
 
     @property
     def keep_others_waiting(self) -> bool:
+        """Whether guests are awaited while somebody else with a seat is connected."""
         members = self._members.values()
         return bool(self.awaited) and any(member.peer and member.holds_seat for member in members)
 
-    def expect(self) -> None:
-        """Once, as the host starts."""
-        self.missing = [member for member in self._members.values() if member.is_ssh_guest]
+    def expect(self, *, can_change_hosts: bool) -> None:
+        """List every guest as missing. This is called once, as the host starts."""
+        self.missing = [
+            member for member in self._members.values() if _is_guest(member.saved, can_change_hosts)
+        ]
         self.awaited = [member for member in self.missing if member.role == "player"]
         self.take_stock()
 
     def take_stock(self) -> None:
-        """Strike off those who have come back or gone, and await none whom the stand-in has."""
-        self.missing = [
-            member
-            for member in self.missing
-            if member.id in self._members and member.holds_seat
-            if not (member.peer or member.saved.left)
-        ]
+        """Strike off whoever has come back or gone, and await nobody whom the stand-in covers."""
+        self.missing = [member for member in self.missing if self._is_still_missing(member)]
         away = {member for member in self.missing if member.presence == "away"}
         self.awaited = [member for member in self.awaited if member in away]
 
     def stop_waiting(self) -> None:
         self.awaited = []
+
+    def _is_still_missing(self, guest: Member) -> bool:
+        if guest.peer or guest.saved.left:
+            return False
+        return guest.id in self._members and guest.holds_seat
+
+
+def _is_guest(member: SavedMember, can_change_hosts: bool) -> bool:
+    if member.route is not None:
+        return member.route == "ssh"
+    # An older host recorded no route, so the rest is a guess.
+    if member.ssh_key or member.code_hash:
+        return True
+    # Its standby copies have no codes either. But in a game that can change hosts, a person with
+    # a client would have offered their laptop.
+    is_person = not (member.program or member.bot)
+    return can_change_hosts and is_person and not member.laptop

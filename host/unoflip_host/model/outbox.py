@@ -21,6 +21,8 @@ Document = SavedRoom | SavedMember | SavedTable | Result | SavedRound | Signup |
 
 @dataclass(slots=True)
 class Put:
+    """Save a document, in place of any that has its kind and id."""
+
     document: Document
 
 
@@ -47,6 +49,8 @@ Write = Put | Delete | AppendMove | ClearMoves
 
 @dataclass(slots=True)
 class Batch:
+    """All that a room has asked for since its outbox was last emptied."""
+
     writes: list[Write] = field(default_factory=list)
     messages: list[tuple[Peer, Message]] = field(default_factory=list)  # a Bye ends a connection
     reports: list[dict[str, Any]] = field(default_factory=list)  # the lines of --json
@@ -60,12 +64,16 @@ class Outbox:
         self._batch.writes += writes
 
     def send(self, peer: Peer | None, message: Message) -> None:
+        """Queue a message. With no peer, as for a member who is away, nothing is sent."""
         if peer:
             self._batch.messages.append((peer, message))
 
     def report(self, event: str, **fields: Any) -> None:
+        """Queue a line for the output of --json."""
         self._batch.reports.append({"event": event, **fields})
 
     def take(self) -> Batch:
-        batch, self._batch = self._batch, Batch()
+        """Empty the outbox, and return what it held."""
+        batch = self._batch
+        self._batch = Batch()
         return batch

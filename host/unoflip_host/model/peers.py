@@ -10,13 +10,16 @@ from unoflip_protocol.wire.allowance import Allowance
 
 @dataclass(eq=False)
 class Peer:
+    """One connection to the host."""
+
     address: str
     local: bool = False  # from the host's own machine
-    member: int | None = None
+    member: int | None = None  # the id of its member, once it has been welcomed
     features: frozenset[str] = frozenset()  # from its hello
-    guest: SshGuest | None = None  # if the gateway speaks for one
-    # The gateway connects again by itself, even for a guest whose ssh is frozen or forgotten.
+    guest: SshGuest | None = None  # set if this is the gateway, speaking for a guest
+    # False from when the gateway reconnects for a guest until that guest types. The gateway
+    # reconnects by itself, even if the guest's ssh session is frozen or forgotten.
     has_shown_life: bool = True
-    missed_from: Seen | None = None  # until it has been told what it missed
-    dismissed: bool = False
+    missed_from: Seen | None = None  # the last move that it saw, until it is told what it missed
+    dismissed: bool = False  # the room has finished with it, and ignores its messages
     allowance: Allowance = field(default_factory=lambda: Allowance(limits.MESSAGE_RATE))

@@ -1,3 +1,5 @@
+"""How a room says no."""
+
 from typing import Any
 
 from unoflip_protocol.messages.updates import Bye
@@ -7,6 +9,7 @@ class Refusal(Exception):
     """A request or a hello that is turned down, with no effect."""
 
     def __init__(self, reason: str, message: str, **more: Any) -> None:
-        """`more` is for the Bye that answers a hello."""
+        """`reason` is a word for programs. `more` adds fields to the Bye for a refused hello."""
         super().__init__(message)
-        self.reason, self.bye = reason, Bye(reason, message, **more)
+        self.reason = reason
+        self.bye = Bye(reason, message, **more)

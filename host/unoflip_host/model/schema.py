@@ -26,23 +26,25 @@ class Schedule(Struct, kw_only=True):
     """The shape of a tournament."""
 
     format: Literal["swiss", "knockout"] = "swiss"
-    stages: int = 4  # swiss, without the final
-    final: bool = False  # swiss
-    advance: int = 1  # knockout: from each table
+    stages: int = 4  # swiss: how many there are, not counting a final
+    final: bool = False  # swiss: whether the leaders play one more table at the end
+    advance: int = 1  # knockout: how many go on from each table
     table_size: int = 4
-    stage_time: float = 1200
+    stage_time: float = 1200  # seconds
 
     def is_extra_final(self, stage: int) -> bool:
-        """The table after a swiss event's stages, which gives places but no points."""
+        """Whether this stage is a swiss event's final, which gives places but no points."""
         return self.format == "swiss" and stage > self.stages
 
 
 class Config(Struct, kw_only=True):
+    """What a game was started with."""
+
     title: str
     rules: Rules
-    pace: float = 0
-    turn_time: float = 0
-    hints: bool = False  # among people
+    pace: float = 0  # the seconds that a built-in bot takes over a move
+    turn_time: float = 0  # seconds; 0 means no turn clock
+    hints: bool = False  # whether players may ask for hints when they play against people
     pin: str | None = None
     bind: str | None = None
     port: int | None = None
@@ -50,25 +52,22 @@ class Config(Struct, kw_only=True):
     ssh_port: int | None = None  # None is the usual one, or any if that is busy
     solo: bool = False
     start_at: int | None = None  # start by itself when this many are seated
-    matches: int | None = None  # close after this many
-    schedule: Schedule | None = None
-
-    @property
-    def command(self) -> str:
-        """The one that runs it with no terminal."""
-        return "tournament" if self.schedule else "serve"
+    matches: int | None = None  # close after this many matches
+    schedule: Schedule | None = None  # only a tournament has one
 
 
 class SavedRoom(Struct, kw_only=True):
-    game: str
+    """A game's own record: all that belongs to no single member, table or result."""
+
+    game: str  # its id
     config: Config
     phase: RoomPhase = "lobby"
     finished: bool = False  # there is nothing left to resume
-    paused: bool = False  # on somebody's word
+    paused: bool = False  # by whoever runs the table, or by the organiser
     saved_at: float = 0  # seconds since 1970; reading a database can change its file's time
-    began_at: float = 0  # likewise: when play began
-    clock: float = 0
-    founder: int | None = None  # the member who started the host
+    began_at: float = 0  # when play began, in seconds since 1970
+    clock: float = 0  # the time on the game's clock
+    founder: int | None = None  # the id of the player on whose laptop the host runs
     members_made: int = 0
     tables_made: int = 0
     matches_played: int = 0
@@ -81,12 +80,13 @@ class SavedRoom(Struct, kw_only=True):
     rounds_scored: int = 0  # in all matches
     former_hosts: list[Laptop] = []  # oldest first; one that was kicked has no addresses
     lost_laptops: list[Laptop] = []  # of the latest players whose places lapsed
-    began_headless: bool = False  # and was taken over by a player
-    stretches: Stretches = ()  # with the next and `rounds_scored`, a single table's course
+    began_headless: bool = False  # it began with no founder, and a player took it over
+    # These two and `rounds_scored` make up a single table's `course`.
+    stretches: Stretches = ()
     unattended_rounds: int = 0
-    rounds_given: dict[str, int] = {}  # the most that each other laptop has had from this host
+    rounds_given: dict[str, int] = {}  # by fingerprint: the rounds in each laptop's latest copy
     moved_to: str | None = None  # where the game last went, until a round is scored here again
-    # Every release spells the host's state with these three. Only `life_cycle.py` uses them.
+    # Every release keeps the host's state in these three. Only `life_cycle.py` uses them.
     inherited: bool = False
     void_deal: bool = False
     moved: bool = False
@@ -96,16 +96,18 @@ class SavedRoom(Struct, kw_only=True):
         return Course(self.rounds_scored, self.stretches, self.unattended_rounds)
 
     def set_course(self, course: Course) -> None:
-        self.rounds_scored, self.stretches = course.rounds, course.stretches
+        self.rounds_scored = course.rounds
+        self.stretches = course.stretches
         self.unattended_rounds = course.unattended
 
     @property
     def hosted(self) -> bool:
-        """By a player, rather than headless."""
+        """Whether a player hosts the game. If none does, it is headless."""
         return self.founder is not None
 
     @property
     def began_hosted(self) -> bool:
+        """Whether a player hosted the game at its start, whoever has hosted it since."""
         return not self.began_headless and (self.founder == 1 or bool(self.former_hosts))
 
 
@@ -121,32 +123,34 @@ class SavedMember(Struct, kw_only=True):
     wants_seat: bool = False  # a latecomer who asked to be dealt in
     remote: bool = False  # last connected from another machine
     route: Literal["client", "ssh"] | None = None  # how they last connected, if it was recorded
-    lot: float = 0  # the last tie-break
-    laptop: Laptop | None = None  # if it can take over
+    lot: float = 0  # a random number, which is the last tie-break
+    laptop: Laptop | None = None  # set if their laptop can take over as the host
     # How an ssh guest comes back: a key's fingerprint with their user name, or a code.
     ssh_key: tuple[str, str] | None = None
     code_hash: str | None = None
     program: bool = False  # a bot that joined from outside
-    wins: int = 0  # matches, at a single table
-    penalty: int = 0
-    dropped: bool = False  # by the organiser, rather than knocked out
-    dropped_token_hash: str | None = None  # good again if they are readmitted
+    wins: int = 0  # the matches that they have won at a single table
+    penalty: int = 0  # the points taken off their total in a tournament
+    dropped: bool = False  # taken out of the game, rather than knocked out
+    dropped_token_hash: str | None = None  # of the token that a readmission makes good again
     let_through: int = 0  # knockout: the stage from which they go on, whatever its result
 
 
 class SavedTable(Struct, kw_only=True):
+    """A match that is under way. The moves of its current round are saved apart from it."""
+
     id: int
     number: int
-    seats: list[int]  # members
+    seats: list[int]  # the members' ids
     match: Match
     ends_at: float | None = None  # on the game's clock
     state: TableState = "playing"
     round: int = 0
-    deck: list[Card] = []
-    first_prompt: int = 0
+    deck: list[Card] = []  # as the current round was dealt from it
+    first_prompt: int = 0  # the number of the current round's first prompt
     # By member, over the finished rounds: the moves that they made, less those made for them.
     attendance: dict[int, int] = {}
-    departed: list[Standing] = []
+    departed: list[Standing] = []  # those who were taken out of the match, latest first
     sheet: list[SheetLine] = []
     highlights: list[Highlight] = []
 
@@ -154,19 +158,19 @@ class SavedTable(Struct, kw_only=True):
 class SavedMove(Struct, omit_defaults=True, gc=False):
     seat: int
     action: Action
-    at: float
+    at: float  # on the game's clock
     covered: bool = False  # made by the stand-in or the clock
-    shuffles: list[list[Card]] = []
+    shuffles: list[list[Card]] = []  # the order of each pile that this move had shuffled
 
 
 class Result(Struct, kw_only=True):
-    """One table's match, best first. A bye has one placing."""
+    """The result of one table's match. A bye is a result with one placing."""
 
     id: int
     stage: int
-    number: int
+    number: int  # the table's, or 0 for a bye
     rounds: int
-    placings: list[Standing]
+    placings: list[Standing]  # best first
 
 
 class SavedRound(Struct, kw_only=True):
@@ -176,7 +180,7 @@ class SavedRound(Struct, kw_only=True):
     stage: int  # at a single table, the match
     table: int  # its number
     round: int
-    seats: list[int]  # members
+    seats: list[int]  # the members' ids
     record: bytes  # JSON, compressed
 
 
@@ -186,8 +190,8 @@ class Signup(Struct, kw_only=True):
     id: int
     name: str
     seed: int | None = None
-    listed_as: str = ""  # on the sheet, whatever the organiser has done since
-    struck: bool = False
+    listed_as: str = ""  # the name on the sheet, even if the organiser has changed it since
+    struck: bool = False  # taken off the list
 
 
 class Earlier(Struct, kw_only=True, omit_defaults=True):
@@ -197,7 +201,7 @@ class Earlier(Struct, kw_only=True, omit_defaults=True):
     name: str | None = None
     signup: Signup | None = None
     penalty: int | None = None
-    dropped: bool | None = None  # for a readmission
+    dropped: bool | None = None  # before a readmission: True if dropped, False if knocked out
     result: Result | None = None
 
 
@@ -214,6 +218,8 @@ class Change(Struct, kw_only=True):
 
 
 class SavedGame(Struct):
+    """All that a game's file holds."""
+
     room: SavedRoom
     members: list[SavedMember] = []
     tables: list[SavedTable] = []
@@ -225,4 +231,6 @@ class SavedGame(Struct):
 
     @property
     def clock(self) -> float:
-        return max([self.room.clock, *(moves[-1].at for moves in self.moves.values() if moves)])
+        """The latest time that was saved. A move is saved without the room, so it may be later."""
+        last_moves = [moves[-1].at for moves in self.moves.values() if moves]
+        return max([self.room.clock, *last_moves])

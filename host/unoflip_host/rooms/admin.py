@@ -9,60 +9,65 @@ from unoflip_host.model.members import Member
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.rooms.names import named
 from unoflip_host.rooms.room import Room
-from unoflip_host.rooms.single_table import SingleTable
+from unoflip_host.rooms.single.single_table import SingleTable
 from unoflip_host.rooms.tournament import desk
 from unoflip_host.rooms.tournament.event import Tournament
 from unoflip_net.text import checked
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.messages.updates import AdminReply, Bye, Said
 
+ALLOWED_WHILE_MOVING = ("status", "stop", "make-way")
+
 log = logging.getLogger(__name__)
 
 
 def run_admin(room: Room, command: str, argument: str, words: Sequence[str] = ()) -> AdminReply:
-    """Raises Refusal."""
-    if command not in ("status", "stop", "make-way"):
+    """Carry out one command, which takes one `argument` or several `words`. Raises Refusal."""
+    if command not in ALLOWED_WHILE_MOVING:
         room.pausing.refuse_while_moving()
     if isinstance(room, Tournament) and command in desk.COMMANDS:
-        return desk.Desk(room).run(command, words or [argument] * bool(argument))
+        if argument and not words:
+            words = [argument]
+        return room.desk.run(command, words)
     match command:
         case "status":
             return AdminReply(True, "", msgspec.to_builtins(room.update()))
         case "start":
             room.start()
             return AdminReply(True, "Started.")
-        case "pause" | "resume":
+        case "pause":
             if room.saved.phase == "lobby":
-                raise Refusal("not_now", f"Play has not started, so there is nothing to {command}.")
-            room.pausing.order(paused=command == "pause")
-            return AdminReply(True, "Paused." if command == "pause" else "Play goes on.")
+                raise Refusal("not_now", "Play has not started, so there is nothing to pause.")
+            room.pausing.order(paused=True)
+            return AdminReply(True, "Paused.")
+        case "resume":
+            if room.saved.phase == "lobby":
+                raise Refusal("not_now", "Play has not started, so there is nothing to resume.")
+            room.pausing.order(paused=False)
+            return AdminReply(True, "Play goes on.")
         case "drop":
-            member = _named(room, argument)
+            member = _named(room.members, argument)
             room.membership.kick(member)
             return AdminReply(True, f"{member.called} is out.")
         case "reseat":
-            member = _named(room, argument)
+            member = _named(room.members, argument)
             code = room.admission.seat_code(member)
-            hint = f"{member.called} goes on by running: unoflip join --code {code}"
-            hint += " (over ssh, by typing the code for a name)" * bool(room.ssh_port)
-            return AdminReply(True, hint, {"code": code})
+            text = _how_to_use_code(member, code, has_ssh=room.context.ssh_port is not None)
+            return AdminReply(True, text, {"code": code})
         case "add-bot":
             bot = room.membership.add_bot(argument, room.role_for_newcomer())
             room.membership.announce(f"{bot.called} joined.")
             return AdminReply(True, f"{bot.called} joined.", {"name": bot.name})
         case "say":
-            try:
-                text = checked(argument, "message", MAX_CHAT)
-            except ValueError as error:
-                raise Refusal("bad_text", str(error)) from None
+            text = _message(argument)
             log.info("Organiser: %s", text)
-            room.membership.say(
-                Said(None, f"Organiser: {text}", announcement=True), room.members.values()
-            )
+            said = Said(None, f"Organiser: {text}", announcement=True)
+            room.membership.say(said, room.members.values())
             return AdminReply(True, "Said.")
         case "stop":
             room.stop()
             return AdminReply(True, "Stopped." if room.saved.finished else "Saved and stopped.")
+        # These two come from `serve` on this machine, and not from a person.
         case "make-way":
             text = "The host starts again, from a copy of the game that has later rounds."
             room.close(Bye("suspended", text, given_up=True))
@@ -74,5 +79,21 @@ def run_admin(room: Room, command: str, argument: str, words: Sequence[str] = ()
     raise Refusal("unknown_request", "The running host doesn't know that command.")
 
 
-def _named(room: Room, name: str) -> Member:
-    return named(name, {member.name: member for member in room.members.values()})
+def _named(members: dict[int, Member], name: str) -> Member:
+    return named(name, {member.name: member for member in members.values()})
+
+
+def _how_to_use_code(member: Member, code: str, *, has_ssh: bool) -> str:
+    if has_ssh:
+        return (
+            f"{member.called} goes on by running: unoflip join --code {code}"
+            " (over ssh, by typing the code for a name)"
+        )
+    return f"{member.called} goes on by running: unoflip join --code {code}"
+
+
+def _message(text: str) -> str:
+    try:
+        return checked(text, "message", MAX_CHAT)
+    except ValueError as error:
+        raise Refusal("bad_text", str(error)) from None

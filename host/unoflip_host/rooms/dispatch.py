@@ -9,13 +9,16 @@ from unoflip_host.model.peers import Peer
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.rooms.admin import run_admin
 from unoflip_host.rooms.admission import same_secret
+from unoflip_host.rooms.names import acceptable_name
 from unoflip_host.rooms.room import Room
-from unoflip_net.text import checked, checked_name, unique_name
+from unoflip_net.text import checked, unique_name
 from unoflip_protocol import limits
 from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.guests import SshGuest
 from unoflip_protocol.messages.updates import AdminReply, Bye, Reply, Said
 
-EARLY_SECONDS = 1e-6  # rounding must not leave a deadline for ever a hair away
+EARLY_SECONDS = 1e-6  # a step may be this early, or rounding could keep it from ever being due
+# The reason and message for a request that can't be read, by the field whose value is unknown.
 _UNKNOWN = {
     "type": ("unknown_request", "This host doesn't know that: it must upgrade."),
     "do": ("unknown_request", "That is no action: send one of those in the view."),
@@ -26,7 +29,10 @@ _UNKNOWN = {
 
 
 class Dispatcher:
-    """After each call, take the room's outbox, and call `tick` again at `deadline`."""
+    """Hands each input to the part of the room that it is for.
+
+    After each call, take the room's outbox, and call `tick` again at `deadline`.
+    """
 
     def __init__(self, room: Room) -> None:
         self.room = room
@@ -38,22 +44,26 @@ class Dispatcher:
 
     @property
     def deadline(self) -> float:
-        room, clock = self.room, self.room.clock
+        """When `tick` must next be called, in real time."""
+        room = self.room
+        clock = room.clock
         deadline = self._next_second
-        if (news := room.broadcast.deadline) is not None:
-            deadline = min(deadline, news)
-        if (step := room.tables.deadline) is not None and not clock.paused:
-            deadline = min(deadline, clock.real + step - clock.now)
+        if (batch_at := room.broadcast.deadline) is not None:
+            deadline = min(deadline, batch_at)
+        if (step_at := room.tables.deadline) is not None and not clock.paused:
+            deadline = min(deadline, clock.real + step_at - clock.now)
         return deadline
 
     def tick(self, now: float) -> None:
-        room, clock = self.room, self.room.clock
+        """Do one thing that is due: the work of each second, or else one table's step."""
+        room = self.room
+        clock = self.room.clock
         clock.advance(now)
-        step = room.tables.deadline
+        step_at = room.tables.deadline
         if now >= self._next_second:
             self._next_second = now + 1
             room.every_second()
-        elif step is not None and not clock.paused and step <= clock.now + EARLY_SECONDS:
+        elif step_at is not None and not clock.paused and step_at <= clock.now + EARLY_SECONDS:
             room.tables.step()
         room.settle()
 
@@ -82,7 +92,7 @@ class Dispatcher:
         room.settle()
 
     def run(self, work: Callable[[], None], now: float) -> None:
-        """For what the host finds out by itself."""
+        """Do something to the room that no connection asked for, such as meeting a rival."""
         if not self.room.farewell:
             self.room.clock.advance(now)
             work()
@@ -94,7 +104,7 @@ class Dispatcher:
         self.room.settle()
 
     def wake(self, peers: Iterable[Peer], now: float) -> None:
-        """This machine has slept, and all these connections are dead."""
+        """Note that this machine has slept, which has ended all these connections."""
         for peer in peers:
             self.disconnect(peer, now)
         self.room.context.transition("wake")
@@ -109,29 +119,37 @@ class Dispatcher:
             self.room.membership.lose(self.room.members[peer.member])
 
     def _admit(self, peer: Peer, hello: rq.Hello) -> None:
+        """Give a connection its member, old or new. Raises Refusal."""
         room = self.room
-        if guest := hello.guest:
-            if not (peer.local and same_secret(guest.secret, self.gateway_secret)):
-                raise Refusal("protocol", "Only this host's own gateway may speak for a guest.")
-            peer.address, peer.local, peer.guest = guest.address, False, guest
-            peer.has_shown_life = hello.token is None  # only the gateway itself keeps a token
+        if hello.guest:
+            self._accept_guest(peer, hello.guest, has_token=hello.token is not None)
         hello.token = room.admission.known_token(hello)
         member = room.admission.identify(hello, peer.address, room.clock.real)
         is_new = member is None or member.saved.token_hash is None
         if member is None:
-            member = self._newcomer(hello)
+            name = acceptable_name(hello.name)
+            member = room.add_spectator(name) if hello.watch else room.add_person(name, hello)
         elif is_new:  # the founder, whose seat was kept for them
             others = [other.name for other in room.members.values() if other is not member]
-            member.rename(unique_name(_name(hello), others))
-        watching = member.role == "spectator"
-        arrival = "is watching" if watching else "joined" if is_new else "is back"
-        room.membership.announce(f"{member.called} {arrival}.")
+            member.rename(unique_name(acceptable_name(hello.name), others))
+        if member.role == "spectator":
+            room.membership.announce(f"{member.called} is watching.")
+        elif is_new:
+            room.membership.announce(f"{member.called} joined.")
+        else:
+            room.membership.announce(f"{member.called} is back.")
         peer.features = frozenset(hello.features)
         room.welcome(peer, member, hello)
 
-    def _newcomer(self, hello: rq.Hello) -> Member:
-        room, name = self.room, _name(hello)
-        return room.add_spectator(name) if hello.watch else room.add_person(name, hello)
+    def _accept_guest(self, peer: Peer, guest: SshGuest, *, has_token: bool) -> None:
+        """Treat the gateway's connection as the guest's own from now on. Raises Refusal."""
+        if not (peer.local and same_secret(guest.secret, self.gateway_secret)):
+            raise Refusal("protocol", "Only this host's own gateway may speak for a guest.")
+        peer.address = guest.address
+        peer.local = False
+        peer.guest = guest
+        # Only the gateway keeps a token, so a hello with one is the gateway reconnecting by itself.
+        peer.has_shown_life = not has_token
 
     def _administer(self, peer: Peer, message: rq.Admin) -> None:
         if not (peer.local and same_secret(message.key, self.admin_key)):
@@ -162,6 +180,7 @@ class Dispatcher:
         room.outbox.send(peer, reply)
 
     def _handle(self, member: Member, request: rq.Request) -> None:
+        """Carry out a request that needs no more than a plain reply. Raises Refusal."""
         room = self.room
         match request:
             case rq.Ready():
@@ -182,17 +201,11 @@ class Dispatcher:
                 room.membership.say(Said(member.name, text), room.chat_circle(member))
             case rq.Typed():
                 assert member.peer is not None
-                member.peer.has_shown_life = room.context.changed = True
+                member.peer.has_shown_life = True
+                room.context.changed = True
             case rq.Leave():
                 room.membership.leave(member)
             case rq.Unknown():
                 raise Refusal(*_UNKNOWN.get(request.field, _UNKNOWN["type"]))
             case _:
                 room.handle(member, request)
-
-
-def _name(hello: rq.Hello) -> str:
-    try:
-        return checked_name(hello.name)
-    except ValueError as error:
-        raise Refusal("name", str(error)) from None

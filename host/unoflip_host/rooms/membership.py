@@ -19,9 +19,10 @@ from unoflip_net.bots import LEVELS
 from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.text import unique_name
 from unoflip_protocol.limits import MAX_SPECTATORS
+from unoflip_protocol.messages.succession import Laptop
 from unoflip_protocol.messages.updates import Bye, Role, Said
 
-LOBBY_SECONDS = 60  # a lost connection keeps its place in the lobby, or as a latecomer
+LOBBY_SECONDS = 60  # how long somebody who is away keeps a place in the lobby, or as a latecomer
 BOT_NAMES = ("Ada", "Bit", "Cog", "Dot", "Echo", "Fizz", "Gizmo", "Hex", "Ion", "Jolt")
 
 log = logging.getLogger(__name__)
@@ -38,10 +39,15 @@ class Membership:
         guests: MissingGuests,
         has_taken_part: Callable[[Member], bool],
     ) -> None:
-        self._context, self._members = context, members
-        self._admission, self._seating, self._policy = admission, seating, policy
-        self._guests, self._has_taken_part = guests, has_taken_part
-        self._wins_of_gone: deque[tuple[str, int]] = deque(maxlen=MAX_PLAYERS)  # by name
+        self._context = context
+        self._members = members
+        self._admission = admission
+        self._seating = seating
+        self._policy = policy
+        self._guests = guests
+        self._has_taken_part = has_taken_part
+        # The names and match wins of those who were removed, in case they join again.
+        self._wins_of_gone: deque[tuple[str, int]] = deque(maxlen=MAX_PLAYERS)
 
     def with_role(self, *roles: Role) -> list[Member]:
         return [member for member in self._members.values() if member.role in roles]
@@ -49,6 +55,7 @@ class Membership:
     def add(
         self, name: str, role: Role, bot: str | None = None, *, program: bool = False
     ) -> Member:
+        """Add a member, whose name is numbered if it is taken. `bot` is a built-in bot's level."""
         context = self._context
         context.saved.members_made += 1
         name = unique_name(name, (member.name for member in self._members.values()))
@@ -61,7 +68,8 @@ class Membership:
             program=program,
             wins=0 if bot else dict(self._wins_of_gone).get(name, 0),
         )
-        member = self._members[saved.id] = Member(context, saved)
+        member = Member(context, saved)
+        self._members[saved.id] = member
         member.save()
         return member
 
@@ -69,21 +77,26 @@ class Membership:
         if len(self.with_role("spectator")) >= MAX_SPECTATORS:
             raise Refusal("full", "There is no room for more spectators: try again later.")
         spectator = self.add(name, "spectator")
-        spectator.unheard.extend(filter(None, [self._context.opening_note]))
+        if self._context.opening_note:
+            spectator.unheard.append(self._context.opening_note)
         return spectator
 
     def add_bot(self, level: str, role: Role) -> Member:
         if level not in LEVELS:
             raise Refusal("bad_level", f"A bot's level is one of: {', '.join(LEVELS)}.")
-        bots = sum(member.bot is not None for member in self._members.values())
-        return self.add(f"{BOT_NAMES[bots % len(BOT_NAMES)]} Bot", role, level)
+        bots = [member for member in self._members.values() if member.bot is not None]
+        first_name = BOT_NAMES[len(bots) % len(BOT_NAMES)]
+        return self.add(f"{first_name} Bot", role, level)
 
     def remove(self, member: Member) -> None:
-        if member.saved.laptop and not (member.saved.left or member.peer):
-            room = self._context.saved  # it may be hosting the game, cut off from here
-            room.lost_laptops = [*room.lost_laptops[1 - MAX_PLAYERS :], member.saved.laptop]
+        was_cut_off = not member.peer and not member.saved.left
+        if member.saved.laptop and was_cut_off:
+            # Their laptop may be hosting the game by now, so it is still worth looking there.
+            room = self._context.saved
+            room.lost_laptops = [*room.lost_laptops, member.saved.laptop][-MAX_PLAYERS:]
             self._context.save()
-        self._wins_of_gone += [(member.name, member.saved.wins)] * bool(member.saved.wins)
+        if member.saved.wins:
+            self._wins_of_gone.append((member.name, member.saved.wins))
         self._seating.look_at(member, None)
         del self._members[member.id]
         self._context.outbox.write(Delete(SavedMember, member.id))
@@ -95,7 +108,7 @@ class Membership:
             member.set_wins(0)
 
     def lose(self, member: Member) -> None:
-        """Their connection has gone."""
+        """Note that a member's connection was lost."""
         self._note_position(member)
         with self._seating.showing(member):
             member.drop()
@@ -105,6 +118,7 @@ class Membership:
                 self.announce(f"{member.called} lost the connection.")
 
     def leave(self, member: Member) -> None:
+        """Let a member go on purpose. The founder, and anybody who has played, can come back."""
         self._note_position(member)
         with self._seating.showing(member):
             member.leave()
@@ -115,81 +129,92 @@ class Membership:
             self.remove(member)
 
     def kick(self, member: Member) -> None:
-        if laptop := member.saved.laptop:
-            room = self._context.saved
-            room.former_hosts = [
-                structs.replace(host, addresses=())
-                if host.fingerprint == laptop.fingerprint
-                else host
-                for host in room.former_hosts
-            ]
-            room.lost_laptops = [
-                e for e in room.lost_laptops if e.fingerprint != laptop.fingerprint
-            ]
+        """Take a member out for good. One who has played stays listed, with the role `out`."""
+        if member.saved.laptop:
+            self._stop_looking_on(member.saved.laptop)
         with self._seating.showing(member):
-            stays, text = (
-                self._has_taken_part(member),
-                "You were taken out of this game by whoever runs it.",
-            )
-            member.drop(
-                Bye("kicked", text, may_return=stays and bool(self._context.config.schedule))
-            )
+            stays_listed = self._has_taken_part(member)
+            may_return = stays_listed and self._policy.readmits_dropped_players
+            text = "You were taken out of this game by whoever runs it."
+            member.drop(Bye("kicked", text, may_return=may_return))
             self.announce(f"{member.called} was taken out of the game.")
-            if stays:
+            if stays_listed:
                 member.expel()
             self._admission.bar(member)
-            if not stays:
+            if not stays_listed:
                 self.remove(member)
 
     def has_lost_place(self, member: Member) -> bool:
-        """They left, or have been gone for too long, to be kept without a seat."""
-        gone = member.saved.left or (not member.available and member.seconds_gone >= LOBBY_SECONDS)
-        return gone and not (self._policy.is_founder(member) or member in self._guests.awaited)
+        """Whether a member who is not in a match has left, or has been away for too long."""
+        if self._policy.is_founder(member) or member in self._guests.awaited:
+            return False
+        return member.saved.left or (not member.available and member.seconds_gone >= LOBBY_SECONDS)
 
-    def find_place(self, capacity: int, *roles: Role) -> bool:
-        """For a newcomer among these roles, if need be that of somebody who is gone unseated."""
+    def make_room(self, capacity: int, *roles: Role) -> bool:
+        """Whether there is a place for one more among the members with these roles.
+
+        If all are taken, whoever has been away longest without having played loses theirs.
+        """
         holders = self.with_role(*roles)
         if len(holders) < capacity:
             return True
-        grace = STAND_IN_SECONDS if self._context.saved.phase == "lobby" else 0
-        gone = [
+        grace_seconds = STAND_IN_SECONDS if self._context.saved.phase == "lobby" else 0
+        replaceable = [
             member
             for member in holders
-            if not member.available and member.seconds_gone >= grace
-            if not (self._has_taken_part(member) or self._policy.is_founder(member))
+            if not member.available and member.seconds_gone >= grace_seconds
+            if not self._has_taken_part(member) and not self._policy.is_founder(member)
         ]
-        if gone:
-            self._lapse(max(gone, key=lambda member: member.seconds_gone))
-        return bool(gone)
+        if not replaceable:
+            return False
+        self._lapse(max(replaceable, key=lambda member: member.seconds_gone))
+        return True
 
     def every_second(self) -> None:
-        paused = self._context.clock.paused
-        places_lapse = self._context.config.schedule is None  # entrants wait with their lids shut
-        for member in [member for member in self._members.values() if not member.available]:
-            member.stay_away()
+        """Count each absence. A long one costs a member their place, or brings the stand-in."""
+        away = [member for member in self._members.values() if not member.available]
+        for member in away:
+            member.absence.tick()
+            if self._context.clock.paused:
+                continue
             if self._context.saved.phase == "lobby" or member.role == "waiting":
-                if places_lapse and self.has_lost_place(member) and not paused:
+                if self._policy.places_lapse and self.has_lost_place(member):
                     self._lapse(member)
-            elif member.seconds_gone >= STAND_IN_SECONDS and not (member.stand_in or paused):
+            elif member.absence.is_over and not member.stand_in:
                 self._seating.hand_to_stand_in(member)
 
     def announce(self, text: str, *, prominent: bool = False) -> None:
-        """Log it, and tell the members, unless they are a tournament's crowd."""
+        """Log a notice, and tell every member too if the policy says so."""
         log.info("%s", text)
-        if self._context.config.schedule is None:
+        if self._policy.announces_to_everybody:
             self.say(Said(None, text, prominent=prominent), self._members.values())
 
     def say(self, said: Said, members: Iterable[Member]) -> None:
+        """Tell these members. Chat and important notices are kept for those who are away."""
+        is_worth_keeping = said.name or said.announcement or said.prominent
         for member in members:
             if member.peer:
                 self._context.outbox.send(member.peer, said)
-            elif (said.name or said.announcement or said.prominent) and not member.bot:
+            elif is_worth_keeping and not member.bot:
                 member.unheard.append(said)
+
+    def _stop_looking_on(self, laptop: Laptop) -> None:
+        """Forget a laptop's addresses, so that nobody follows the game there."""
+        room = self._context.saved
+        # A former host stays listed, because tokens are derived along the whole line of hosts.
+        room.former_hosts = [
+            structs.replace(host, addresses=()) if host.fingerprint == laptop.fingerprint else host
+            for host in room.former_hosts
+        ]
+        room.lost_laptops = [
+            lost for lost in room.lost_laptops if lost.fingerprint != laptop.fingerprint
+        ]
 
     def _lapse(self, member: Member) -> None:
         log.info("%s is away, and has lost their place.", member.called)
         self.remove(member)
 
     def _note_position(self, member: Member) -> None:
+        """Remember how far the member's table was, so that they can be told what they missed."""
         table = self._seating.table_of(member)
         member.seen = table.move_log.position if table else None

@@ -12,16 +12,23 @@ from unoflip_protocol.messages.updates import Proposal
 
 
 class Question(NamedTuple):
+    """A proposal that one member is asked about, and what each answer does."""
+
     proposal: Proposal
     on_yes: Callable[[Member], None]  # each is given whoever answered, and may raise Refusal
     on_no: Callable[[Member], None]
 
 
 class Questions:
-    """Each asker lists its questions afresh, so one goes away as soon as its cause does."""
+    """The open questions.
+
+    None is stored here. Each part that asks lists its own whenever they are needed, so a question
+    goes away as soon as its cause does.
+    """
 
     def __init__(self, context: Context, are_suspended: Callable[[], bool]) -> None:
-        self._context, self._are_suspended = context, are_suspended
+        self._context = context
+        self._are_suspended = are_suspended
         self._askers: list[Callable[[], list[Question]]] = []
         self._ids = count(1)
 
@@ -36,12 +43,14 @@ class Questions:
         return next(self._ids)
 
     def answer(self, member: Member, answer: Answer) -> None:
-        """Raises Refusal."""
+        """Act on a member's answer. Raises Refusal if the question isn't open to them."""
         for proposal, on_yes, on_no in self._open():
-            if (proposal.id, proposal.to) == (answer.proposal, member.id):
+            if proposal.id == answer.proposal and proposal.to == member.id:
                 self._context.changed = True
-                settle = on_yes if answer.yes else on_no
-                settle(member)
+                if answer.yes:
+                    on_yes(member)
+                else:
+                    on_no(member)
                 return
         raise Refusal("stale", "That question is no longer open.")
 

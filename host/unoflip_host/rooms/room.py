@@ -1,7 +1,7 @@
 """What a single table and a tournament share: their parts, and following up each change."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from random import Random
 
@@ -14,8 +14,9 @@ from unoflip_host.model.schema import SavedGame, SavedMove, SavedRound, SavedTab
 from unoflip_host.rooms.admission import Admission
 from unoflip_host.rooms.broadcast import Broadcast
 from unoflip_host.rooms.membership import Membership
+from unoflip_host.rooms.pauses.outage import RollCall
 from unoflip_host.rooms.pauses.pausing import Pausing
-from unoflip_host.rooms.policy import policy_for
+from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.table import Table
@@ -39,39 +40,53 @@ from unoflip_protocol.messages.updates import (
 
 
 class Room(ABC):
+    """One game's members and tables. A subclass decides what is played, and when."""
+
     kind: Kind
     capacity: int
     features: tuple[str, ...] = (NAMED_OPTIONS, SEAT_CODES)
 
-    def __init__(self, game: SavedGame, rng: Random, now: float, *, owned: bool = False) -> None:
-        """A room is `owned` if a player's client started its host."""
-        context = self.context = Context(game, rng, now)
-        self.saved, self.config = context.saved, context.config
-        self.clock, self.outbox = context.clock, context.outbox
-        members = self.members = {saved.id: Member(context, saved) for saved in game.members}
-        self.policy = policy_for(context, members, owned=owned)
+    def __init__(
+        self,
+        game: SavedGame,
+        rng: Random,
+        now: float,
+        make_policy: Callable[[Context, dict[int, Member]], Policy],
+    ) -> None:
+        context = Context(game, rng, now)
+        self.context = context
+        self.saved = context.saved
+        self.config = context.config
+        self.clock = context.clock
+        self.outbox = context.outbox
+        self.members = {saved.id: Member(context, saved) for saved in game.members}
+        self.policy = make_policy(context, self.members)
         self.tables = Scheduler(self.clock)
         self.seating = Seating(self.tables)
-        self.admission = Admission(context, members)
-        guests = self.guests = MissingGuests(members)
+        self.admission = Admission(context, self.members, self.policy)
+        self.guests = MissingGuests(self.members)
         self.membership = Membership(
-            context, members, self.admission, self.seating, self.policy, guests, self.has_taken_part
+            context,
+            self.members,
+            self.admission,
+            self.seating,
+            self.policy,
+            self.guests,
+            self.has_taken_part,
         )
-        self.pausing = Pausing(context, self.policy, self.seating, guests, self.cut_off)
+        self.pausing = Pausing(context, self.policy, self.seating, self.guests, self.roll_call)
         self.broadcast = Broadcast(self.outbox, self.update)
-        self.addresses: list[str] = []
-        self.ssh_port: int | None = None  # while it is open
         self.farewell: Bye | None = None  # set once the room has closed
         for saved in game.tables:
             self._open_table(saved, game.moves.get(saved.id, []))
 
     @abstractmethod
     def role_for_newcomer(self) -> Role:
-        """Raises Refusal if there is no place."""
+        """The role in which somebody new can play. Raises Refusal if there is no place."""
 
     @abstractmethod
     def start(self) -> None:
-        """Begin to play, on somebody's word. Raises Refusal."""
+        """Begin to play now. Raises Refusal."""
 
     @abstractmethod
     def advance(self) -> None:
@@ -85,35 +100,42 @@ class Room(ABC):
     def standings(self) -> list[Standing]: ...
 
     @abstractmethod
-    def cut_off(self) -> tuple[list[Member], list[Member]]:
-        """The people whom play would wait for, and the players who are connected."""
+    def roll_call(self) -> RollCall:
+        """Whom play would wait for if they were cut off, and who is connected."""
 
     @abstractmethod
-    def chat_circle(self, member: Member) -> Iterable[Member]: ...
+    def chat_circle(self, member: Member) -> Iterable[Member]:
+        """The members who hear what this one says."""
 
     @abstractmethod
-    def update_audience(self) -> Iterable[Member]: ...
+    def update_audience(self) -> Iterable[Member]:
+        """The members who are sent an update after an ordinary change of the room."""
 
     @abstractmethod
-    def before_deal(self, table: Table) -> None: ...
+    def before_deal(self, table: Table) -> None:
+        """Add or remove seats between two rounds."""
 
     def has_taken_part(self, member: Member) -> bool:
-        """In the game under way, whose seats and results then go on naming them."""
+        """Whether the member has played in the game under way, which must go on naming them."""
         return self.saved.phase != "lobby" and member.role in ("player", "out")
 
     def was_absent(self, member: Member, table: SavedTable) -> bool:
+        """Whether the member is placed last at this table, as absent, whatever their score."""
         return member.role == "out"
 
     def progress(self) -> Progress | None:
+        """How far a tournament has got. A single table has none."""
         return None
 
     def begin(self) -> None:
-        """Once, when a host runs the room rather than looks at it."""
+        """Open the room for play. A room that is only read from its file is never begun."""
         self.context.transition("open")
         self.pausing.await_players()
 
     def info(self) -> Info:
-        config, players = self.config, len(self.membership.with_role("player"))
+        """What anybody who asks is told about this game, without joining it."""
+        config = self.config
+        players = len(self.membership.with_role("player"))
         return Info(
             VERSION,
             self.saved.game,
@@ -123,15 +145,15 @@ class Room(ABC):
             players,
             self.capacity,
             config.pin is not None,
-            ssh_port=self.ssh_port,
+            ssh_port=self.context.ssh_port,
         )
 
     def add_person(self, name: str, hello: Hello) -> Member:
-        """A newcomer who wants to play. Raises Refusal."""
+        """Add a newcomer who wants to play. Raises Refusal."""
         return self.membership.add(name, self.role_for_newcomer(), program=BOT in hello.features)
 
     def add_spectator(self, name: str) -> Member:
-        """Raises Refusal."""
+        """Add a newcomer who wants to watch. Raises Refusal."""
         return self.membership.add_spectator(name)
 
     def welcome(self, peer: Peer, member: Member, hello: Hello | None) -> None:
@@ -148,13 +170,15 @@ class Room(ABC):
             self.broadcast.inform_now([member])
             while member.unheard:
                 self.outbox.send(peer, member.unheard.popleft())
-            peer.missed_from, member.seen = (hello and hello.seen) or member.seen, None
+            peer.missed_from = hello.seen if hello and hello.seen else member.seen
+            member.seen = None
         if table := self.seating.table_of(member):
             table.greet(member)
         peer.missed_from = None
 
     def update(self) -> RoomUpdate:
-        config, owner = self.config, self.policy.owner
+        config = self.config
+        owner = self.policy.owner
         return RoomUpdate(
             title=config.title,
             kind=self.kind,
@@ -163,13 +187,13 @@ class Room(ABC):
             turn_time=config.turn_time,
             pace=config.pace,
             private=config.pin is not None,
-            addresses=self.addresses,
+            addresses=self.context.addresses,
             members=[member.view() for member in self.members.values()],
             owner=owner.id if owner else None,
             paused=self.clock.paused,
             standings=self.standings(),
             progress=self.progress(),
-            ssh_port=self.ssh_port,
+            ssh_port=self.context.ssh_port,
             missing_guests=[member.id for member in self.guests.missing],
         )
 
@@ -180,7 +204,9 @@ class Room(ABC):
         watchers: Iterable[Member] = (),
         ends_at: float | None = None,
     ) -> None:
-        rules, rng = self.config.rules, self.context.rng
+        """Draw for dealer and deal a new match. `ends_at` is its time limit on the game's clock."""
+        rules = self.config.rules
+        rng = self.context.rng
         dealer, draws = draw_for_dealer(len(seats), rng)
         self.saved.tables_made += 1
         saved = SavedTable(
@@ -209,7 +235,7 @@ class Room(ABC):
         self.outbox.report(
             "round_over",
             round=table.saved.round,
-            **self.whereabouts(table),
+            **self.report_labels(table),
             winner=None if winner is None else table.seats[winner].name,
             scores=rows(table.scoresheet.standings()),
         )
@@ -220,11 +246,12 @@ class Room(ABC):
         self.saved.matches_played += 1
         self.context.save()
 
-    def whereabouts(self, table: Table) -> dict[str, int]:
+    def report_labels(self, table: Table) -> dict[str, int]:
+        """The fields that say which match a line of --json is about."""
         return {"match": self.saved.matches_played + 1}
 
     def close(self, farewell: Bye) -> None:
-        """For any reason but "finished", the game can be resumed."""
+        """Send everybody away. Unless the reason is "finished", the game can be resumed."""
         self.saved.finished = farewell.reason == "finished"
         self.context.save()
         self.farewell = farewell
@@ -236,19 +263,19 @@ class Room(ABC):
         self.close(Bye("suspended", "The host has stopped, and the game is saved to resume."))
 
     def settle(self) -> None:
-        """Follow up every change, and tell the members."""
-        context, changed = self.context, False
+        """Follow up every change, and those that follow from it, and then tell the members."""
+        context = self.context
+        has_news = context.changed
         while context.changed and not self.farewell:
-            changed, context.changed = True, False
+            context.changed = False
             self.pausing.decide()
             if self.pausing.take_news():
                 self.broadcast.inform(self.members.values())
-                for table in self.tables:
-                    self.tables.try_run(table, table.refresh)
+                self.tables.refresh_all()
             self.advance()
         if self.farewell:
             return
-        if changed:
+        if has_news:
             self.tell_changes()
         self.broadcast.flush(self.clock.real)
 
@@ -256,16 +283,17 @@ class Room(ABC):
         self.broadcast.inform(self.update_audience())
 
     def every_second(self) -> None:
-        """Long waits are counted here, so that time asleep is no part of them."""
+        """Tick the countdowns. A machine that is asleep ticks none, so sleep shortens no wait."""
         self.membership.every_second()
         self.pausing.every_second()
         self.policy.every_second()
 
     def _keep_round(self, table: Table) -> None:
+        """Save a finished round's record, for `admin export`."""
         record = table.move_log.record([member.name for member in table.seats])
         kept = SavedRound(
             id=self.saved.rounds_scored,
-            stage=self.saved.stage or self.saved.matches_played + 1,
+            stage=self.saved.stage or self.saved.matches_played + 1,  # a single table's is 0
             table=table.saved.number,
             round=table.saved.round,
             seats=list(table.saved.seats),
@@ -275,7 +303,7 @@ class Room(ABC):
 
     def _open_table(self, saved: SavedTable, moves: list[SavedMove]) -> Table:
         seats = [self.members[member_id] for member_id in saved.seats]
-        table = Table(self.context, self, saved, seats, moves)
+        table = Table(self.context, self, self.policy, saved, seats, moves)
         for member in seats:
             self.seating.look_at(member, table)
         self.tables.add(table)

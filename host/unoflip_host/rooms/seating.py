@@ -14,13 +14,18 @@ class Seating:
         self._tables: dict[Member, Table] = {}  # a finished one stays, for its result
 
     def table_of(self, member: Member) -> Table | None:
+        """The table that a member sees, whether they sit there or only watch."""
         return self._tables.get(member)
 
     def playing_at(self, member: Member) -> Table | None:
+        """The table at which a member has a seat, if its match is still going on."""
         table = self._tables.get(member)
-        return table if table and not table.over and member in table.seats else None
+        if table and not table.over and member in table.seats:
+            return table
+        return None
 
     def look_at(self, member: Member, table: Table | None) -> None:
+        """Put a member in this table's audience, or in none, and take them out of any other."""
         if before := self._tables.pop(member, None):
             del before.audience.members[member]
         if table:
@@ -29,8 +34,9 @@ class Seating:
 
     @contextmanager
     def showing(self, member: Member) -> Iterator[None]:
-        """Around a member's transition: their table then learns what came of it."""
-        before, was_automatic = (member.presence, member.ready), member.automatic
+        """Wrap a change to a member in this, so that their table is shown what came of it."""
+        before = (member.presence, member.ready)
+        was_automatic = member.automatic
         yield
         table = self.playing_at(member)
         if table is None or (member.presence, member.ready) == before:

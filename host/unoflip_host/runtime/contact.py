@@ -17,6 +17,7 @@ from unoflip_protocol.network.dialing import ask, dial
 def call_host(
     file: GameFile, command: str, argument: str = "", words: tuple[str, ...] = ()
 ) -> AdminReply:
+    """Give a command to the host that is running this game. Raises UnoflipError."""
     contact = file.read_contact()
 
     async def converse() -> object:
@@ -35,6 +36,7 @@ def call_host(
 
 
 def change_saved(file: GameFile, command: str, words: tuple[str, ...]) -> AdminReply:
+    """Carry out a command on the file of a game that no host is running. Raises UnoflipError."""
     with file.locked():
         room = open_room(file, file.load())
         try:

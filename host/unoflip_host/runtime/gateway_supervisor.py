@@ -7,11 +7,11 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 import msgspec
 
-from unoflip_host.rooms.room import Room
+from unoflip_host.model.context import Context
+from unoflip_host.rooms.membership import Membership
 from unoflip_host.runtime.ports import listen
 from unoflip_host.runtime.server import Server
 from unoflip_host.storage.game_files import Contact
@@ -21,95 +21,103 @@ from unoflip_protocol.messages.guests import FIRST_QUESTION, SSH_PORT, GatewayOr
 from unoflip_protocol.network.interfaces import EVERYWHERE
 
 POLL_SECONDS = 0.5
-START_SECONDS, MAX_FAILURES = 5, 5  # it is given up if it ends this soon, so often in a row
-OFF = "Nobody can join over ssh."
-FAREWELL_SECONDS = 3
+START_SECONDS = 5  # a gateway that ends sooner than this has failed to start
+MAX_FAILURES = 5  # in a row, before ssh is switched off
+FAREWELL_SECONDS = 3  # for the gateway to see its guests off, before it is killed
+SSH_IS_OFF = "Nobody can join over ssh."
 
 log = logging.getLogger(__name__)
 
 
 class GatewaySupervisor:
-    def __init__(self, room: Room) -> None:
-        self._room, self._config = room, room.config
+    """Holds the ssh port and runs the gateway's process, for as long as `Config.ssh` is set."""
+
+    def __init__(self, context: Context, membership: Membership) -> None:
+        self._context = context
+        self._config = context.config
+        self._membership = membership
         self._listener: socket.socket | None = None
 
     def open(self) -> list[str]:
-        """Take the port, if it is wanted, so that guests queue there. Returns any warning."""
-        room, wanted = self._room, self._config.ssh_port
-        if not self._config.ssh or self._config.solo:
+        """Take the port if ssh is wanted, so that guests can queue there. Returns any warning."""
+        config = self._config
+        if not config.ssh or config.solo:
             return []
+        chosen = config.ssh_port
+        port = SSH_PORT if chosen is None else chosen
         try:
-            usual, required = SSH_PORT if wanted is None else wanted, wanted is not None
-            self._listener = listen(self._config.bind, usual, "--ssh-port", required=required)
+            self._listener = listen(config.bind, port, "--ssh-port", required=chosen is not None)
         except UnoflipError as error:
-            self._config.ssh, self._config.ssh_port = False, None  # to be asked for on any port
-            return [f"{OFF} {error}"]
-        port = room.ssh_port = self._listener.getsockname()[1]
-        room.context.changed = True
-        log.info(
-            "With nothing installed: %s  %s", ssh_command(room.addresses[0], port), FIRST_QUESTION
-        )
+            config.ssh = False
+            config.ssh_port = None  # so that any port will do if ssh is switched on again
+            return [f"{SSH_IS_OFF} {error}"]
+        port = self._listener.getsockname()[1]
+        self._context.ssh_port = port
+        self._context.changed = True
+        command = ssh_command(self._context.addresses[0], port)
+        log.info("With nothing installed: %s  %s", command, FIRST_QUESTION)
         return []
 
     def close(self) -> None:
         if self._listener:
             self._listener.close()
-        self._listener = self._room.ssh_port = None
-        self._room.context.changed = True
+        self._listener = None
+        self._context.ssh_port = None
+        self._context.changed = True
 
     async def keep_running(self, server: Server, contact: Contact, secret: str) -> None:
-        """Until cancelled."""
-        loop, failures = asyncio.get_running_loop(), 0
+        """Start, restart and stop the gateway as `Config.ssh` says, until cancelled."""
+        loop = asyncio.get_running_loop()
+        failures = 0
         while True:
-            if self._config.ssh != (self._listener is not None):
-                server.run(self._follow_order)
+            is_open = self._listener is not None
+            if self._config.ssh != is_open:
+                server.run(self._open_or_close)
             if self._listener is None:
                 await asyncio.sleep(POLL_SECONDS)
                 continue
             began = loop.time()
             await self._run_once(self._listener, contact, secret)
-            failures = (
-                failures + 1 if self._config.ssh and loop.time() - began < START_SECONDS else 0
-            )
+            failed_to_start = self._config.ssh and loop.time() - began < START_SECONDS
+            failures = failures + 1 if failed_to_start else 0
             if failures == MAX_FAILURES:
                 failures = 0
-                server.run(
-                    partial(self._give_up, "Its gateway doesn't start: the host's log says why.")
-                )
+                server.run(self._give_up)
             elif self._config.ssh:
                 log.warning("The ssh gateway has stopped, and starts again")
                 await asyncio.sleep(POLL_SECONDS)
 
-    def _follow_order(self) -> None:
+    def _open_or_close(self) -> None:
         self.close()
         for warning in self.open():
-            self._room.membership.announce(warning, prominent=True)
+            self._membership.announce(warning, prominent=True)
 
-    def _give_up(self, why: str) -> None:
+    def _give_up(self) -> None:
         self._config.ssh = False
         self.close()
-        self._room.membership.announce(f"{OFF} {why}", prominent=True)
+        why = "Its gateway doesn't start: the host's log says why."
+        self._membership.announce(f"{SSH_IS_OFF} {why}", prominent=True)
 
     async def _run_once(self, listener: socket.socket, contact: Contact, secret: str) -> None:
-        room = self._room
-        assert room.ssh_port is not None
+        assert self._context.ssh_port is not None
         inherited = None if sys.platform == "win32" else listener.fileno()
         if inherited is None:
             listener.close()  # Windows can't pass it on, so the gateway binds the port again
         orders = GatewayOrders(
-            room.saved.game,
+            self._context.saved.game,
             contact.address,
             contact.port,
             contact.fingerprint,
             secret,
             self._config.bind or EVERYWHERE,
-            room.ssh_port,
+            self._context.ssh_port,
             inherited,
         )
         await run_process(orders, lambda: self._config.ssh)
 
 
 async def run_process(orders: GatewayOrders, is_wanted: Callable[[], bool]) -> None:
+    """Run one gateway process, until it ends or is no longer wanted."""
     try:
         process = await asyncio.create_subprocess_exec(
             *UNOFLIP,
@@ -129,7 +137,8 @@ async def run_process(orders: GatewayOrders, is_wanted: Callable[[], bool]) -> N
         while is_wanted() and not ended.done():
             await asyncio.wait([ended], timeout=POLL_SECONDS)
     finally:
-        process.stdin.close()  # as the system does if this process is killed
+        # The gateway ends when its input closes, which also happens if this process is killed.
+        process.stdin.close()
         await asyncio.wait([ended], timeout=FAREWELL_SECONDS)
         with suppress(ProcessLookupError):
             process.kill()

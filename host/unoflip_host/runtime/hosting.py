@@ -5,24 +5,27 @@ import logging
 import secrets
 import socket
 import ssl
-from asyncio import sslproto
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from random import SystemRandom
-from typing import Any
+from typing import Any, NamedTuple
 
+from unoflip_host.model.context import Context
 from unoflip_host.model.life_cycle import MOVED
+from unoflip_host.model.outbox import Write
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Config, SavedGame, SavedRoom
 from unoflip_host.rooms.dispatch import Dispatcher
 from unoflip_host.rooms.room import Room
-from unoflip_host.rooms.single_table import SingleTable
+from unoflip_host.rooms.single.single_table import SingleTable
 from unoflip_host.rooms.tournament.event import Tournament
+from unoflip_host.runtime.addresses import Addresses
 from unoflip_host.runtime.gateway_supervisor import GatewaySupervisor
-from unoflip_host.runtime.ports import listen, own_address
+from unoflip_host.runtime.ports import ANY_PORT, listen, own_address
 from unoflip_host.runtime.rivals import watch_for_rivals
 from unoflip_host.runtime.server import Server
+from unoflip_host.runtime.tls_buffer import shrink_read_buffers
 from unoflip_host.runtime.wakefulness import stay_awake_while
 from unoflip_host.storage.game_files import Contact, GameFile
 from unoflip_host.storage.store import Store
@@ -34,32 +37,40 @@ from unoflip_net.signals import on_signals
 from unoflip_net.storage.database import failure
 from unoflip_net.storage.textfiles import is_there
 from unoflip_protocol import limits
-from unoflip_protocol.messages.succession import Laptop
 from unoflip_protocol.network.certificate import server_context
-from unoflip_protocol.network.interfaces import LOOPBACK, only_ipv6, own_addresses
 from unoflip_protocol.wire.framing import encode, update_reader
 
-TLS_READ_BYTES = 16 * 1024
 OPEN_FILES = limits.MAX_CONNECTIONS + 256  # the rest are for the game's file, logs and mDNS
-ADDRESS_POLL_SECONDS = 2
 
-Chore = Coroutine[Any, Any, None]
-Report = Callable[[dict[str, Any]], None]
+
+Chore = Coroutine[Any, Any, None]  # work beside the server, which runs until it is cancelled
+Report = Callable[[dict[str, Any]], None]  # takes each event of --json
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Launch:
+    """What a command asks of the host that it starts."""
+
     file: GameFile
-    game: SavedGame | None  # None: load it from the file
-    changes: dict[str, Any]  # to the game's Config
+    game: SavedGame | None  # a new game, or None to resume the one in the file
+    changes: dict[str, Any]  # new values for fields of the game's Config
     bots: int = 0
     bot_level: str = DEFAULT_LEVEL
-    owned: bool = False  # started by a player's client, which gets the owner's seat
+    owned: bool = False  # started by a player's client, which gets the founder's seat
     hints: Sequence[str] = ()  # for the log, once a new game is open
     warnings: Sequence[str] = ()  # for the log, and for the player who started it
-    prepare: Callable[[Room], list[str]] | None = None  # gives more warnings
+    prepare: Callable[[Room], list[str]] | None = None  # adjusts the room, and returns warnings
+
+    @property
+    def is_new(self) -> bool:
+        return self.game is not None
+
+
+class _Identity(NamedTuple):
+    tls: ssl.SSLContext
+    fingerprint: str
 
 
 def new_game(config: Config) -> tuple[GameFile, SavedGame]:
@@ -68,9 +79,9 @@ def new_game(config: Config) -> tuple[GameFile, SavedGame]:
 
 
 def run_host(launch: Launch, report: Report) -> None:
+    """Run a host in this process, until its game closes or a signal stops it."""
     raise_file_limit(OPEN_FILES)
-    # asyncio keeps 256 KiB for reading each TLS connection, and has no setting for it.
-    sslproto.SSLProtocol.max_size = TLS_READ_BYTES
+    shrink_read_buffers()
 
     async def main() -> None:
         stop = asyncio.Event()
@@ -81,90 +92,81 @@ def run_host(launch: Launch, report: Report) -> None:
 
 
 async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None:
+    """Open a game, and serve it until it closes or `stop` is set. Raises UnoflipError."""
     file = launch.file
     with file.locked(), ExitStack() as resources:
         game = launch.game or file.load()
         config = game.room.config
-        port_is_required = (config.port if launch.game else launch.changes.get("port")) is not None
         for key, value in launch.changes.items():
             setattr(config, key, value)
-        context, fingerprint, warnings = _certify(game, launch)
-        usual = (
-            config.port if config.port is not None else 0 if config.solo else limits.DEFAULT_PORT
-        )
-        listener = resources.enter_context(
-            listen(config.bind, usual, "--port", required=port_is_required)
-        )
-        config.port = port = listener.getsockname()[1]
-        room, owner = _prepare_room(game, launch)
-        gateway = resources.enter_context(closing(GatewaySupervisor(room)))
-        warnings += _show_addresses(room, fingerprint) + gateway.open()
-        warnings += launch.prepare(room) if launch.prepare else []
-        resuming = f"Resuming game {file.id}, with its saved rules and bots"
-        for line in launch.hints if launch.game else [resuming]:
-            log.info("%s", line)
-        for line in warnings:
-            log.warning("%s", line)
+        identity = _certify(game, launch)
+        listener = resources.enter_context(_listen(config, launch))
+        port = listener.getsockname()[1]
+        config.port = port
+
+        room, founder_pass = _prepare_room(game, launch)
+        standby = room.succession.standby if isinstance(room, SingleTable) else None
+        addresses = Addresses(room.context, identity.fingerprint, standby)
+        supervisor = GatewaySupervisor(room.context, room.membership)
+        resources.callback(supervisor.close)
+        warnings = [*launch.warnings, *_certificate_warnings(room.saved, file, identity)]
+        warnings += addresses.refresh()
+        warnings += supervisor.open()
+        if launch.prepare:
+            warnings += launch.prepare(room)
+        _log_start(launch, warnings)
+
         dispatcher = Dispatcher(room)
         room.context.save()
         opening = room.outbox.take()
-        try:
-            store = resources.enter_context(closing(Store(file.path)))
-            store.save(opening.writes)
-        except UnoflipError:
-            if launch.game:  # half a new file would look like a damaged game
-                resources.close()
-                file.delete()
-            raise
-        contact = Contact(own_address(config.bind), port, fingerprint, dispatcher.admin_key)
-        file.write_contact(contact)
-        opened = (
-            listening(file, contact, owner)
-            | {"ssh_port": room.ssh_port}
-            | ({"warnings": warnings} if warnings else {})
+        store = resources.enter_context(closing(_open_store(launch, opening.writes)))
+        contact = Contact(
+            own_address(config.bind), port, identity.fingerprint, dispatcher.admin_key
         )
+        file.write_contact(contact)
+        opened = listening_event(file, contact, founder_pass) | {"ssh_port": room.context.ssh_port}
+        if warnings:
+            opened["warnings"] = warnings
         for event in (opened, *opening.reports):
             report(event)
-        server = Server(dispatcher, store, context, report)
-        chores = []
+
+        server = Server(dispatcher, store, identity.tls, report)
+        chores = [_stop_when(stop, server)]
         if not config.solo:
-            guests = gateway.keep_running(server, contact, dispatcher.gateway_secret)
-            chores = [*_chores(room, server, contact), guests]
-        await _serve(server, listener, stop, chores)
-        resources.close()
-        if room.context.state in MOVED:
-            log.info("Saved as it stood here, in %s", file.path)
-        elif not room.saved.finished:
-            log.info("Saved: continue with --resume %s", file.id)
-        elif room.saved.began_hosted or not room.saved.matches_played:
-            file.delete()  # only a game that began headless is kept, for `admin export`
+            chores += _network_chores(room, server, contact)
+            chores.append(addresses.keep_current())
+            chores.append(supervisor.keep_running(server, contact, dispatcher.gateway_secret))
+        await _serve(server, listener, chores)
+        resources.close()  # a file can't be deleted on Windows while it is open
+        _keep_or_delete(file, room.context)
 
 
-async def _serve(
-    server: Server, listener: socket.socket, stop: asyncio.Event, work: list[Chore]
-) -> None:
-    chores = list(map(asyncio.create_task, (*work, _stop_when(stop, server))))
-    try:
-        await server.serve(listener)
-    finally:
-        for chore in chores:
-            chore.cancel()
-        await asyncio.wait(chores)
-
-
-def listening(file: GameFile, contact: Contact, owner: dict[str, str]) -> dict[str, Any]:
-    event = {"event": "listening", "port": contact.port, "address": contact.address}
-    event |= {"game": file.id, "fingerprint": contact.fingerprint}
-    return event | ({"owner_code": owner["code"], "owner": owner.get("name")} if owner else {})
+def listening_event(
+    file: GameFile, contact: Contact, founder_pass: dict[str, str]
+) -> dict[str, Any]:
+    """The first line of --json. It tells the client that started a host how to take its seat."""
+    event: dict[str, Any] = {
+        "event": "listening",
+        "port": contact.port,
+        "address": contact.address,
+        "game": file.id,
+        "fingerprint": contact.fingerprint,
+    }
+    if founder_pass:
+        event["owner_code"] = founder_pass["code"]
+        event["owner"] = founder_pass.get("name")
+    return event
 
 
 def open_room(file: GameFile, game: SavedGame, *, owned: bool = False) -> Room:
+    """The room of a saved game. Raises UnoflipError if the game turns out to be damaged."""
     rng = SystemRandom()
     try:
         if game.room.config.schedule:
             room: Room = Tournament(game, rng, 0)
         else:
             room = SingleTable(game, rng, 0, owned=owned)
+        # What a client couldn't decode is damage too.
         for message in (room.update(), room.info()):
             next(update_reader().feed(encode(message)))
     except Refusal:
@@ -174,70 +176,117 @@ def open_room(file: GameFile, game: SavedGame, *, owned: bool = False) -> Room:
     return room
 
 
+def _listen(config: Config, launch: Launch) -> socket.socket:
+    """Open the game's port. Only one that was asked for just now must be had."""
+    if config.port is not None:
+        was_asked_for = launch.is_new or launch.changes.get("port") is not None
+        return listen(config.bind, config.port, "--port", required=was_asked_for)
+    port = ANY_PORT if config.solo else limits.DEFAULT_PORT
+    return listen(config.bind, port, "--port", required=False)
+
+
 def _prepare_room(game: SavedGame, launch: Launch) -> tuple[Room, dict[str, str]]:
+    """The room with its bots, and the founder's pass if a player's client started this host."""
     try:
         room = open_room(launch.file, game, owned=launch.owned)
         for _ in range(launch.bots):
             room.membership.add_bot(launch.bot_level, room.role_for_newcomer())
-        return room, room.founder_pass() if isinstance(room, SingleTable) and launch.owned else {}
+        if launch.owned and isinstance(room, SingleTable):
+            return room, room.founder_pass()
+        return room, {}
     except Refusal as refusal:
         raise UnoflipError(str(refusal)) from None
 
 
-def _certify(game: SavedGame, launch: Launch) -> tuple[ssl.SSLContext, str, list[str]]:
-    """The TLS context, its fingerprint, and the launch's warnings with any about it."""
-    room, path = game.room, launch.file.certificate
-    guests = any(m.token_hash and not (launch.owned and m.id == room.founder) for m in game.members)
-    lost = not is_there(path)
-    context, fingerprint = server_context(path)
-    if not guests or (room.certificate is None and not lost):
-        room.certificate = fingerprint
-    warning = (
-        f"The certificate that this game began with is missing from {path}, so laptops that joined"
-        " under it will refuse this host. Give them codes with `unoflip admin reseat NAME`;"
-        " or, if none was given yet, stop the host, put the old host.pem back and resume."
-    )
-    return context, fingerprint, [*launch.warnings, *[warning] * (room.certificate != fingerprint)]
+def _certify(game: SavedGame, launch: Launch) -> _Identity:
+    """Load or make the certificate, and record it in the game unless players trust another."""
+    room = game.room
+    was_there = is_there(launch.file.certificate)
+    identity = _Identity(*server_context(launch.file.certificate))
+    with_tickets = [member for member in game.members if member.token_hash]
+    if launch.owned:  # the founder is given a new way in
+        with_tickets = [member for member in with_tickets if member.id != room.founder]
+    # An earlier release recorded no certificate, so one that was there is taken to be the same.
+    if not with_tickets or (room.certificate is None and was_there):
+        room.certificate = identity.fingerprint
+    return identity
 
 
-def _show_addresses(room: Room, fingerprint: str) -> list[str]:
-    """Returns any warning about new ones."""
-    config = room.config
-    own = Laptop(fingerprint, tuple(own_addresses(config.bind)), config.port or 0)
-    addresses = [f"{address}:{port}" for address, port in own.endpoints]
-    if config.solo or addresses == room.addresses:
+def _certificate_warnings(room: SavedRoom, file: GameFile, identity: _Identity) -> list[str]:
+    if room.certificate == identity.fingerprint:
         return []
-    room.addresses, room.context.changed = addresses, True
-    if isinstance(room, SingleTable):
-        room.succession.standby.own = own
-    log.info('"%s" is open. To play: unoflip join, or unoflip join %s', config.title, addresses[0])
-    if only_ipv6(config.bind):
-        return ["This network has only IPv6 and the game uses IPv4, so nobody else can join."]
-    if addresses[0].startswith(LOOPBACK) and not config.bind:
-        return ["This machine is on no network, so nobody else can join until it is."]
-    return []
+    return [
+        f"The certificate that this game began with is missing from {file.certificate}, so laptops"
+        " that joined under it will refuse this host. Give them codes with"
+        " `unoflip admin reseat NAME`; or, if none was given yet, stop the host, put the old"
+        " host.pem back and resume."
+    ]
 
 
-def _chores(room: Room, server: Server, contact: Contact) -> list[Chore]:
-    async def keep_addresses_current() -> None:
-        while True:
-            await asyncio.sleep(ADDRESS_POLL_SECONDS)
-            for warning in _show_addresses(room, contact.fingerprint):
-                log.warning("%s", warning)
+def _log_start(launch: Launch, warnings: list[str]) -> None:
+    if launch.is_new:
+        for hint in launch.hints:
+            log.info("%s", hint)
+    else:
+        log.info("Resuming game %s, with its saved rules and bots", launch.file.id)
+    for warning in warnings:
+        log.warning("%s", warning)
 
-    from unoflip_protocol.network.discovery import advertise  # slow, and a solo game never needs it
 
+def _open_store(launch: Launch, first_writes: list[Write]) -> Store:
+    """Open the game's file and save the room as it starts. Raises UnoflipError."""
+    store = None
+    try:
+        store = Store(launch.file.path)
+        store.save(first_writes)
+    except UnoflipError:
+        if store:
+            store.close()
+        if launch.is_new:
+            launch.file.delete()  # half a new file would look like a damaged game
+        raise
+    return store
+
+
+def _network_chores(room: Room, server: Server, contact: Contact) -> list[Chore]:
+    """Advertising the game, keeping the machine awake, and looking out for other hosts of it."""
+    # This is slow to import, and a solo game never needs it.
+    from unoflip_protocol.network.discovery import advertise
+
+    game_id = room.saved.game
     config = room.config
-    advert = advertise(
-        room.saved.game, config.title, contact.fingerprint, contact.port, config.bind
-    )
-    awake = stay_awake_while(lambda: any(member.peer for member in room.members.values()))
-    chores = [advert, keep_addresses_current(), awake]
+    chores = [
+        advertise(game_id, config.title, contact.fingerprint, contact.port, config.bind),
+        stay_awake_while(lambda: any(member.peer for member in room.members.values())),
+    ]
     if isinstance(room, SingleTable):
-        chores.append(watch_for_rivals(room, server, contact.fingerprint))
+        chores.append(
+            watch_for_rivals(room.succession, server, game_id, config.bind, contact.fingerprint)
+        )
     return chores
+
+
+async def _serve(server: Server, listener: socket.socket, chores: list[Chore]) -> None:
+    tasks = [asyncio.create_task(chore) for chore in chores]
+    try:
+        await server.serve(listener)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
 
 
 async def _stop_when(stop: asyncio.Event, server: Server) -> None:
     await stop.wait()
     server.stop()
+
+
+def _keep_or_delete(file: GameFile, context: Context) -> None:
+    """Say where a closed game is saved, or delete it if it is of no more use."""
+    room = context.saved
+    if context.state in MOVED:
+        log.info("Saved as it stood here, in %s", file.path)
+    elif not room.finished:
+        log.info("Saved: continue with --resume %s", file.id)
+    elif room.began_hosted or not room.matches_played:
+        file.delete()  # only a game that began headless is kept, for `admin export`

@@ -1,3 +1,5 @@
+"""Printing that can't block the host."""
+
 import os
 import queue
 import threading

@@ -8,15 +8,21 @@ from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
 from unoflip_protocol.network.interfaces import EVERYWHERE, LOOPBACK
 
-KNOCK_SECONDS = 0.1
+ANY_PORT = 0  # the system chooses one that is free
+KNOCK_SECONDS = 0.1  # for another program to answer on a port
 
 
-def listen(bind: str | None, usual: int, flag: str, *, required: bool) -> socket.socket:
-    """On this port, or unless it is required, on any. Raises UnoflipError."""
+def listen(bind: str | None, wanted: int, flag: str, *, required: bool) -> socket.socket:
+    """Listen on the wanted port, or on any if it is busy and not `required`.
+
+    Raises UnoflipError, which names the `flag` that chooses another.
+    """
     address = bind or EVERYWHERE
-    for port in (usual,) if required else (usual, 0):
-        if port and sys.platform != "linux" and _answers(own_address(bind), port):
-            continue  # elsewhere, a port can be bound once for loopback and once for everywhere
+    ports = [wanted] if required else [wanted, ANY_PORT]
+    for port in ports:
+        # Other systems let two programs bind one port: one for loopback, and one for everywhere.
+        if port != ANY_PORT and sys.platform != "linux" and _answers(own_address(bind), port):
+            continue
         try:
             listener = socket.create_server((address, port), backlog=limits.MAX_ENTRANTS)
         except OSError as error:
@@ -27,7 +33,7 @@ def listen(bind: str | None, usual: int, flag: str, *, required: bool) -> socket
         else:
             listener.setblocking(False)
             return listener
-    raise UnoflipError(f"Port {usual} is in use or not allowed: choose another with {flag}.")
+    raise UnoflipError(f"Port {wanted} is in use or not allowed: choose another with {flag}.")
 
 
 def own_address(bind: str | None) -> str:

@@ -20,8 +20,9 @@ from unoflip_protocol.messages.updates import Bye
 from unoflip_protocol.wire.framing import encode, request_reader
 from unoflip_protocol.wire.link import Link
 
-# After a gap this long between two ticks, the clients have given the host up.
+# A gap this long between two inputs means that the machine slept, and its clients have given it up.
 SLEEP_SECONDS = limits.SILENCE_SECONDS
+ACCEPT_RETRY_SECONDS = 0.05
 
 log = logging.getLogger(__name__)
 
@@ -31,22 +32,27 @@ class Server:
         self,
         dispatcher: Dispatcher,
         store: Store,
-        context: ssl.SSLContext,
+        tls: ssl.SSLContext,
         report: Callable[[dict[str, Any]], None],
     ) -> None:
-        self._dispatcher, self._room = dispatcher, dispatcher.room
-        self._store, self._context, self._report = store, context, report
+        self._dispatcher = dispatcher
+        self._room = dispatcher.room
+        self._store = store
+        self._tls = tls
+        self._report = report
         self._loop = asyncio.get_running_loop()
         self._links: dict[Peer, Link[ClientMessage]] = {}
         self._connections: set[asyncio.Task[None]] = set()
         self._per_address: Counter[str] = Counter()
         self._timer: asyncio.Handle | None = None
         self._timer_at = 0.0
-        self._seen = (time.monotonic(), time.time())
+        # What the two system clocks said at the latest input.
+        self._last_monotonic = time.monotonic()
+        self._last_wall = time.time()
         self._done: asyncio.Future[None] = self._loop.create_future()
 
     async def serve(self, listener: socket.socket) -> None:
-        """Until the room closes. Raises UnoflipError if the game can't be saved."""
+        """Serve until the room closes. Raises UnoflipError if the game can't be saved."""
         accepting = asyncio.create_task(self._accept(listener))
         try:
             self._run(self._dispatcher.tick)
@@ -67,6 +73,7 @@ class Server:
         self._run(partial(self._dispatcher.run, work))
 
     async def _hang_up(self) -> None:
+        """Say goodbye on every connection, and give the messages a moment to get out."""
         bye = self._room.farewell or Bye("suspended", "The host has failed; the game is saved.")
         for peer, link in self._links.items():
             if not peer.dismissed:
@@ -80,12 +87,12 @@ class Server:
             await asyncio.wait(self._connections)
 
     async def _accept(self, listener: socket.socket) -> None:
-        """By hand, so that connections are counted before TLS spends anything on them."""
+        """Accept each connection here, so that it is counted before TLS costs anything."""
         while True:
             try:
                 sock, (address, _) = await self._loop.sock_accept(listener)
             except OSError:  # out of descriptors, or the caller gave up
-                await asyncio.sleep(0.05)
+                await asyncio.sleep(ACCEPT_RETRY_SECONDS)
                 continue
             if (
                 len(self._connections) >= limits.MAX_CONNECTIONS
@@ -96,20 +103,22 @@ class Server:
                 self._per_address[address] += 1
                 connection = asyncio.create_task(self._keep_connection(sock, address))
                 self._connections.add(connection)
-                connection.add_done_callback(partial(self._count_off, address))
+                connection.add_done_callback(partial(self._forget_connection, address))
             await asyncio.sleep(0)  # a crowd at the door must not stop the tables
 
-    def _count_off(self, address: str, connection: asyncio.Task[None]) -> None:
+    def _forget_connection(self, address: str, connection: asyncio.Task[None]) -> None:
         self._connections.remove(connection)
         self._per_address[address] -= 1
         if not self._per_address[address]:
             del self._per_address[address]
 
     async def _keep_connection(self, sock: socket.socket, address: str) -> None:
+        """See one connection through, from its TLS handshake until it closes."""
         peer = Peer(address)
 
         def on_message(message: ClientMessage) -> None:
-            self._links[peer] = link  # the first one can beat the end of the handshake's await
+            # The link is noted here, as a message can come before the handshake's await returns.
+            self._links[peer] = link
             self._run(partial(self._dispatcher.receive, peer, message))
 
         link = Link(request_reader(), on_message)
@@ -120,7 +129,7 @@ class Server:
             await self._loop.connect_accepted_socket(
                 lambda: link,
                 sock,
-                ssl=self._context,
+                ssl=self._tls,
                 ssl_handshake_timeout=limits.HANDSHAKE_SECONDS,
                 ssl_shutdown_timeout=limits.CLOSE_SECONDS,
             )
@@ -129,7 +138,7 @@ class Server:
             return
         try:
             await asyncio.wait([link.closed], timeout=deadline - self._loop.time())
-            if peer.member is None and not link.closing:
+            if peer.member is None and not link.closing:  # it has not joined in time
                 link.abort()
             problem = await asyncio.shield(link.closed)
             if problem and peer.member:
@@ -150,7 +159,7 @@ class Server:
             # What is in memory can't be trusted now, and what is on disk can be resumed.
             self._room.farewell = None
             if isinstance(error, UnoflipError):
-                error = UnoflipError(f"{error} Then continue with --resume.")
+                error = UnoflipError(str(error), advice="Then continue with --resume.")
             self._done.set_exception(error)
             return
         if self._room.farewell:
@@ -160,41 +169,52 @@ class Server:
 
     def _now(self) -> float:
         """The room's time, which leaves out any time that this machine was asleep."""
-        (monotonic, wall), now = self._seen, self._room.clock.real
-        self._seen = (time.monotonic(), time.time())
-        # Only some systems' monotonic clocks run during sleep.
-        if max(self._seen[0] - monotonic, self._seen[1] - wall) < SLEEP_SECONDS:
-            return now + self._seen[0] - monotonic
+        monotonic = time.monotonic()
+        wall = time.time()
+        elapsed = monotonic - self._last_monotonic
+        # Only some systems' monotonic clocks run during sleep, so the wall clock is asked too.
+        has_slept = max(elapsed, wall - self._last_wall) >= SLEEP_SECONDS
+        self._last_monotonic = monotonic
+        self._last_wall = wall
+        before = self._room.clock.real
+        if not has_slept:
+            return before + elapsed
         log.info("This machine slept, so everybody must connect again")
         for link in self._links.values():
             link.abort()
-        self._dispatcher.wake(self._links, now)
-        return now
+        self._dispatcher.wake(self._links, before)
+        return before
 
     def _deliver(self) -> None:
+        """Empty the room's outbox: save first, then send, then report."""
         batch = self._room.outbox.take()
         self._store.save(batch.writes)
-        parcels: dict[Peer, list[Message]] = {}
+        by_peer: dict[Peer, list[Message]] = {}
         for peer, message in batch.messages:
-            parcels.setdefault(peer, []).append(message)
-        frames: dict[int, bytes] = {}  # one message may go to many
-        # Encoded peer by peer, so that the first can read while the rest are being made.
-        for peer, parcel in parcels.items():
-            if link := self._links.get(peer):
-                if peer.dismissed:  # the Bye goes after the reply to the request that caused it
-                    parcel.sort(key=lambda message: isinstance(message, Bye))
-                data = b""
-                for message in parcel:
-                    if id(message) not in frames:
-                        frames[id(message)] = encode(message)
-                    data += frames[id(message)]
-                link.write(data)
-                if peer.dismissed and not self._room.farewell:  # else `_hang_up` does it
-                    link.close()
+            by_peer.setdefault(peer, []).append(message)
+        frames: dict[int, bytes] = {}  # by the id of the message, since one may go to many
+        # Encoding goes peer by peer, so that the first can read while the rest are being made.
+        for peer, messages in by_peer.items():
+            link = self._links.get(peer)
+            if link is None:
+                continue
+            if peer.dismissed:  # the Bye goes after the reply to the request that caused it
+                messages.sort(key=lambda message: isinstance(message, Bye))
+            data = b""
+            for message in messages:
+                if id(message) not in frames:
+                    frames[id(message)] = encode(message)
+                data += frames[id(message)]
+            link.write(data)
+            if (
+                peer.dismissed and not self._room.farewell
+            ):  # `_hang_up` closes a closed room's links
+                link.close()
         for report in batch.reports:
             self._report(report)
 
     def _set_timer(self) -> None:
+        """See that the room is ticked at its deadline. A timer that is early does no harm."""
         deadline = self._dispatcher.deadline
         if self._timer:
             if self._timer_at <= deadline:

@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 
 async def stay_awake_while(is_needed: Callable[[], bool]) -> None:
-    """Until cancelled, or until it turns out to be impossible."""
+    """Keep the machine awake whenever that is needed, until cancelled or found impossible."""
     while True:
         await asyncio.sleep(POLL_SECONDS)
         if not is_needed():
@@ -29,10 +29,14 @@ async def stay_awake_while(is_needed: Callable[[], bool]) -> None:
 
 
 def _hold(release: threading.Event) -> bool:
-    """In one thread from start to end, as wakepy needs, and because the system may be slow."""
+    """Keep the machine awake until `release` is set. Returns False at once if it can't.
+
+    This has a thread to itself, because wakepy must begin and end in one, and may be slow.
+    """
     from wakepy import keep
 
     with keep.running(on_fail="pass") as mode:
-        if held := bool(mode.active):
-            release.wait()
-    return held
+        if not mode.active:
+            return False
+        release.wait()
+    return True

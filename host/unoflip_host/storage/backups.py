@@ -17,6 +17,8 @@ MAX_BACKUP_BYTES = 256 * 1024 * 1024
 
 
 class _Label(Struct):
+    """The part of a backup that every version has, so that a newer one can be recognised."""
+
     format: Literal["unoflip-backup"]
     version: Annotated[int, Meta(ge=1)]
 
@@ -27,13 +29,9 @@ class Backup(_Label):
 
 
 def write_backup(path: Path, file: GameFile, game: SavedGame) -> None:
-    if path.is_file() and path.stat().st_size:
-        try:
-            same_game = read_backup(path).game.room.game == file.id
-        except UnoflipError:
-            same_game = False
-        if not same_game:
-            raise UnoflipError(f"{path} holds something other than this game: name another file.")
+    """Write a backup, over nothing but an earlier one of this game. Raises UnoflipError."""
+    if path.is_file() and path.stat().st_size and not _is_backup_of(path, file.id):
+        raise UnoflipError(f"{path} holds something other than this game: name another file.")
     if not is_there(file.certificate):
         raise UnoflipError(f"The game's certificate, {file.certificate}, is gone: put it back.")
     backup = Backup("unoflip-backup", BACKUP_VERSION, read_text(file.certificate), game)
@@ -46,9 +44,16 @@ def read_backup(path: Path) -> Backup:
         if msgspec.json.decode(text, type=_Label).version > BACKUP_VERSION:
             raise UnoflipError(f"{path} was written by a newer unoflip: upgrade to open it.")
         backup = msgspec.json.decode(text, type=Backup)
-        msgspec.convert(backup.game.room.game, GameId)  # it becomes a file's name
+        msgspec.convert(backup.game.room.game, GameId)  # checked, as it becomes a file's name
     except (msgspec.DecodeError, RecursionError):
         raise UnoflipError(
             f"{path} is no backup, or only part of one: make it with `unoflip admin backup`."
         ) from None
     return backup
+
+
+def _is_backup_of(path: Path, game_id: str) -> bool:
+    try:
+        return read_backup(path).game.room.game == game_id
+    except UnoflipError:
+        return False

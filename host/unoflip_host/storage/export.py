@@ -21,31 +21,36 @@ from unoflip_protocol.messages.standings import rows, tie_break_notes
 STANDING_COLUMNS = ("place", "name", "score")
 EVENT_COLUMNS = ("opponents", "wins", "tables", "byes", "card_score", "status", "penalty", "bot")
 TABLE_COLUMNS = ("stage", "table", "rounds", "place", "name", "score", "points", "absent", "final")
-STANDINGS_FILE, TABLES_FILE = "-standings.csv", "-tables.csv"
+# The endings of the files' names.
+STANDINGS_FILE = "-standings.csv"
+TABLES_FILE = "-tables.csv"
 
 
 def results_of(game: SavedGame) -> dict[str, Any]:
-    room, schedule = game.room, game.room.config.schedule
-    tables_in = Counter(result.stage for result in game.results)
-    tables_in[room.stage] += len(game.tables)
+    """A game's results, as the JSON export has them. The other files are made from these."""
+    room = game.room
+    schedule = game.room.config.schedule
+    tables_in_stage = Counter(result.stage for result in game.results)
+    tables_in_stage[room.stage] += len(game.tables)
     return {
         "game": room.game,
         "title": room.config.title,
-        "date": _local(room.began_at or room.saved_at).date().isoformat(),
+        "date": _local_time(room.began_at or room.saved_at).date().isoformat(),
         "finished": room.finished,
         "rules": structs.asdict(room.config.rules),
-        "schedule": schedule and structs.asdict(schedule),
+        "schedule": structs.asdict(schedule) if schedule else None,
         "standings": _ranking(game) if schedule else _last_match(game),
-        "tables": [_table(game, result, tables_in[result.stage]) for result in game.results],
+        "tables": [_table(game, result, tables_in_stage[result.stage]) for result in game.results],
         "changes": changes_of(game),
     }
 
 
 def changes_of(game: SavedGame) -> list[dict[str, Any]]:
+    """The organiser's changes, as the JSON export and `admin log` have them."""
     return [
         {
             "number": change.id,
-            "time": _local(change.at).isoformat(timespec="seconds"),
+            "time": _local_time(change.at).isoformat(timespec="seconds"),
             "stage": change.stage,
             "command": change.command,
             "text": change.text,
@@ -56,8 +61,9 @@ def changes_of(game: SavedGame) -> list[dict[str, Any]]:
 
 
 def standings_sheet(results: dict[str, Any]) -> list[list[object]]:
-    columns = STANDING_COLUMNS + (EVENT_COLUMNS if results["schedule"] else ())
-    return _sheet(columns, results["standings"])
+    if results["schedule"]:
+        return _sheet(STANDING_COLUMNS + EVENT_COLUMNS, results["standings"])
+    return _sheet(STANDING_COLUMNS, results["standings"])
 
 
 def tables_sheet(results: dict[str, Any]) -> list[list[object]]:
@@ -66,35 +72,58 @@ def tables_sheet(results: dict[str, Any]) -> list[list[object]]:
 
 
 def write_export(folder: Path, game: SavedGame, results: dict[str, Any]) -> list[Path]:
-    """Returns the files, and then any folder of records."""
+    """Write every file of an export. Returns their paths, and last any folder of records."""
     make_folder(folder)
-    endings = (STANDINGS_FILE, TABLES_FILE, ".json", ".html")
-    written = standings, tables, whole, page = [
-        folder / f"unoflip-{game.room.game}{ending}" for ending in endings
-    ]
+    stem = f"unoflip-{game.room.game}"
+    standings = folder / f"{stem}{STANDINGS_FILE}"
+    tables = folder / f"{stem}{TABLES_FILE}"
+    whole = folder / f"{stem}.json"
+    page = folder / f"{stem}.html"
     write_csv(standings, standings_sheet(results))
     write_csv(tables, tables_sheet(results))
     write_text(whole, json.dumps(results, indent=2, ensure_ascii=False) + "\n")
-    write_text(page, results_page(results))
-    return written + ([_write_records(folder, game)] if game.rounds else [])
+    write_text(page, results_page(_for_people(game, results)))
+    written = [standings, tables, whole, page]
+    if game.rounds:
+        written.append(_write_records(folder, game))
+    return written
+
+
+def _for_people(game: SavedGame, results: dict[str, Any]) -> dict[str, Any]:
+    """The results with only those tie-breaks that mean something to a reader."""
+    if not game.room.config.schedule:
+        return results
+    ranking = Ranking(game.room.config)
+    ranked = ranking.of(game.members, game.results)
+    notes = tie_break_notes(ranking.shown_tie_breaks)
+    standings = [
+        standing | {"tie_break": notes.get(row.member.id, "")}
+        for row, standing in zip(ranked, results["standings"], strict=True)
+    ]
+    return results | {"standings": standings}
 
 
 def _write_records(parent: Path, game: SavedGame) -> Path:
-    folder, names = parent / "records", {member.id: member.name for member in game.members}
+    folder = parent / "records"
+    names = {member.id: member.name for member in game.members}
     if _holds_another_game(folder, game.room.game):
         folder = parent / f"records-{game.room.game}"
     make_folder(folder)
     for kept in game.rounds:
         record = unpack(kept.record)
         record.game = game.room.game
-        record.players = list(map(names.get, kept.seats, record.players))
+        # A player may have been renamed since, or may have gone.
+        record.players = [
+            names.get(member_id, name_then)
+            for member_id, name_then in zip(kept.seats, record.players, strict=False)
+        ]
         name = f"stage-{kept.stage:02}-table-{kept.table:02}-round-{kept.round:02}.json"
         write_record(folder / name, record)
     return folder
 
 
 def _holds_another_game(folder: Path, game: str) -> bool:
-    """Every game's records have the same names."""
+    """Whether this folder has another game's records, whose files would be written over."""
     try:
         first = next(folder.glob("stage-*.json"), None)
         return first is not None and read_record(first).game != game
@@ -102,7 +131,7 @@ def _holds_another_game(folder: Path, game: str) -> bool:
         return True
 
 
-def _local(seconds: float) -> datetime:
+def _local_time(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC).astimezone()
 
 
@@ -116,19 +145,19 @@ def _is_bot(member: SavedMember) -> bool:
 
 def _table(game: SavedGame, result: Result, tables_in_stage: int) -> dict[str, Any]:
     schedule = game.room.config.schedule
-    extra = schedule is not None and schedule.is_extra_final(result.stage)
-    knockout = schedule is not None and schedule.format == "knockout"
+    is_extra_final = schedule is not None and schedule.is_extra_final(result.stage)
+    is_knockout = schedule is not None and schedule.format == "knockout"
     return {
         "stage": result.stage,
         "table": result.number or None,  # a bye has none
         "rounds": result.rounds,
-        "final": extra or (knockout and tables_in_stage == 1),
+        "final": is_extra_final or (is_knockout and tables_in_stage == 1),
         "standings": [
             {
                 "place": placing.place,
                 "name": placing.name,
                 "score": placing.score,
-                "points": 0 if extra else points(placing, result),
+                "points": 0 if is_extra_final else points(placing, result),
                 "absent": placing.absent,
             }
             for placing in result.placings
@@ -137,9 +166,11 @@ def _table(game: SavedGame, result: Result, tables_in_stage: int) -> dict[str, A
 
 
 def _last_match(game: SavedGame) -> list[dict[str, object]]:
-    bots, standings = {m.id for m in game.members if _is_bot(m)}, game.room.standings
+    bots = {member.id for member in game.members if _is_bot(member)}
+    standings = game.room.standings
     return [
-        row | {"bot": s.member in bots} for s, row in zip(standings, rows(standings), strict=True)
+        row | {"bot": standing.member in bots}
+        for standing, row in zip(standings, rows(standings), strict=True)
     ]
 
 
@@ -167,4 +198,6 @@ def _ranking(game: SavedGame) -> list[dict[str, object]]:
 
 
 def _status(member: SavedMember) -> str:
-    return "withdrawn" if member.left else "out" if member.role == "out" else "in"
+    if member.left:
+        return "withdrawn"
+    return "out" if member.role == "out" else "in"

@@ -17,12 +17,14 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.storage import paths
 from unoflip_net.storage.database import explained
 from unoflip_net.storage.textfiles import is_there, read_text, write_text
-from unoflip_net.text import clean, name_key
+from unoflip_net.text import name_key
 from unoflip_protocol.network.certificate import CERTIFICATE_FILE
 
-LOCK_SECONDS = 0.5  # outlasts another process's glance at the lock
+LOCK_SECONDS = 0.5  # to wait for the lock, which another process may only be testing
 STOP_SECONDS = 15  # for a host to see its clients and its gateway off
+# The endings of the files that make up a saved game, and of the game that it replaced.
 _PARTS = (".sqlite", ".sqlite-wal", ".sqlite-shm", ".pem")
+_OLD_PARTS = tuple(f".old{suffix}" for suffix in _PARTS)
 
 
 class AlreadyRunning(UnoflipError):
@@ -31,16 +33,18 @@ class AlreadyRunning(UnoflipError):
 
 
 class Contact(Struct):
-    """How to reach a running host. Only its user can read it."""
+    """How to reach a running host. It is kept in a file that only the host's user can read."""
 
     address: str
     port: int
     fingerprint: str
-    key: str
+    key: str  # which shows the host that a command is the organiser's
 
 
 @dataclass(frozen=True)
 class GameFile:
+    """A game's SQLite file, with the lock, contact file, certificate and log beside it."""
+
     path: Path
 
     @classmethod
@@ -53,12 +57,13 @@ class GameFile:
 
     @property
     def certificate(self) -> Path:
-        """The machine's, unless the game came with its own."""
+        """The path of the game's certificate: this machine's, unless it came with its own."""
         own = self.path.with_suffix(".pem")
         return own if is_there(own) else paths.folder() / CERTIFICATE_FILE
 
     @property
     def running(self) -> bool:
+        """Whether a host is running this game now."""
         if not self.path.with_suffix(".contact").exists():
             return False
         try:
@@ -69,7 +74,10 @@ class GameFile:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Held by the operating system, so it goes with the process however that ends."""
+        """Lock the game, or raise AlreadyRunning.
+
+        The operating system holds the lock, so it goes with the process however that ends.
+        """
         lock = FileLock(self.path.with_suffix(".lock"), timeout=LOCK_SECONDS, mode=0o600)
         with explained(self.path):
             try:
@@ -85,7 +93,7 @@ class GameFile:
                 self._unlink(".lock", ".log")
 
     def wait_until_free(self) -> None:
-        """For a host that has been told to stop. If it doesn't, `locked` says so."""
+        """Wait for a host that was told to stop. If it doesn't, the next `locked` says so."""
         with suppress(Timeout), FileLock(self.path.with_suffix(".lock"), STOP_SECONDS, mode=0o600):
             pass
 
@@ -94,16 +102,16 @@ class GameFile:
             return store.load()
 
     def delete(self) -> None:
-        self._unlink(*_PARTS, *(f".old{suffix}" for suffix in _PARTS))
+        self._unlink(*_PARTS, *_OLD_PARTS)
 
     def replace(self, game: SavedGame, certificate: str | None = None) -> None:
-        """With the game as another machine had it. What was here is kept as ID.old.sqlite."""
+        """Put a game from another machine in this file. What was here becomes ID.old.sqlite."""
         with self.locked(), explained(self.path):
             if is_there(self.path):
-                self._unlink(*(f".old{suffix}" for suffix in _PARTS))
-            for suffix in _PARTS:
+                self._unlink(*_OLD_PARTS)
+            for suffix, old_suffix in zip(_PARTS, _OLD_PARTS, strict=True):
                 with suppress(FileNotFoundError):
-                    self.path.with_suffix(suffix).replace(self.path.with_suffix(f".old{suffix}"))
+                    self.path.with_suffix(suffix).replace(self.path.with_suffix(old_suffix))
             try:
                 if certificate:
                     write_text(self.path.with_suffix(".pem"), certificate, private=True)
@@ -114,6 +122,7 @@ class GameFile:
                 raise
 
     def load_if_whole(self) -> SavedGame | None:
+        """The game, or None if its file is missing or damaged."""
         with suppress(UnoflipError):
             return self.load()
         return None
@@ -134,7 +143,7 @@ class GameFile:
                 self.path.with_suffix(suffix).unlink()
 
 
-Found = list[tuple[GameFile, SavedGame | UnoflipError]]
+Found = list[tuple[GameFile, SavedGame | UnoflipError]]  # each file's game, or its damage
 
 
 def game_files() -> list[GameFile]:
@@ -143,7 +152,7 @@ def game_files() -> list[GameFile]:
 
 
 def saved_games(wanted: str = NEWEST) -> Found:
-    """Newest first: all games, or those with this id or title. A damaged one gives its error."""
+    """All games, or those with this id or title, newest first. A damaged one gives its error."""
     files = game_files()
     by_id = [file for file in files if file.id == wanted.lower()]
     found: list[tuple[float, GameFile, SavedGame | UnoflipError]] = []
@@ -156,28 +165,26 @@ def saved_games(wanted: str = NEWEST) -> Found:
             continue
         if by_id or wanted == NEWEST or name_key(game.room.config.title) == name_key(wanted):
             found.append((game.room.saved_at, file, game))
-    return [(file, game) for _, file, game in sorted(found, key=lambda entry: -entry[0])]
+    found.sort(key=lambda dated: dated[0], reverse=True)
+    return [(file, game) for _, file, game in found]
 
 
 def find_game(
-    found: Found, *fits: Callable[[GameFile, SavedRoom], bool]
+    found: Found, *tests: Callable[[GameFile, SavedRoom], bool]
 ) -> tuple[GameFile | None, list[str]]:
-    """The newest game that fits the first test that any does, and the damage newer than it.
+    """The newest game that passes the first test, or else the second, and so on.
 
-    A damaged file may be the one meant, so it is raised if there is no other.
+    With it come the errors of any damaged files that are newer. A damaged file may be the one
+    that was meant, so its error is raised if no game passes.
     """
-    for test in fits:
-        damage: list[UnoflipError] = []
+    damage: list[UnoflipError] = []
+    for test in tests:
+        damage = []
         for file, game in found:
             if isinstance(game, UnoflipError):
                 damage.append(game)
             elif test(file, game.room):
-                return file, list(map(str, damage))
+                return file, [str(error) for error in damage]
     if damage:
         raise damage[0]
     return None, []
-
-
-def no_such_game(wanted: str, what: str, hint: str) -> UnoflipError:
-    which = "" if wanted == NEWEST else f' "{clean(wanted)}"'
-    return UnoflipError(f"There is no {what}{which}: {hint}.")

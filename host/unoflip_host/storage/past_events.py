@@ -1,9 +1,9 @@
 """Reading exports back, of this release or an earlier one."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -16,8 +16,10 @@ from unoflip_net.storage.textfiles import is_there, read_text
 from unoflip_net.text import MAX_TITLE, clean, name_key, shown_name
 from unoflip_protocol.limits import MAX_ENTRANTS
 
+# The name of any file of an export other than its JSON file.
 _EXPORTED = re.compile(rf"(unoflip-[0-9a-f]{{12}})({STANDINGS_FILE}|{TABLES_FILE}|\.html)")
-_HOSTS_BOT = re.compile(rf"({'|'.join(BOT_NAMES)}) Bot( \d+)?")  # the first release marks none
+# The first release's exports don't mark bots, so a built-in one is known by its name.
+_HOSTS_BOT = re.compile(rf"({'|'.join(BOT_NAMES)}) Bot( \d+)?")
 
 
 class _Row(Struct):
@@ -41,20 +43,17 @@ class _Export(Struct):
     changes: list[Raw] = []
 
 
+class _Source(NamedTuple):
+    export: _Export
+    path: Path
+
+
 def read_events(paths: Iterable[Path]) -> tuple[list[PastEvent], list[str]]:
-    """Each event once, from its latest export; and warnings."""
-    latest: dict[str, tuple[_Export, Path]] = {}
-    warnings, seen = [], set()
-    for path in (file for given in paths for file in _json_files(given)):
-        export = _read(path)
-        if (other := latest.get(export.game)) and path not in seen:
-            warnings.append(f"{other[1]} and {path} are one event, which counts once.")
-        seen.add(path)
-        if other is None or _progress(export) > _progress(other[0]):
-            latest[export.game] = export, path
+    """The events in these files or folders, in order of date, and any warnings about them."""
+    exports, warnings = _latest_exports(paths)
     events = []
-    for export, path in latest.values():
-        if not (export.tables or export.finished):
+    for export, path in exports:
+        if not export.finished and not export.tables:
             warnings.append(f"{path} has no results, and is left out.")
             continue
         if not export.finished:
@@ -63,45 +62,68 @@ def read_events(paths: Iterable[Path]) -> tuple[list[PastEvent], list[str]]:
     return sorted(events, key=lambda event: event.date or ""), warnings
 
 
-def _json_files(path: Path) -> Iterator[Path]:
-    """An export's folder, and its other files, stand for its JSON file."""
+def _latest_exports(paths: Iterable[Path]) -> tuple[list[_Source], list[str]]:
+    """Each event's most advanced export, and a warning for each event that was given twice."""
+    latest: dict[str, _Source] = {}
+    warnings = []
+    seen = set()
+    for given in paths:
+        for path in _json_files(given):
+            export = _read(path)
+            other = latest.get(export.game)
+            if other and path not in seen:
+                warnings.append(f"{other.path} and {path} are one event, which counts once.")
+            seen.add(path)
+            if other is None or _progress(export) > _progress(other.export):
+                latest[export.game] = _Source(export, path)
+    return list(latest.values()), warnings
+
+
+def _json_files(path: Path) -> list[Path]:
+    """The JSON files that a path stands for. It may be an export's folder, or any of its files."""
     if path.is_dir():
         files = sorted(path.glob("unoflip-*.json"))
-        if not (files or path.name.startswith("records")):
+        # A shell's * also matches an export's folder of records, which is no mistake.
+        if not files and not path.name.startswith("records"):
             raise UnoflipError(f"{path} holds no export: make one with `unoflip admin export`.")
-        yield from files
-    elif (part := _EXPORTED.fullmatch(path.name)) and is_there(
-        whole := path.with_name(f"{part[1]}.json")
-    ):
-        yield whole
-    else:
-        yield path
+        return files
+    if exported := _EXPORTED.fullmatch(path.name):
+        json_file = path.with_name(f"{exported[1]}.json")
+        if is_there(json_file):
+            return [json_file]
+    return [path]
 
 
 def _read(path: Path) -> _Export:
     try:
         return msgspec.json.decode(read_text(path), type=_Export, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
-        why = f" ({clean(str(error)[:100])})" * (path.suffix.lower() == ".json")
-        raise UnoflipError(
-            f"{path} is no exported event{why}: give the unoflip-ID.json of `unoflip admin export`."
-        ) from None
+        if path.suffix.lower() == ".json":
+            problem = f"{path} is no exported event ({clean(str(error)[:100])})."
+        else:
+            problem = f"{path} is no exported event."
+        advice = "Give the unoflip-ID.json of `unoflip admin export`."
+        raise UnoflipError(problem, advice=advice) from None
 
 
 def _progress(export: _Export) -> tuple[bool, int, int]:
+    """A key that is greater for a later export of the same event."""
     return export.finished, len(export.tables), len(export.changes)
 
 
 def _event(export: _Export) -> PastEvent:
     seated = {name_key(row.name) for table in export.tables for row in table.standings}
-    unseated = {name_key(row.name) for row in export.standings if row.tables == 0} - seated
-    finishers = {
-        name_key(name): Finisher(
-            name, row.place, bool(_HOSTS_BOT.fullmatch(name)) if row.bot is None else row.bot
-        )
-        for row in export.standings
-        if name_key(row.name) not in unseated
-        for name in [shown_name(row.name)]
-    }
-    game, title = clean(export.game[:MAX_TITLE]), clean(export.title[:MAX_TITLE])
-    return PastEvent(game, title, export.date and clean(export.date[:10]), list(finishers.values()))
+    never_seated = {name_key(row.name) for row in export.standings if row.tables == 0} - seated
+    finishers: dict[str, Finisher] = {}
+    for row in export.standings:
+        if name_key(row.name) in never_seated:
+            continue
+        name = shown_name(row.name)
+        is_bot = bool(_HOSTS_BOT.fullmatch(name)) if row.bot is None else row.bot
+        finishers[name_key(name)] = Finisher(name, row.place, is_bot)
+    return PastEvent(
+        game=clean(export.game[:MAX_TITLE]),
+        title=clean(export.title[:MAX_TITLE]),
+        date=None if export.date is None else clean(export.date[: len("YYYY-MM-DD")]),
+        finishers=list(finishers.values()),
+    )

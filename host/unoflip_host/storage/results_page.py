@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import groupby
+from math import inf
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from unoflip_host.rooms.tournament.ranking import WIN
+from unoflip_host.table.scoresheet import are_worth_showing
 from unoflip_net.engine.rules import Rules
+from unoflip_net.engine.scoring import Scoring, scoring_of
 from unoflip_net.rulebook import describe_differences
+from unoflip_net.text import counted
 
-Row = Mapping[str, Any]
+Row = Mapping[str, Any]  # the results of `export.results_of`, or any part of them
 
 STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c1b22; background: #fff;
@@ -33,6 +37,7 @@ small, .tie_break { font-size: .8rem; font-weight: 400; color: #4a4855 }
 .stage table, tr { break-inside: avoid }
 @media print { body { margin: 0; font-size: 10pt } }
 """
+# The headings of the columns, by their keys in the results.
 STANDINGS = {
     "place": "",
     "name": "Name",
@@ -47,46 +52,53 @@ STANDINGS = {
 }
 ONLY_IF_USED = ("penalty", "byes", "tie_break")
 SEATS = {"place": "", "name": "Name", "score": "Score", "points": "Points"}
-POINTS = (
-    f"A table gives {WIN} points times the share of opponents beaten. Equal points are separated by"
-    " the opponents' mean points, then tables won, the mean match score, and a lot."
+
+ABOUT_POINTS = f"A table gives {WIN} points times the share of opponents beaten."
+ABOUT_TIES = (
+    "Equal points are separated by the opponents' mean points, then tables won,"
+    " the mean match score, and a lot."
 )
-ORDER = {
-    "swiss": "A final gives no points, and decides the top places.",
-    "knockout": "The stage reached comes first, and then the points at that last table.",
-}
+ABOUT_TIES_WITHOUT_SCORES = (
+    "Equal points are separated by the opponents' mean points, then tables won, and a lot."
+)
+ABOUT_A_FINAL = "A final gives no points, and decides the top places."
+ABOUT_A_KNOCKOUT = "The stage reached comes first, and then the points at that last table."
 
 
 def results_page(results: Row) -> str:
+    rules = Rules(**results["rules"])
+    scoring = scoring_of(rules)
     page = Element("html", lang="en")
-    head, body = SubElement(page, "head"), SubElement(page, "body")
+    head = SubElement(page, "head")
     SubElement(head, "meta", charset="utf-8")
     SubElement(head, "meta", name="viewport", content="width=device-width, initial-scale=1")
     _add(head, "title", f"{results['title']}, {results['date']}")
     _add(head, "style", STYLE)
+    body = SubElement(page, "body")
     _add(body, "h1", results["title"])
     _add(body, "p", _summary(results))
-    _standings(body, results)
-    in_order = sorted(
-        results["tables"], key=lambda table: (table["stage"], not table["table"], table["table"])
-    )
+    if results["schedule"]:
+        _add_standings(body, results["standings"], results["schedule"], scoring)
+    else:
+        _add_last_match(body, results["standings"], scoring)
+    # A bye has no table number, and comes last in its stage.
+    in_order = sorted(results["tables"], key=lambda table: (table["stage"], table["table"] or inf))
     for _, tables in groupby(in_order, lambda table: table["stage"]):
-        _stage(body, list(tables), results["schedule"])
+        _add_stage(body, list(tables), results["schedule"], scoring)
     if results["changes"]:
-        _add(body, "h2", "The organiser's changes")
-        changes = SubElement(body, "ol")
-        for change in results["changes"]:
-            item = _add(changes, "li", f"{change['time'][:16].replace('T', ' ')}: ")
-            _add(item, "s" if change["undone"] else "span", change["text"])
-    _add(body, "h2", "Rules")
-    rules = SubElement(body, "ul")
-    for sentence in ["Standard rules.", *describe_differences(Rules(**results["rules"]))]:
-        _add(rules, "li", sentence)
+        _add_changes(body, results["changes"])
+    _add_rules(body, rules)
     return f"<!DOCTYPE html>\n{tostring(page, encoding='unicode', method='html')}\n"
 
 
-def _add(parent: Element, tag: str, text: object, style: str = "") -> Element:
-    element = SubElement(parent, tag, {"class": style} if style else {})
+def to_the_minute(time: str) -> str:
+    """A change's ISO time as people read it: "2030-01-31 19:05"."""
+    return time[: len("YYYY-MM-DDTHH:MM")].replace("T", " ")
+
+
+def _add(parent: Element, tag: str, text: object, css_class: str = "") -> Element:
+    """Add an element that holds this text, and has this CSS class."""
+    element = SubElement(parent, tag, {"class": css_class} if css_class else {})
     element.text = str(text)
     return element
 
@@ -94,53 +106,119 @@ def _add(parent: Element, tag: str, text: object, style: str = "") -> Element:
 def _summary(results: Row) -> str:
     facts = [results["date"], "UNO Flip"]
     if schedule := results["schedule"]:
-        facts += [f"{schedule['format']}, at tables of up to {schedule['table_size']}"]
-        facts += [f"{len(results['standings'])} entrants"]
-    return " · ".join(facts + ["not finished"] * (not results["finished"]))
+        facts.append(f"{schedule['format']}, at tables of up to {schedule['table_size']}")
+        facts.append(f"{len(results['standings'])} entrants")
+    if not results["finished"]:
+        facts.append("not finished")
+    return " · ".join(facts)
 
 
-def _standings(body: Element, results: Row) -> None:
-    schedule, standings = results["schedule"], results["standings"]
-    _add(body, "h2", "Standings" if schedule else "The last match")
-    columns = {
-        key: heading
-        for key, heading in (STANDINGS if schedule else SEATS).items()
-        if any(row.get(key) if key in ONLY_IF_USED else key in row for row in standings)
-    }
-    _rows(SubElement(_add(body, "div", "", "wide"), "table"), columns, standings, schedule)
-    if schedule:
-        explained = schedule["format"] == "knockout" or schedule["final"]
-        _add(body, "p", f"{POINTS} {ORDER[schedule['format']] * explained}".rstrip())
+def _add_standings(body: Element, standings: list[Row], schedule: Row, scoring: Scoring) -> None:
+    _add(body, "h2", "Standings")
+    columns = dict(STANDINGS)
+    for key in ONLY_IF_USED:
+        if not any(row[key] for row in standings):
+            del columns[key]
+    if not scoring.keeps_totals:
+        del columns["card_score"]
+    _add_wide_table(body, columns, standings, schedule)
+
+    sentences = [ABOUT_POINTS, ABOUT_TIES if scoring.keeps_totals else ABOUT_TIES_WITHOUT_SCORES]
+    if schedule["format"] == "knockout":
+        sentences.append(ABOUT_A_KNOCKOUT)
+    elif schedule["final"]:
+        sentences.append(ABOUT_A_FINAL)
+    _add(body, "p", " ".join(sentences))
 
 
-def _stage(body: Element, tables: list[Row], schedule: Row | None) -> None:
-    first = tables[0]
-    title = f"{'Stage' if schedule else 'Match'} {first['stage']}"
-    _add(body, "h2", "The final" if first["final"] else title)
-    gives_points = schedule and not (first["final"] and schedule["format"] == "swiss")
-    columns = {key: heading for key, heading in SEATS.items() if key != "points" or gives_points}
+def _add_last_match(body: Element, standings: list[Row], scoring: Scoring) -> None:
+    _add(body, "h2", "The last match")
+    _add_wide_table(body, _seat_columns(standings, scoring, has_points=False), standings, None)
+
+
+def _add_wide_table(
+    body: Element, columns: Mapping[str, str], rows: list[Row], schedule: Row | None
+) -> None:
+    table = SubElement(_add(body, "div", "", "wide"), "table")
+    _fill_table(table, columns if rows else {}, rows, schedule)
+
+
+def _add_stage(body: Element, tables: list[Row], schedule: Row | None, scoring: Scoring) -> None:
+    """Add the tables of one stage of a tournament, or one match of a single table."""
+    stage = tables[0]["stage"]
+    is_final = tables[0]["final"]
+    if is_final:
+        _add(body, "h2", "The final")
+    elif schedule:
+        _add(body, "h2", f"Stage {stage}")
+    else:
+        _add(body, "h2", f"Match {stage}")
+    has_points = schedule is not None and not (is_final and schedule["format"] == "swiss")
     grid = _add(body, "div", "", "stage")
     for result in tables:
-        table, rounds = SubElement(grid, "table"), result["rounds"]
-        caption = f"Table {result['table']}, {rounds} round{'s' * (rounds != 1)}"
-        _add(table, "caption", caption if result["table"] else "Bye")
-        _rows(table, columns, result["standings"], schedule)
+        table = SubElement(grid, "table")
+        if result["table"]:
+            _add(table, "caption", f"Table {result['table']}, {counted(result['rounds'], 'round')}")
+        else:
+            _add(table, "caption", "Bye")
+        columns = _seat_columns(result["standings"], scoring, has_points=has_points)
+        _fill_table(table, columns, result["standings"], schedule)
 
 
-def _rows(
+def _add_changes(body: Element, changes: list[Row]) -> None:
+    _add(body, "h2", "The organiser's changes")
+    items = SubElement(body, "ol")
+    for change in changes:
+        item = _add(items, "li", f"{to_the_minute(change['time'])}: ")
+        _add(item, "s" if change["undone"] else "span", change["text"])
+
+
+def _add_rules(body: Element, rules: Rules) -> None:
+    _add(body, "h2", "Rules")
+    items = SubElement(body, "ul")
+    for sentence in ["Standard rules.", *describe_differences(rules)]:
+        _add(items, "li", sentence)
+
+
+def _seat_columns(rows: list[Row], scoring: Scoring, *, has_points: bool) -> dict[str, str]:
+    columns = dict(SEATS)
+    if not are_worth_showing(scoring, (row["score"] for row in rows)):
+        del columns["score"]
+    if not has_points:
+        del columns["points"]
+    return columns
+
+
+def _fill_table(
     table: Element, columns: Mapping[str, str], rows: Iterable[Row], schedule: Row | None
 ) -> None:
-    headings, lines = SubElement(SubElement(table, "thead"), "tr"), SubElement(table, "tbody")
+    headings = SubElement(SubElement(table, "thead"), "tr")
     for key, heading in columns.items():
         _add(headings, "th", heading, key)
-    swiss = schedule is not None and schedule["format"] == "swiss"
+    lines = SubElement(table, "tbody")
     for row in rows:
-        line = _add(lines, "tr", "", "first" * (row["place"] == 1 and not row.get("absent")))
-        notes = [note for note in ("bot", "absent") if row.get(note)]
-        notes += ["withdrawn"] * (row.get("status") == "withdrawn")
-        notes += ["dropped"] * (row.get("status") == "out" and swiss)
+        has_won = row["place"] == 1 and not row.get("absent")
+        line = _add(lines, "tr", "", "first" if has_won else "")
         for key in columns:
-            cell = _add(line, "td", "" if key == "name" else row[key], key)
             if key == "name":
-                _add(cell, "bdi", row[key])
-                _add(cell, "small", f" {', '.join(notes)}".rstrip())
+                cell = _add(line, "td", "", key)
+                _add(cell, "bdi", row["name"])
+                notes = ", ".join(_notes(row, schedule))
+                _add(cell, "small", f" {notes}" if notes else "")
+            else:
+                _add(line, "td", row[key], key)
+
+
+def _notes(row: Row, schedule: Row | None) -> list[str]:
+    """The remarks that follow a player's name."""
+    notes = []
+    if row.get("bot"):
+        notes.append("bot")
+    if row.get("absent"):
+        notes.append("absent")
+    if row.get("status") == "withdrawn":
+        notes.append("withdrawn")
+    # In a knockout nearly everybody ends up out, so there it says nothing.
+    if row.get("status") == "out" and schedule and schedule["format"] == "swiss":
+        notes.append("dropped")
+    return notes

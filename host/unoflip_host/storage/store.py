@@ -32,6 +32,7 @@ MIGRATIONS = (
         " PRIMARY KEY (table_id, position)) WITHOUT ROWID",
     ),
 )
+# What each kind of document is called in the file.
 KINDS: dict[type, str] = {
     SavedRoom: "room",
     SavedMember: "member",
@@ -47,16 +48,21 @@ _encode = msgspec.json.Encoder().encode
 
 class Store:
     def __init__(self, path: Path, *, only_look: bool = False, keep_date: bool = False) -> None:
-        self.path, self._keep_date = path, keep_date
-        self._database = (read_database if only_look else open_database)(path, MIGRATIONS)
+        """Open a game's file. With `keep_date`, saving doesn't make it the newest game."""
+        self.path = path
+        self._keep_date = keep_date
+        if only_look:
+            self._database = read_database(path, MIGRATIONS)
+        else:
+            self._database = open_database(path, MIGRATIONS)
 
     def close(self) -> None:
         self._database.close()
 
     def save(self, writes: Sequence[Write]) -> None:
-        """All of the writes, or none. Raises UnoflipError."""
+        """Make all of these writes, or none. Raises UnoflipError."""
         try:
-            if len(writes) == 1:
+            if len(writes) == 1:  # as for most moves, which need no transaction around them
                 self._write(writes[0])
             elif writes:
                 with self._database:
@@ -67,28 +73,45 @@ class Store:
             raise failure(self.path, error) from error
 
     def save_whole(self, game: SavedGame) -> None:
-        """Into a new file."""
-        lists = (game.members, game.tables, game.results, game.rounds, game.signups, game.changes)
-        writes: list[Write] = [Put(game.room), *(Put(one) for some in lists for one in some)]
+        """Write all of a game into a new file."""
+        documents: list[Document] = [
+            game.room,
+            *game.members,
+            *game.tables,
+            *game.results,
+            *game.rounds,
+            *game.signups,
+            *game.changes,
+        ]
+        writes: list[Write] = [Put(document) for document in documents]
         for table, moves in game.moves.items():
-            writes += (AppendMove(table, n, move) for n, move in enumerate(moves, start=1))
+            for position, move in enumerate(moves, start=1):
+                writes.append(AppendMove(table, position, move))
         self.save(writes)
 
     def load(self) -> SavedGame:
         with explained(self.path):
             try:
                 (room,) = self._documents(SavedRoom)
-                game = SavedGame(room, self._documents(SavedMember), self._documents(SavedTable))
-                game.results, game.rounds = self._documents(Result), self._documents(SavedRound)
-                game.signups, game.changes = self._documents(Signup), self._documents(Change)
-                query = "SELECT table_id, json FROM moves ORDER BY table_id, position"
-                for table, data in self._database.execute(query):
-                    game.moves.setdefault(table, []).append(
-                        msgspec.json.decode(data, type=SavedMove)
-                    )
+                return SavedGame(
+                    room=room,
+                    members=self._documents(SavedMember),
+                    tables=self._documents(SavedTable),
+                    results=self._documents(Result),
+                    rounds=self._documents(SavedRound),
+                    signups=self._documents(Signup),
+                    changes=self._documents(Change),
+                    moves=self._moves(),
+                )
             except (ValueError, TypeError, RecursionError, msgspec.DecodeError) as error:
                 raise failure(self.path, ValueError("it doesn't hold a whole game")) from error
-        return game
+
+    def _moves(self) -> dict[int, list[SavedMove]]:
+        moves: dict[int, list[SavedMove]] = {}
+        query = "SELECT table_id, json FROM moves ORDER BY table_id, position"
+        for table, data in self._database.execute(query):
+            moves.setdefault(table, []).append(msgspec.json.decode(data, type=SavedMove))
+        return moves
 
     def _documents(self, kind: type[D]) -> list[D]:
         query = "SELECT json FROM documents WHERE kind = ? ORDER BY id"
@@ -112,10 +135,13 @@ class Store:
                 execute("DELETE FROM documents WHERE kind = ? AND id = ?", (KINDS[kind], number))
 
     def _stamp(self, document: Document) -> None:
-        """Rooms have no calendar."""
+        """Fill in a document's dates. Rooms can't, because they never read the real time."""
         if isinstance(document, Change):
-            document.at = document.at or time.time()
+            if not document.at:
+                document.at = time.time()
         elif isinstance(document, SavedRoom) and not self._keep_date:
-            before, document.saved_at = document.saved_at, time.time()
-            if document.phase != "lobby":  # an earlier release's file has only its last save
-                document.began_at = document.began_at or before or document.saved_at
+            last_saved_at = document.saved_at
+            document.saved_at = time.time()
+            if document.phase != "lobby" and not document.began_at:
+                # An earlier release's file has no such date, and its last save is the nearest.
+                document.began_at = last_saved_at or document.saved_at

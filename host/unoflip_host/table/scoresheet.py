@@ -1,6 +1,6 @@
 """Who sits at a table, how much of it they played, and where they stand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from unoflip_host.model.members import Member
 from unoflip_host.model.schema import SavedTable
@@ -11,7 +11,15 @@ from unoflip_net.engine.scoring import Scoring
 from unoflip_protocol.messages.standings import winners
 from unoflip_protocol.messages.updates import SheetLine, Standing
 
-KEPT_LINES = 50
+KEPT_LINES = 50  # the latest rounds whose scores a match keeps
+
+
+def are_worth_showing(scoring: Scoring, scores: Iterable[int]) -> bool:
+    """Whether match scores mean anything. In a match of a single round, they are all 0.
+
+    A table's rules can change between matches, so scores other than 0 are always shown.
+    """
+    return scoring.keeps_totals or any(scores)
 
 
 def placed(rows: list[Standing], figures: list[int], scoring: Scoring) -> list[Standing]:
@@ -30,12 +38,16 @@ class Scoresheet:
         seats: list[Member],
         was_absent: Callable[[Member, SavedTable], bool],
     ) -> None:
-        self._saved, self._seats, self._was_absent = saved, seats, was_absent
+        self._saved = saved
+        self._seats = seats
+        self._was_absent = was_absent
         self._result: list[Standing] = []  # fixed at the end, whoever comes or goes afterwards
 
     @property
     def too_few(self) -> bool:
-        return sum(member.role != "out" for member in self._seats) < MIN_PLAYERS
+        """Whether so many players were taken out that the match can't go on."""
+        still_in = [member for member in self._seats if member.role != "out"]
+        return len(still_in) < MIN_PLAYERS
 
     def add_seat(self, member: Member) -> None:
         self._seats.append(member)
@@ -43,22 +55,28 @@ class Scoresheet:
         self._saved.match.add_seat()
 
     def remove_seat(self, member: Member) -> None:
-        saved, seat = self._saved, self._seats.index(member)
+        saved = self._saved
+        seat = self._seats.index(member)
         saved.departed.insert(0, Standing(member.id, member.name, saved.match.scores[seat], 0))
-        del self._seats[seat], saved.seats[seat]
+        del self._seats[seat]
+        del saved.seats[seat]
         saved.match.remove_seat(seat)
 
     def score(self, move_log: MoveLog) -> None:
-        saved, match, members = self._saved, self._saved.match, list(self._saved.seats)
+        """Add a finished round to the scores, the attendance, the sheet and the highlights."""
+        saved = self._saved
+        match = self._saved.match
+        members = list(self._saved.seats)
         match.score_round(move_log.round.state.held_points())
         self.count_attendance(move_log)
         line = SheetLine(saved.round, members, list(match.gains), list(match.scores))
-        saved.sheet = [*saved.sheet[1 - KEPT_LINES :], line]
+        saved.sheet = [*saved.sheet, line][-KEPT_LINES:]
         saved.highlights = with_round(
             saved.highlights, saved.round, members, move_log.events, match.rules.hand_size
         )
 
     def count_win(self) -> None:
+        """Add this match to the wins of whoever came first."""
         won = {row.member for row in winners(self.standings())}
         for member in self._seats:
             if member.id in won:
@@ -70,6 +88,7 @@ class Scoresheet:
             counts[member.id] = counts.get(member.id, 0) + move_log.attendance(seat)
 
     def standings(self) -> list[Standing]:
+        """The players in the order of their places, followed by those who were taken out."""
         if self._result:
             return self._result
         match = self._saved.match

@@ -14,8 +14,15 @@ from unoflip_host.table.updates import Audience
 from unoflip_net.engine.cards import new_deck
 from unoflip_net.engine.events import Event
 
-SCORES_SECONDS = 30  # the longest look at a round's scores
-SCORES_PACES = 5  # and the look that spectators get when only bots play
+SCORES_SECONDS = 30  # the longest that people may look at a round's scores
+SCORES_PACES = 5  # how long the scores are shown if only bots play, as a multiple of the pace
+
+
+class TablePolicy(Protocol):
+    """The part of a room's policy that a table needs. `rooms/policy.py` explains it."""
+
+    counts_match_wins: bool
+    lets_a_lone_person_linger: bool
 
 
 class RoomHooks(Protocol):
@@ -32,14 +39,18 @@ class Table:
         self,
         context: Context,
         room: RoomHooks,
+        policy: TablePolicy,
         saved: SavedTable,
         seats: list[Member],
         moves: list[SavedMove],
     ) -> None:
-        self.saved, self.seats = saved, seats
-        self._context, self._room = context, room
+        self.saved = saved
+        self.seats = seats
+        self._context = context
+        self._room = room
+        self._policy = policy
         self._scored_at = context.clock.now
-        self._has_queue = False
+        self._others_await_deal = False
         self.scoresheet = Scoresheet(saved, seats, room.was_absent)
         self.audience = Audience(context, saved, seats)
         self.turns = self._new_turns(moves)
@@ -66,13 +77,14 @@ class Table:
         if self.over:
             return None
         ends_at = self.saved.ends_at
-        steps: list[Step] = [] if ends_at is None else [(ends_at, self.time_up)]
+        steps: list[Step] = [] if ends_at is None else [Step(ends_at, self.time_up)]
         steps += self.turns.steps()
         if self.saved.state == "round_over" and (deal_at := self._next_deal_at()) is not None:
-            steps.append((deal_at, self._next_round))
-        return min(steps, key=lambda step: step[0], default=None)
+            steps.append(Step(deal_at, self._next_round))
+        return min(steps, key=lambda step: step.at, default=None)
 
     def show_deal(self, prelude: Sequence[Event] = ()) -> None:
+        """Save a new deal and show it, after any `prelude` such as the draw for dealer."""
         self._context.outbox.write(ClearMoves(self.saved.id), Put(self.saved))
         self._show([*prelude, *self.move_log.round.opening_events])
 
@@ -80,19 +92,22 @@ class Table:
         """Tell everybody of a change that was no move."""
         self._publish(self.audience.members, [])
 
-    def note_queue(self, has_queue: bool) -> None:
-        """Whether anybody but the players waits for the next deal."""
-        before, self._has_queue = self._has_queue, has_queue
-        if has_queue != before and self.saved.state == "round_over":
+    def set_others_await_deal(self, awaited: bool) -> None:
+        """Note whether anybody but the players is waiting for the next deal."""
+        if awaited == self._others_await_deal:
+            return
+        self._others_await_deal = awaited
+        if self.saved.state == "round_over":
             self.refresh()
 
     def greet(self, member: Member) -> None:
+        """Show the table to a member who has just come to it."""
         self._publish([member], [])
         if self.move_log.round.state.winner is not None:
             self.audience.send_record([member], self.move_log)
 
     def deal_again(self) -> None:
-        """With no use of these cards. A round that is scored stays so."""
+        """Give up these cards and deal anew. If their round is scored, deal the next round."""
         self.turns.release()
         if self.saved.state == "round_over":
             self._next_round()
@@ -119,6 +134,7 @@ class Table:
             self._close()
 
     def discard(self) -> None:
+        """Delete the table and its moves from the game's file."""
         self.move_log.round.stop()  # so that no held move is made
         self.turns.release()
         self._context.outbox.write(ClearMoves(self.saved.id), Delete(SavedTable, self.saved.id))
@@ -127,21 +143,29 @@ class Table:
         return Turns(self._context, self.saved, self.seats, moves, self.audience, self._on_move)
 
     def _next_deal_at(self) -> float | None:
-        """None waits for one person, as nobody else is kept waiting."""
+        """When the next round is dealt, or None if it waits until the only person is ready."""
         pace = self._context.config.pace
         people = [member for member in self.seats if member.presence == "here"]
-        if not (people and pace):
+        if not people or not pace:
             return self._scored_at + SCORES_PACES * pace
         if all(member.ready for member in people):
             return self._scored_at
-        staying = [m for m in self.seats if m.holds_seat and not m.saved.left]
-        alone = staying == people[:1] and not (
-            people[0].saved.program or self._context.config.schedule or self._has_queue
-        )
-        return None if alone else self._scored_at + SCORES_SECONDS
+        if self._keeps_nobody_waiting(people[0]):
+            return None
+        return self._scored_at + SCORES_SECONDS
+
+    def _keeps_nobody_waiting(self, person: Member) -> bool:
+        """Whether this person may look at the scores for as long as they like."""
+        if not self._policy.lets_a_lone_person_linger:
+            return False
+        if self._others_await_deal or person.saved.program:
+            return False
+        staying = [member for member in self.seats if member.holds_seat and not member.saved.left]
+        return staying == [person]
 
     def _publish(self, members: Iterable[Member], events: list[Event]) -> None:
-        state, turns = self.saved.state, self.turns
+        state = self.saved.state
+        turns = self.turns
         deadline = self._next_deal_at() if state == "round_over" else turns.deadline
         standings = self.scoresheet.standings() if state == "match_over" else []
         self.audience.publish(members, turns.move_log, events, deadline, standings)
@@ -157,6 +181,7 @@ class Table:
             self._show(events)
 
     def _score(self, events: list[Event], *, last: bool) -> None:
+        """Score the round that these events ended. With `last`, the match ends too."""
         saved = self.saved
         self.scoresheet.score(self.move_log)
         over = last or self.scoresheet.too_few or saved.match.over
@@ -169,12 +194,12 @@ class Table:
         self._context.outbox.write(Put(saved))
         self._show(events)
         self._room.round_over(self)
-        self.audience.send_record(self.seats, self.move_log)  # it names the round by its id
+        self.audience.send_record(self.seats, self.move_log)  # only now has the round its id
         if over:
             self._close()
 
     def _count_win(self) -> None:
-        if self.saved.match.rounds_played and not self._context.config.schedule:
+        if self.saved.match.rounds_played and self._policy.counts_match_wins:
             self.scoresheet.count_win()
 
     def _close(self) -> None:
@@ -182,6 +207,7 @@ class Table:
         self._room.match_over(self)
 
     def time_up(self) -> None:
+        """End the match now, and score any round that is under way as its hands stand."""
         if self.saved.state == "round_over":
             self.audience.say("Time is up.")
             self.end()
@@ -197,7 +223,8 @@ class Table:
         saved = self.saved
         self._room.before_deal(self)
         saved.match.pass_deal()
-        saved.state, saved.round = "playing", saved.round + 1
+        saved.state = "playing"
+        saved.round = saved.round + 1
         self._deal()
 
     def _deal(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
@@ -18,7 +19,22 @@ from unoflip_net.engine.view import default_action
 from unoflip_protocol.messages.requests import Move
 from unoflip_protocol.messages.updates import Reply
 
-Step = tuple[float, Callable[[], None]]
+# Clients send these by themselves, so they don't show that anybody is at the keys.
+FORCED_MOVES = ("pass", "accept")
+
+
+class Step(NamedTuple):
+    """Something that a table does by itself, unless somebody acts first."""
+
+    at: float  # on the game's clock
+    take: Callable[[], None]
+
+
+class _Return(NamedTuple):
+    """The player on turn took their seat back from the stand-in."""
+
+    prompt: int
+    at: float
 
 
 class Turns:
@@ -32,41 +48,54 @@ class Turns:
         on_move: Callable[[list[Event]], None],
     ) -> None:
         self.move_log = MoveLog(saved, moves, context.rng, context.clock.now)
-        self._context, self._saved, self._seats = context, saved, seats
-        self._audience, self._on_move = audience, on_move
+        self._context = context
+        self._saved = saved
+        self._seats = seats
+        self._audience = audience
+        self._on_move = on_move
         self._autoplay = Autoplay(context.rng)
+        # The moves that wait while somebody is open to a catch, each with whom to reply to.
         self._held: dict[Member, tuple[Peer | None, Move]] = {}
-        self._taken_over = (-1, 0.0)  # a prompt, and when its player took over from the stand-in
+        self._latest_return: _Return | None = None
 
     @property
     def deadline(self) -> float | None:
         """When the turn clock runs out, if it is running."""
-        move_log, turn_time = self.move_log, self._context.config.turn_time
+        move_log = self.move_log
+        turn_time = self._context.config.turn_time
         if not turn_time or move_log.round.over or self._seats[move_log.round.turn].automatic:
             return None
-        prompt, taken_over_at = self._taken_over
-        start = taken_over_at if prompt == move_log.prompt else 0
-        return max(start, move_log.prompt_at, move_log.allowed_from("play")) + turn_time
+        start = max(move_log.prompt_at, move_log.allowed_from("play"))
+        if self._latest_return and self._latest_return.prompt == move_log.prompt:
+            start = max(start, self._latest_return.at)
+        return start + turn_time
 
     def steps(self) -> list[Step]:
         """What may happen if nobody does anything, and when."""
-        move_log, game = self.move_log, self.move_log.round
-        steps: list[Step] = [(move_log.allowed_from("play"), self.release)] if self._held else []
+        move_log = self.move_log
+        game = move_log.round
+        steps = []
+        if self._held:
+            steps.append(Step(move_log.allowed_from("play"), self.release))
         if game.over:
             return steps
         if self._seats[game.turn].automatic:
-            pace = self._context.config.pace * (0.5 if game.state.phase == "drawn" else 1)
+            pace = self._context.config.pace
+            if game.state.phase == "drawn":
+                pace /= 2  # this is only the second half of a turn
             when = max(move_log.prompt_at + pace, move_log.allowed_from("play"))
-            steps.append((when, partial(self._bot_moves, game.turn)))
+            steps.append(Step(when, partial(self._bot_moves, game.turn)))
         elif (deadline := self.deadline) is not None:
-            steps.append((deadline, self._time_out))
-        for seat, when in self._autoplay.asides.items():
-            steps.append((when, partial(self._bot_moves, seat)))
+            steps.append(Step(deadline, self._time_out))
+        for seat, when in self._autoplay.out_of_turn_at.items():
+            steps.append(Step(when, partial(self._bot_moves, seat)))
         return steps
 
     def move(self, member: Member, request: Move, peer: Peer | None) -> None:
         """Make a move, now or after a hold, and reply. Raises Refusal."""
-        action, move_log, clock = request.action, self.move_log, self._context.clock
+        action = request.action
+        move_log = self.move_log
+        clock = self._context.clock
         if member not in self._seats:
             raise Refusal("no_seat", "You have no seat in this round.")
         if clock.paused:
@@ -83,8 +112,8 @@ class Turns:
             raise Refusal("too_early", "Too early: they have a second to call UNO.")
         if early and member in self._held:
             raise Refusal("stale", "Your last move is already waiting for its moment.")
-        # Clients pass and accept with nobody at the keys, and a held move may outlast its sender.
-        if member.peer and action.do not in ("pass", "accept"):
+        # A held move may outlast its sender's connection.
+        if member.peer and action.do not in FORCED_MOVES:
             member.take_back()
         if early:
             self._held[member] = (peer, request)
@@ -93,7 +122,9 @@ class Turns:
         self._context.outbox.send(peer, Reply(request.id))
 
     def release(self) -> None:
-        held, self._held = self._held, {}
+        """Make or refuse each move that was held."""
+        held = self._held
+        self._held = {}
         for member, (peer, request) in held.items():
             try:
                 self.move(member, request, peer)
@@ -101,40 +132,53 @@ class Turns:
                 self._context.outbox.send(peer, Reply(request.id, refusal.reason, str(refusal)))
 
     def restart_clock(self, member: Member) -> None:
-        """Whoever takes over gets back the time that the stand-in spent, and never more."""
-        move_log, context = self.move_log, self._context
+        """Give a player who takes their seat back the time that the stand-in spent on this turn.
+
+        They never get more, or leaving and rejoining would stop the turn clock.
+        """
+        move_log = self.move_log
+        context = self._context
         if self._seats[move_log.round.turn] is member:
             latest = move_log.prompt_at + context.config.pace
-            self._taken_over = (move_log.prompt, min(context.clock.now, latest))
+            self._latest_return = _Return(move_log.prompt, min(context.clock.now, latest))
 
     def show_bots(self, events: list[Event]) -> None:
         self._autoplay.observe(self._seats, self.move_log, events, self._context.config.pace)
 
     def rebuild(self) -> None:
-        """From the saved moves, after a fault."""
+        """Build the round again from its moves, after a fault."""
         context = self._context
         self.move_log = MoveLog(self._saved, self.move_log.moves, context.rng, context.clock.now)
 
     def _apply(self, seat: int, action: Action, *, covered: bool) -> None:
-        move_log, context = self.move_log, self._context
+        move_log = self.move_log
+        context = self._context
         events = move_log.apply(seat, action, context.clock.now, covered=covered)
         context.outbox.write(AppendMove(self._saved.id, len(move_log.moves), move_log.moves[-1]))
         self._on_move(events)
 
     def _bot_moves(self, seat: int) -> None:
-        self._autoplay.asides.pop(seat, None)
+        self._autoplay.out_of_turn_at.pop(seat, None)
         member = self._seats[seat]
-        action = self._autoplay.choose(member, seat, self.move_log) if member.automatic else None
+        if not member.automatic:
+            return  # the player has taken the seat back
+        action = self._autoplay.choose(member, seat, self.move_log)
         if action and self._context.clock.now >= self.move_log.allowed_from(action.do):
             self._apply(seat, action, covered=member.stand_in)
 
     def _time_out(self) -> None:
+        """Finish the turn of a player whose clock has run out, with the default moves."""
         game = self.move_log.round
         seat = game.turn
         member = self._seats[seat]
         member.time_out()
-        again = " again, so the stand-in plays until they press a key" if member.stand_in else ""
-        self._audience.say(f"{member.called} ran out of time{again}.")
+        if member.stand_in:
+            self._audience.say(
+                f"{member.called} ran out of time again,"
+                " so the stand-in plays until they press a key."
+            )
+        else:
+            self._audience.say(f"{member.called} ran out of time.")
         self._apply(seat, default_action(game.view(seat)), covered=True)
         if game.state.phase == "drawn":
             self._apply(seat, default_action(game.view(seat)), covered=True)

@@ -13,22 +13,30 @@ from unoflip_protocol.limits import MAX_UPDATE_BYTES, MAX_UPDATE_ITEMS
 from unoflip_protocol.messages.updates import Player, RoundRecord, Said, Standing, TableUpdate
 from unoflip_protocol.wire.framing import encode
 
-# A bot at wire speed answers an update with a move, or with Ready and Back.
+# An update with events adds this many messages to its receiver's allowance, so that a fast bot
+# isn't cut off. It answers with a move, or with Ready and Back.
 MESSAGES_EARNED = 2
 
 
 class Audience:
+    """The members who are looking at one table, seated or not, and what they are sent."""
+
     def __init__(self, context: Context, saved: SavedTable, seats: list[Member]) -> None:
-        self.members: dict[Member, None] = {}  # whoever is looking at the table, seated or not
-        self._outbox, self._clock, self._room = context.outbox, context.clock, context.saved
-        self._saved, self._seats = saved, seats
-        self._held_up: tuple[int, bool] | None = None  # at this prompt, and paused or not
+        self.members: dict[Member, None] = {}  # a set that keeps its order
+        self._outbox = context.outbox
+        self._clock = context.clock
+        self._room = context.saved
+        self._saved = saved
+        self._seats = seats
+        # The prompt at which the table is held up, and whether it was paused then.
+        self._held_up: tuple[int, bool] | None = None
 
     def is_held_up(self, prompt: int) -> bool:
+        """Whether the table has waited at this prompt for so long that anybody may end the wait."""
         return self._held_up == (prompt, bool(self._clock.paused))
 
     def mark_held_up(self, prompt: int, held_up: bool) -> bool:
-        """Returns whether that is news."""
+        """Note whether the table is held up, and return whether that has changed."""
         news = held_up != self.is_held_up(prompt)
         self._held_up = (prompt, bool(self._clock.paused)) if held_up else None
         return news
@@ -46,11 +54,15 @@ class Audience:
         deadline: float | None,
         standings: list[Standing],
     ) -> None:
-        saved, seats, clock, players = self._saved, self._seats, self._clock, self._players()
+        """Send each of these members the table as their seat sees it."""
+        saved = self._saved
+        seats = self._seats
+        clock = self._clock
+        players = self._players()
         seconds_left = None if deadline is None else clock.until(deadline)
         stage_left = None if saved.ends_at is None else clock.until(saved.ends_at)
         catch_in = clock.until(move_log.allowed_from("catch"))
-        updates: dict[int | None, TableUpdate] = {}
+        updates: dict[int | None, TableUpdate] = {}  # by seat; all spectators share one
         for member in members:
             if (peer := member.peer) is None:
                 continue
@@ -84,7 +96,10 @@ class Audience:
                 peer.allowance.grant(MESSAGES_EARNED)
 
     def send_record(self, members: Collection[Member], move_log: MoveLog) -> None:
-        """To those of the members who played the round, if it fits a frame."""
+        """Send a finished round's record to those of the members who played it.
+
+        A record that is too long for one frame is not sent.
+        """
         assert move_log.round.over
         seats = [
             seat for seat, member in enumerate(self._seats) if member in members and member.peer
@@ -110,8 +125,8 @@ class Audience:
                 saved.match.scores[seat],
                 member.presence,
                 gains[seat] if gains else 0,
-                between_rounds and (member.ready or member.automatic),
-                member.saved.wins,
+                ready=between_rounds and (member.ready or member.automatic),
+                wins=member.saved.wins,
             )
             for seat, member in enumerate(self._seats)
         ]

@@ -6,7 +6,7 @@ from tests.support.rooms.world import Visitor
 from unoflip_host.model.members import STAND_IN_SECONDS
 from unoflip_host.rooms.membership import LOBBY_SECONDS
 from unoflip_host.rooms.pauses.outage import RETURN_SECONDS
-from unoflip_host.rooms.single_table import DESERTED_SECONDS
+from unoflip_host.rooms.single.desertion import DESERTED_SECONDS
 from unoflip_protocol.messages import requests as rq
 
 

@@ -79,7 +79,7 @@ def test_a_handover_tells_a_guest_where_to_go_and_a_code(new_laptops):
     bo = guest(ann.host, "Bo")
     ann.ask(rq.HandOver(cy.id))
     cy.accept_table()
-    cy.host.room.ssh_port = 47122
+    cy.host.room.context.ssh_port = 47122
     lan.wait(1)
     assert bo.bye.command == "ssh -p 47122 bo@10.0.0.2"
     assert guest(cy.host, "", code=re.search(r"code there is (\S+)", bo.bye.message)[1]).id == bo.id

@@ -7,7 +7,7 @@ from unoflip_host.model.schema import Schedule
 from unoflip_host.rooms.membership import LOBBY_SECONDS
 from unoflip_host.rooms.pauses.holdups import PATIENCE_SECONDS
 from unoflip_host.rooms.pauses.outage import RETURN_SECONDS
-from unoflip_host.rooms.single_table import DESERTED_SECONDS
+from unoflip_host.rooms.single.desertion import DESERTED_SECONDS
 from unoflip_host.rooms.tournament import event
 from unoflip_protocol.messages import requests as rq
 from unoflip_protocol.messages.updates import Said

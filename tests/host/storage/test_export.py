@@ -1,7 +1,7 @@
 from datetime import date
 from html.parser import HTMLParser
 
-from unoflip_host.rooms import single_table
+from unoflip_host.rooms.single import single_table
 from unoflip_host.storage.export import results_of, standings_sheet, tables_sheet, write_export
 from unoflip_net.records import outcome, read_record, replay
 from unoflip_protocol.features import BOT

@@ -60,8 +60,8 @@ class Host(World):
         self._open(self.store.load(), owned=owned)
         self.room.saved.certificate = player.laptop.fingerprint
         self.room.succession.standby.own = player.laptop
-        self.room.addresses = [f"{player.address}:{PORT}"]
-        self.room.ssh_port = SSH_PORT if self.room.config.ssh else None
+        self.room.context.addresses = [f"{player.address}:{PORT}"]
+        self.room.context.ssh_port = SSH_PORT if self.room.config.ssh else None
         self.room.context.save()
         self.room.settle()
         self.flush()

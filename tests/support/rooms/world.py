@@ -9,7 +9,7 @@ from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Config, SavedGame, SavedRoom
 from unoflip_host.rooms.admin import run_admin
 from unoflip_host.rooms.dispatch import Dispatcher
-from unoflip_host.rooms.single_table import SingleTable
+from unoflip_host.rooms.single.single_table import SingleTable
 from unoflip_host.rooms.tournament.event import Tournament
 from unoflip_host.storage.store import Store
 from unoflip_net.engine.rules import Rules, make_rules

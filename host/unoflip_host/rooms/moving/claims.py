@@ -1,7 +1,7 @@
 """Somebody on another laptop asks for an empty seat, and whoever runs the table decides."""
 
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
@@ -24,6 +24,11 @@ class Door(Protocol):
     def welcome(self, peer: Peer, member: Member, hello: Hello | None) -> None: ...
 
 
+class _Claim(NamedTuple):
+    question: int  # its id
+    seat: Member  # whose seat is asked for
+
+
 class Claims:
     def __init__(
         self,
@@ -33,21 +38,29 @@ class Claims:
         questions: Questions,
         door: Door,
     ) -> None:
-        self._context, self._policy, self._membership = context, policy, membership
-        self._questions, self._door = questions, door
-        self._open: dict[Member, tuple[int, Member]] = {}  # by claimant: an id, and the seat
+        self._context = context
+        self._policy = policy
+        self._membership = membership
+        self._questions = questions
+        self._door = door
+        self._open: dict[Member, _Claim] = {}  # by claimant
         questions.add_asker(self._list_questions)
 
     def add_person(self, name: str, hello: Hello) -> Member:
-        """Somebody who may have had a seat looks on, if there is no other way in to ask for it."""
-        saved, seats = self._context.saved, self._seats()
+        """Add a newcomer who wants to play. Raises Refusal.
+
+        Somebody who may have had a seat here is let in to look on if need be, so that they can
+        ask for it.
+        """
+        saved = self._context.saved
+        seats = self._seats()
         namesake = next((seat for seat in seats if name_key(seat.name) == name_key(name)), None)
         has_stale_token = hello.token and saved.former_hosts and FOLLOWS in hello.features
         if namesake and not namesake.peer and has_stale_token:
             # The copy that this host began with was older than their token.
             text = "This host doesn't know your seat, so whoever runs it is asked to give it back."
             claimant = self._add_onlooker(name, text)
-            self._open[claimant] = (self._questions.new_id(), namesake)
+            self._open[claimant] = _Claim(self._questions.new_id(), namesake)
             return claimant
         try:
             role = self._door.role_for_newcomer()
@@ -60,7 +73,7 @@ class Claims:
         return self._membership.add(name, role, program=BOT in hello.features)
 
     def ask(self, claimant: Member, member_id: int) -> None:
-        """Raises Refusal."""
+        """Put a request for this member's seat to the owner. Raises Refusal."""
         if member_id == self._context.saved.founder:
             raise Refusal(
                 "not_owner", "That seat stays with the hosting laptop: move it from there."
@@ -79,26 +92,27 @@ class Claims:
             )
         if not claimant.chat.spend(self._context.clock.real):
             raise Refusal("too_fast", "You are asking too often: wait a moment.")
-        self._open[claimant] = (self._questions.new_id(), seat)
+        self._open[claimant] = _Claim(self._questions.new_id(), seat)
         self._context.changed = True
         self._membership.announce(f"{claimant.called} asks for {seat.called}'s seat.")
 
     def advance(self) -> None:
+        """Drop each claim whose claimant has gone or got a seat, or whose seat is taken again."""
         self._open = {
-            claimant: (number, seat)
-            for claimant, (number, seat) in self._open.items()
-            if claimant.peer and self._can_move(claimant) and seat in self._empty_seats()
+            claimant: claim
+            for claimant, claim in self._open.items()
+            if claimant.peer and self._can_move(claimant) and claim.seat in self._empty_seats()
         }
 
     def _list_questions(self) -> list[Question]:
         owner = self._policy.owner
         return [
             Question(
-                Proposal(number, "seat", owner.id, claimant.id, seat.id),
+                Proposal(claim.question, "seat", owner.id, claimant.id, claim.seat.id),
                 partial(self._agree, claimant),
                 partial(self._refuse, claimant),
             )
-            for claimant, (number, seat) in self._open.items()
+            for claimant, claim in self._open.items()
             if owner and self._may_judge(owner, claimant)
         ]
 
@@ -107,7 +121,7 @@ class Claims:
         self._membership.announce(f"{owner.called} said no to {claimant.called}.", prominent=True)
 
     def _agree(self, claimant: Member, owner: Member) -> None:
-        _, seat = self._open.pop(claimant)
+        seat = self._open.pop(claimant).seat
         text = f"{owner.called} gave {seat.called}'s seat to {claimant.called}."
         self._membership.announce(text, prominent=True)
         seat.unheard.clear()
@@ -121,7 +135,7 @@ class Claims:
         return onlooker
 
     def _seats(self) -> list[Member]:
-        """All that could ever be asked for."""
+        """The members whose seats could be asked for if they were away."""
         holders = self._membership.with_role("player", "waiting")
         return [m for m in holders if m.holds_seat and not self._policy.is_founder(m)]
 
@@ -129,12 +143,17 @@ class Claims:
         return [seat for seat in self._seats() if not seat.peer]
 
     def _may_judge(self, owner: Member, claimant: Member) -> bool:
-        """Somebody who only fills in for the founder can't give their own laptop a seat."""
+        """Whether this owner may decide. Only the founder may give a seat to their own laptop."""
         if self._policy.is_founder(owner):
             return True
-        one, other = owner.peer, claimant.peer
-        same_laptop = one and other and one.address == other.address and not one.local
-        return not (owner is claimant or same_laptop)
+        return owner is not claimant and not _share_a_remote_laptop(owner.peer, claimant.peer)
 
     def _can_move(self, member: Member) -> bool:
+        """Whether a member is free to give up their own place for another's seat."""
         return not (self._door.has_taken_part(member) or self._policy.is_founder(member))
+
+
+def _share_a_remote_laptop(one: Peer | None, other: Peer | None) -> bool:
+    if one is None or other is None:
+        return False
+    return one.address == other.address and not one.local

@@ -1,4 +1,4 @@
-"""What a host that steps down tells each of its members."""
+"""What a host that later_hosts down tells each of its members."""
 
 from unoflip_host.model.members import Member
 from unoflip_host.rooms.admission import arrival_code
@@ -9,15 +9,19 @@ from unoflip_protocol.messages.updates import Bye, Info
 
 
 def bye_for(member: Member, moved: Bye, hosts: Lineage, info: Info) -> Bye:
-    """`moved` is for a client that can follow. Any other is told what its player must type."""
-    peer, laptop = member.peer, moved.to
+    """The Bye for one member, given this game's `hosts` so far and the new host's `info`.
+
+    A client that can follow the game gets `moved` as it is. Anybody else is told what to type.
+    """
+    peer = member.peer
+    laptop = moved.to
     assert peer is not None and laptop is not None
     if FOLLOWS in peer.features:
         return moved
-    steps = successors_of(hosts, (*info.former_hosts, laptop.fingerprint))
+    later_hosts = successors_of(hosts, (*info.former_hosts, laptop.fingerprint))
     code = None
-    if steps and member.holds_seat and member.saved.token_hash:
-        code = arrival_code(hash_after(member.saved.token_hash, steps))
+    if later_hosts and member.holds_seat and member.saved.token_hash:
+        code = arrival_code(hash_after(member.saved.token_hash, later_hosts))
     if peer.guest and info.ssh_port:
         command = ssh_command(laptop.addresses[0], info.ssh_port, peer.guest.user)
         return _bye_for_guest(member, moved.message, command, code)

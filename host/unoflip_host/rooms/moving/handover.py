@@ -1,4 +1,8 @@
-"""Passing the table to another player's laptop, at the same move."""
+"""Passing the table to another player's laptop, at the same move.
+
+The founder proposes a successor, who is asked. On a yes, the whole game is sent, and the successor
+starts a host with it. `Succession` steps down once this host has reached the new one.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,6 +10,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from unoflip_host.model.context import Context
+from unoflip_host.model.countdown import Countdown
 from unoflip_host.model.members import Member
 from unoflip_host.model.peers import Peer
 from unoflip_host.model.refusal import Refusal
@@ -19,18 +24,18 @@ from unoflip_protocol.messages import updates as up
 from unoflip_protocol.messages.succession import Laptop
 from unoflip_protocol.wire.framing import encode
 
-ANSWER_SECONDS = 60
+ANSWER_SECONDS = 60  # for the successor to say yes or no
 START_SECONDS = 20  # for the new host to start, and to be reached from here
 
 
 @dataclass
 class _Attempt:
-    id: int
+    question: int  # its id
     successor: Member
     peer: Peer  # only this connection was asked
     laptop: Laptop
+    time_allowed: Countdown
     stage: Literal["asked", "sent", "started"] = "asked"
-    seconds_left: int = ANSWER_SECONDS
 
 
 class Handover:
@@ -43,18 +48,25 @@ class Handover:
         standby: StandbyCopies,
         questions: Questions,
     ) -> None:
-        self._context, self._membership, self._pausing = context, membership, pausing
-        self._tables, self._standby, self._questions = tables, standby, questions
+        self._context = context
+        self._membership = membership
+        self._pausing = pausing
+        self._tables = tables
+        self._standby = standby
+        self._questions = questions
         self._attempt: _Attempt | None = None
         questions.add_asker(self._list_questions)
 
     @property
     def candidates(self) -> list[Member]:
-        own, successors = self._standby.own, self._standby.successors.items()
+        """The successors who are connected from another laptop."""
+        own = self._standby.own
+        if own is None:
+            return []
         return [
-            m
-            for m, laptop in successors
-            if m.peer and own and laptop.fingerprint != own.fingerprint
+            member
+            for member, laptop in self._standby.successors.items()
+            if member.peer and laptop.fingerprint != own.fingerprint
         ]
 
     @property
@@ -63,9 +75,11 @@ class Handover:
 
     @property
     def sent_to(self) -> Laptop | None:
+        """The laptop to which the cards have gone, if they have."""
         return self._attempt.laptop if self._attempt and self._attempt.stage != "asked" else None
 
     def is_started_on(self, fingerprint: str) -> bool:
+        """Whether the successor has said that a host is running on this laptop."""
         attempt = self._attempt
         return (
             attempt is not None
@@ -74,7 +88,7 @@ class Handover:
         )
 
     def propose(self, founder: Member, member_id: int) -> None:
-        """Raises Refusal."""
+        """Ask a member whether they will host the table. Raises Refusal."""
         if founder.id != self._context.saved.founder:
             raise Refusal("not_owner", "Only the hosting player can hand the table over.")
         self._pausing.refuse_while_moving()
@@ -87,67 +101,85 @@ class Handover:
             )
         if self._attempt and self._attempt.successor is member:
             raise Refusal("not_now", f"{member.called} has been asked, and has not answered yet.")
-        self._attempt = _Attempt(self._questions.new_id(), member, member.peer, member.saved.laptop)
+        self._attempt = _Attempt(
+            self._questions.new_id(),
+            member,
+            member.peer,
+            member.saved.laptop,
+            Countdown(ANSWER_SECONDS),
+        )
         self._context.changed = True
         self._membership.announce(f"{founder.called} asks {member.called} to host the table.")
 
     def took_over(self, member: Member, port: int | None) -> None:
+        """Take the successor's word that their host listens on this port. None means it failed."""
         attempt = self._attempt
         if attempt is None or attempt.successor is not member or attempt.stage != "sent":
             return
         if port is None:
-            self._fail(f"{member.called}'s laptop couldn't start a host")
+            self._fail(
+                f"{member.called}'s laptop couldn't start a host, so the table stays where it is."
+            )
         else:
-            attempt.stage, attempt.laptop = "started", replace(attempt.laptop, port=port)
+            attempt.stage = "started"
+            attempt.laptop = replace(attempt.laptop, port=port)
 
     def advance(self) -> None:
         attempt = self._attempt
         if attempt and attempt.successor.peer is not attempt.peer:
-            self._fail(f"{attempt.successor.called} has gone")
+            self._fail(f"{attempt.successor.called} has gone, so the table stays where it is.")
 
     def every_second(self) -> None:
-        if attempt := self._attempt:
-            attempt.seconds_left -= 1
-            if not attempt.seconds_left:
-                silent = attempt.stage == "asked"
-                trouble = (
-                    " didn't answer" if silent else "'s laptop can't be reached (is it a firewall?)"
-                )
-                self._fail(attempt.successor.called + trouble)
+        attempt = self._attempt
+        if attempt is None:
+            return
+        attempt.time_allowed.tick()
+        if not attempt.time_allowed.is_over:
+            return
+        name = attempt.successor.called
+        if attempt.stage == "asked":
+            self._fail(f"{name} didn't answer, so the table stays where it is.")
+        else:
+            self._fail(
+                f"{name}'s laptop can't be reached (is it a firewall?),"
+                " so the table stays where it is."
+            )
 
     def _list_questions(self) -> list[Question]:
-        attempt, founder = self._attempt, self._context.saved.founder
+        attempt = self._attempt
+        founder = self._context.saved.founder
         if attempt is None or attempt.stage != "asked":
             return []
-        proposal = up.Proposal(attempt.id, "handover", attempt.successor.id, founder)
-        return [Question(proposal, self._send_cards, self._take_no)]
+        proposal = up.Proposal(attempt.question, "handover", attempt.successor.id, founder)
+        return [Question(proposal, self._send_cards, self._accept_no)]
 
-    def _take_no(self, successor: Member) -> None:
-        self._fail(f"{successor.called} said no")
+    def _accept_no(self, successor: Member) -> None:
+        self._fail(f"{successor.called} said no, so the table stays where it is.")
 
     def _send_cards(self, successor: Member) -> None:
         attempt = self._attempt
         assert attempt is not None
         message = up.Handover(self._standby.copy_for(successor, cards=True))
         if len(encode(message)) > MAX_UPDATE_BYTES:
-            self._fail("This round is too long to send")
+            self._fail("This round is too long to send, so the table stays where it is.")
             return
-        attempt.stage, attempt.seconds_left = "sent", START_SECONDS
+        attempt.stage = "sent"
+        attempt.time_allowed = Countdown(START_SECONDS)
         # Saved before it is sent, so that not even a crash brings these cards back into play.
         self._context.transition("send_cards")
         self._pausing.hold("handover")
         self._context.outbox.send(attempt.peer, message)
         self._membership.announce(f"The table is moving to {successor.called}'s laptop.")
 
-    def _fail(self, why: str) -> None:
+    def _fail(self, announcement: str) -> None:
+        """Give up the handover. A round whose cards were sent is dealt again."""
         self._attempt = None
-        text = f"{why}, so the table stays where it is."
-        sent = self._tables if self._context.state == "sending" else ()
-        table = next((table for table in sent if table.saved.state == "playing"), None)
-        if table:
-            text += f" Round {table.saved.round} is dealt again, because its cards had been sent."
-        self._membership.announce(text, prominent=True)
-        if table:
+        table = self._tables.first()
+        if table and table.saved.state == "playing" and self._context.state == "sending":
+            why = f"Round {table.saved.round} is dealt again, because its cards had been sent."
+            self._membership.announce(f"{announcement} {why}", prominent=True)
             self._tables.try_run(table, table.deal_again)
+        else:
+            self._membership.announce(announcement, prominent=True)
         self._context.transition("handover_fails")
         self._pausing.release("handover")

@@ -11,13 +11,14 @@ from unoflip_protocol.messages.outlines import Outline
 def outline_of(
     room: SavedRoom, members: dict[int, Member], tables: Scheduler, label: Callable[[Member], str]
 ) -> Outline:
-    """`label` gives what stands for a member: their name, or a tag."""
+    """Outline the match under way, or else the last one. `label` gives a name or a tag."""
     outline = Outline(rounds_scored=room.rounds_scored, match=room.matches_played + 1)
-    if founder := members.get(room.founder or 0):
-        outline.host = label(founder)
-    if table := next(iter(tables), None):
+    if room.founder is not None and room.founder in members:
+        outline.host = label(members[room.founder])
+    if table := tables.first():
         outline.round = table.saved.round
-        outline.scores = list(zip(map(label, table.seats), table.saved.match.scores, strict=True))
+        seats = zip(table.seats, table.saved.match.scores, strict=True)
+        outline.scores = [(label(member), score) for member, score in seats]
     else:
         players = [row for row in room.standings if row.member in members and not row.absent]
         outline.scores = [(label(members[row.member]), row.score) for row in players]

@@ -1,20 +1,29 @@
-"""Which of two hosts of one game goes: they compare rounds first, and count heads second."""
+"""Which of two hosts of one game goes to the other. Rounds count first, and people second.
+
+Each rule gives this host's verdict, or None to leave it to the next rule. `RULES` has their order.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-# ask: stay, and put the choice to a person at once. wait: mean to go, but not yet.
-Verdict = Literal["stay", "go", "ask", "wait"]
+Verdict = Literal[
+    "stay",
+    "go",
+    "ask",  # stay for now, and put the choice to a person at once
+    "wait",  # announce that this host will go, but don't go yet
+]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Side:
+    """One of the two hosts."""
+
     fingerprint: str
     rounds: int  # all that it has scored
-    own_rounds: int  # that are worth keeping, and that the other side lacks
-    people: int
-    attended: bool  # its hosting player is there, and it has not just been resumed or woken
+    own_rounds: int  # those that are worth keeping, and that the other side lacks
+    people: int  # who are present there
+    attended: bool  # its founder is there, and it has not just been resumed or woken
     yields_to: str | None = None  # the fingerprint of the host to which it has decided to go
 
     def is_ahead_of(self, other: "Side") -> bool:
@@ -30,14 +39,15 @@ class Meeting:
     is_listed: bool = True  # the other laptop is one on which this game may turn up
     knows_these_rules: bool = True  # False for a host from before rounds had ids
     is_agreed: bool = False  # whoever runs this table has said to go
-    guest_is_here: bool = True
-    guest_has_come: bool = True  # since this host started or woke
+    others_are_here: bool = True  # a player other than the founder is present
+    others_have_come: bool = True  # such a player has been present since this host started or woke
 
 
 def both_would_go(meeting: Meeting) -> Verdict | None:
-    """Both hosts must reach the same answer here, or neither would be left."""
-    ours, theirs = meeting.ours, meeting.theirs
-    if (ours.yields_to, theirs.yields_to) != (theirs.fingerprint, ours.fingerprint):
+    """Each host means to go to the other. Both must pick the same one to stay, or none would."""
+    ours = meeting.ours
+    theirs = meeting.theirs
+    if ours.yields_to != theirs.fingerprint or theirs.yields_to != ours.fingerprint:
         return None
     if ours.is_ahead_of(theirs) or (ours.own_rounds and not meeting.is_agreed):
         return "stay"
@@ -47,8 +57,12 @@ def both_would_go(meeting: Meeting) -> Verdict | None:
 
 
 def both_would_go_in_a_chain(meeting: Meeting) -> Verdict | None:
-    """The other means to go to a third. If all in a ring drew back, none would ever go."""
-    ours, theirs = meeting.ours, meeting.theirs
+    """This host means to go to the other, which means to go to a third.
+
+    The lower fingerprint keeps its plan. If all the hosts in a ring drew back, none would ever go.
+    """
+    ours = meeting.ours
+    theirs = meeting.theirs
     is_chain = ours.yields_to == theirs.fingerprint and theirs.yields_to is not None
     return "wait" if is_chain and ours.fingerprint < theirs.fingerprint else None
 
@@ -62,10 +76,14 @@ def a_person_agreed(meeting: Meeting) -> Verdict | None:
 
 
 def the_other_is_unlisted(meeting: Meeting) -> Verdict | None:
-    """Its player may have come while this host was away, but only a lone person may believe it."""
+    """The other laptop is not known to have the game.
+
+    Its player may have joined elsewhere while this host was away. But it may be anybody's, so only
+    a founder who is alone here is asked whether to believe it.
+    """
     if meeting.is_listed:
         return None
-    return "stay" if meeting.guest_is_here else "ask"
+    return "stay" if meeting.others_are_here else "ask"
 
 
 def rounds_would_be_lost(meeting: Meeting) -> Verdict | None:
@@ -73,7 +91,8 @@ def rounds_would_be_lost(meeting: Meeting) -> Verdict | None:
 
 
 def behind_and_unvisited(meeting: Meeting) -> Verdict | None:
-    return "go" if meeting.theirs.own_rounds and not meeting.guest_has_come else None
+    """The other has rounds that this host lacks, and no other player has come here."""
+    return "go" if meeting.theirs.own_rounds and not meeting.others_have_come else None
 
 
 def fewer_people(meeting: Meeting) -> Verdict | None:
@@ -81,7 +100,10 @@ def fewer_people(meeting: Meeting) -> Verdict | None:
 
 
 def no_tie_to_break(meeting: Meeting) -> Verdict | None:
-    """The rules after this one are for tables that are level in rounds and in people."""
+    """This host has more people, or the tables differ in rounds that people played.
+
+    The rules after this one are for tables that are level in both.
+    """
     more_people = meeting.ours.people > meeting.theirs.people
     return "stay" if more_people or meeting.theirs.own_rounds else None
 
@@ -91,13 +113,14 @@ def both_are_attended(meeting: Meeting) -> Verdict | None:
 
 
 def one_is_far_behind(meeting: Meeting) -> Verdict | None:
-    """By rounds that only stand-ins and built-in bots played."""
+    """One host lacks two or more rounds, all played by stand-ins and built-in bots alone."""
     lead = meeting.ours.rounds - meeting.theirs.rounds
     return _stay_if(lead > 0) if abs(lead) > 1 else None
 
 
 def only_one_is_attended(meeting: Meeting) -> Verdict | None:
-    ours, theirs = meeting.ours, meeting.theirs
+    ours = meeting.ours
+    theirs = meeting.theirs
     return _stay_if(ours.attended) if ours.attended != theirs.attended else None
 
 
@@ -135,7 +158,10 @@ class Decision(NamedTuple):
 
 def decide(meeting: Meeting) -> Decision:
     """What this host does, by the first rule that applies."""
-    return next(Decision(verdict, rule.__name__) for rule in RULES if (verdict := rule(meeting)))
+    for rule in RULES:
+        if verdict := rule(meeting):
+            return Decision(verdict, rule.__name__)
+    raise AssertionError("the last rule always applies")
 
 
 def _stay_if(this_host_wins: bool) -> Verdict:

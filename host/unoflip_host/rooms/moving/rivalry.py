@@ -20,13 +20,20 @@ from unoflip_protocol.messages.updates import Headcount, Info, Proposal, Said
 GOING_SECONDS = 3  # from announcing it to leaving, so that two hosts never both step down
 ASK_SECONDS = 10  # for the rules to settle it, before a person is asked
 ASK_SOON_SECONDS = 1  # where the rules themselves say to ask
-FORGET_SECONDS = 10
-ASK_AGAIN_SECONDS = 120
-STAYS = "This table stays after all, because the other is giving way too, or has gone or changed."
+FORGET_SECONDS = 10  # without an answer from a rival, before it is taken to be gone
+ASK_AGAIN_SECONDS = 120  # after a person has said no
+STAYS_AFTER_ALL = (
+    "This table stays after all, because the other is giving way too, or has gone or changed."
+)
 
 log = logging.getLogger(__name__)
 
-Stage = Literal["watched", "in_question", "declined", "agreed"]
+Stage = Literal[
+    "watched",  # nobody has been asked about this rival
+    "in_question",  # a person is being asked whether to go there
+    "declined",
+    "agreed",
+]
 
 
 @dataclass
@@ -37,7 +44,7 @@ class _Rival:
     stage_since: float
     stage: Stage = "watched"
     # A yes counts only for the loss that was shown, so another round makes another question.
-    question: int = 0
+    question: int = 0  # its id
     rounds_at_stake: int = 0
     put_to: Member | None = None
 
@@ -51,25 +58,32 @@ class Rivalry:
         meetings: Meetings,
         questions: Questions,
     ) -> None:
-        self._context, self._clock, self._policy = context, context.clock, policy
-        self._pausing, self._meetings, self._questions = pausing, meetings, questions
-        self._rivals: dict[str, _Rival] = {}
-        self._going_to: str | None = None
+        self._context = context
+        self._clock = context.clock
+        self._policy = policy
+        self._pausing = pausing
+        self._meetings = meetings
+        self._questions = questions
+        self._rivals: dict[str, _Rival] = {}  # by fingerprint
+        self._going_to: str | None = None  # the fingerprint that this host has announced
         self._going_since = 0.0
         questions.add_asker(self._list_questions)
 
     def headcount(self) -> Headcount:
-        """For older hosts, which go wherever there are more people, whatever rounds that loses.
+        """What this host tells older hosts, which go wherever there are more people.
 
-        So they are shown this table's people only once it is known that they have none to lose.
+        They do so whatever rounds that loses. So they are shown this table's people only once it
+        is known that they have no rounds to lose.
         """
-        headcount = Headcount([], False, self._context.state == "dormant", self._going_to)
-        meetings = map(self._meet, self._rivals.values())
-        older = [meeting for meeting in meetings if not meeting.knows_these_rules]
-        if older and not any(meeting.theirs.own_rounds for meeting in older):
-            headcount.connected = list(map(tag_of, self._meetings.people))
-            # One with more people expects an attended host to go, and would never ask its player.
-            may_go = not any(meeting.ours.own_rounds for meeting in older)
+        is_dormant = self._context.state == "dormant"
+        headcount = Headcount([], attended=False, dormant=is_dormant, yields_to=self._going_to)
+        meetings = [self._meet(rival) for rival in self._rivals.values()]
+        with_older = [meeting for meeting in meetings if not meeting.knows_these_rules]
+        if with_older and not any(meeting.theirs.own_rounds for meeting in with_older):
+            headcount.connected = [tag_of(member) for member in self._meetings.people]
+            # An older host with more people expects an attended one to come to it, and so would
+            # never ask its own player. A host with rounds to lose won't come, and must not seem to.
+            may_go = not any(meeting.ours.own_rounds for meeting in with_older)
             headcount.attended = self._meetings.is_attended and may_go
         return headcount
 
@@ -78,19 +92,23 @@ class Rivalry:
         if info.headcount is None:
             return None  # the first release neither goes nor takes anybody in
         now = self._clock.real
-        rival = self._rivals.setdefault(laptop.fingerprint, _Rival(laptop, info, now, now))
+        rival = self._rivals.setdefault(
+            laptop.fingerprint, _Rival(laptop, info, seen_at=now, stage_since=now)
+        )
         if rival.stage == "in_question" and info != rival.info:
             self._context.changed = True  # the question shows its scores
-        rival.laptop, rival.info, rival.seen_at = laptop, info, now
-        self._pausing.note_other_host()
+        rival.laptop = laptop
+        rival.info = info
+        rival.seen_at = now
+        self._pausing.note_rival()
         self._judge(rival)
         if self._going_to == laptop.fingerprint and now - self._going_since >= GOING_SECONDS:
             return self._meet(rival)
         return None
 
     def advance(self) -> None:
-        if self._meetings.has_guest:
-            self._context.transition("guest_shows_life")
+        if self._meetings.has_other_players:
+            self._context.transition("player_shows_life")
         for rival in self._rivals.values():
             if rival.stage == "in_question":
                 self._keep_question_current(rival)
@@ -112,6 +130,7 @@ class Rivalry:
         )
 
     def _judge(self, rival: _Rival) -> None:
+        """Act on the rules' verdict: announce that this host goes, or stay and perhaps ask."""
         if rival.stage == "agreed" and self._meet(rival).ours.own_rounds > rival.rounds_at_stake:
             self._withdraw(rival)  # the other has gone back to an earlier round since
         meeting = self._meet(rival)
@@ -119,7 +138,7 @@ class Rivalry:
         if verdict in ("go", "wait"):
             self._announce_going(rival, rule)
             if verdict == "wait":
-                self._going_since = self._clock.real
+                self._going_since = self._clock.real  # so that the time to go doesn't come
             return
         self._withdraw(rival)
         waited = self._clock.real - rival.stage_since
@@ -133,11 +152,12 @@ class Rivalry:
     def _announce_going(self, rival: _Rival, rule: str) -> None:
         if self._going_to is None:
             log.info("Another laptop hosts this game too, and this host will go (%s)", rule)
-            self._going_to, self._going_since = rival.laptop.fingerprint, self._clock.real
+            self._going_to = rival.laptop.fingerprint
+            self._going_since = self._clock.real
             self._pausing.hold("giving_way")  # or a round could end that nobody agreed to lose
 
     def _withdraw(self, rival: _Rival) -> None:
-        """Take back any announcement and agreement, since play goes on here."""
+        """Take back any announcement or agreement to go to this rival."""
         if self._going_to == rival.laptop.fingerprint:
             log.info("This host stays after all")
             self._going_to = None
@@ -145,35 +165,45 @@ class Rivalry:
         if rival.stage == "agreed":
             self._enter(rival, "watched")
             if rival.put_to:
-                self._context.outbox.send(rival.put_to.peer, Said(None, STAYS, prominent=True))
+                self._context.outbox.send(
+                    rival.put_to.peer, Said(None, STAYS_AFTER_ALL, prominent=True)
+                )
 
     def _enter(self, rival: _Rival, stage: Stage) -> None:
         if stage == rival.stage:
             return
-        rival.stage, rival.stage_since, self._context.changed = stage, self._clock.real, True
+        rival.stage = stage
+        rival.stage_since = self._clock.real
+        self._context.changed = True
         if stage == "in_question":
             rival.put_to = None  # so that `advance` puts a new question
             tables = " ".join(comparison(*self._outlines(rival)))
             log.warning("Another laptop hosts this game too. %s", tables)
-            if self._decider() is None:
+            if self._person_to_ask() is None:
                 log.warning("Nobody here can be asked, so this host stays: stop one of the two")
 
     def _keep_question_current(self, rival: _Rival) -> None:
-        at_stake, decider = self._meet(rival).ours.own_rounds, self._decider()
-        if (at_stake, decider) == (rival.rounds_at_stake, rival.put_to):
+        """Put a new question if the rounds at stake, or the person to ask, have changed."""
+        at_stake = self._meet(rival).ours.own_rounds
+        person = self._person_to_ask()
+        if at_stake == rival.rounds_at_stake and person is rival.put_to:
             return
         rival.question = self._questions.new_id()
-        rival.rounds_at_stake, rival.put_to = at_stake, decider
-        if decider and decider.peer and OUTLINES not in decider.peer.features:
+        rival.rounds_at_stake = at_stake
+        rival.put_to = person
+        if person and person.peer and OUTLINES not in person.peer.features:
+            # An older client can't show the two tables with the question.
             for line in comparison(*self._outlines(rival)):
-                self._context.outbox.send(decider.peer, Said(None, line, prominent=True))
+                self._context.outbox.send(person.peer, Said(None, line, prominent=True))
 
-    def _decider(self) -> Member | None:
+    def _person_to_ask(self) -> Member | None:
         """Whoever runs the table, or else the longest-seated person whose client can answer."""
         able = [m for m in self._meetings.people if m.peer and CLAIMS in m.peer.features]
         if self._policy.owner in able:
             return self._policy.owner
-        return able[0] if able and not self._policy.expects_its_owner else None
+        if able and not self._policy.expects_its_owner:
+            return able[0]
+        return None
 
     def _outlines(self, rival: _Rival) -> tuple[Outline, Outline]:
         return self._meetings.outlines(rival.laptop, rival.info, self._meet(rival))
@@ -183,10 +213,11 @@ class Rivalry:
         for rival in self._rivals.values():
             if rival.stage == "in_question" and rival.put_to:
                 here, there = self._outlines(rival)
-                host = self._meetings.player_on(rival.laptop)
-                by = host.id if host else None
+                its_founder = self._meetings.player_on(rival.laptop)
+                by = its_founder.id if its_founder else None
                 proposal = Proposal(rival.question, "merge", rival.put_to.id, by, None, here, there)
-                agree, decline = partial(self._agree, rival), partial(self._decline, rival)
+                agree = partial(self._agree, rival)
+                decline = partial(self._decline, rival)
                 questions.append(Question(proposal, agree, decline))
         return questions
 

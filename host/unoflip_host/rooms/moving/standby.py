@@ -11,7 +11,7 @@ from unoflip_host.model.members import Member
 from unoflip_host.model.outbox import Put
 from unoflip_host.model.peers import Peer
 from unoflip_host.model.refusal import Refusal
-from unoflip_host.model.schema import SavedGame
+from unoflip_host.model.schema import SavedGame, SavedRoom
 from unoflip_host.rooms.moving.outlining import outline_of
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_protocol.features import FOLLOWS
@@ -20,57 +20,70 @@ from unoflip_protocol.messages.requests import CanHost
 from unoflip_protocol.messages.succession import Laptop, Lineage, fingerprint_of, hash_after
 from unoflip_protocol.messages.updates import Standby
 
-PROMPT_GAP = 1_000_000  # so that no prompt of a lost deal is used again
+PROMPT_GAP = 1_000_000  # a copy skips this many prompts, so that none of a lost deal comes again
 
 
 class StandbyCopies:
     def __init__(self, context: Context, members: dict[int, Member], tables: Scheduler) -> None:
-        self.own: Laptop | None = None  # once the host is listening on the network
-        self._context, self._saved = context, context.saved
-        self._members, self._tables = members, tables
-        self._sent: dict[Peer, Standby] = {}
+        self.own: Laptop | None = None  # this laptop, once the host is listening on the network
+        self._context = context
+        self._saved = context.saved
+        self._members = members
+        self._tables = tables
+        self._sent: dict[Peer, Standby] = {}  # the latest that each connection has had
         # A laptop with no entry can have had no more than the rounds that there are now.
-        given, scored = self._saved.rounds_given, self._saved.rounds_scored
+        given = self._saved.rounds_given
+        scored = self._saved.rounds_scored
         fingerprints = [laptop.fingerprint for laptop in self.listed]
         self._saved.rounds_given = {each: given.get(each, scored) for each in fingerprints}
 
     @property
     def former_hosts(self) -> Lineage:
+        """The fingerprints of the laptops that hosted the game before, oldest first."""
         return tuple(host.fingerprint for host in self._saved.former_hosts)
 
     @property
     def hosts(self) -> Lineage:
+        """The fingerprints of the former hosts, and then this one's."""
         assert self.own is not None
         return (*self.former_hosts, self.own.fingerprint)
 
     @property
     def successors(self) -> dict[Member, Laptop]:
+        """The players whose laptops can take over as the host, with those laptops."""
         members = self._members.values()
         return {m: m.saved.laptop for m in members if m.saved.laptop and m.holds_seat}
 
     @property
     def listed(self) -> list[Laptop]:
-        """The only other laptops that this game is believed to be on."""
-        saved = self._saved
-        earlier = (*saved.lost_laptops, *saved.former_hosts)
-        former = [each for each in reversed(earlier) if each.addresses]
-        return list(dict.fromkeys([*self.successors.values(), *former]))[: MAX_LAPTOPS - 1]
+        """The other laptops on which this game may turn up: successors first, then earlier ones."""
+        earlier = [*self._saved.lost_laptops, *self._saved.former_hosts]
+        reachable = [laptop for laptop in reversed(earlier) if laptop.addresses]
+        without_repeats = list(dict.fromkeys([*self.successors.values(), *reachable]))
+        return without_repeats[: MAX_LAPTOPS - 1]  # this laptop takes one place
 
     def enlist(self, member: Member, offer: CanHost) -> None:
-        """At the address that it calls from, so that nobody can send the others elsewhere."""
-        from unoflip_protocol.network.proofs import (
-            is_proof,
-        )  # slow, and a table of bots never needs it
+        """Make a member a successor, if they prove that the certificate is theirs. Raises Refusal.
 
-        own, game = self.own, self._saved.game
+        Their laptop is listed at the address that it calls from, so that nobody can send the
+        other players elsewhere.
+        """
+        # This is slow to import, and a table of bots never needs it.
+        from unoflip_protocol.network.proofs import is_proof
+
+        own = self.own
         if not (own and member.peer and member.holds_seat):
             return
+        game = self._saved.game
         if not is_proof(offer.certificate, offer.signature, game, own.fingerprint, member.id):
             raise Refusal("bad_proof", "The signature is not that of the certificate.")
-        address = member.peer.address
-        here = own.addresses if IPv4Address(address).is_loopback else ()
-        addresses = tuple(dict.fromkeys([*here[: MAX_ADDRESSES - 1], address]))
-        member.set_laptop(Laptop(fingerprint_of(offer.certificate), addresses, offer.port))
+        addresses = [member.peer.address]
+        if IPv4Address(
+            member.peer.address
+        ).is_loopback:  # others reach them as they reach this host
+            addresses = [*own.addresses[: MAX_ADDRESSES - 1], member.peer.address]
+        without_repeats = tuple(dict.fromkeys(addresses))
+        member.set_laptop(Laptop(fingerprint_of(offer.certificate), without_repeats, offer.port))
 
     def rounds_given_to(self, fingerprints: Lineage) -> int:
         """The most rounds of this host's course that any of these other laptops can have."""
@@ -79,7 +92,13 @@ class StandbyCopies:
         return max((given[each] for each in others), default=self._saved.rounds_scored)
 
     def publish(self) -> None:
-        saved, sent, self._sent = self._saved, self._sent, {}
+        """Tell each client that can follow the game where it may go, and give successors a copy.
+
+        Only what has changed is sent.
+        """
+        saved = self._saved
+        sent_before = self._sent
+        self._sent = {}
         followers = {
             m.peer: m for m in self._members.values() if m.peer and FOLLOWS in m.peer.features
         }
@@ -104,51 +123,29 @@ class StandbyCopies:
                 standby = replace(standby, game=game, is_here=is_here)
                 self._note_given(laptop)
             self._sent[peer] = standby
-            if standby != sent.get(peer):
+            if standby != sent_before.get(peer):
                 self._context.outbox.send(peer, standby)
 
     def _note_given(self, laptop: Laptop) -> None:
+        """Save how many rounds this laptop's copy has."""
         saved = self._saved
         if saved.rounds_given.get(laptop.fingerprint) != saved.rounds_scored:
             saved.rounds_given[laptop.fingerprint] = saved.rounds_scored
             self._context.outbox.write(Put(saved))  # nobody need be told of it
 
     def copy_for(self, successor: Member, *, cards: bool) -> bytes:
-        """The game as this successor would open it, with token hashes that fit only there."""
-        saved, laptop = self._saved, successor.saved.laptop
-        assert self.own is not None and laptop is not None
-
-        def passed_on(token_hash: str) -> str:
-            return hash_after(token_hash, [laptop.fingerprint])
-
-        game = SavedGame(
-            replace(
-                saved,
-                config=replace(saved.config, bind=None, port=laptop.port),
-                saved_at=0,
-                began_at=0,
-                clock=self._context.clock.now if cards else 0,
-                paused=saved.paused and cards,
-                founder=successor.id,
-                began_headless=not saved.began_hosted,
-                certificate=laptop.fingerprint,
-                former_hosts=[*saved.former_hosts, self.own],
-                barred=list(map(passed_on, saved.barred)),
-                rounds_given={},
-                moved_to=None,
-            )
-        )
-        write_state(game.room, "handed" if cards else "copied")
+        """The game as this successor would open it. Only a handover includes the `cards`."""
+        laptop = successor.saved.laptop
+        assert laptop is not None
+        game = SavedGame(self._room_for(successor, laptop, cards=cards))
         for member in self._members.values():
             if member.role == "spectator":
                 continue
-            token_hash = member.saved.token_hash
-            # A code is short enough to be guessed from its hash.
-            game.members.append(
-                replace(
-                    member.saved, token_hash=token_hash and passed_on(token_hash), code_hash=None
-                )
-            )
+            # A code is short enough to be guessed from its hash, so none is passed on.
+            copy = replace(member.saved, code_hash=None)
+            if copy.token_hash:
+                copy.token_hash = _passed_on(copy.token_hash, laptop)
+            game.members.append(copy)
         for table in self._tables:
             if cards:
                 game.tables.append(table.saved)
@@ -157,3 +154,29 @@ class StandbyCopies:
                 first_prompt = table.saved.first_prompt + PROMPT_GAP
                 game.tables.append(replace(table.saved, deck=[], first_prompt=first_prompt))
         return msgspec.json.encode(game)
+
+    def _room_for(self, successor: Member, laptop: Laptop, *, cards: bool) -> SavedRoom:
+        saved = self._saved
+        assert self.own is not None
+        room = replace(
+            saved,
+            config=replace(saved.config, bind=None, port=laptop.port),
+            saved_at=0,
+            began_at=0,
+            clock=self._context.clock.now if cards else 0,
+            paused=saved.paused and cards,
+            founder=successor.id,
+            began_headless=not saved.began_hosted,
+            certificate=laptop.fingerprint,
+            former_hosts=[*saved.former_hosts, self.own],
+            barred=[_passed_on(token_hash, laptop) for token_hash in saved.barred],
+            rounds_given={},
+            moved_to=None,
+        )
+        write_state(room, "handed" if cards else "copied")
+        return room
+
+
+def _passed_on(token_hash: str, laptop: Laptop) -> str:
+    """The hash of the token that a player will show to that laptop, and that fits only there."""
+    return hash_after(token_hash, [laptop.fingerprint])

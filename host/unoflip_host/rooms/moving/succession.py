@@ -1,4 +1,4 @@
-"""The one way in to this folder, and stepping down."""
+"""Ties the parts of this folder to a single table, and steps down when its game has moved."""
 
 import logging
 from collections.abc import Callable
@@ -42,8 +42,11 @@ class Succession:
         door: Door,
         close: Callable[[Bye], None],
     ) -> None:
-        self._context, self._members, self._membership = context, members, membership
-        self._pausing, self._close = pausing, close
+        self._context = context
+        self._members = members
+        self._membership = membership
+        self._pausing = pausing
+        self._close = close
         self.standby = StandbyCopies(context, members, tables)
         self._meetings = Meetings(context, members, policy, tables, self.standby)
         self._handover = Handover(context, membership, pausing, tables, self.standby, questions)
@@ -52,20 +55,21 @@ class Succession:
 
     @property
     def sought(self) -> list[Laptop]:
-        """Where else the game may be running. One whose player is here would find us."""
+        """The laptops on which to look for another host of this game."""
         if laptop := self._handover.sent_to:
             return [laptop]
-        here = {laptop.fingerprint for m, laptop in self.standby.successors.items() if m.peer}
+        # A laptop whose player is connected here is left out: a host there would find this one.
+        successors = self.standby.successors
+        here = {laptop.fingerprint for member, laptop in successors.items() if member.peer}
         if own := self.standby.own:
             here.add(own.fingerprint)
         return [laptop for laptop in self.standby.listed if laptop.fingerprint not in here]
 
     def add_to_info(self, info: Info) -> Info:
-        info.former_hosts, info.rounds = (
-            self.standby.former_hosts,
-            self._context.saved.rounds_scored,
-        )
-        info.headcount, info.contender = self._rivalry.headcount(), self._meetings.contender()
+        info.former_hosts = self.standby.former_hosts
+        info.rounds = self._context.saved.rounds_scored
+        info.headcount = self._rivalry.headcount()
+        info.contender = self._meetings.contender()
         if laptop := self._handover.sent_to:
             info.headcount.yields_to = laptop.fingerprint
         return info
@@ -77,7 +81,7 @@ class Succession:
         return update
 
     def handle(self, member: Member, request: rq.MovingRequest) -> None:
-        """Raises Refusal."""
+        """Hand a request to the part that it is for. Raises Refusal."""
         match request:
             case rq.CanHost():
                 self.standby.enlist(member, request)
@@ -100,28 +104,36 @@ class Succession:
         self._rivalry.every_second()
 
     def sighted(self, laptop: Laptop, info: Info) -> None:
-        """Another host of this game has answered there."""
+        """Take in the answer of another host of this game, and step down if it is time to."""
         if self._handover.sent_to:
-            is_our_successor = info.former_hosts == self.standby.hosts  # and no older host there
+            # The successor's laptop could also be running an older host of this game.
+            is_our_successor = info.former_hosts == self.standby.hosts
             if is_our_successor and self._handover.is_started_on(laptop.fingerprint):
                 self._step_down(laptop, info, rounds_given_up=0)
         elif meeting := self._rivalry.sighted(laptop, info):
             self._step_down(laptop, info, meeting.ours.own_rounds)
 
     def _tell_of_later_rounds(self, member: Member, rounds: int) -> None:
-        """It is only the member's word, so it holds nobody up."""
+        """Pass on a member's word that the game went further elsewhere. It holds nobody up."""
         if not (member.holds_seat and member.chat.spend(self._context.clock.real)):
             return
-        text = (
+        news = (
             f"{member.called}'s laptop knows of {counted(rounds, 'round')} that this table lacks."
-            " To go on from there, resume the game where it was last played"
         )
-        text += f", or let {member.called} take over." if member.saved.laptop else "."
+        if member.saved.laptop:
+            advice = (
+                "To go on from there, resume the game where it was last played,"
+                f" or let {member.called} take over."
+            )
+        else:
+            advice = "To go on from there, resume the game where it was last played."
+        text = f"{news} {advice}"
         log.warning("%s", text)
         others = [other for other in self._members.values() if other is not member]
         self._membership.say(Said(None, text, prominent=True), others)
 
     def _step_down(self, laptop: Laptop, info: Info, rounds_given_up: int) -> None:
+        """Send every member to the host on that laptop, and close this one."""
         player = self._meetings.player_on(laptop)
         if player and player.saved.laptop and IPv4Address(laptop.addresses[0]).is_loopback:
             laptop = replace(player.saved.laptop, port=laptop.port)  # as the others reach it

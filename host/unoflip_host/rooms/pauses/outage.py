@@ -1,73 +1,72 @@
-"""Whether to wait for players who were cut off together, and whose clients come back unaided."""
+"""Whether to wait for players who were cut off together, as when the Wi-Fi fails."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from unoflip_host.model.countdown import Countdown
 from unoflip_host.model.members import Member
 from unoflip_host.rooms.policy import Policy
 
-RETURN_SECONDS = 30  # for the rest, once one is back, where no owner can say "go on"
+RETURN_SECONDS = 30  # for the others to return once one is back, if no owner can say "go on"
 ARRIVAL_SECONDS = 10  # for the players to follow a game to this host
 
-# The people whom play would wait for, and the players who are connected.
-CutOff = Callable[[], tuple[list[Member], list[Member]]]
+
+class RollCall(NamedTuple):
+    needed: list[Member]  # the people whom play would wait for
+    connected: list[Member]  # the people for whom it would be worth going on
 
 
 class Outage:
-    """Stand-ins never play out a game that everybody was cut off from."""
+    """Keeps the stand-ins from playing out a game that everybody was cut off from."""
 
-    def __init__(self, policy: Policy, cut_off: CutOff) -> None:
-        self._policy, self._cut_off = policy, cut_off
+    def __init__(self, policy: Policy, roll_call: Callable[[], RollCall]) -> None:
+        self._policy = policy
+        self._roll_call = roll_call
         self._state: Literal["none", "waiting", "overruled"] = "none"
-        self._seconds_since_return = 0
-        self._seconds_to_arrive = 0
+        self._time_to_return = Countdown(RETURN_SECONDS)
+        self._time_to_arrive = Countdown(0)
 
     def allow_time_to_arrive(self) -> None:
-        """After a change of host, whose old host's player may never come."""
-        self._seconds_to_arrive = ARRIVAL_SECONDS
+        """Limit the wait after a change of host, since the old host's player may never come."""
+        self._time_to_arrive = Countdown(ARRIVAL_SECONDS)
 
     def extend_time_to_arrive(self) -> None:
-        if self._seconds_to_arrive:
-            self.allow_time_to_arrive()
+        if not self._time_to_arrive.is_over:
+            self._time_to_arrive.restart()
 
     def overrule(self) -> None:
         """Let play go on even while nobody is connected."""
         self._state = "overruled"
 
     def must_wait(self) -> bool:
-        people, connected = self._cut_off()
+        """Whether play must wait now. A wait that has begun lasts until nobody is away."""
+        needed, connected = self._roll_call()
         if connected:
-            missing = any(member.presence == "away" for member in people)
-            waits = missing and (self._state == "waiting" or not self._network_works())
+            is_anybody_away = any(member.presence == "away" for member in needed)
+            waits = is_anybody_away and (self._state == "waiting" or not self._network_works())
         elif self._state == "overruled":
             return False
         else:
-            waits = bool(people)
+            waits = bool(needed)
         self._state = "waiting" if waits else "none"
         return waits
 
     def count_second(self, *, is_paused_anyway: bool) -> bool:
-        """Returns whether those who are still away have had their time."""
+        """Count a second, and return whether those who are still away have had their time."""
         holds_play = self._state == "waiting" and not is_paused_anyway
-        if holds_play and not self._policy.owner and self._network_works():
-            self._seconds_since_return += 1
-        else:
-            self._seconds_since_return = 0
-        if self._seconds_to_arrive and self._is_anybody_connected():
-            self._seconds_to_arrive -= 1
-            if not self._seconds_to_arrive:
+        could_return = holds_play and not self._policy.owner and self._network_works()
+        self._time_to_return.tick_or_restart(could_return)
+        if not self._time_to_arrive.is_over and self._roll_call().connected:
+            self._time_to_arrive.tick()
+            if self._time_to_arrive.is_over:
                 return True
-        return self._seconds_since_return >= RETURN_SECONDS
-
-    def _is_anybody_connected(self) -> bool:
-        _, connected = self._cut_off()
-        return bool(connected)
+        return self._time_to_return.is_over
 
     def _network_works(self) -> bool:
-        """Somebody on the host's own machine says nothing about the Wi-Fi."""
-        people, connected = self._cut_off()
-        remote_lost = any(member.saved.remote for member in people if member.presence == "away")
-        return any(
-            not self._policy.is_founder(member) and (member.saved.remote or not remote_lost)
-            for member in connected
-        )
+        """Whether somebody's connection shows that the missing players could come back too."""
+        needed, connected = self._roll_call()
+        witnesses = [member for member in connected if not self._policy.is_founder(member)]
+        if any(member.saved.remote for member in needed if member.presence == "away"):
+            # Somebody on the host's own machine says nothing about the Wi-Fi.
+            witnesses = [member for member in witnesses if member.saved.remote]
+        return bool(witnesses)

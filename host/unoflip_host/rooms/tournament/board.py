@@ -3,23 +3,25 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import ceil
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from unoflip_host.model.schema import Result, SavedRoom, Schedule
 from unoflip_host.rooms.tournament.pairing import stages_for
 from unoflip_host.table.table import Table
-from unoflip_net.text import in_sentence
+from unoflip_net.text import counted, in_sentence
 from unoflip_protocol.messages.updates import TableSummary
 
-BREAK_SECONDS = 20
-BRACKET_TABLES = 32  # an earlier stage with more would fit no screen, and swell every update
+BREAK_SECONDS = 20  # between two stages
+BRACKET_TABLES = 32  # a stage with more would fit no screen, and would swell every update
 
 
 def longest_time(players: int, schedule: Schedule) -> str:
+    """How long an event can take, as in "4 stages, 81 minutes at most"."""
     stages = stages_for(players, schedule)
     minutes = ceil((stages * schedule.stage_time + (stages - 1) * BREAK_SECONDS) / 60)
-    return f"{stages} stage{'s' * (stages != 1)}, {minutes} minute{'s' * (minutes != 1)} at most"
+    return f"{counted(stages, 'stage')}, {counted(minutes, 'minute')} at most"
 
 
 def summaries(tables: Iterable[Table], results: Sequence[Result]) -> list[TableSummary]:
@@ -30,65 +32,125 @@ def summaries(tables: Iterable[Table], results: Sequence[Result]) -> list[TableS
 def bracket(
     stage: int, tables: list[TableSummary], going_on: set[int], results: Sequence[Result]
 ) -> list[TableSummary]:
-    """This stage's tables, after those of the earlier stages that are small enough."""
+    """A knockout's tables up to this stage, from as far back as the stages are small enough.
+
+    `tables` are this stage's, and `going_on` has the members who go on from them.
+    """
     if len(tables) > BRACKET_TABLES:
         return []
-    sizes, shown = Counter(result.stage for result in results), list[TableSummary]()
-    while stage and sizes[stage] <= BRACKET_TABLES:
-        shown[:0] = [
+    tables_in = Counter(result.stage for result in results)
+    shown: list[TableSummary] = []
+    while stage > 0 and tables_in[stage] <= BRACKET_TABLES:
+        marked = [
             replace(table, stage=stage, advancing=[m for m in table.members if m in going_on])
             for table in tables
         ]
-        stage, going_on = stage - 1, {member for table in tables for member in table.members}
+        shown = marked + shown
+        # Whoever played in this stage went on from the one before it.
+        going_on = {member for table in tables for member in table.members}
+        stage -= 1
         tables = summaries((), [result for result in results if result.stage == stage])
     return shown
 
 
 def headline(room: SavedRoom, stages: int) -> str:
     """What is going on in an event that isn't over, and what comes next."""
-    stage, schedule = room.stage, room.config.schedule
+    stage = room.stage
+    schedule = room.config.schedule
     assert schedule is not None
-
-    def called(number: int) -> str:
-        is_final = number == stages and (schedule.format == "knockout" or schedule.final)
-        return "the final" if is_final else f"stage {number} of {stages}"
+    ends_with_a_final = schedule.format == "knockout" or schedule.final
+    is_final_next = ends_with_a_final and stage + 1 == stages
 
     if room.phase == "lobby":
-        wanted = room.config.start_at
-        when = f"when {wanted} are here" if wanted else "on the organiser's word"
-        return f"Check-in is open. Play starts {when}."
-    if room.phase == "playing":
-        then = "the result" if stage == stages else called(stage + 1)
-        return f"Now: {called(stage)}. When every table has finished: {then}."
-    return f"Stage {stage} is over. Next: {called(stage + 1)}."
+        if room.config.start_at:
+            return f"Check-in is open. Play starts when {room.config.start_at} are here."
+        return "Check-in is open. Play starts on the organiser's word."
+
+    if room.phase != "playing":
+        if is_final_next:
+            return f"Stage {stage} is over. Next: the final."
+        return f"Stage {stage} is over. Next: stage {stage + 1} of {stages}."
+
+    if ends_with_a_final and stage == stages:
+        now = "Now: the final."
+    else:
+        now = f"Now: stage {stage} of {stages}."
+    if stage == stages:
+        then = "When every table has finished: the result."
+    elif is_final_next:
+        then = "When every table has finished: the final."
+    else:
+        then = f"When every table has finished: stage {stage + 1} of {stages}."
+    return f"{now} {then}"
+
+
+class _Ending(NamedTuple):
+    """One way to win, as it is told of an event that ran its course and of one that didn't."""
+
+    in_full: str
+    cut_short: str
+
+
+_ON_POINTS = _Ending(
+    "The tournament is over, and {winner} has won.",
+    "The tournament ended early, and {winner} has won.",
+)
+_IN_THE_FINAL = _Ending(
+    "The tournament is over, and {winner} has won the final, which decides the top places.",
+    "The tournament ended early, and {winner} has won the final, which decides the top places.",
+)
+_ON_TIE_BREAKS = _Ending(
+    "The tournament is over, and {winner} is first on tie-breaks,"
+    " as everybody at the last table was absent.",
+    "The tournament ended early, and {winner} is first on tie-breaks,"
+    " as everybody at the last table was absent.",
+)
+_BY_KNOCKOUT = _Ending(
+    "The tournament is over, and {winner} has won."
+    " Places go by the stage reached and the last table played.",
+    "The tournament ended early, and {winner} has won."
+    " Places go by the stage reached and the last table played.",
+)
 
 
 def ending(room: SavedRoom, winner: str, last_results: Sequence[Result]) -> str:
+    """The headline of an event that is over: who has won, and how."""
     schedule = room.config.schedule
     assert schedule is not None
-    start = f"The tournament {'ended early' if room.cut_short else 'is over'}, and"
-    start += f" {in_sentence(winner)}"
     if schedule.format == "swiss" and not schedule.is_extra_final(room.stage):
-        return f"{start} has won."
-    if all(placing.absent for result in last_results for placing in result.placings):
-        return f"{start} is first on tie-breaks, as everybody at the last table was absent."
-    if schedule.format == "knockout":
-        return f"{start} has won. Places go by the stage reached and the last table played."
-    return f"{start} has won the final, which decides the top places."
+        how = _ON_POINTS
+    elif all(placing.absent for result in last_results for placing in result.placings):
+        how = _ON_TIE_BREAKS
+    elif schedule.format == "knockout":
+        how = _BY_KNOCKOUT
+    else:
+        how = _IN_THE_FINAL
+    text = how.cut_short if room.cut_short else how.in_full
+    return text.format(winner=in_sentence(winner))
 
 
 def _running(table: Table) -> TableSummary:
     saved = table.saved
-    cards = [len(hand) for hand in table.move_log.round.state.hands]
-    seats, scores = list(saved.seats), list(saved.match.scores)
-    return TableSummary(saved.id, saved.number, saved.round, False, seats, scores, cards)
+    return TableSummary(
+        table=saved.id,
+        number=saved.number,
+        round=saved.round,
+        done=False,
+        members=list(saved.seats),
+        scores=list(saved.match.scores),
+        cards=[len(hand) for hand in table.move_log.round.state.hands],
+    )
 
 
 def _done(result: Result) -> TableSummary:
-    members = [placing.member for placing in result.placings]
-    scores = [placing.score for placing in result.placings]
-    absent = [placing.member for placing in result.placings if placing.absent]
-    cards = [0] * len(members)
+    placings = result.placings
     return TableSummary(
-        result.id, result.number, result.rounds, True, members, scores, cards, absent
+        table=result.id,
+        number=result.number,
+        round=result.rounds,
+        done=True,
+        members=[placing.member for placing in placings],
+        scores=[placing.score for placing in placings],
+        cards=[0] * len(placings),
+        absent=[placing.member for placing in placings if placing.absent],
     )

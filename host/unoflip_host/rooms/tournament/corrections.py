@@ -1,155 +1,233 @@
-"""Putting things right. Each method returns what it did, and what `revert` needs to undo it."""
+"""The organiser's ways to put a tournament right, and to undo them."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Earlier, Result, Signup
-from unoflip_host.rooms.names import named
-from unoflip_host.rooms.tournament.event import Tournament
+from unoflip_host.rooms.admission import Admission
+from unoflip_host.rooms.membership import Membership
+from unoflip_host.rooms.names import AMONG_ENTRANTS, IN_A_RESULT, named
+from unoflip_host.rooms.seating import Seating
+from unoflip_host.rooms.tournament.roster import Roster
+from unoflip_host.rooms.tournament.scorebook import Scorebook
+from unoflip_host.rooms.tournament.stages import Stages
+from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.scoresheet import placed
 from unoflip_net.engine.scoring import Scoring, scoring_of
-from unoflip_net.text import in_sentence, name_key, unique_name
+from unoflip_net.text import counted, in_sentence, name_key, unique_name
 from unoflip_protocol.messages.standings import in_a_line
 from unoflip_protocol.messages.updates import Standing
 
-Done = tuple[str, Earlier]
-Entry = int | str  # a score, or one of ATTENDANCE
+Entry = int | str  # what a correction says of one player: a score, or one of ATTENDANCE
 ATTENDANCE = ("absent", "present")
 
 
+class Done(NamedTuple):
+    """A change that has been made."""
+
+    text: str  # for the log, the members and the organiser
+    earlier: Earlier | None = None  # what `revert` needs, if the change can be undone
+    code: str | None = None  # with which a readmitted entrant joins again
+
+
 class Corrections:
-    """They raise Refusal, and have then changed nothing."""
+    """Changes to entrants and results. A method that raises Refusal has changed nothing."""
 
-    def __init__(self, event: Tournament) -> None:
-        self._event = event
-        self.code: str | None = None  # for whoever was readmitted
-
-    def anybody(self, name: str) -> Member | Signup:
-        """Who is here, or expected."""
-        roster = self._event.roster
-        choices: dict[str, Member | Signup] = {signup.name: signup for signup in roster.missing}
-        return named(name, choices | {m.name: m for m in self._event.members.values()})
+    def __init__(
+        self,
+        *,
+        context: Context,
+        members: dict[int, Member],
+        membership: Membership,
+        admission: Admission,
+        seating: Seating,
+        tables: Scheduler,
+        stages: Stages,
+        scorebook: Scorebook,
+        roster: Roster,
+    ) -> None:
+        self._context = context
+        self._members = members
+        self._membership = membership
+        self._admission = admission
+        self._seating = seating
+        self._tables = tables
+        self._stages = stages
+        self._scorebook = scorebook
+        self._roster = roster
 
     def rename(self, old: str, new: str) -> Done:
-        """The sign-up follows, unless the new name has one: then the wrong one had been picked."""
-        event, who = self._event, self.anybody(old)
-        if new == who.name:
-            raise Refusal("no_change", f"{in_sentence(new)} is called that already.")
-        taken = [member.name for member in event.members.values()]
-        taken += event.roster.expected if isinstance(who, Signup) else []
-        if name_key(new) != name_key(who.name) and name_key(new) in map(name_key, taken):
-            raise Refusal("name", f'"{new}" is taken: choose another, or rename its holder first.')
+        """Rename a member, or somebody on the sign-up list who has yet to check in."""
+        who = self._member_or_signup(old)
+        self._check_new_name(who, new)
         text = f"{in_sentence(who.name)} is now called {in_sentence(new)}."
-        earlier, signup = Earlier(), event.roster.find(who.name)
-        if signup and event.roster.find(new) in (None, signup):
+        earlier = Earlier()
+        signup = self._roster.find(who.name)
+        # If the new name has a sign-up of its own, the entrant had picked the wrong one from the
+        # list. Then both sign-ups stay as they are.
+        if signup and self._roster.find(new) in (None, signup):
             earlier.signup = signup
-            event.roster.put(replace(signup, name=new))
+            self._roster.put(replace(signup, name=new))
         if isinstance(who, Member):
-            earlier.member, earlier.name = who.id, who.name
-            self._call(who, new)
-        return text, earlier
+            earlier.member = who.id
+            earlier.name = who.name
+            self._rename_member(who, new)
+        return Done(text, earlier)
 
     def correct(self, stage: int, number: int, entries: list[tuple[str, Entry]]) -> Done:
-        result = self._result(stage, number)
-        seats = {placing.name: placing.member for placing in result.placings}
-        where = f" in that result ({', '.join(map(in_sentence, seats))})"
-        given = {named(name, seats, where): entry for name, entry in entries}
+        """Change scores or attendance at a finished table. Number 0 is the stage's bye."""
+        result = self._finished_result(stage, number)
+        member_ids = {placing.name: placing.member for placing in result.placings}
+        given = {named(name, member_ids, IN_A_RESULT): entry for name, entry in entries}
         if len(given) < len(entries):
             raise Refusal("bad_text", "Somebody is named twice: give each player once.")
-        scoring = scoring_of(self._event.config.rules)
+        scoring = scoring_of(self._context.config.rules)
         placings = _placed_anew(result, given, scoring)
+        was = in_a_line(result.placings, scoring)
         if placings == result.placings:
-            already = in_a_line(placings, scoring)
-            raise Refusal("no_change", f"That is the result already: {already}.")
-        self._put(replace(result, placings=placings))
-        text = f"Stage {stage}, {f'table {number}' if number else 'the bye'} is corrected:"
-        text += f" {in_a_line(placings, scoring)} (it was {in_a_line(result.placings, scoring)})."
-        return text, Earlier(result=result)
+            raise Refusal("no_change", f"That is the result already: {was}.")
+        self._scorebook.replace(replace(result, placings=placings))
+        now = in_a_line(placings, scoring)
+        if number:
+            text = f"Stage {stage}, table {number} is corrected: {now} (it was {was})."
+        else:
+            text = f"Stage {stage}, the bye is corrected: {now} (it was {was})."
+        return Done(text, Earlier(result=result))
 
     def penalise(self, name: str, points: int) -> Done:
+        """Take points off an entrant's total, on top of any earlier penalty."""
         member = self._entrant(name)
         earlier = Earlier(member=member.id, penalty=member.saved.penalty)
         member.set_penalty(member.saved.penalty + points)
-        return f"{member.called} gets a penalty of {points} point{'s' * (points != 1)}.", earlier
+        return Done(f"{member.called} gets a penalty of {counted(points, 'point')}.", earlier)
+
+    def drop(self, name: str) -> Done:
+        """Take out a member, or strike a name off the sign-up list. `revert` can't undo it."""
+        who = self._member_or_signup(name)
+        if isinstance(who, Member):
+            self._membership.kick(who)
+            return Done(f"{who.called} is out.")
+        self._roster.put(replace(who, struck=True))
+        return Done(f"{in_sentence(who.name)} is off the sign-up list.")
 
     def readmit(self, name: str) -> Done:
-        event, member = self._event, self._entrant(name)
-        if member.role != "out":
-            how = "they are seated again once they rejoin" if member.saved.left else "they are in"
-            raise Refusal("not_now", f"{member.called} was not dropped: {how}.")
-        earlier = Earlier(member=member.id, dropped=member.dropped or not event.knockout)
-        needs_place = event.knockout and not event.seating.playing_at(member)
-        if needs_place and event.has_later_stage:
-            member.let_through(event.saved.stage)
-        elif needs_place and not earlier.dropped:
-            raise Refusal("not_now", f"No stage is left for {member.called} to play in.")
-        with event.seating.showing(member):
-            if earlier.dropped and not member.bot:
-                self.code = event.admission.readmit(member)
+        """Take back an entrant who was dropped or knocked out."""
+        member = self._entrant(name)
+        _require_out(member)
+        is_knockout = self._stages.is_knockout
+        was_dropped = member.dropped or not is_knockout
+        if is_knockout and not self._seating.playing_at(member):
+            if self._stages.has_later_stage:
+                member.let_through(self._stages.current)
+            elif not was_dropped:
+                raise Refusal("not_now", f"No stage is left for {member.called} to play in.")
+        code = None
+        with self._seating.showing(member):
+            if was_dropped and not member.bot:
+                code = self._admission.readmit(member)
             member.reinstate()
-        return f"{member.called} is back in, with their points.", earlier
+        earlier = Earlier(member=member.id, dropped=was_dropped)
+        return Done(f"{member.called} is back in, with their points.", earlier, code)
 
     def revert(self, earlier: Earlier) -> None:
-        event = self._event
-        member = event.members.get(earlier.member or 0)  # in the lobby, they may have left since
-        if signup := earlier.signup:
-            event.roster.put(signup)
-        if result := earlier.result:
-            placings = [replace(p, name=event.members[p.member].name) for p in result.placings]
-            self._put(replace(result, placings=placings))
-        if member is None:
-            return
+        """Put back whatever a correction changed."""
+        if earlier.signup:
+            self._roster.put(earlier.signup)
+        if earlier.result:
+            placings = [
+                replace(placing, name=self._members[placing.member].name)
+                for placing in earlier.result.placings
+            ]
+            self._scorebook.replace(replace(earlier.result, placings=placings))
+        # A member who was changed in the lobby may have left since.
+        if earlier.member is not None and earlier.member in self._members:
+            self._revert_member(self._members[earlier.member], earlier)
+
+    def _revert_member(self, member: Member, earlier: Earlier) -> None:
         if earlier.name is not None:
-            others = [other.name for other in event.members.values() if other is not member]
-            self._call(member, unique_name(earlier.name, others))
+            others = [other.name for other in self._members.values() if other is not member]
+            self._rename_member(member, unique_name(earlier.name, others))
         if earlier.penalty is not None:
             member.set_penalty(earlier.penalty)
         if earlier.dropped is not None:
             member.let_through(0)
-            event.membership.kick(member) if earlier.dropped else member.knock_out()
+            if earlier.dropped:
+                self._membership.kick(member)
+            else:
+                member.knock_out()
+
+    def _member_or_signup(self, name: str) -> Member | Signup:
+        choices: dict[str, Member | Signup] = {}
+        choices |= {signup.name: signup for signup in self._roster.missing}
+        choices |= {member.name: member for member in self._members.values()}
+        return named(name, choices)
 
     def _entrant(self, name: str) -> Member:
-        entrants = self._event.membership.with_role("player", "out")
-        return named(name, {member.name: member for member in entrants}, " who has checked in")
+        entrants = self._membership.with_role("player", "out")
+        return named(name, {member.name: member for member in entrants}, AMONG_ENTRANTS)
 
-    def _result(self, stage: int, number: int) -> Result:
-        event = self._event
-        finished = {result.number: result for result in event.results if result.stage == stage}
-        if number in finished:
-            return finished[number]
-        if stage == event.saved.stage and any(t.saved.number == number for t in event.tables):
-            raise Refusal("not_now", "That table is still playing: correct it once it is done.")
-        which = f"table {number}" if number else "bye"
-        raise Refusal("no_such_table", f"Stage {stage} has no {which}: see `unoflip admin export`.")
+    def _check_new_name(self, who: Member | Signup, new: str) -> None:
+        if new == who.name:
+            raise Refusal("no_change", f"{in_sentence(new)} is called that already.")
+        if name_key(new) == name_key(who.name):
+            return  # it is only spelt differently
+        taken = [member.name for member in self._members.values()]
+        if isinstance(who, Signup):  # a member may take an expected name, and so check in as them
+            taken += self._roster.expected
+        if name_key(new) in map(name_key, taken):
+            raise Refusal("name", f'"{new}" is taken: choose another, or rename its holder first.')
 
-    def _put(self, result: Result) -> None:
-        results = self._event.results
-        results[[other.id for other in results].index(result.id)] = result
-        self._event.context.save(result)
-
-    def _call(self, member: Member, name: str) -> None:
+    def _rename_member(self, member: Member, name: str) -> None:
         member.rename(name)
-        for result in self._event.results:
-            for placing in result.placings:
-                if placing.member == member.id:
-                    placing.name = name
-                    self._event.context.save(result)
+        self._scorebook.update_name(member)
+
+    def _finished_result(self, stage: int, number: int) -> Result:
+        for result in self._scorebook.of_stage(stage):
+            if result.number == number:
+                return result
+        playing = [table.saved.number for table in self._tables]
+        if stage == self._stages.current and number in playing:
+            raise Refusal("not_now", "That table is still playing: correct it once it is done.")
+        if number:
+            message = f"Stage {stage} has no table {number}: see `unoflip admin export`."
+        else:
+            message = f"Stage {stage} has no bye: see `unoflip admin export`."
+        raise Refusal("no_such_table", message)
+
+
+def _require_out(member: Member) -> None:
+    if member.role == "out":
+        return
+    if member.saved.left:
+        message = f"{member.called} was not dropped: they are seated again once they rejoin."
+    else:
+        message = f"{member.called} was not dropped: they are in."
+    raise Refusal("not_now", message)
 
 
 def _placed_anew(result: Result, given: Mapping[int, Entry], scoring: Scoring) -> list[Standing]:
+    """A result's placings with these entries, by member id, applied. Raises Refusal."""
     rows = [replace(placing) for placing in result.placings]
     for row in rows:
-        if (entry := given.get(row.member)) is not None:
+        entry = given.get(row.member)
+        if entry is not None:
             row.absent = entry == "absent"
-            row.score = entry if isinstance(entry, int) else row.score
-    figures = [row.score for row in rows]
-    if not scoring.keeps_totals and len(rows) > 1:  # the hands give the places, and aren't saved
-        rows = [replace(row, score=0) for row in rows]
-        if set(given.values()) == {"absent"}:
-            figures = [row.place for row in rows]
-        elif not all(row.absent or isinstance(given.get(row.member), int) for row in rows):
-            raise Refusal("bad_text", "For a single round, give the points left in every hand.")
-    return placed(rows, figures, scoring)
+        if isinstance(entry, int):
+            row.score = entry
+    is_bye = len(rows) == 1
+    if scoring.keeps_totals or is_bye:
+        return placed(rows, [row.score for row in rows], scoring)
+    # In a single round, the hands that were left give the places. They aren't saved, so the
+    # organiser must give them all again, unless the old order can simply stand.
+    if all(entry == "absent" for entry in given.values()):
+        figures = [row.place for row in rows]
+    elif all(row.absent or isinstance(given.get(row.member), int) for row in rows):
+        figures = [row.score for row in rows]
+    else:
+        raise Refusal("bad_text", "For a single round, give the points left in every hand.")
+    return placed([replace(row, score=0) for row in rows], figures, scoring)

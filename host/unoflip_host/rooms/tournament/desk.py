@@ -1,154 +1,179 @@
-"""The organiser's changes to a tournament: each is logged, saved, and then told."""
+"""The organiser's changes to a tournament: each is made, logged, saved, and then told."""
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from msgspec.structs import replace
-
+from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
 from unoflip_host.model.refusal import Refusal
-from unoflip_host.model.schema import Change, Earlier
-from unoflip_host.rooms.tournament.corrections import ATTENDANCE, Corrections, Entry
-from unoflip_host.rooms.tournament.event import Tournament
-from unoflip_net.text import checked_name, clean, in_sentence, name_key
+from unoflip_host.model.schema import Change
+from unoflip_host.rooms.membership import Membership
+from unoflip_host.rooms.names import acceptable_name
+from unoflip_host.rooms.tournament.corrections import ATTENDANCE, Corrections, Done, Entry
+from unoflip_host.rooms.tournament.stages import Stages
+from unoflip_host.table.scheduler import Scheduler
+from unoflip_net.text import clean, counted, name_key
 from unoflip_protocol.messages.updates import AdminReply, Said
 
 COMMANDS = ("rename", "correct", "penalty", "readmit", "undo", "drop", "extend", "stages", "finish")
-AFTER_A_DROP = " (A drop is undone by readmit.)"
+HOW_TO_UNDO_A_DROP = "(A drop is undone by readmit.)"
+
+# NAME=SCORE, NAME=absent or NAME=present, and whatever separates it from the next.
+_ENTRY = re.compile(
+    rf"(?P<name>.+?) *= *(?P<value>\d{{1,9}}|{'|'.join(ATTENDANCE)})(?:[ ,]+|$)", re.IGNORECASE
+)
 
 log = logging.getLogger(__name__)
 
 
 class Desk:
-    """Its methods raise Refusal."""
+    """Takes the organiser's commands, and keeps the list of the changes that they made."""
 
-    def __init__(self, event: Tournament) -> None:
-        self._event, self._corrections = event, Corrections(event)
+    def __init__(
+        self,
+        *,
+        context: Context,
+        members: dict[int, Member],
+        membership: Membership,
+        tables: Scheduler,
+        stages: Stages,
+        corrections: Corrections,
+        changes: list[Change],
+        after_change: Callable[[], None],
+        finish_early: Callable[[], None],
+    ) -> None:
+        self._context = context
+        self._members = members
+        self._membership = membership
+        self._tables = tables
+        self._stages = stages
+        self._corrections = corrections
+        self._changes = list(changes)
+        self._after_change = after_change
+        self._finish_early = finish_early
 
     def run(self, command: str, words: Sequence[str]) -> AdminReply:
-        corrections, earlier = self._corrections, None
-        match command, *words:
-            case "rename", old, new:
-                text, earlier = corrections.rename(old, _name(new))
-            case "correct", stage, table, *entries:
-                text, earlier = corrections.correct(int(stage), int(table), _entries(entries))
-            case "penalty", name, points:
-                text, earlier = corrections.penalise(name, int(points))
-            case "readmit", name:
-                text, earlier = corrections.readmit(name)
-            case ("undo",):
-                text = self._undo()
-            case "drop", name:
-                text = self._drop(name)
-            case "extend", seconds:
-                text = self._extend(float(seconds))
-            case "stages", stages:
-                text = self._set_stages(int(stages), self._event.schedule.final)
-            case ("finish",):
-                self._require_play()
-                text = "The tournament is finished early."
-            case _:
-                raise Refusal("unknown_request", "The running host doesn't know that command.")
-        self._note(command, text, earlier)
+        """Carry out one of COMMANDS. Raises Refusal."""
+        done = self._make_change(command, words)
+        self._record(command, done)
         if command == "finish":
-            self._event.finish_early()
-        if (code := corrections.code) and not self._event.saved.finished:
-            text += f" They join again on their laptop, or on any with: unoflip join --code {code}"
-            return AdminReply(True, text, {"code": code})
-        return AdminReply(True, text)
+            self._finish_early()  # last, as nobody can be told anything afterwards
+        if done.code and not self._context.saved.finished:
+            how = (
+                f"They join again on their laptop, or on any with: unoflip join --code {done.code}"
+            )
+            return AdminReply(True, f"{done.text} {how}", {"code": done.code})
+        return AdminReply(True, done.text)
 
     def change_stages(self, stages: int, final: bool) -> None:
-        self._note("stages", self._set_stages(stages, final))
+        """Set a swiss event's stages, and whether a final follows them. Raises Refusal."""
+        self._record("stages", self._set_stages(stages, final))
 
-    def _note(self, command: str, text: str, earlier: Earlier | None = None) -> None:
-        event = self._event
+    def _make_change(self, command: str, words: Sequence[str]) -> Done:
+        corrections = self._corrections
+        match command, *words:
+            case "rename", old, new:
+                return corrections.rename(old, acceptable_name(new))
+            case "correct", stage, table, *entries:
+                return corrections.correct(int(stage), int(table), _entries(entries))
+            case "penalty", name, points:
+                return corrections.penalise(name, int(points))
+            case "readmit", name:
+                return corrections.readmit(name)
+            case "drop", name:
+                return corrections.drop(name)
+            case ("undo",):
+                return self._undo()
+            case "extend", seconds:
+                return self._extend(float(seconds))
+            case "stages", stages:
+                return self._set_stages(int(stages), self._stages.schedule.final)
+            case ("finish",):
+                self._require_play()
+                return Done("The tournament is finished early.")
+        raise Refusal("unknown_request", "The running host doesn't know that command.")
+
+    def _record(self, command: str, done: Done) -> None:
         change = Change(
-            id=len(event.changes) + 1,
-            stage=event.saved.stage,
+            id=len(self._changes) + 1,
+            stage=self._stages.current,
             command=command,
-            text=text,
-            earlier=earlier,
+            text=done.text,
+            earlier=done.earlier,
         )
-        event.changes.append(change)
-        event.context.save(change)
-        log.info("%s", text)
-        event.membership.say(Said(None, text), event.members.values())
-        event.recount()
+        self._changes.append(change)
+        self._context.save(change)
+        log.info("%s", done.text)
+        self._membership.say(Said(None, done.text), self._members.values())
+        self._after_change()
 
-    def _undo(self) -> str:
-        event = self._event
-        for change in reversed(event.changes):
+    def _undo(self) -> Done:
+        """Undo the latest change that can be undone, and has not been."""
+        for change in reversed(self._changes):
             if change.earlier and not change.undone:
                 self._corrections.revert(change.earlier)
                 change.undone = True
-                event.context.save(change)
-                hint = AFTER_A_DROP * (event.changes[-1].command == "drop")
-                return f"Change {change.id} is undone: {change.text}{hint}"
-        raise Refusal(
-            "not_now",
-            "There is no rename, correction, penalty or readmission to undo." + AFTER_A_DROP,
-        )
+                self._context.save(change)
+                text = f"Change {change.id} is undone: {change.text}"
+                if self._changes[-1].command == "drop":  # the organiser may have meant that
+                    text = f"{text} {HOW_TO_UNDO_A_DROP}"
+                return Done(text)
+        problem = "There is no rename, correction, penalty or readmission to undo."
+        raise Refusal("not_now", f"{problem} {HOW_TO_UNDO_A_DROP}")
 
-    def _drop(self, name: str) -> str:
-        who = self._corrections.anybody(name)
-        if isinstance(who, Member):
-            self._event.membership.kick(who)
-            return f"{who.called} is out."
-        self._event.roster.put(replace(who, struck=True))
-        return f"{in_sentence(who.name)} is off the sign-up list."
-
-    def _extend(self, seconds: float) -> str:
+    def _extend(self, seconds: float) -> Done:
         self._require_play()
-        event, span = self._event, _span(seconds)
-        if event.saved.break_ends_at is not None:
-            event.saved.break_ends_at += seconds
-            return f"The break lasts {span} longer."
-        for table in event.tables:
+        room = self._context.saved
+        if room.break_ends_at is not None:
+            room.break_ends_at += seconds
+            return Done(f"The break lasts {_duration(seconds)} longer.")
+        for table in self._tables:
             table.saved.ends_at = (table.saved.ends_at or 0) + seconds
-            event.context.save(table.saved)
-        return f"Stage {event.saved.stage} lasts {span} longer."
+            self._context.save(table.saved)
+        return Done(f"Stage {room.stage} lasts {_duration(seconds)} longer.")
 
-    def _set_stages(self, stages: int, final: bool) -> str:
-        event, schedule, seated = self._event, self._event.schedule, self._event.saved.stage
-        if event.knockout:
+    def _set_stages(self, stages: int, final: bool) -> Done:
+        schedule = self._stages.schedule
+        seated = self._stages.current
+        if self._stages.is_knockout:
             raise Refusal("not_now", "A knockout has as many stages as its field needs.")
-        if event.saved.finished or schedule.is_extra_final(seated):
+        if self._context.saved.finished or schedule.is_extra_final(seated):
             raise Refusal("not_now", "It is too late to change the stages.")
         if stages < seated:
             raise Refusal("not_now", f"Stage {seated} is seated already: give {seated} or more.")
-        schedule.stages, schedule.final = stages, final
-        return f"The tournament has {stages} stage{'s' * (stages != 1)}{' and a final' * final}."
+        schedule.stages = stages
+        schedule.final = final
+        if final:
+            return Done(f"The tournament has {counted(stages, 'stage')} and a final.")
+        return Done(f"The tournament has {counted(stages, 'stage')}.")
 
     def _require_play(self) -> None:
-        if (phase := self._event.saved.phase) in ("lobby", "over"):
-            state = "has not started" if phase == "lobby" else "is over"
-            raise Refusal("not_now", f"The tournament {state}.")
-
-
-def _name(text: str) -> str:
-    try:
-        return checked_name(text)
-    except ValueError as error:
-        raise Refusal("name", str(error)) from None
+        phase = self._context.saved.phase
+        if phase == "lobby":
+            raise Refusal("not_now", "The tournament has not started.")
+        if phase == "over":
+            raise Refusal("not_now", "The tournament is over.")
 
 
 def _entries(words: Sequence[str]) -> list[tuple[str, Entry]]:
-    """NAME=SCORE or NAME=absent for each player. A name may come as several words."""
-    entries, text = list[tuple[str, Entry]](), " ".join(words)
-    while found := re.match(
-        rf"(.+?) *= *(\d{{1,9}}|{'|'.join(ATTENDANCE)})(?:[ ,]+|$)", text, re.I
-    ):
-        name, entry = found[1], name_key(found[2])
-        entries.append((name, entry if entry in ATTENDANCE else int(entry)))
-        text = text[found.end() :]
-    if text or not entries:
+    """Read a correction's entries. A name may come as several words. Raises Refusal."""
+    entries: list[tuple[str, Entry]] = []
+    rest = " ".join(words)
+    while found := _ENTRY.match(rest):
+        value = name_key(found["value"])
+        entries.append((found["name"], value if value in ATTENDANCE else int(value)))
+        rest = rest[found.end() :]
+    if rest or not entries:
         raise Refusal(
-            "bad_text", f'"{clean(text)}" is not NAME=SCORE, NAME=absent or NAME=present.'
+            "bad_text", f'"{clean(rest)}" is not NAME=SCORE, NAME=absent or NAME=present.'
         )
     return entries
 
 
-def _span(seconds: float) -> str:
-    amount, unit = (seconds, "second") if seconds % 60 else (seconds / 60, "minute")
-    return f"{amount:g} {unit}{'s' * (amount != 1)}"
+def _duration(seconds: float) -> str:
+    if seconds % 60 == 0:
+        return counted(int(seconds // 60), "minute")
+    if seconds == 1:
+        return "1 second"
+    return f"{seconds:g} seconds"

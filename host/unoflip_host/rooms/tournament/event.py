@@ -4,16 +4,22 @@ import logging
 from collections.abc import Iterable
 from random import Random
 
-from unoflip_host.model.members import STAND_IN_SECONDS, Member
-from unoflip_host.model.outbox import Delete, Put
+from unoflip_host.model.countdown import Countdown
+from unoflip_host.model.members import Member
 from unoflip_host.model.refusal import Refusal
-from unoflip_host.model.schema import Result, SavedGame, SavedTable
+from unoflip_host.model.schema import Change, Result, SavedGame, SavedTable
+from unoflip_host.rooms.pauses.outage import RollCall
+from unoflip_host.rooms.policy import TournamentPolicy
 from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.tournament import board
+from unoflip_host.rooms.tournament.corrections import Corrections
+from unoflip_host.rooms.tournament.desk import Desk
 from unoflip_host.rooms.tournament.knockout import going_on, keep_only
-from unoflip_host.rooms.tournament.pairing import pair, stages_for
-from unoflip_host.rooms.tournament.ranking import Ranking, Row
+from unoflip_host.rooms.tournament.pairing import pair
+from unoflip_host.rooms.tournament.ranking import Row
 from unoflip_host.rooms.tournament.roster import Roster
+from unoflip_host.rooms.tournament.scorebook import Scorebook
+from unoflip_host.rooms.tournament.stages import Stages
 from unoflip_host.table.table import Table
 from unoflip_net.engine.rules import MIN_PLAYERS
 from unoflip_protocol.features import ROSTER
@@ -32,47 +38,66 @@ class Tournament(Room):
     capacity = MAX_ENTRANTS
 
     def __init__(self, game: SavedGame, rng: Random, now: float) -> None:
-        super().__init__(game, rng, now)
-        assert game.room.config.schedule is not None
-        self.schedule = game.room.config.schedule
-        self.results, self.changes = list(game.results), list(game.changes)
+        super().__init__(game, rng, now, lambda _context, _members: TournamentPolicy())
+        self.stages = Stages(self.saved, self.membership)
+        self.schedule = self.stages.schedule
+        self.scorebook = Scorebook(self.context, self.members, game.results)
         self.roster = Roster(self.context, self.members, game.signups)
-        self._ranking = Ranking(self.config)
+        self.desk = self._open_desk(game.changes)
+        # The ids of all who have been given a table or a bye.
         self._seated = {placing.member for result in game.results for placing in result.placings}
         self._seated.update(member for table in game.tables for member in table.seats)
+        self._board_refresh = Countdown(BOARD_SECONDS)
+        self._nobody_has_come = True  # since this host started
         if self.saved.phase == "break" and self.saved.break_ends_at is None:
             self._start_break_clock()  # the first release didn't save it
-        self._seconds = 0
-        self._nobody_has_come = True  # stand-ins don't play out a resumed event unseen
+
+    def _open_desk(self, changes: list[Change]) -> Desk:
+        corrections = Corrections(
+            context=self.context,
+            members=self.members,
+            membership=self.membership,
+            admission=self.admission,
+            seating=self.seating,
+            tables=self.tables,
+            stages=self.stages,
+            scorebook=self.scorebook,
+            roster=self.roster,
+        )
+        return Desk(
+            context=self.context,
+            members=self.members,
+            membership=self.membership,
+            tables=self.tables,
+            stages=self.stages,
+            corrections=corrections,
+            changes=changes,
+            after_change=self._recount,
+            finish_early=self._finish_early,
+        )
 
     @property
-    def knockout(self) -> bool:
-        return self.schedule.format == "knockout"
-
-    @property
-    def entry_open(self) -> bool:
-        return self.saved.stage < (1 if self.knockout else self.schedule.stages)
-
-    @property
-    def has_later_stage(self) -> bool:
-        return self.saved.stage < self._stages()
+    def results(self) -> list[Result]:
+        return self.scorebook.results
 
     @property
     def _players(self) -> list[Member]:
         return self.membership.with_role("player")
 
     def role_for_newcomer(self) -> Role:
-        if not self.entry_open:
+        if not self.stages.entry_open:
             raise Refusal("entry_closed", "It is too late to enter: look on with `join --watch`.")
-        if not self.membership.find_place(MAX_ENTRANTS, "player", "out"):
+        if not self.membership.make_room(MAX_ENTRANTS, "player", "out"):
             raise Refusal("full", "The tournament is full: look on with `join --watch`.")
         return "player"
 
     def add_person(self, name: str, hello: rq.Hello) -> Member:
-        expected, signup = self.roster.expected, self.roster.find(name)
+        """Check somebody in, under their name on the sign-up list if they have one there."""
+        expected = self.roster.expected
+        signup = self.roster.find(name)
         if signup and signup.name in expected:
             return super().add_person(signup.name, hello)
-        if expected and self.entry_open and ROSTER in hello.features:
+        if expected and self.stages.entry_open and ROSTER in hello.features:
             raise Refusal("roster", "Pick your name from the sign-up list.", names=expected)
         return super().add_person(self.roster.free_name(name), hello)
 
@@ -86,24 +111,24 @@ class Tournament(Room):
             if len(self._players) < MIN_PLAYERS:
                 raise Refusal("too_few", "A tournament needs two entrants: wait, or add a bot.")
             size = len(self._players)
-            text = f"The tournament begins: {size} entrants, "
-            text += f"{board.longest_time(size, self.schedule)}."
+            length = board.longest_time(size, self.schedule)
+            text = f"The tournament begins: {size} entrants, {length}."
             log.info("%s", text)
             self.membership.say(Said(None, text), self.members.values())
         self.guests.stop_waiting()
         self._next_stage()
 
     def advance(self) -> None:
-        phase, wanted = self.saved.phase, self.config.start_at
-        self._nobody_has_come = self._nobody_has_come and not self.cut_off()[1]
+        phase = self.saved.phase
+        if self._nobody_has_come and self.roll_call().connected:
+            self._nobody_has_come = False
         if phase == "lobby":
-            is_full = wanted and sum(member.available for member in self._players) >= wanted
-            if is_full and not self.guests.awaited:
+            if self._is_full() and not self.guests.awaited:
                 self.start()
         elif phase == "playing" and not self.tables:
             self._end_stage()
-        elif phase == "break" and self._was_last_stage():
-            self._finish()
+        elif phase == "break" and self.stages.is_last_swiss_stage:
+            self._finish()  # the organiser has lowered the number of stages
         elif self._break_is_over():
             self._next_stage()
 
@@ -112,76 +137,71 @@ class Tournament(Room):
             raise Refusal("not_owner", "Only the organiser can do that.")
         if self.seating.playing_at(member):
             raise Refusal("not_now", "You can watch another table when yours has finished.")
-        table = None if request.table is None else self.tables.get(request.table)
-        if request.table is not None and table is None:
+        if request.table is None:
+            self.seating.look_at(member, None)
+            return
+        table = self.tables.get(request.table)
+        if table is None:
             raise Refusal("no_such_table", "That table has finished.")
         self.seating.look_at(member, table)
-        if table:
-            table.greet(member)
+        table.greet(member)
 
     def standings(self) -> list[Standing]:
-        ranked = self._ranked() if self.saved.stage else []
-        return [Standing(r.member.id, r.member.name, r.points, n) for n, r in enumerate(ranked, 1)]
+        if not self.saved.stage:
+            return []
+        return [
+            Standing(row.member.id, row.member.name, row.points, place)
+            for place, row in enumerate(self.scorebook.ranked(), start=1)
+        ]
 
     def progress(self) -> Progress:
-        stage, ranked = self.saved.stage, self._ranked() if self.saved.stage else []
-        through = self._going_on() if self.knockout and stage else None
+        stage = self.saved.stage
+        ranked = self.scorebook.ranked() if stage else []
         tables = board.summaries(self.tables, self._stage_results())
-        ends = [table.saved.ends_at for table in self.tables] or [self.saved.break_ends_at]
+        bracket = []
+        if self.stages.is_knockout and stage:
+            bracket = board.bracket(stage, tables, self._going_on(), self.results)
         return Progress(
-            stage,
-            self._stages(),
-            self._headline(ranked),
-            max((self.clock.until(end) for end in ends if end is not None), default=None),
-            [table for table in tables if table.number],
-            self.entry_open,
-            self.roster.expected,
-            self._ranking.tie_breaks,
-            [] if through is None else board.bracket(stage, tables, through, self.results),
+            stage=stage,
+            stages=self.stages.total,
+            headline=self._headline(ranked),
+            seconds_left=self._seconds_left(),
+            tables=[table for table in tables if table.number],  # without the bye
+            entry_open=self.stages.entry_open,
+            expected=self.roster.expected,
+            tie_breaks=self.scorebook.tie_breaks,
+            bracket=bracket,
         )
 
-    def recount(self) -> None:
-        """After the organiser has changed something. What is seated stays as it is."""
-        self._ranking = Ranking(self.config)
-        if self.saved.phase in ("break", "over"):
-            self._knock_out()
-        self.context.save()
-        self.broadcast.inform(self.members.values())
-        for table in self.tables:
-            self.tables.try_run(table, table.refresh)
+    def roll_call(self) -> RollCall:
+        has_more_stages = self.saved.phase != "lobby" and self.stages.has_later_stage
 
-    def finish_early(self) -> None:
-        self.saved.cut_short = True
-        rounds = [table.saved.match.rounds_played for table in self.tables]
-        rounds += [result.rounds for result in self._stage_results()]
-        if self.tables and self.saved.stage > 1 and not any(rounds):
-            self._call_off_stage()  # or the luck of its deal would decide the event
-        for table in self.tables:
-            self.tables.try_run(table, table.time_up)
-        self._finish()
+        def is_needed(member: Member) -> bool:
+            # Stand-ins must not play out a resumed event before anybody is there to see it.
+            may_come_back = member.saved.stand_in is not None and self._nobody_has_come
+            if member.automatic and not may_come_back:
+                return False
+            plays_later = has_more_stages and self.has_taken_part(member)
+            return plays_later or self.seating.playing_at(member) is not None
 
-    def cut_off(self) -> tuple[list[Member], list[Member]]:
         entrants = self.membership.with_role("player", "out")
-        more_to_come = self.saved.phase != "lobby" and self.has_later_stage
-        people = [
-            m
-            for m in self._players
-            if not m.automatic or (m.saved.stand_in and self._nobody_has_come)
-            if (more_to_come and self.has_taken_part(m)) or self.seating.playing_at(m)
-        ]
-        return people, [member for member in entrants if member.peer]
+        return RollCall(
+            needed=[member for member in self._players if is_needed(member)],
+            connected=[member for member in entrants if member.peer],
+        )
 
     def before_deal(self, table: Table) -> None:
         """Nobody joins or leaves a tournament's table: an absentee's stand-in plays on."""
 
-    def whereabouts(self, table: Table) -> dict[str, int]:
+    def report_labels(self, table: Table) -> dict[str, int]:
         return {"stage": self.saved.stage, "table": table.saved.number}
 
     def match_over(self, table: Table) -> None:
         super().match_over(table)
-        saved, standings = table.saved, table.scoresheet.standings()
-        self._add_result(saved.id, saved.number, saved.match.rounds_played, standings)
-        self.outbox.report("match_over", **self.whereabouts(table), standings=rows(standings))
+        saved = table.saved
+        standings = table.scoresheet.standings()
+        self.scorebook.add(saved.id, saved.number, saved.match.rounds_played, standings)
+        self.outbox.report("match_over", **self.report_labels(table), standings=rows(standings))
         result = in_a_line(standings, saved.match.scoring)
         log.info("Stage %d, table %d: %s", self.saved.stage, saved.number, result)
 
@@ -189,11 +209,13 @@ class Tournament(Room):
         return member.id in self._seated
 
     def was_absent(self, member: Member, table: SavedTable) -> bool:
-        """The stand-in had the seat at the end, or most of its moves were made for it."""
+        """Whether the stand-in had the seat at the end, or most of its moves were made for it."""
         if member.role == "out" or table.state != "match_over":
             return super().was_absent(member, table)
+        if member.stand_in:
+            return True
         attendance = table.attendance.get(member.id, 0)
-        return member.stand_in or attendance < 0 or (attendance == 0 and member.presence == "away")
+        return attendance < 0 or (attendance == 0 and member.presence == "away")
 
     def chat_circle(self, member: Member) -> Iterable[Member]:
         table = self.seating.playing_at(member)
@@ -204,11 +226,32 @@ class Tournament(Room):
 
     def every_second(self) -> None:
         super().every_second()
-        self._seconds += 1
+        self._board_refresh.tick()
         if self._break_is_over():
             self.context.changed = True
-        elif self.tables and self._seconds % BOARD_SECONDS == 0:
+        elif self.tables and self._board_refresh.is_over:
             self.broadcast.inform(self.update_audience())
+        if self._board_refresh.is_over:
+            self._board_refresh.restart()
+
+    def _recount(self) -> None:
+        """Follow up a change by the organiser. Tables that are seated stay as they are."""
+        self.scorebook.recount()
+        if self.saved.phase in ("break", "over"):
+            self._knock_out()
+        self.context.save()
+        self.broadcast.inform(self.members.values())
+        self.tables.refresh_all()
+
+    def _finish_early(self) -> None:
+        self.saved.cut_short = True
+        rounds_played = [table.saved.match.rounds_played for table in self.tables]
+        rounds_played += [result.rounds for result in self._stage_results()]
+        if self.tables and self.saved.stage > 1 and not any(rounds_played):
+            self._call_off_stage()  # or the luck of its deal would decide the event
+        for table in self.tables:
+            self.tables.try_run(table, table.time_up)
+        self._finish()
 
     def _call_off_stage(self) -> None:
         for member in self.members.values():
@@ -216,72 +259,64 @@ class Tournament(Room):
         for table in self.tables:
             table.discard()
             self.tables.remove(table)
-        for result in self._stage_results():
-            self.results.remove(result)
-            self.outbox.write(Delete(Result, result.id))
+        self.scorebook.delete_stage(self.saved.stage)
         self.saved.stage -= 1
-        self._ranking = Ranking(self.config)
 
-    def _ranked(self) -> list[Row]:
-        return self._ranking.of([member.saved for member in self.members.values()], self.results)
+    def _is_full(self) -> bool:
+        """Whether as many entrants are here as the event starts by itself with."""
+        if not self.config.start_at:
+            return False
+        here = [member for member in self._players if member.available]
+        return len(here) >= self.config.start_at
 
     def _contenders(self) -> list[Row]:
-        """Best first. A late entrant must be there to be seated for the first time."""
-        ranked = self._ranked()
-        if self.knockout or not self.saved.stage:
+        """The entrants to seat in the next stage, in the order in which they are paired."""
+        ranked = self.scorebook.ranked()
+        if self.stages.is_knockout or not self.saved.stage:
+            # The last table counts first, and then the seed. The sort keeps other ties in order.
             ranked.sort(key=lambda row: (-row.last_points, self.roster.seed(row.member.name)))
-        return [
-            row
-            for row, member in ((row, self.members[row.member.id]) for row in ranked)
-            if member.role == "player" and not member.saved.left
-            if member.available or self.has_taken_part(member) or not self.saved.stage
-        ]
+        return [row for row in ranked if self._is_to_be_seated(self.members[row.member.id])]
+
+    def _is_to_be_seated(self, member: Member) -> bool:
+        if member.role != "player" or member.saved.left:
+            return False
+        # A late entrant must be there to be seated for the first time.
+        is_late_entrant = self.saved.stage > 0 and not self.has_taken_part(member)
+        return member.available or not is_late_entrant
 
     def _stage_results(self) -> list[Result]:
-        return [result for result in self.results if result.stage == self.saved.stage]
+        return self.scorebook.of_stage(self.saved.stage)
 
-    def _stages(self) -> int:
-        if self.saved.phase == "over":
-            return self.saved.stage
-        stages = stages_for(len(self._players), self.schedule)
-        if not self.knockout:
-            return stages
-        return self.saved.stage + stages - (self.saved.phase == "playing")
-
-    def _was_last_stage(self) -> bool:
-        return not (self.knockout or self.has_later_stage)
+    def _seconds_left(self) -> float | None:
+        """The time that is left of the stage or the break, if either is going on."""
+        ends = [table.saved.ends_at for table in self.tables] or [self.saved.break_ends_at]
+        return max((self.clock.until(end) for end in ends if end is not None), default=None)
 
     def _start_break_clock(self) -> None:
-        self.saved.break_ends_at = self.clock.now + board.BREAK_SECONDS * bool(self.config.pace)
+        seconds = board.BREAK_SECONDS if self.config.pace else 0  # programs need no break
+        self.saved.break_ends_at = self.clock.now + seconds
 
     def _break_is_over(self) -> bool:
         ends_at = self.saved.break_ends_at
-        return ends_at is not None and not (self.clock.until(ends_at) or self.clock.paused)
+        return ends_at is not None and self.clock.now >= ends_at and not self.clock.paused
 
     def _set_phase(self, phase: RoomPhase) -> None:
-        self.saved.phase, self.saved.break_ends_at = phase, None
+        self.saved.phase = phase
+        self.saved.break_ends_at = None
         if phase == "break":
             self._start_break_clock()
         self.context.save()
         self.broadcast.inform(self.members.values())
 
-    def _add_result(
-        self, result_id: int, number: int, rounds: int, standings: list[Standing]
-    ) -> None:
-        result = Result(
-            id=result_id, stage=self.saved.stage, number=number, rounds=rounds, placings=standings
-        )
-        self.results.append(result)
-        self.outbox.write(Put(result))
-
     def _next_stage(self) -> None:
-        saved, schedule = self.saved, self.schedule
+        saved = self.saved
+        schedule = self.schedule
         contenders = self._contenders()
         if len(contenders) < MIN_PLAYERS:
             self._finish()
             return
         saved.stage += 1
-        if self.knockout:
+        if self.stages.is_knockout:
             keep_only(self.membership, {m.id for m in self._players if not m.saved.left})
         elif schedule.is_extra_final(saved.stage):
             contenders = contenders[: schedule.table_size]
@@ -295,45 +330,40 @@ class Tournament(Room):
         if bye is not None:
             self._give_bye(self.members[bye])
         for number, group in enumerate(groups, start=1):
-            seats = [
-                self.members[member_id] for member_id in self.context.rng.sample(group, len(group))
-            ]
+            shuffled = self.context.rng.sample(group, len(group))
+            seats = [self.members[member_id] for member_id in shuffled]
             self.start_table(seats, number, ends_at=self.clock.now + schedule.stage_time)
 
     def _give_bye(self, member: Member) -> None:
-        absent = not member.available and member.seconds_gone >= STAND_IN_SECONDS
-        self.saved.tables_made += 1
-        self._add_result(
-            self.saved.tables_made, 0, 0, [Standing(member.id, member.name, 0, 1, absent)]
-        )
+        absent = not member.available and member.absence.is_over
+        self.saved.tables_made += 1  # a result takes its id from the same series as the tables
+        placing = Standing(member.id, member.name, score=0, place=1, absent=absent)
+        self.scorebook.add(self.saved.tables_made, number=0, rounds=0, placings=[placing])
         log.info("Stage %d: %s has a bye", self.saved.stage, member.called)
-        self.membership.say(
-            Said(None, "You have a bye in this stage, which counts as a win."), [member]
-        )
+        said = Said(None, "You have a bye in this stage, which counts as a win.")
+        self.membership.say(said, [member])
 
     def _end_stage(self) -> None:
         self._knock_out()
-        if self._was_last_stage() or len(self._players) < MIN_PLAYERS:
+        if self.stages.is_last_swiss_stage or len(self._players) < MIN_PLAYERS:
             self._finish()
         else:
             self._set_phase("break")
 
     def _going_on(self) -> set[int]:
-        by_merit = [
-            self.members[r.member.id] for r in sorted(self._ranked(), key=self._ranking.merit)
-        ]
+        by_merit = self.scorebook.by_merit()
         return going_on(self.saved, by_merit, self._stage_results(), len(self.tables))
 
     def _knock_out(self) -> None:
-        """After a stage, and again whenever its results are corrected."""
-        if self.knockout:
+        """In a knockout, put out all who don't go on. A correction makes this run again."""
+        if self.stages.is_knockout:
             keep_only(self.membership, self._going_on())
 
     def _finish(self) -> None:
         self._set_phase("over")
         self._knock_out()
         self.broadcast.inform_now(self.members.values())
-        ending = self._headline(self._ranked())
+        ending = self._headline(self.scorebook.ranked())
         log.info("%s", ending)
         self.outbox.report("tournament_over", standings=rows(self.standings()))
         self.close(Bye("finished", ending))
@@ -341,4 +371,4 @@ class Tournament(Room):
     def _headline(self, ranked: list[Row]) -> str:
         if self.saved.phase == "over":
             return board.ending(self.saved, ranked[0].member.name, self._stage_results())
-        return board.headline(self.saved, self._stages())
+        return board.headline(self.saved, self.stages.total)

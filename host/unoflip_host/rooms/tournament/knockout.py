@@ -12,23 +12,32 @@ from unoflip_protocol.messages.updates import Said
 def going_on(
     room: SavedRoom, by_merit: Sequence[Member], results: Sequence[Result], running: int
 ) -> set[int]:
-    """From this stage's `results`, while that many tables are `running`."""
+    """The ids of those who go on from this stage, as far as its `results` tell.
+
+    `running` is the number of its tables that have yet to finish. `by_merit` breaks ties.
+    """
     assert room.config.schedule is not None
-    over, is_final = room.phase == "over", len(results) + running == 1
-    gives_up = over and not is_final  # whoever left then has no stage to come back for
-    able = [m for m in by_merit if not (m.dropped or (gives_up and m.saved.left))]
-    order = {member.id: place for place, member in enumerate(able)}
-    through = {m.id for m in able if m.saved.let_through == room.stage and not over}
+    is_over = room.phase == "over"
+    is_final = len(results) + running == 1
+    eligible = [member for member in by_merit if not member.dropped]
+    if is_over and not is_final:
+        # Somebody who left could have come back for the next stage, but now there is none.
+        eligible = [member for member in eligible if not member.saved.left]
+    merit = {member.id: rank for rank, member in enumerate(eligible)}
+
+    through: set[int] = set()
+    if not is_over:
+        through.update(member.id for member in eligible if member.saved.let_through == room.stage)
     for result in results:
-        fit = [p for p in result.placings if not p.absent and p.member in order]
-        fit.sort(key=lambda placing: (placing.place, order[placing.member]))
+        present = [p for p in result.placings if not p.absent and p.member in merit]
+        present.sort(key=lambda placing: (placing.place, merit[placing.member]))
         places = 1 if is_final else advancing(len(result.placings), room.config.schedule)
-        through.update(placing.member for placing in fit[:places])
+        through.update(placing.member for placing in present[:places])
     return through
 
 
 def keep_only(membership: Membership, through: set[int]) -> None:
-    """A correction can also bring back somebody who was out."""
+    """Knock out all but these members, and bring back any of them who were out."""
     out = [member for member in membership.with_role("player") if member.id not in through]
     back = [member for member in membership.with_role("out") if member.id in through]
     for member in out:

@@ -1,31 +1,39 @@
-"""Who sits with whom."""
+"""Who sits with whom in a tournament's next stage. Players are given by their member ids.
+
+A swiss event seats players of like points together, and a knockout keeps the strong apart. Both
+then swap players between tables, to lower a cost that grows when people meet again.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from itertools import combinations, starmap
+from itertools import combinations, islice, starmap
 from math import ceil
 
 from unoflip_host.model.schema import Result, Schedule
 from unoflip_host.rooms.tournament.ranking import WIN
 from unoflip_net.engine.rules import MAX_PLAYERS
 
-REPEAT = WIN**2  # swiss: meeting again is as bad as meeting somebody a whole win away
+REPEAT = WIN**2  # the cost of meeting again in a swiss event: that of a whole win's gap in points
 REACH = 4  # how many tables up or down a player may be swapped
 MOST_SWAPS_WEIGHED = 60_000  # for one stage, so that no connection has to wait for the search
-EXACT_PAIRS = 12  # the last tables of two are solved exactly, and at least this many
-NEVER = 10**12  # outweighs any sum of lesser costs
+EXACT_PAIRS = 12  # of tables of two, at least the lowest this many are paired in the best way
+NEVER = 10**12  # a cost that outweighs any sum of lesser ones
 
 Met = dict[int, Counter[int]]  # how often each member has sat with each other
-Cost = Callable[[int, int], int]  # of two members at one table
+Cost = Callable[[int, int], int]  # the cost of seating these two members at one table
 Tables = list[list[int]]
 
 
 def table_sizes(players: int, table_size: int) -> list[int]:
-    """Sizes that differ by one at most. Only tables of two can leave a player over."""
+    """The sizes of a stage's tables, which differ by one at most.
+
+    Only tables of two can leave a player over.
+    """
     if table_size == 2:
         return [2] * (players // 2)
     tables = ceil(players / table_size)
-    return [players // tables + (table < players % tables) for table in range(tables)]
+    size, larger = divmod(players, tables)
+    return [size + 1] * larger + [size] * (tables - larger)
 
 
 def advancing(size: int, schedule: Schedule) -> int:
@@ -36,11 +44,12 @@ def advancing(size: int, schedule: Schedule) -> int:
 def stages_for(players: int, schedule: Schedule) -> int:
     """How many stages an event of this many players has, if nobody drops out."""
     if schedule.format == "swiss":
-        return schedule.stages + schedule.final
+        return schedule.stages + 1 if schedule.final else schedule.stages
     stages = 1
     while players > schedule.table_size:
         sizes = table_sizes(players, schedule.table_size)
-        players = sum(advancing(size, schedule) for size in sizes) + players - sum(sizes)
+        byes = players - sum(sizes)
+        players = sum(advancing(size, schedule) for size in sizes) + byes
         stages += 1
     return stages
 
@@ -49,31 +58,54 @@ def pair(
     points: Mapping[int, int], results: Sequence[Result], schedule: Schedule
 ) -> tuple[Tables, int | None]:
     """The next stage's tables, and who has the bye. `points` lists the members best first."""
-    players, met = list(points), _meetings(points, results)
+    players = list(points)
+    met = _meetings(points, results)
     sizes = table_sizes(len(players), schedule.table_size)
+    may_have_bye = _with_fewest_byes(players, results) if sum(sizes) < len(players) else []
 
-    def repeats(a: int, b: int) -> int:
-        return met[a][b]
-
-    may_rest = _with_fewest_byes(players, results) if sum(sizes) < len(players) else []
     if schedule.format == "swiss" and results:
         if schedule.table_size == 2:
-            return _match_up(points, met, may_rest, 1 + max(result.stage for result in results))
-        seats = iter(players)
-        tables = [[next(seats) for _ in range(size)] for size in sizes]
-        _improve(tables, repeats, lambda a, b: REPEAT * met[a][b] + _gap(points, a, b))
-        return tables, None
-    bye = may_rest[-1 if schedule.format == "swiss" else 0] if may_rest else None
-    tables = _deal_out([player for player in players if player != bye], len(sizes))
-    came_from = {placing.member: result.id for result in results for placing in result.placings}
+            stage = 1 + max(result.stage for result in results)
+            return _match_up(points, met, may_have_bye, stage)
+        return _seat_by_points(points, met, sizes), None
 
-    def together(a: int, b: int) -> int:
-        return met[a][b] and came_from[a] == came_from[b]
+    bye = None
+    if may_have_bye:
+        # A swiss event gives it to the weakest player, and a knockout to the strongest.
+        bye = may_have_bye[-1] if schedule.format == "swiss" else may_have_bye[0]
+    seated = [player for player in players if player != bye]
+    return _seat_the_strong_apart(seated, met, results, len(sizes)), bye
 
-    # Fewer than MAX_PLAYERS come from one table, so one without them is within that reach.
-    _improve(tables, together, together, MAX_PLAYERS - 1, NEVER)
-    _improve(tables, repeats, lambda a, b: NEVER * together(a, b) + met[a][b])
-    return tables, bye
+
+def _seat_by_points(points: Mapping[int, int], met: Met, sizes: list[int]) -> Tables:
+    """Fill the tables from the top of the ranking, and then part those who have met."""
+
+    def cost(one: int, other: int) -> int:
+        return REPEAT * met[one][other] + _gap_cost(points, one, other)
+
+    in_order = iter(points)
+    tables = [list(islice(in_order, size)) for size in sizes]
+    _improve(tables, clash=lambda one, other: met[one][other], cost=cost)
+    return tables
+
+
+def _seat_the_strong_apart(
+    players: list[int], met: Met, results: Sequence[Result], table_count: int
+) -> Tables:
+    """Spread the players evenly, and then part those who have met, above all if just now."""
+    last_table = {placing.member: result.id for result in results for placing in result.placings}
+
+    def just_met(one: int, other: int) -> int:
+        return 1 if met[one][other] and last_table[one] == last_table[other] else 0
+
+    def cost(one: int, other: int) -> int:
+        return met[one][other] + NEVER if just_met(one, other) else met[one][other]
+
+    tables = _deal_out(players, table_count)
+    # Fewer than MAX_PLAYERS come from one table, so a table with none of them is within this reach.
+    _improve(tables, clash=just_met, cost=just_met, reach=MAX_PLAYERS - 1, most_swaps=NEVER)
+    _improve(tables, clash=lambda one, other: met[one][other], cost=cost)
+    return tables
 
 
 def _meetings(players: Mapping[int, int], results: Sequence[Result]) -> Met:
@@ -93,84 +125,118 @@ def _with_fewest_byes(players: list[int], results: Sequence[Result]) -> list[int
     return [player for player in players if byes[player] == fewest]
 
 
-def _gap(points: Mapping[int, int], a: int, b: int) -> int:
-    return (points[a] - points[b]) ** 2
+def _gap_cost(points: Mapping[int, int], one: int, other: int) -> int:
+    return (points[one] - points[other]) ** 2
 
 
-def _deal_out(players: list[int], count: int) -> Tables:
-    """To and fro, so that the strong are kept apart and every table is about as strong."""
-    tables: Tables = [[] for _ in range(count)]
-    for row, first in enumerate(range(0, len(players), count)):
-        dealt = players[first : first + count]
-        for table, player in zip(
-            tables[-len(dealt) :], dealt[:: -1 if row % 2 else 1], strict=True
-        ):
+def _deal_out(players: list[int], table_count: int) -> Tables:
+    """Deal the players out best first, to and fro, so that the tables are about as strong."""
+    tables: Tables = [[] for _ in range(table_count)]
+    for lap, first in enumerate(range(0, len(players), table_count)):
+        dealt = players[first : first + table_count]
+        if lap % 2 == 1:
+            dealt.reverse()
+        # A short last lap goes to the last tables, so that the best players get the small ones.
+        for table, player in zip(tables[-len(dealt) :], dealt, strict=True):
             table.append(player)
     return tables
 
 
 def _improve(
-    tables: Tables, clash: Cost, cost: Cost, reach: int = REACH, most: int = MOST_SWAPS_WEIGHED
+    tables: Tables,
+    clash: Cost,
+    cost: Cost,
+    reach: int = REACH,
+    most_swaps: int = MOST_SWAPS_WEIGHED,
 ) -> None:
-    """Swap between nearby tables, starting from those with a clash, while the cost falls."""
+    """Swap players between tables up to `reach` apart, for as long as that lowers the cost.
+
+    It starts from the tables where two players `clash`, and stops once it has weighed `most_swaps`.
+    """
     weighed = 0
-    changed = {n for n, table in enumerate(tables) if any(starmap(clash, combinations(table, 2)))}
+    changed = {
+        index for index, table in enumerate(tables) if any(starmap(clash, combinations(table, 2)))
+    }
     while changed:
-        unsettled, changed = changed, set()
+        unsettled = changed
+        changed = set()
         for distance in range(1, reach + 1):
             for upper in range(len(tables) - distance):
-                both = {upper, upper + distance}
-                if both.isdisjoint(unsettled):
+                lower = upper + distance
+                if upper not in unsettled and lower not in unsettled:
                     continue
-                here, there = tables[upper], tables[upper + distance]
-                if _swap_best(here, there, cost):
-                    changed |= both
-                weighed += len(here) * len(there)
-                if weighed >= most:
+                if _swap_best(tables[upper], tables[lower], cost):
+                    changed |= {upper, lower}
+                weighed += len(tables[upper]) * len(tables[lower])
+                if weighed >= most_swaps:
                     return
 
 
-def _swap_best(here: list[int], there: list[int], cost: Cost) -> bool:
-    """Of equally good swaps, it makes the one between the closest seats."""
+def _swap_best(upper: list[int], lower: list[int], cost: Cost) -> bool:
+    """Make the swap between two tables that saves the most. Returns False if none saves any."""
 
-    def at_home(table: list[int]) -> list[int]:
+    def costs_at(table: list[int]) -> list[int]:
         return [sum([cost(player, other) for other in table]) for player in table]
 
-    across = [[cost(a, b) for b in there] for a in here]
-    going_down = [home - sum(row) for home, row in zip(at_home(here), across, strict=True)]
-    going_up = [home - sum(row[j] for row in across) for j, home in enumerate(at_home(there))]
-    # Each leaves the other's new table, so their own cost counts on neither.
-    gain, _, i, j = max(
-        (going_down[i] + going_up[j] + 2 * both, -abs(i - j), i, j)
+    # across[i][j] is the cost of seating upper[i] with lower[j].
+    across = [[cost(one, other) for other in lower] for one in upper]
+    # What each player would save by moving to the other table, if nobody left it.
+    saved_going_down = [own - sum(across[i]) for i, own in enumerate(costs_at(upper))]
+    saved_going_up = [own - sum(row[j] for row in across) for j, own in enumerate(costs_at(lower))]
+    # The two who swap don't meet, so the cost between them is given back to each. Of equally good
+    # swaps, the one between the closest seats is the greatest.
+    saving, _, i, j = max(
+        (saved_going_down[i] + saved_going_up[j] + 2 * between, -abs(i - j), i, j)
         for i, row in enumerate(across)
-        for j, both in enumerate(row)
+        for j, between in enumerate(row)
     )
-    if gain > 0:
-        here[i], there[j] = there[j], here[i]
-    return gain > 0
+    if saving <= 0:
+        return False
+    upper[i], lower[j] = lower[j], upper[i]
+    return True
 
 
 def _match_up(
-    points: Mapping[int, int], met: Met, may_rest: list[int], stage: int
+    points: Mapping[int, int], met: Met, may_have_bye: list[int], stage: int
 ) -> tuple[Tables, int | None]:
-    """Tables of two, with the fewest rematches that there can be.
+    """Tables of two with the fewest rematches that there can be, and who has the bye.
 
-    Any 2 * `stage` players can be paired with none, as each has met fewer than half of them
+    Any 2 * `stage` players can be paired with no rematch, as each has met fewer than half of them
     (Dirac's theorem). So those above them can simply take the nearest whom they haven't met.
     """
-    from networkx import Graph, min_weight_matching  # slow, and only tables of two need it
-
-    waiting, tables = list(points), []
+    waiting = list(points)
+    tables = []
     while len(waiting) > 2 * max(stage, EXACT_PAIRS):
         first = waiting.pop(0)
-        second = next(place for place, other in enumerate(waiting) if not met[first][other])
-        tables.append([first, waiting.pop(second)])
-    graph, nobody = Graph(), len(waiting)
-    for (i, a), (j, b) in combinations(enumerate(waiting), 2):
-        graph.add_edge(i, j, weight=NEVER * met[a][b] + _gap(points, a, b) + (j - i) ** 2)
-    for i, player in enumerate(waiting):
-        if player in may_rest:
-            graph.add_edge(i, nobody, weight=REPEAT * (nobody - i))
-    pairs = sorted(map(sorted, min_weight_matching(graph)))
-    tables += [[waiting[i], waiting[j]] for i, j in pairs if j != nobody]
-    return tables, next((waiting[i] for i, j in pairs if j == nobody), None)
+        second = next(other for other in waiting if not met[first][other])
+        waiting.remove(second)
+        tables.append([first, second])
+    last_tables, bye = _match_exactly(waiting, points, met, may_have_bye)
+    return tables + last_tables, bye
+
+
+def _match_exactly(
+    players: list[int], points: Mapping[int, int], met: Met, may_have_bye: list[int]
+) -> tuple[Tables, int | None]:
+    """The cheapest way to pair these players, who are listed best first, and who has the bye."""
+    # This is slow to import, and only tables of two need it.
+    from networkx import Graph, min_weight_matching
+
+    # The nodes are the players' ranks. Whoever is matched with one more node has the bye.
+    graph = Graph()
+    bye_node = len(players)
+    for (upper, one), (lower, other) in combinations(enumerate(players), 2):
+        cost = NEVER * met[one][other] + _gap_cost(points, one, other) + (lower - upper) ** 2
+        graph.add_edge(upper, lower, weight=cost)
+    for rank, player in enumerate(players):
+        if player in may_have_bye:
+            graph.add_edge(rank, bye_node, weight=REPEAT * (bye_node - rank))
+
+    tables = []
+    bye = None
+    for upper, lower in sorted(sorted(edge) for edge in min_weight_matching(graph)):
+        if lower == bye_node:
+            bye = players[upper]
+        else:
+            tables.append([players[upper], players[lower]])
+    return tables, bye

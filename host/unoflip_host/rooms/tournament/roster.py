@@ -14,7 +14,8 @@ from unoflip_net.text import name_key, unique_name
 
 class Roster:
     def __init__(self, context: Context, members: dict[int, Member], signups: list[Signup]) -> None:
-        self._context, self._members = context, members
+        self._context = context
+        self._members = members
         self._by_id = {signup.id: signup for signup in signups}
         self._index()
 
@@ -22,36 +23,47 @@ class Roster:
         return self._by_name.get(name_key(name))
 
     def seed(self, name: str) -> float:
+        """The seed of the sign-up with this name. Anybody unseeded sorts last."""
         signup = self.find(name)
         return signup.seed if signup and signup.seed else inf
 
     @property
     def missing(self) -> list[Signup]:
-        here = {name_key(member.name) for member in self._members.values() if self._by_name}
+        """The sign-ups who have not checked in."""
+        if not self._by_name:
+            return []  # every update asks, so a large room with no list is spared the rest
+        here = {name_key(member.name) for member in self._members.values()}
         return [signup for key, signup in self._by_name.items() if key not in here]
 
     @property
     def expected(self) -> list[str]:
+        """The names of the sign-ups who have not checked in."""
         return [signup.name for signup in self.missing]
 
     def free_name(self, name: str) -> str:
-        """Numbered, if need be, so that it is nobody's who is here or signed up."""
+        """The name, numbered if a member or a sign-up has it already."""
         return unique_name(name, [*self._by_name, *(m.name for m in self._members.values())])
 
     def put(self, *signups: Signup) -> None:
+        """Add or replace these sign-ups, and save them."""
         self._by_id |= {signup.id: signup for signup in signups}
         self._index()
         self._context.save(*signups)
 
     def load(self, sheet: Iterable[Signup]) -> None:
-        """If it was loaded before, what the organiser has renamed or struck since stays so."""
-        known = {name_key(old.listed_as): old for old in self._by_id.values()} | self._by_name
-        loaded = {old.id: replace(old, struck=True, listed_as="") for old in self._by_id.values()}
-        ids = count(max(self._by_id, default=0) + 1)
+        """Make the list match a sheet. What the organiser has renamed or struck off stays so."""
+        before = list(self._by_id.values())
+        known = {name_key(signup.listed_as): signup for signup in before} | self._by_name
+        # Everybody is struck off, unless they turn out to be on the sheet.
+        loaded = {signup.id: replace(signup, struck=True, listed_as="") for signup in before}
+        new_ids = count(max(self._by_id, default=0) + 1)
         for row in sheet:
-            signup = known.get(name_key(row.name)) or replace(row, id=next(ids))
+            signup = known.get(name_key(row.name))
+            if signup is None:
+                signup = replace(row, id=next(new_ids))
             loaded[signup.id] = replace(signup, seed=row.seed, listed_as=row.name)
         self.put(*loaded.values())
 
     def _index(self) -> None:
-        self._by_name = {name_key(s.name): s for s in self._by_id.values() if not s.struck}
+        listed = [signup for signup in self._by_id.values() if not signup.struck]
+        self._by_name = {name_key(signup.name): signup for signup in listed}

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from unoflip_net.text import loose_key, name_key
 
-SCALE = 100
-ALIKE = 0.8
+SCALE = 100  # an event gives each player between 0 and this many points
+ALIKE = 0.8  # the share of letters in common from which two names may be one person's
+MOST_UNSHARED_LETTERS = 4  # two names with more kinds of letter that only one has are not alike
 
 
 class Finisher(NamedTuple):
@@ -28,6 +29,8 @@ class PastEvent(NamedTuple):
 
 @dataclass
 class Regular:
+    """One player's record over a season."""
+
     name: str = ""  # as it was last spelt
     bot: bool = False
     place: int = 0
@@ -37,40 +40,52 @@ class Regular:
 
 
 def event_points(above: int, below: int, size: int) -> int:
-    """The share of all players that such a place can be expected to beat.
+    """The season's points for a place that has this many finishers `above` and `below` it.
 
-    Its mean is half of SCALE in any field, and winning a larger one is worth more.
+    They are the share of all players that such a place can be expected to beat. Their mean is half
+    of SCALE in a field of any `size`, and winning a larger field is worth more.
     """
     return round(SCALE * (size + 1 + below - above) / (2 * (size + 1)))
 
 
 def rank_season(events: Sequence[PastEvent], best: int | None, *, bots: bool) -> list[Regular]:
-    """Best first. Without `bots`, the people are placed among themselves."""
+    """The players, best first, by the points of their `best` events, or of all.
+
+    Without `bots`, the people at each event are placed among themselves.
+    """
     regulars: dict[str, Regular] = {}
     for event in events:
-        counted = [finisher for finisher in event.finishers if bots or not finisher.bot]
-        places = sorted(finisher.place for finisher in counted)
-        for name, place, bot in counted:
-            regular = regulars.setdefault(name_key(name), Regular())
-            above, below = bisect_left(places, place), len(places) - bisect_right(places, place)
-            regular.name, regular.bot = name, bot
-            regular.results[event.game] = event_points(above, below, len(places))
-            regular.wins += not above
+        finishers = [finisher for finisher in event.finishers if bots or not finisher.bot]
+        _count_event(regulars, event.game, finishers)
     for regular in regulars.values():
         regular.points = sum(sorted(regular.results.values(), reverse=True)[:best])
     ranked = sorted(
         regulars.values(), key=lambda regular: (_merit(regular), name_key(regular.name))
     )
     for regular in ranked:
-        regular.place = 1 + bisect_left(ranked, _merit(regular), key=_merit)
+        better = bisect_left(ranked, _merit(regular), key=_merit)
+        regular.place = better + 1  # so that equals share a place
     return ranked
+
+
+def _count_event(regulars: dict[str, Regular], game: str, finishers: list[Finisher]) -> None:
+    places = sorted(finisher.place for finisher in finishers)
+    for finisher in finishers:
+        above = bisect_left(places, finisher.place)
+        below = len(places) - bisect_right(places, finisher.place)
+        regular = regulars.setdefault(name_key(finisher.name), Regular())
+        regular.name = finisher.name
+        regular.bot = finisher.bot
+        regular.results[game] = event_points(above, below, len(places))
+        if above == 0:
+            regular.wins += 1
 
 
 def near_matches(regulars: Sequence[Regular]) -> Iterator[tuple[str, str]]:
     """Names that may be one person's: they are alike, and never at the same event."""
-    people = [(regular, _bare(regular.name)) for regular in regulars if not regular.bot]
-    for (one, a), (other, b) in combinations(people, 2):
-        if one.results.keys().isdisjoint(other.results) and _alike(a, b):
+    people = [(regular, _plain_words(regular.name)) for regular in regulars if not regular.bot]
+    for (one, one_words), (other, other_words) in combinations(people, 2):
+        if one.results.keys().isdisjoint(other.results) and _alike(one_words, other_words):
             yield one.name, other.name
 
 
@@ -78,16 +93,22 @@ def _merit(regular: Regular) -> tuple[int, int]:
     return -regular.points, -regular.wins
 
 
-def _bare(name: str) -> list[str]:
-    """Its words, with no accents or punctuation."""
-    return "".join(c if c.isalnum() else " " for c in loose_key(name)).split() or [name]
+def _plain_words(name: str) -> list[str]:
+    """A name's words, with no accents or punctuation."""
+    letters = "".join(char if char.isalnum() else " " for char in loose_key(name))
+    return letters.split() or [name]
 
 
-def _alike(a: list[str], b: list[str]) -> bool:
-    """As "Ann Lee" is to "Ann", "Ann L", "Lee, Ann" and "Anne Lee", and "John" to "Jhon"."""
-    if all(x.startswith(y) or y.startswith(x) for x, y in zip(a, b, strict=False)):
+def _alike(one_words: list[str], other_words: list[str]) -> bool:
+    """Whether two names look like one person's.
+
+    "Ann Lee" is like "Ann", "Ann L", "Lee, Ann" and "Anne Lee", and "John" is like "Jhon".
+    """
+    word_pairs = zip(one_words, other_words, strict=False)
+    if all(a.startswith(b) or b.startswith(a) for a, b in word_pairs):
         return True
-    one, other = "".join(a), "".join(b)
-    if len(set(one) ^ set(other)) > 4:  # most pairs, and quickly
+    one = "".join(one_words)
+    other = "".join(other_words)
+    if len(set(one) ^ set(other)) > MOST_UNSHARED_LETTERS:  # a quick way to rule out most pairs
         return False
     return sorted(one) == sorted(other) or SequenceMatcher(None, one, other).ratio() >= ALIKE

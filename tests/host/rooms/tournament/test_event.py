@@ -171,7 +171,12 @@ def test_a_failing_table_doesnt_stop_the_others(event):
     world.tolerate_faults()
     world.table.turns._apply = lambda *_, **__: 1 / 0
     assert len(finish(world)) == 8
-    assert sorted(result.rounds > 0 for result in world.room.results) == [False, True, True, True]
+    assert sorted(result.rounds > 0 for result in world.room.results) == [
+        False,
+        True,
+        True,
+        True,
+    ]
 
 
 def test_a_no_show_holds_nothing_up_after_the_last_person_withdraws(event):

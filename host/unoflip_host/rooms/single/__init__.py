@@ -1,0 +1,1 @@
+"""A game with one table, which plays match after match."""
