@@ -62,19 +62,19 @@ async def running_host(*, rules=None, bots=0, bot_level="normal", owned=False, *
         await task
 
 
-def visit_to(target, name, operator="person", **guest):
+def visit_to(target, name, operator="person", **applicant):
     """Its `news` lists all that it hears."""
-    guest = Applicant(name, named=True, bind=LOOPBACK, **guest)
-    visit = Visit.to(target, guest, own_profile(), operator, asyncio.get_running_loop())
+    applicant = Applicant(name, named=True, bind=LOOPBACK, **applicant)
+    visit = Visit.to(target, applicant, own_profile(), operator, asyncio.get_running_loop())
     visit.news = []
     visit.listeners.append(visit.news.append)
     return visit
 
 
 @asynccontextmanager
-async def joined(target, name, **guest):
+async def joined(target, name, **applicant):
     """A connected visit, whose run is its `task`."""
-    visit = visit_to(target, name, **guest)
+    visit = visit_to(target, name, **applicant)
     visit.task = asyncio.create_task(visit.run())
     try:
         await until(lambda: visit.situation.room or visit.task.done())

@@ -87,9 +87,9 @@ class Audience:
                     highlights=saved.highlights if standings else [],
                 )
             update = updates[seat]
-            if peer.missed_from:
-                missed, more = move_log.since(peer.missed_from, seat)
-                update = structs.replace(update, missed=missed, missed_before=more)
+            if peer.missed_from:  # it has just reconnected
+                missed, earlier = move_log.since(peer.missed_from, seat)
+                update = structs.replace(update, missed=missed, missed_before=earlier)
                 peer.missed_from = None
             self._outbox.send(peer, update)
             if events:

@@ -9,9 +9,9 @@ from unoflip_protocol.messages.updates import Said
 SHORT = {"hand_size": 2, "rounds": 3}
 
 
-def hosted(new_world, *guests, **options):
+def hosted(new_world, *others, **options):
     world = new_world(**{"rules": SHORT, "bots": 1, "pace": 1} | options)
-    people = [world.found("Ann"), *map(world.join, guests)]
+    people = [world.found("Ann"), *map(world.join, others)]
     people[0].ask(rq.Start())
     return world, *people
 
@@ -59,7 +59,7 @@ def test_the_owner_changes_the_bots_speed_and_allows_hints(new_world):
     assert (bo.hello().room.pace, bo.room.hints) == (0.4, True)
 
 
-def test_a_guest_asks_the_owner_for_a_pause(new_world):
+def test_a_player_asks_the_owner_for_a_pause(new_world):
     _, ann, bo = hosted(new_world, "Bo")
     for yes, paused in ((False, None), (True, "owner")):
         assert not bo.ask(rq.AskToPause()).error and bo.table.paused is None
@@ -115,3 +115,27 @@ def test_rematches_keep_a_tally_until_another_party_plays(new_world):
     assert {m.name: m.wins for m in (ann.hello(), bo.hello())[1].room.members} == tallies[-1]
     ann.ask(rq.Leave()), bo.ask(rq.Leave())
     assert sum(play([world.join("Cy"), world.join("Di")]).values()) == 1
+
+
+def test_a_player_may_pause_again_in_the_next_round(new_world):
+    world = new_world(rules=SHORT, start_at=2, turn_time=30)
+    ann, bo = world.join("Ann"), world.join("Bo")
+    assert not ann.ask(rq.AskToPause()).error and not ann.ask(rq.Pause(False)).error
+    world.play_until(lambda: ann.table.round == 2, [ann, bo])
+    assert not ann.ask(rq.AskToPause()).error
+    assert bo.room.paused_for == ann.id
+
+
+def test_a_newcomer_doesnt_wipe_the_tally_of_those_who_stay(new_world):
+    world = new_world(rules={"hand_size": 1, "scoring": "single"})
+    ann, bo = world.join("Ann"), world.join("Bo")
+
+    def play(*people):
+        for person in people:
+            person.ask(rq.Ready())
+        world.play_until(lambda: ann.table.state == "match_over", people)
+
+    play(ann, bo)
+    play(ann, bo, world.join("Cy"))
+    assert len(ann.table.players) == 3
+    assert sum(player.wins for player in ann.table.players) == 2

@@ -84,8 +84,8 @@ def test_entrants_who_never_sat_down_fill_no_swiss_and_no_table(new_world, monke
     rules = {"hand_size": 1, "rounds": 1}
     world = new_world(bots=4, start_at=4, pace=1, rules=rules, turn_time=5, schedule=Schedule())
     for _ in range(20):
-        guest = world.join("Guest")
-        guest.drop() if way == "drop" else guest.send(rq.Leave())
+        passer_by = world.join("Passer-by")
+        passer_by.drop() if way == "drop" else passer_by.send(rq.Leave())
     assert not world.room.clock.paused
     di = world.join("Di")
     world.play_until(lambda: di.table)
@@ -148,7 +148,7 @@ def test_an_heirs_pauses_add_up_and_can_be_ended_by_anybody(hosted):
     assert bo.ask(rq.Pause()).error == "not_now" and not (cy.table.paused or cy.table.held_up)
 
 
-@pytest.mark.parametrize("idle", ["founder", "guest"])
+@pytest.mark.parametrize("idle", ["founder", "other"])
 def test_anybody_who_waits_can_end_a_turn_with_no_clock_and_nothing_more(hosted, idle):
     world, ann, bo, cy = hosted
     on_turn(world, slow := ann if idle == "founder" else bo)

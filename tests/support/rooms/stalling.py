@@ -47,9 +47,9 @@ def bring_a_crowd(player):
     """Of people who join and are gone."""
     if player.world.dice.random() < 0.1:
         for _ in range(12):
-            guest = player.world.join("Guest")
-            if guest.peer:
-                guest.drop() if player.world.dice.random() < 0.7 else guest.send(rq.Leave())
+            passer_by = player.world.join("Passer-by")
+            if passer_by.peer:
+                passer_by.drop() if player.world.dice.random() < 0.7 else passer_by.send(rq.Leave())
 
 
 HABITS = (sleep, leave_and_rejoin, drop_and_rejoin, only_wake, keep_pausing, bring_a_crowd)

@@ -8,9 +8,9 @@ from unoflip_protocol.messages import requests as rq
 SETTLED = GOING_SECONDS + 2
 
 
-@pytest.mark.parametrize("guests", [["Bo"], ["Bo", "Cy"]])
-def test_the_old_host_steps_down_and_its_player_gets_the_seat_back(playing, guests):
-    lan, ann, bo, *_ = playing("Ann", *guests)
+@pytest.mark.parametrize("others", [["Bo"], ["Bo", "Cy"]])
+def test_the_old_host_steps_down_and_its_player_gets_the_seat_back(playing, others):
+    lan, ann, bo, *_ = playing("Ann", *others)
     seat = ann.id
     ann.die()
     lan.wait(10)

@@ -5,6 +5,7 @@ import pytest
 from tests.support.rooms.attendees import GAME
 from tests.support.rooms.laptops import apart, together_at
 from unoflip_host.commands.adopting import take_over
+from unoflip_host.rooms.membership import LOBBY_SECONDS
 from unoflip_host.rooms.moving.inheritance import UnusableCopy
 from unoflip_host.rooms.pauses.outage import ARRIVAL_SECONDS
 from unoflip_host.storage.game_files import GameFile
@@ -147,3 +148,17 @@ def test_a_bad_copy_is_refused_and_writes_nothing(playing, change):
     with pytest.raises(UnusableCopy):
         take_over(json.dumps(game).encode(), GAME)
     assert not GameFile.of(GAME).path.exists()
+
+
+def test_nobody_looks_for_the_game_on_the_laptop_of_a_kicked_player(new_laptops):
+    """Bo's place lapses, so his laptop is listed as lost. He joins again, and is then kicked."""
+    lan = new_laptops("Ann", "Bo")
+    ann, bo = lan.players
+    lan.wait(1)
+    bo.quit()
+    lan.wait(LOBBY_SECONDS + 2)
+    assert ann.host.room.succession.sought == [bo.laptop]
+    bo.launch(ann)
+    lan.wait(1)
+    assert ann.host.admin("drop", "Bo").ok
+    assert ann.host.room.succession.sought == []

@@ -217,3 +217,13 @@ def test_finishing_calls_off_a_stage_in_which_no_round_has_ended(event, format_)
     before = check_books(world)
     world.admin("start"), world.wait(1), world.admin("finish")
     assert check_books(world) == before and not world.store.load().tables
+
+
+def test_penalties_add_up_and_are_undone_one_at_a_time(in_break):
+    world = in_break()
+    ann = world.people["Ann"]
+    leader, earned = next(iter(totals(ann).items()))
+    assert world.admin("penalty", leader, 10).ok and world.admin("penalty", leader, 25).ok
+    assert totals(ann)[leader] == earned - 35
+    assert world.admin("undo").ok
+    assert totals(ann)[leader] == earned - 10
