@@ -39,7 +39,7 @@ def restore(backup: Backup, path: Path) -> list[str]:
 
 
 def take_over(data: bytes, game_id: str, given_up: Sequence[Course] = ()) -> None:
-    """Make a copy this laptop's file of the game, unless that would lose rounds.
+    """Save a standby copy or a handover as this laptop's file, unless that would lose rounds.
 
     `given_up` has the courses that the player has agreed to lose. Raises UnoflipError.
     """

@@ -23,7 +23,7 @@ from unoflip_net.storage.textfiles import is_there
 from unoflip_net.text import clean
 from unoflip_protocol.messages.standings import in_columns
 
-# A resumed game keeps its rules, bots and format, but these may be given anew.
+# A resumed game keeps its rules, bots and format, but these flags may be given anew.
 CHANGEABLE = ("title", "bind", "port", "pin", "pace", "turn_time", "matches", "hints")
 
 # The rules that have flags of their own, beside --rule and --rules.

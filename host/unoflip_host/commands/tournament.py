@@ -33,6 +33,7 @@ from unoflip_net.commands.flags import (
     was_typed,
 )
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from unoflip_net.text import counted
 from unoflip_protocol.limits import MAX_ENTRANTS
 
 TURN_SECONDS = 30
@@ -91,7 +92,9 @@ def tournament(**flags: Any) -> None:
     )
     hints = []
     if config.start_at or schedule.format == "swiss":
-        hints.append(f"The plan: {longest_time(config.start_at or MIN_PLAYERS, schedule)}")
+        # Only a knockout's length depends on the number of entrants.
+        stages, minutes = longest_time(config.start_at or MIN_PLAYERS, schedule)
+        hints.append(f"The plan: {counted(stages, 'stage')}, {counted(minutes, 'minute')} at most")
     if not config.start_at:
         hints.append("When everybody has checked in, run: unoflip admin start")
     typed = {key: flags[key] for key in PLAN_FLAGS if was_typed(key)}

@@ -31,7 +31,7 @@ class Member:
         self.bot = saved.bot
         self.saved = saved
         self.chat = Allowance(limits.CHAT_RATE)  # also spent on requests that bother the others
-        self.unheard: deque[Said] = deque(maxlen=MAX_UNHEARD)  # kept for their return
+        self.unheard: deque[Said] = deque(maxlen=MAX_UNHEARD)  # what was said while they were away
         self.seen: Seen | None = None  # how far their table was when they went
         self.absence = Countdown(STAND_IN_SECONDS)  # it restarts when a connection is lost
         self._context = context
@@ -45,7 +45,7 @@ class Member:
 
     @property
     def called(self) -> str:
-        """The name as notices and the log give it."""
+        """The member's name as it is written in a sentence: quoted, if it could be misread."""
         return in_sentence(self.saved.name)
 
     @property

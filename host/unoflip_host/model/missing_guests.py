@@ -8,6 +8,8 @@ from unoflip_host.model.schema import SavedMember
 
 
 class MissingGuests:
+    """The guests whom the screens list as missing, and those of them whom play waits for."""
+
     def __init__(self, members: dict[int, Member]) -> None:
         self._members = members
         self.missing: list[Member] = []

@@ -57,6 +57,8 @@ class Batch:
 
 
 class Outbox:
+    """Collects a room's writes, messages and reports until the server takes them."""
+
     def __init__(self) -> None:
         self._batch = Batch()
 

@@ -64,7 +64,8 @@ class SavedRoom(Struct, kw_only=True):
     phase: RoomPhase = "lobby"
     finished: bool = False  # there is nothing left to resume
     paused: bool = False  # by whoever runs the table, or by the organiser
-    saved_at: float = 0  # seconds since 1970; reading a database can change its file's time
+    # In seconds since 1970. The file's own time won't do, as reading a database can change it.
+    saved_at: float = 0
     began_at: float = 0  # when play began, in seconds since 1970
     clock: float = 0  # the time on the game's clock
     founder: int | None = None  # the id of the player on whose laptop the host runs
@@ -117,7 +118,7 @@ class SavedMember(Struct, kw_only=True):
     role: Role = "player"
     bot: str | None = None
     token_hash: str | None = None
-    left: bool = False  # on purpose
+    left: bool = False  # they went on purpose, rather than losing the connection
     # Why the stand-in has the seat, unless they left or are out.
     stand_in: Literal["idle", "absent"] | None = None
     wants_seat: bool = False  # a latecomer who asked to be dealt in
@@ -125,7 +126,7 @@ class SavedMember(Struct, kw_only=True):
     route: Literal["client", "ssh"] | None = None  # how they last connected, if it was recorded
     lot: float = 0  # a random number, which is the last tie-break
     laptop: Laptop | None = None  # set if their laptop can take over as the host
-    # How an ssh guest comes back: a key's fingerprint with their user name, or a code.
+    # How a guest comes back: a key's fingerprint with their user name, or a code.
     ssh_key: tuple[str, str] | None = None
     code_hash: str | None = None
     program: bool = False  # a bot that joined from outside
@@ -133,7 +134,7 @@ class SavedMember(Struct, kw_only=True):
     penalty: int = 0  # the points taken off their total in a tournament
     dropped: bool = False  # taken out of the game, rather than knocked out
     dropped_token_hash: str | None = None  # of the token that a readmission makes good again
-    let_through: int = 0  # knockout: the stage from which they go on, whatever its result
+    let_through: int = 0  # the stage of a knockout from which they go on, whatever its result
 
 
 class SavedTable(Struct, kw_only=True):
@@ -177,8 +178,8 @@ class SavedRound(Struct, kw_only=True):
     """A round that is over."""
 
     id: int
-    stage: int  # at a single table, the match
-    table: int  # its number
+    stage: int  # at a single table, the number of the match
+    table: int  # the table's number in its stage
     round: int
     seats: list[int]  # the members' ids
     record: bytes  # JSON, compressed

@@ -62,6 +62,8 @@ def same_secret(given: str, right: str) -> bool:
 
 
 class Admission:
+    """Checks the ways in that a hello shows, gives out new ones, and limits guessing."""
+
     def __init__(self, context: Context, members: dict[int, Member], policy: Policy) -> None:
         self._room = context.saved
         self._members = members

@@ -8,7 +8,8 @@ from unoflip_protocol.messages.updates import RoomUpdate
 
 BATCH = 16  # members
 BATCH_SECONDS = 0.02
-SECONDS_PER_MEMBER = 0.005  # between updates, because each grows with the room and goes to all
+# The rest between two updates. It grows with the room, as does the cost of an update.
+SECONDS_PER_MEMBER = 0.005
 
 
 class Broadcast:

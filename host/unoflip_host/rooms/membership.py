@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 
 
 class Membership:
+    """Adds and removes a room's members, and tells them of one another."""
+
     def __init__(
         self,
         context: Context,

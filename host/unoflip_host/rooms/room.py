@@ -137,14 +137,14 @@ class Room(ABC):
         config = self.config
         players = len(self.membership.with_role("player"))
         return Info(
-            VERSION,
-            self.saved.game,
-            config.title,
-            self.kind,
-            self.saved.phase,
-            players,
-            self.capacity,
-            config.pin is not None,
+            version=VERSION,
+            game=self.saved.game,
+            title=config.title,
+            kind=self.kind,
+            phase=self.saved.phase,
+            players=players,
+            capacity=self.capacity,
+            private=config.pin is not None,
             ssh_port=self.context.ssh_port,
         )
 
@@ -166,7 +166,8 @@ class Room(ABC):
         with self.seating.showing(member):
             member.connect(peer)
             self.outbox.send(peer, welcome)
-            self.pausing.decide()  # or the last one back would hear that the game waits for them
+            # Otherwise the last player to come back would be told that the game waits for them.
+            self.pausing.decide()
             self.broadcast.inform_now([member])
             while member.unheard:
                 self.outbox.send(peer, member.unheard.popleft())
@@ -177,6 +178,7 @@ class Room(ABC):
         peer.missed_from = None
 
     def update(self) -> RoomUpdate:
+        """The room as every member is shown it."""
         config = self.config
         owner = self.policy.owner
         return RoomUpdate(
@@ -228,6 +230,7 @@ class Room(ABC):
         self.saved.rounds_scored += 1
 
     def round_over(self, table: Table) -> None:
+        """Save and report a round that a table has scored."""
         winner = table.move_log.round.state.winner
         self.count_round(table)
         self.context.opening_note = None
@@ -259,7 +262,7 @@ class Room(ABC):
             member.drop(self.farewell)
 
     def stop(self) -> None:
-        """Close on a signal or somebody's word."""
+        """Close because of a signal or a command, and keep the game to resume."""
         self.close(Bye("suspended", "The host has stopped, and the game is saved to resume."))
 
     def settle(self) -> None:

@@ -171,7 +171,7 @@ def open_room(file: GameFile, game: SavedGame, *, owned: bool = False) -> Room:
             next(update_reader().feed(encode(message)))
     except Refusal:
         raise
-    except Exception as error:  # damage can leave any value anywhere
+    except Exception as error:  # a damaged file can hold any value, and so cause any error
         raise failure(file.path, ValueError("its parts don't fit together")) from error
     return room
 

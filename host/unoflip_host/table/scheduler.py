@@ -66,7 +66,7 @@ class Scheduler:
             raise Refusal("failed", "The table had a fault: try again.") from None
 
     def try_run(self, table: Table, work: Callable[[], None]) -> None:
-        """As `run`, for work that nobody asked for and so has nobody to refuse."""
+        """Like `run`, but for work that nobody asked for, so that a fault is only logged."""
         try:
             self.run(table, work)
         except Refusal:

@@ -35,6 +35,8 @@ class RoomHooks(Protocol):
 
 
 class Table:
+    """One match. `Turns` plays its rounds, `Scoresheet` scores them, and `Audience` shows them."""
+
     def __init__(
         self,
         context: Context,
@@ -89,7 +91,7 @@ class Table:
         self._show([*prelude, *self.move_log.round.opening_events])
 
     def refresh(self) -> None:
-        """Tell everybody of a change that was no move."""
+        """Send everybody an update, after a change other than a move."""
         self._publish(self.audience.members, [])
 
     def set_others_await_deal(self, awaited: bool) -> None:

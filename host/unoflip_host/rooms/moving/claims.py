@@ -57,7 +57,7 @@ class Claims:
         namesake = next((seat for seat in seats if name_key(seat.name) == name_key(name)), None)
         has_stale_token = hello.token and saved.former_hosts and FOLLOWS in hello.features
         if namesake and not namesake.peer and has_stale_token:
-            # The copy that this host began with was older than their token.
+            # They got their token after the standby copy that this host began with was made.
             text = "This host doesn't know your seat, so whoever runs it is asked to give it back."
             claimant = self._add_onlooker(name, text)
             self._open[claimant] = _Claim(self._questions.new_id(), namesake)

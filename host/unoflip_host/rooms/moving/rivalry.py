@@ -132,7 +132,7 @@ class Rivalry:
     def _judge(self, rival: _Rival) -> None:
         """Act on the rules' verdict: announce that this host goes, or stay and perhaps ask."""
         if rival.stage == "agreed" and self._meet(rival).ours.own_rounds > rival.rounds_at_stake:
-            self._withdraw(rival)  # the other has gone back to an earlier round since
+            self._withdraw(rival)  # more would be lost than the person agreed to
         meeting = self._meet(rival)
         verdict, rule = decide(meeting)
         if verdict in ("go", "wait"):
@@ -154,7 +154,8 @@ class Rivalry:
             log.info("Another laptop hosts this game too, and this host will go (%s)", rule)
             self._going_to = rival.laptop.fingerprint
             self._going_since = self._clock.real
-            self._pausing.hold("giving_way")  # or a round could end that nobody agreed to lose
+            # Play stops, or another round could end here, which nobody has agreed to lose.
+            self._pausing.hold("giving_way")
 
     def _withdraw(self, rival: _Rival) -> None:
         """Take back any announcement or agreement to go to this rival."""

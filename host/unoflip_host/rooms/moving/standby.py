@@ -31,11 +31,14 @@ class StandbyCopies:
         self._members = members
         self._tables = tables
         self._sent: dict[Peer, Standby] = {}  # the latest that each connection has had
-        # A laptop with no entry can have had no more than the rounds that there are now.
+        # Keep a count of rounds for each listed laptop. One that has no count yet may have been
+        # given every round so far.
         given = self._saved.rounds_given
         scored = self._saved.rounds_scored
         fingerprints = [laptop.fingerprint for laptop in self.listed]
-        self._saved.rounds_given = {each: given.get(each, scored) for each in fingerprints}
+        self._saved.rounds_given = {
+            fingerprint: given.get(fingerprint, scored) for fingerprint in fingerprints
+        }
 
     @property
     def former_hosts(self) -> Lineage:
@@ -88,8 +91,8 @@ class StandbyCopies:
     def rounds_given_to(self, fingerprints: Lineage) -> int:
         """The most rounds of this host's course that any of these other laptops can have."""
         given = self._saved.rounds_given
-        others = [each for each in fingerprints if each != self.hosts[-1] and each in given]
-        return max((given[each] for each in others), default=self._saved.rounds_scored)
+        others = [other for other in fingerprints if other != self.hosts[-1] and other in given]
+        return max((given[other] for other in others), default=self._saved.rounds_scored)
 
     def publish(self) -> None:
         """Tell each client that can follow the game where it may go, and give successors a copy.
@@ -131,7 +134,7 @@ class StandbyCopies:
         saved = self._saved
         if saved.rounds_given.get(laptop.fingerprint) != saved.rounds_scored:
             saved.rounds_given[laptop.fingerprint] = saved.rounds_scored
-            self._context.outbox.write(Put(saved))  # nobody need be told of it
+            self._context.outbox.write(Put(saved))  # unlike `save`, this causes no update
 
     def copy_for(self, successor: Member, *, cards: bool) -> bytes:
         """The game as this successor would open it. Only a handover includes the `cards`."""

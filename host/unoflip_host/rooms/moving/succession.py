@@ -136,7 +136,8 @@ class Succession:
         """Send every member to the host on that laptop, and close this one."""
         player = self._meetings.player_on(laptop)
         if player and player.saved.laptop and IPv4Address(laptop.addresses[0]).is_loopback:
-            laptop = replace(player.saved.laptop, port=laptop.port)  # as the others reach it
+            # The new host is on this machine, and other laptops need its address on the network.
+            laptop = replace(player.saved.laptop, port=laptop.port)
         where = laptop_words(player.name if player else None, laptop.addresses[0])
         if self._context.state == "sending":
             text = f"The game goes on at {where}."

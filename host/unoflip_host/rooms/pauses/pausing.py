@@ -22,7 +22,7 @@ Hold = Literal[
     "handover",  # the cards have gone to a successor
     "giving_way",  # this host has announced that it will go
     "outage",  # players were cut off together
-    "guests",  # guests over ssh have not come back to a new or restarted host
+    "guests",  # guests have not come back to a new or restarted host
 ]
 MOVING: set[Hold] = {"handover", "giving_way"}
 WAITING: set[Hold] = {"outage", "guests"}  # clients see these as "waiting", and others as "owner"
@@ -38,6 +38,8 @@ log = logging.getLogger(__name__)
 
 
 class Pausing:
+    """Keeps the set of holds, each a reason for play to stop, and runs the clock by it."""
+
     def __init__(
         self,
         context: Context,

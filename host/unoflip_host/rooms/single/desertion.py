@@ -12,6 +12,8 @@ DESERTED_SECONDS = 600
 
 
 class Desertion:
+    """Times three ways in which a table can stand unused, and says what each allows."""
+
     def __init__(
         self,
         context: Context,

@@ -36,6 +36,8 @@ log = logging.getLogger(__name__)
 
 
 class SingleTable(Room):
+    """A room in which everybody sits at, or watches, the same table."""
+
     kind = "table"
     capacity = MAX_PLAYERS
 
@@ -197,8 +199,10 @@ class SingleTable(Room):
         return RollCall(needed, connected + self._desertion.waiting_for_the_table())
 
     def before_deal(self, table: Table) -> None:
+        """Remove those who were kicked, and deal in the latecomers who are ready."""
         self.context.changed = True  # the standby copies name the round and the dealer
-        for member in [member for member in table.seats if member.role == "out"]:
+        kicked = [member for member in table.seats if member.role == "out"]
+        for member in kicked:
             table.scoresheet.remove_seat(member)
             self.membership.remove(member)
         for member in self.membership.with_role("waiting"):
@@ -209,6 +213,7 @@ class SingleTable(Room):
                 self.membership.announce(f"{member.called} is dealt in.")
 
     def count_round(self, table: Table) -> None:
+        """Add the round to the game's course, by which two hosts of it are compared."""
         saved = self.saved
         saved.set_course(saved.course.with_round(self._stretch_name, attended=table.is_attended))
         saved.moved_to = None
@@ -220,6 +225,7 @@ class SingleTable(Room):
             log.info("Round %d goes to %s", table.saved.round, table.seats[winner].called)
 
     def match_over(self, table: Table) -> None:
+        """Save and report the result, and take everybody back to the lobby."""
         saved = self.saved
         standings = table.scoresheet.standings()
         self.outbox.report("match_over", **self.report_labels(table), standings=rows(standings))

@@ -10,22 +10,27 @@ from msgspec.structs import replace
 from unoflip_host.model.schema import Result, SavedRoom, Schedule
 from unoflip_host.rooms.tournament.pairing import stages_for
 from unoflip_host.table.table import Table
-from unoflip_net.text import counted, in_sentence
+from unoflip_net.text import in_sentence
 from unoflip_protocol.messages.updates import TableSummary
 
 BREAK_SECONDS = 20  # between two stages
 BRACKET_TABLES = 32  # a stage with more would fit no screen, and would swell every update
 
 
-def longest_time(players: int, schedule: Schedule) -> str:
-    """How long an event can take, as in "4 stages, 81 minutes at most"."""
+class Length(NamedTuple):
+    stages: int
+    minutes: int
+
+
+def longest_time(players: int, schedule: Schedule) -> Length:
+    """How long an event of this many players takes if every stage uses all of its time."""
     stages = stages_for(players, schedule)
-    minutes = ceil((stages * schedule.stage_time + (stages - 1) * BREAK_SECONDS) / 60)
-    return f"{counted(stages, 'stage')}, {counted(minutes, 'minute')} at most"
+    seconds = stages * schedule.stage_time + (stages - 1) * BREAK_SECONDS
+    return Length(stages, ceil(seconds / 60))
 
 
 def summaries(tables: Iterable[Table], results: Sequence[Result]) -> list[TableSummary]:
-    """A stage's tables in order, after any bye."""
+    """A stage's running and finished tables, in order of number. Any bye comes first."""
     return sorted([*map(_running, tables), *map(_done, results)], key=lambda table: table.number)
 
 

@@ -22,6 +22,7 @@ from unoflip_host.rooms.tournament.scorebook import Scorebook
 from unoflip_host.rooms.tournament.stages import Stages
 from unoflip_host.table.table import Table
 from unoflip_net.engine.rules import MIN_PLAYERS
+from unoflip_net.text import counted
 from unoflip_protocol.features import ROSTER
 from unoflip_protocol.limits import MAX_ENTRANTS
 from unoflip_protocol.messages import requests as rq
@@ -34,6 +35,8 @@ log = logging.getLogger(__name__)
 
 
 class Tournament(Room):
+    """A room that seats its entrants at many tables, stage after stage."""
+
     kind = "tournament"
     capacity = MAX_ENTRANTS
 
@@ -82,6 +85,7 @@ class Tournament(Room):
 
     @property
     def _players(self) -> list[Member]:
+        """The entrants who are not out."""
         return self.membership.with_role("player")
 
     def role_for_newcomer(self) -> Role:
@@ -111,8 +115,11 @@ class Tournament(Room):
             if len(self._players) < MIN_PLAYERS:
                 raise Refusal("too_few", "A tournament needs two entrants: wait, or add a bot.")
             size = len(self._players)
-            length = board.longest_time(size, self.schedule)
-            text = f"The tournament begins: {size} entrants, {length}."
+            stages, minutes = board.longest_time(size, self.schedule)
+            text = (
+                f"The tournament begins: {size} entrants,"
+                f" {counted(stages, 'stage')}, {counted(minutes, 'minute')} at most."
+            )
             log.info("%s", text)
             self.membership.say(Said(None, text), self.members.values())
         self.guests.stop_waiting()
@@ -133,6 +140,7 @@ class Tournament(Room):
             self._next_stage()
 
     def handle(self, member: Member, request: rq.Request) -> None:
+        """Let a member who isn't playing watch a table, which is all that they can ask for."""
         if not isinstance(request, rq.Watch):
             raise Refusal("not_owner", "Only the organiser can do that.")
         if self.seating.playing_at(member):
@@ -254,6 +262,7 @@ class Tournament(Room):
         self._finish()
 
     def _call_off_stage(self) -> None:
+        """Discard the stage under way, as if it had never been seated."""
         for member in self.members.values():
             self.seating.look_at(member, None)
         for table in self.tables:
@@ -309,6 +318,7 @@ class Tournament(Room):
         self.broadcast.inform(self.members.values())
 
     def _next_stage(self) -> None:
+        """Seat and deal the next stage, or finish if too few entrants are left for one."""
         saved = self.saved
         schedule = self.schedule
         contenders = self._contenders()
@@ -317,7 +327,8 @@ class Tournament(Room):
             return
         saved.stage += 1
         if self.stages.is_knockout:
-            keep_only(self.membership, {m.id for m in self._players if not m.saved.left})
+            staying = {member.id for member in self._players if not member.saved.left}
+            keep_only(self.membership, staying)
         elif schedule.is_extra_final(saved.stage):
             contenders = contenders[: schedule.table_size]
         points = {row.member.id: row.points for row in contenders}
