@@ -9,7 +9,7 @@ from random import Random
 from unoflip_client.connection.nearby import find_target
 from unoflip_client.model.news import CopiesCompared, News, NotSaved, StatusChanged
 from unoflip_client.model.plan import Plan
-from unoflip_client.model.room.moving import later_text
+from unoflip_client.model.room.offers import later_text
 from unoflip_client.model.situation import Situation
 from unoflip_client.profile import Profile
 from unoflip_client.visit import Visit
@@ -62,6 +62,8 @@ def _report(situation: Situation, news: News) -> None:
 
 
 class BotPlayer:
+    """Shows a bot every update of its seat, and sends the moves that it chooses."""
+
     def __init__(self, visit: Visit, bot: Bot) -> None:
         self._visit, self._bot = visit, bot
         self._unseen: deque[TableUpdate] = deque(maxlen=MAX_BACKLOG)
@@ -102,4 +104,6 @@ class BotPlayer:
         for update in updates:
             self._bot.observe(update.view, update.events)
         table = updates[-1]
-        return self._bot.choose(table.view) if table.view.actions and not table.paused else None
+        if table.paused or not table.view.actions:
+            return None
+        return self._bot.choose(table.view)

@@ -23,7 +23,7 @@ class Profile:
     settings: Settings  # with the flags applied
 
     def change_setting(self, key: str, value: str | bool) -> None:
-        """It holds for this run even if it can't be saved, which raises UnoflipError."""
+        """Change and save a setting. If saving raises UnoflipError, it still holds for this run."""
         setattr(self.settings, key, value)
         if self.home:
             save_setting(self.home, key, value)

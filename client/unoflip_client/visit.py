@@ -13,7 +13,7 @@ from unoflip_client.model.news import News
 from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.entry import Operator, Question
 from unoflip_client.model.room.leaving import farewell, seat_is_void
-from unoflip_client.model.room.moving import Offer
+from unoflip_client.model.room.offers import Offer
 from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.profile import Profile
 from unoflip_protocol.messages.requests import Close, Leave, Request
@@ -58,9 +58,9 @@ class Visit:
         )
         self.situation = self.client.situation
         self._keeper = RoundKeeper(self.situation, profile.open_history, self._tell)
-        self.listeners: list[Callable[[News], None]] = (
-            [self._keeper.on_news] if hosted and profile.home else []
-        )
+        self.listeners: list[Callable[[News], None]] = []
+        if hosted and profile.home:
+            self.listeners.append(self._keeper.on_news)
         self.has_left = False
         self._session = session
         self._timer: Timer | None = None
@@ -88,7 +88,10 @@ class Visit:
         return cls(profile, LessonSession(applicant, lesson, clock, pace), "person", clock, lesson)
 
     async def run(self, ask: Ask | None = None) -> str:
-        """Until the game ends. Returns a closing sentence, or raises UnoflipError."""
+        """Stay until the game ends, putting any question at the door to `ask`.
+
+        Returns a closing sentence, or raises UnoflipError.
+        """
         try:
             while True:
                 try:
@@ -104,12 +107,16 @@ class Visit:
             await self._keeper.finish()
 
     def send(self, request: Request) -> asyncio.Future[Reply]:
-        """The reply always comes, and needn't be awaited: listeners get it too."""
+        """Send a request.
+
+        Its reply always comes, and listeners get it too, so none need await it.
+        """
         reply = self._session.send(request)
         self.client.sent(request)
         return reply
 
     def answer(self, offer: Offer, *, yes: bool) -> asyncio.Future[Reply] | None:
+        """Answer an offer. Returns the host's reply, if anything had to be sent."""
         request = self.client.moving.answer(offer, yes=yes)
         if yes and self._hosted and offer.purpose == "take_over":
             self._hosted.take_over()
@@ -122,7 +129,7 @@ class Visit:
             self._hosted.give_up_later_copy()
 
     async def leave(self, *, close_host: bool) -> str:
-        """Returns a closing sentence. Cancel `run` afterwards."""
+        """Say goodbye to the host, and return a closing sentence. Cancel `run` afterwards."""
         self.has_left = True
         goodbye, closing = farewell(self.situation, close_host=close_host)
         await self._session.leave(goodbye)
@@ -131,7 +138,7 @@ class Visit:
         return closing
 
     async def _overcome(self, obstacle: Bye | UnsureOfSeat, ask: Ask | None) -> bool:
-        """Ask the player what could get them in. Returns whether to knock again."""
+        """Ask the player what could get them in. Returns whether to try again."""
         entry = self.client.entry
         if (question := entry.question_after(obstacle)) is None:
             return False
@@ -146,6 +153,7 @@ class Visit:
         self._carry_out(self.client.hear(news, self.clock.time()))
 
     def _carry_out(self, outputs: list[Output]) -> None:
+        """Send the model's requests, pass its news on, and set the timer for its deadline."""
         self._set_timer(self.client.deadline)
         for output in outputs:
             if isinstance(output, Request):

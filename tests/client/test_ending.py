@@ -1,5 +1,6 @@
 """The end of a match and the pace of the table, in both front ends."""
 
+import re
 from contextlib import closing
 from random import Random
 from statistics import median
@@ -62,17 +63,41 @@ async def test_a_match_ends_on_its_sheet_highlights_and_tally(front_end):
         assert all(text in words for text in expected)
 
 
-async def test_a_single_round_shows_wins(front_end):
-    async with front_end(
-        host := StagedSession(position("red 3", HANDS, scoring="single"))
-    ) as player:
-        host.show_table(players=host.players(Bo={"wins": 2}))
+def end_single_round(host, wins):
+    """Bo's hand is worth the least, then Ann's, then Cy's."""
+    host.game.stop()
+    standings = [Standing(1, "Bo", 0, 1), Standing(0, "Ann", 0, 2), Standing(2, "Cy", 0, 3)]
+    players = [replace(p, wins=won) for p, won in zip(host.players(), wins, strict=True)]
+    host.show_table(state="match_over", standings=standings, players=players)
+
+
+async def test_a_single_round_is_ranked_by_hands_with_the_wins_apart(front_end):
+    host = StagedSession(position("red 3", HANDS, scoring="single"))
+    async with front_end(host) as player:
+        host.show_table(players=host.players(Cy={"wins": 2}))
         await player.wait(1), await player.do("look")
         assert "2 wins" in player.text
-        end_match(host, [(0, 0, 0)], (3, 2))
+        end_single_round(host, wins=(0, 1, 2))
         await player.wait(1)
         words = " ".join(player.text.split())
-        assert ("1. Ann (you): 3 wins" if isinstance(player, Plain) else "Wins 1 Ann 6 3") in words
+        if isinstance(player, Plain):
+            assert (
+                "1. Bo: 2 points left in hand 2. Ann (you): 6 points left in hand"
+                " 3. Cy: 49 points left in hand Matches won so far: Cy 2 and Bo 1."
+            ) in words
+        else:
+            assert "Hand Wins 1 Bo 2 1 2 Ann 6 0 3 Cy 49 2" in words
+
+
+async def test_a_single_round_shows_no_zeros_where_wins_are_not_counted(front_end):
+    host = StagedSession(position("red 3", HANDS, scoring="single"))
+    async with front_end(host) as player:
+        await player.do("look", "ask for the sheet")
+        during_play = player.text
+        end_single_round(host, wins=(0, 0, 0))
+        await player.wait(1), await player.do("see the last hands")
+        assert "49" in player.text
+        assert not re.search(r"\b0 (wins|points|pts)|Wins", during_play + player.text)
 
 
 async def test_ten_players_and_many_rounds_fit_the_smallest_window():

@@ -89,7 +89,7 @@ async def mash(seed, keys_a_step):
         for _ in range(3 * len(STEPS)):
             for _ in range(keys_a_step):
                 click = f"\x1b[<0;{rng.randint(1, 80)};{rng.randint(1, 23)}M"
-                if not screen.lesson.is_over and game._quit_menu not in shell.pages:
+                if not screen.lesson.is_over and game.menu._quit_menu not in shell.pages:
                     await screen.press(rng.choice([*rng.sample(ANY_KEY, 3), click]))
             while shell.pages[1:] or game.chatting:
                 await screen.press("escape")

@@ -111,6 +111,20 @@ def test_a_bracket_that_is_no_tree_is_refused(world, change):
         vet(room)
 
 
+async def test_the_tables_of_a_single_round_tournament_show_no_scores(tmp_path):
+    rules = {"hand_size": 1, "scoring": "single"}
+    with closing(World(tmp_path, rules=rules, bots=8, pace=1, schedule=Schedule())) as world:
+        world.admin("start")
+        playing = tournament.tables_lines(world.room.update())
+        async with projected(world) as screen:
+            assert "Tables: cards ─" in screen.text
+        world.play_until(lambda: world.room.saved.phase == "break")
+        finished = tournament.tables_lines(world.room.update())
+        names = [placing.name for placing in world.room.results[0].placings]
+    assert len(playing) == 2 and "point" not in "".join(playing + finished)
+    assert any(line.endswith(f"finished, best first: {'; '.join(names)}.") for line in finished)
+
+
 async def test_a_renamed_and_readmitted_entrant_comes_back_by_their_new_name():
     options = {"schedule": Schedule(), "bots": 1, "start_at": 2, "turn_time": 30, "pace": 1}
     async with running_host(**options) as host:

@@ -16,7 +16,7 @@ def learn(name: str | None, plain: bool, ascii: bool) -> int:
     applicant = Applicant(name or profile.settings.name)
     if has_terminal() and not profile.settings.plain:
         from unoflip_client.screens.app import run_lesson
-        from unoflip_client.screens.toolkit.terminal import NoScreen
+        from unoflip_client.screens.terminal.process import NoScreen
 
         with suppress(NoScreen):
             return run_lesson(applicant, profile)

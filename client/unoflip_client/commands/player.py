@@ -151,7 +151,7 @@ def _play(
         plan.ask_name = not has_saved_name(paths.home())
     if has_terminal() and not profile.settings.plain:
         from unoflip_client.screens.app import run_screens
-        from unoflip_client.screens.toolkit.terminal import NoScreen
+        from unoflip_client.screens.terminal.process import NoScreen
 
         with suppress(NoScreen):
             return run_screens(plan, profile)

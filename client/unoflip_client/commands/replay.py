@@ -116,8 +116,8 @@ def _show(opened: Replay, plain: bool, only_ascii: bool) -> int:
 
     settings = own_profile(plain=plain, ascii=only_ascii).settings
     if has_terminal() and not settings.plain:
-        from unoflip_client.screens.pages.outside.replay import run_replay
-        from unoflip_client.screens.toolkit.terminal import NoScreen
+        from unoflip_client.screens.app import run_replay
+        from unoflip_client.screens.terminal.process import NoScreen
 
         try:
             return run_replay(opened, settings)

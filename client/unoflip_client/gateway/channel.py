@@ -6,22 +6,21 @@ import logging
 from functools import partial
 
 import asyncssh
-from prompt_toolkit.application import create_app_session
 
 from unoflip_client.connection.session import TurnedAway
 from unoflip_client.connection.target import Target
 from unoflip_client.gateway import limits
-from unoflip_client.gateway.drawing import GuestShell, RedrawQueue
+from unoflip_client.gateway.display import GuestDisplay, RedrawQueue
 from unoflip_client.gateway.terminal import GuestTerminal, LineEditor
 from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.invitations import WAY_OUT, WAY_OUT_OF_A_PIPE, way_back
 from unoflip_client.model.room.leaving import seat_is_void
-from unoflip_client.plain import describe
+from unoflip_client.plain import tournament
 from unoflip_client.plain import visiting as plain
-from unoflip_client.plain.announcer import LEADERS
 from unoflip_client.plain.console import Console
 from unoflip_client.profile import Profile
 from unoflip_client.screens import visiting as screens
+from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.visit import Visit
 from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError
@@ -40,41 +39,44 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
     def __init__(
         self, orders: GatewayOrders, guest: SshGuest, redraws: RedrawQueue, ending: asyncio.Event
     ) -> None:
-        self._orders, self._guest, self._redraws, self._ending = (
-            orders,
-            guest,
-            redraws,
-            ending,
-        )
+        self._orders = orders
+        self._guest = guest
+        self._redraws = redraws
+        self._ending = ending  # set when the whole gateway stops
         self._loop = asyncio.get_running_loop()
-        self._words: set[str] = set()
-        self._task: asyncio.Task[None] | None = None
-        self._staying: asyncio.Task[str] | None = None
+        self._words: set[str] = set()  # of the command that followed the address
         self._visit: Visit | None = None
-        self._reader: GuestShell | LineEditor | None = None
-        self._allowance, self._muted_until = Allowance(limits.TYPING_RATE), 0.0
+        self._staying: asyncio.Task[str] | None = None  # runs the front end
+        self._task: asyncio.Task[None] | None = None  # says goodbye when that ends
+        self._reader: GuestDisplay | LineEditor | None = None  # takes what the guest types
+        self._allowance = Allowance(limits.TYPING_RATE)
+        self._muted_until = 0.0
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
     @property
     def has_been_in(self) -> bool:
+        """Whether the host has ever let this guest into the game."""
         return self._visit is not None and self._visit.situation.room is not None
 
     def send_off(self) -> None:
-        """For not getting into the game in time."""
+        """End the stay of a guest who has not got into the game in time."""
         if self._staying:
             self._staying.cancel()
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
-        self._channel, self._connection = chan, chan.get_extra_info("connection")
+        self._channel = chan
+        self._connection = chan.get_extra_info("connection")
         chan.set_write_buffer_limits(limits.MAX_UNSENT_BYTES)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        """The seat is kept, as after any lost connection."""
-        for task in filter(None, (self._staying, self._task)):
-            task.cancel()
+        """End the stay. The host keeps the seat, as it does after any lost connection."""
+        for task in (self._staying, self._task):
+            if task:
+                task.cancel()
         self._loop.call_later(1, self._connection.abort)  # ssh has hung up by then
 
     def pause_writing(self) -> None:
+        """Drop a guest who reads too slowly, rather than keep their frames in memory."""
         self._connection.abort()
 
     def shell_requested(self) -> bool:
@@ -96,34 +98,37 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
             return
         self._visit = visit = self._new_visit()
         if self._terminal.can_draw and "plain" not in self._words:
-            self._reader = shell = GuestShell(self._terminal, visit.profile.settings, self._redraws)
-            stay = self._in_full_screen(shell, visit)
+            self._reader = GuestDisplay(self._terminal, self._redraws)
+            shell = Shell(visit.profile.settings, self._reader)
+            stay = shell.run(partial(screens.stay, visit=visit))
         else:
             if self._words == {"watch"} and not self._terminal.is_raw:
                 self._terminal.write("For the full screen, add -t to the ssh command.\n")
             console = Console(lambda line: self._terminal.write(f"{line}\n"), interactive=True)
-            self._reader, stay = LineEditor(self._terminal, console), plain.stay(console, visit)
+            self._reader = LineEditor(self._terminal, console)
+            stay = plain.stay(console, visit)
         self._staying = asyncio.create_task(stay)
         self._task = asyncio.create_task(self._see_through(self._staying, visit))
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        if isinstance(shell := self._reader, GuestShell):
+        if isinstance(self._reader, GuestDisplay):
             self._terminal.resize(width, height)
-            shell.redraw()
+            self._reader.invalidate()
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
-        now, cost = self._loop.time(), max(len(data), limits.LEAST_READ_BYTES)
         if self._reader is None:
             return
-        if now >= self._muted_until and self._allowance.spend(now, cost):
+        now = self._loop.time()
+        if now < self._muted_until:
+            self._muted_until = now + limits.QUIET_SECONDS
+        elif self._allowance.spend(now, max(len(data), limits.LEAST_READ_BYTES)):
             if self._visit and (sign := self._visit.client.sign_of_life()):
                 self._visit.send(sign)
             self._reader.type(self._decoder.decode(data))
-            return
-        if now >= self._muted_until:
+        else:
             self._decoder.reset()
             self._reader.drop_typing(TOO_MUCH)
-        self._muted_until = now + limits.QUIET_SECONDS
+            self._muted_until = now + limits.QUIET_SECONDS
 
     def eof_received(self) -> bool:
         if isinstance(self._reader, LineEditor):
@@ -131,30 +136,23 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         return True
 
     def _new_visit(self) -> Visit:
-        orders, watch = self._orders, "watch" in self._words
+        orders, user = self._orders, self._guest.user
         target = Target(
             [(orders.address, orders.port)], orders.game, orders.fingerprint, advertised=False
         )
-        guest = Applicant(
-            self._guest.user if watch else "",
-            watch=watch,
-            bind=orders.address,
-            ssh=self._guest,
-        )
-        guest.way_out = WAY_OUT if self._terminal.is_raw else WAY_OUT_OF_A_PIPE
-        if "-" in self._guest.user and is_code(self._guest.user) and not watch:
-            guest.code = self._guest.user
+        # With no name, a player is asked for one, unless their key opens a seat.
+        applicant = Applicant("", bind=orders.address, ssh=self._guest)
+        applicant.way_out = WAY_OUT if self._terminal.is_raw else WAY_OUT_OF_A_PIPE
+        if "watch" in self._words:
+            applicant.name = user
+            applicant.watch = True
+        elif "-" in user and is_code(user):
+            applicant.code = user
         profile = Profile(None, Settings(animations=False))  # one process draws for all guests
-        return Visit.to(target, guest, profile, "person", self._loop)
-
-    async def _in_full_screen(self, shell: GuestShell, visit: Visit) -> str:
-        try:
-            with create_app_session(shell.application.input, shell.application.output):
-                return await shell.run(partial(screens.stay, visit=visit))
-        finally:
-            shell.end()
+        return Visit.to(target, applicant, profile, "person", self._loop)
 
     async def _see_through(self, staying: asyncio.Task[str], visit: Visit) -> None:
+        """Wait until the stay or the gateway ends, and then write the last lines and hang up."""
         ending = asyncio.create_task(self._ending.wait())
         try:
             await asyncio.wait((staying, ending), return_when=asyncio.FIRST_COMPLETED)
@@ -176,15 +174,18 @@ def _closing(stay: asyncio.Task[str], visit: Visit) -> tuple[list[str], int]:
     """The last lines on the guest's terminal, and ssh's exit code."""
     situation, room = visit.situation, visit.situation.room
     if room and room.phase == "over" and room.progress:  # the standings' screen ends with the host
-        standings = describe.standings_lines(room.standings, situation.member, LEADERS)
+        standings = tournament.standings_lines(room, situation.member, tournament.LEADERS)
         return [*standings, room.progress.headline], 0
     code = way_back(situation)
     if stay.cancelled() and room is None:
         return ["You didn't get into the game in time: connect again."], 1
     if stay.cancelled():
         return ["The host has stopped, or has turned ssh off.", code], 1
-    if (error := stay.exception()) is None:
-        return [stay.result(), code * (visit.has_left and not seat_is_void(situation))], 0
+    error = stay.exception()
+    if error is None:
+        if visit.has_left and not seat_is_void(situation):
+            return [stay.result(), code], 0
+        return [stay.result()], 0
     if not isinstance(error, UnoflipError):
         log.error("A guest's screen failed", exc_info=error)
         return ["Your screen had a fault: connect again.", code], 1

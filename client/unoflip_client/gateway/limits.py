@@ -1,4 +1,7 @@
-"""Passing one costs only that guest. docs/reference/security.md explains them."""
+"""The gateway's limits, which docs/reference/security.md explains.
+
+A guest who passes one is slowed or dropped, and nobody else notices.
+"""
 
 MAX_CONNECTIONS = 128
 MAX_CONNECTIONS_PER_ADDRESS = 40

@@ -11,7 +11,7 @@ from typing import cast
 from filelock import FileLock
 
 from unoflip_client.gateway import limits
-from unoflip_client.gateway.drawing import RedrawQueue
+from unoflip_client.gateway.display import RedrawQueue
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import write_text
 from unoflip_net.text import shown_name
@@ -28,7 +28,9 @@ DEPARTURES_PER_COLLECTION = 16
 
 
 async def run_gateway(orders: GatewayOrders, key_file: Path, ending: asyncio.Event) -> None:
-    loop, connections, redraws = asyncio.get_running_loop(), _Connections(), RedrawQueue()
+    loop = asyncio.get_running_loop()
+    connections = _Connections()
+    redraws = RedrawQueue()
     options = asyncssh.SSHServerConnectionOptions(
         server_factory=lambda: _Login(orders, redraws, ending),
         server_host_keys=[_host_key(key_file)],
@@ -56,6 +58,7 @@ async def run_gateway(orders: GatewayOrders, key_file: Path, ending: asyncio.Eve
 
 
 def _host_key(path: Path) -> asyncssh.SSHKey:
+    """Read this machine's ssh host key, making it the first time."""
     try:
         with FileLock(path.with_suffix(".lock")):  # two hosts may start at once
             if not path.exists():
@@ -70,17 +73,22 @@ def _host_key(path: Path) -> asyncssh.SSHKey:
 
 
 class _Connections:
+    """The open connections, and the limits on their number and rate."""
+
     def __init__(self) -> None:
         self.open: dict[_Connection, str] = {}  # with their addresses
         self._rates = defaultdict[str, Allowance](lambda: Allowance(limits.CONNECTION_RATE))
         self._departures = 0
 
     def admit(self, connection: "_Connection", address: str) -> bool:
-        same = sum(other == address for other in self.open.values())
-        room = len(self.open) < limits.MAX_CONNECTIONS and same < limits.MAX_CONNECTIONS_PER_ADDRESS
-        if room and self._rates[address].spend(asyncio.get_running_loop().time()):
-            self.open[connection] = address
-        return connection in self.open
+        if len(self.open) >= limits.MAX_CONNECTIONS:
+            return False
+        if list(self.open.values()).count(address) >= limits.MAX_CONNECTIONS_PER_ADDRESS:
+            return False
+        if not self._rates[address].spend(asyncio.get_running_loop().time()):
+            return False
+        self.open[connection] = address
+        return True
 
     def remove(self, connection: "_Connection") -> None:
         if self.open.pop(connection, None) is not None:
@@ -90,15 +98,17 @@ class _Connections:
 
 
 class _Connection(asyncssh.SSHServerConnection):
-    """Counted, and held to its limits, from the first byte."""
+    """An ssh connection that is counted, and held to its limits, from its first byte."""
 
     def __init__(self, options: asyncssh.SSHServerConnectionOptions, others: _Connections) -> None:
         super().__init__(asyncio.get_running_loop(), options)
-        self._connections, self._allowance = others, Allowance(limits.WIRE_RATE)
+        self._connections = others
+        self._allowance = Allowance(limits.WIRE_RATE)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._wire = cast(asyncio.Transport, transport)
-        if self._connections.admit(self, (transport.get_extra_info("peername") or ("",))[0]):
+        peer = transport.get_extra_info("peername")  # None if it has hung up already
+        if self._connections.admit(self, peer[0] if peer else ""):
             self._wire.set_write_buffer_limits(limits.MAX_UNSENT_BYTES)
             super().connection_made(transport)
         else:
@@ -125,7 +135,10 @@ class _Connection(asyncssh.SSHServerConnection):
 
 
 class _Login(asyncssh.SSHServer):
-    """Everybody gets in: with a key if they have one, since `none` would hide it."""
+    """Lets everybody in, and notes their key if they have one.
+
+    The method `none` isn't accepted, because a client would then never offer its key.
+    """
 
     def __init__(self, orders: GatewayOrders, redraws: RedrawQueue, ending: asyncio.Event) -> None:
         self._orders, self._redraws, self._ending = orders, redraws, ending
@@ -143,7 +156,11 @@ class _Login(asyncssh.SSHServer):
         return True
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        """Asked before any signature. Logging in takes one by the last key, or the way below."""
+        """Accept any key, and note it.
+
+        This is asked before the client has signed anything. But it can log in only by signing with
+        the last key that it offered, or by the method below, which forgets the key.
+        """
         self._key = key.get_fingerprint()
         return True
 
@@ -166,6 +183,7 @@ class _Login(asyncssh.SSHServer):
         return self._channel
 
     def _expire(self) -> None:
+        """Hang up on a guest who has not got into the game in time."""
         if not (self._channel and self._channel.has_been_in):
             if self._channel:
                 self._channel.send_off()

@@ -8,15 +8,16 @@ from unoflip_client.plain.console import MAX_LINE, Console
 from unoflip_client.screens.toolkit.canvas import columns
 
 _ESCAPES = re.compile(r"\x1b(\[[ -?]*[@-~]|O.)?")
+BACKSPACES, CTRL_C, CTRL_D = "\x7f\b", "\x03", "\x04"
 
 
 class GuestTerminal:
-    """A file to write to, and a size. Without a pseudo-terminal, it has no TERM."""
+    """The size, encoding and environment of a guest's terminal, and a way to write to it."""
 
     def __init__(
         self, send: Callable[[bytes], None], environment: Mapping[str, str], term: str | None
     ) -> None:
-        self.is_raw = term is not None
+        self.is_raw = term is not None  # ssh gave it a pseudo-terminal, and sends each key
         self.environment = {**environment, "TERM": term or ""}
         self.encoding = _encoding(self.environment)
         self.columns, self.rows = 80, 24
@@ -36,37 +37,47 @@ class GuestTerminal:
 
 
 def _encoding(environment: Mapping[str, str]) -> str:
-    """Windows' ssh names no locale, and speaks UTF-8."""
-    locale = next(filter(None, map(environment.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
-    charset = locale.partition(".")[2]
-    legacy = locale in ("C", "POSIX") or ("." in locale and "utf" not in charset.lower())
-    return "ascii" if legacy or environment["TERM"].startswith("vt") else "utf-8"
+    """UTF-8, unless the terminal or its locale says otherwise. Windows' ssh names no locale."""
+    locale = environment.get("LC_ALL") or environment.get("LC_CTYPE") or environment.get("LANG", "")
+    _, dot, charset = locale.partition(".")
+    is_legacy = locale in ("C", "POSIX") or (dot and "utf" not in charset.lower())
+    return "ascii" if is_legacy or environment["TERM"].startswith("vt") else "utf-8"
 
 
 class LineEditor:
-    """Makes lines for plain mode. A raw terminal also needs its echo and its Backspace."""
+    """Collects keys into lines for plain mode. On a raw terminal it also echoes and erases."""
 
     def __init__(self, terminal: GuestTerminal, console: Console) -> None:
         self._terminal, self._console = terminal, console
-        self._line = self._last = ""
+        self._line = ""
+        self._previous = ""  # character
 
     def type(self, text: str) -> None:
-        raw, echo = self._terminal.is_raw, ""
-        for char in _ESCAPES.sub("", text):
-            last, self._last = self._last, char
-            if char == "\r" or (char == "\n" and last != "\r"):
-                self._console.feed(self._line)
-                self._line, echo = "", echo + "\n"
-            elif raw and char in "\x7f\b":
-                self._line, echo = self._line[:-1], echo + "\b \b" * columns(self._line[-1:])
-            elif raw and char == "\x03":
-                self._console.stop()
-            elif raw and char == "\x04" and not self._line:
-                self._console.feed(None)
-            elif char >= " " and len(self._line) < MAX_LINE:
-                self._line, echo = self._line + char, echo + char * char.isprintable()
-        if raw:
+        echo = "".join(self._take(char) for char in _ESCAPES.sub("", text))
+        if self._terminal.is_raw:
             self._terminal.write(echo)
+
+    def _take(self, char: str) -> str:
+        """Handle one character, and return its echo."""
+        is_raw = self._terminal.is_raw
+        previous, self._previous = self._previous, char
+        if char == "\r" or (char == "\n" and previous != "\r"):
+            self._console.feed(self._line)
+            self._line = ""
+            return "\n"
+        if is_raw and char in BACKSPACES:
+            erased = self._line[-1:]
+            self._line = self._line[:-1]
+            return "\b \b" * columns(erased)
+        if is_raw and char == CTRL_C:
+            self._console.stop()
+        elif is_raw and char == CTRL_D and not self._line:
+            self._console.feed(None)
+        elif char >= " " and len(self._line) < MAX_LINE:
+            self._line += char
+            if char.isprintable():
+                return char
+        return ""
 
     def drop_typing(self, notice: str) -> None:
         self._line = ""

@@ -31,11 +31,15 @@ from unoflip_protocol.messages.updates import (
 if TYPE_CHECKING:
     from unoflip_client.model.learning.lesson import Lesson
 
-Output = News | Request  # to present, and to send
+Output = News | Request  # news is for the front end to present, and a request is to be sent
 
 
 class Client:
-    """Tell it of every request that is sent, and call `tick` at `deadline`."""
+    """What one player's client knows and decides.
+
+    Whoever runs it must pass all news to `hear`, report each request to `sent`, and call `tick` at
+    the `deadline`.
+    """
 
     def __init__(
         self,
@@ -46,7 +50,8 @@ class Client:
         auto_uno: Callable[[], bool] = lambda: False,
         lesson: "Lesson | None" = None,
     ) -> None:
-        self._operator, self.lesson = operator, lesson
+        self._operator = operator
+        self.lesson = lesson
         self._unanswered: dict[int, Request] = {}
         self.situation = Situation(
             replace(applicant, picks_name=operator == "person"), started_host
@@ -70,7 +75,9 @@ class Client:
         return min((deadline for deadline in deadlines if deadline is not None), default=None)
 
     def hear(self, news: News, now: float) -> list[Output]:
-        situation, before, first = self.situation, self.situation.table, self.situation.room is None
+        situation = self.situation
+        table_before = situation.table
+        is_first_visit = situation.room is None
         situation.hear(news, now)
         outputs: list[Output] = [news]
         match news:
@@ -83,15 +90,17 @@ class Client:
             case CopiesCompared():
                 outputs += self.moving.tell_of_later_copy()
             case RoundRecord():
-                self.last_round, self._replay = news, None
+                self.last_round = news
+                self._replay = None
             case Welcome():
                 self.hints.forget()
-                self._last_seen = before or self._last_seen
+                self._last_seen = table_before or self._last_seen
                 self.moving.new_connection()
-                self._came_back_unasked = not first
-                if briefing := guest_briefing(
-                    situation, is_first=first, has_new_code=bool(news.code)
-                ):
+                self._came_back_unasked = not is_first_visit
+                briefing = guest_briefing(
+                    situation, is_first=is_first_visit, has_new_code=bool(news.code)
+                )
+                if briefing:
                     outputs.append(Said(None, briefing, prominent=True))
             case HostChanged():
                 self._new_host = True
@@ -113,21 +122,28 @@ class Client:
             self._unanswered[request.id] = request
 
     def replay_last_round(self) -> Replay:
-        """Raises UnoflipError if there is none."""
+        """A replay of the player's latest round. Raises UnoflipError if there is none."""
         if (last := self.last_round) is None:
             raise UnoflipError("There is no round to replay until you have finished one.")
         if self._replay is None:  # it keeps its comparisons, which are slow
             self._replay = Replay({last.round: last.record}, last.round, last.seat)
-        self._replay.step, self._replay.seat = 0, last.seat
+        self._replay.step = 0
+        self._replay.seat = last.seat
         return self._replay
 
     def set_rules(self, rules: Rules) -> SetRules:
-        """It names only what changes, because a newer host's options may hold unknown values."""
+        """The request for these rules.
+
+        It names only the options that change, because a newer host's may hold unknown values.
+        """
         assert self.situation.room is not None
         return SetRules(rules, tuple(differences(rules, self.situation.room.rules)))
 
     def sign_of_life(self) -> Typed | None:
-        """For a key of an ssh guest: what tells the host that somebody is really there."""
+        """The request, if one is due, that tells the host that an ssh guest pressed a key.
+
+        The gateway reconnects by itself, so only a key shows that somebody is really there.
+        """
         if not (self._came_back_unasked and self.situation.status == "connected"):
             return None
         self._came_back_unasked = False
@@ -135,7 +151,8 @@ class Client:
 
     def _catch_up(self, table: TableUpdate) -> list[Meanwhile]:
         lines = catch_up(self._last_seen, table, new_host=self._new_host)
-        self._last_seen, self._new_host = None, False
+        self._last_seen = None
+        self._new_host = False
         return [Meanwhile(lines)] if lines else []
 
     def _answered(self, request: Request | None) -> None:
@@ -145,6 +162,11 @@ class Client:
             self.situation.table = None
 
     def _keep_bot_seated(self) -> list[Request]:
-        wanted = [self.moves.take_back(), Ready() if readiness.is_due(self.situation) else None]
+        """A bot's requests to take its seat back and to be ready, unless they are on their way."""
+        wanted: list[Request] = []
+        if back := self.moves.take_back():
+            wanted.append(back)
+        if readiness.is_due(self.situation):
+            wanted.append(Ready())
         on_their_way = set(map(type, self._unanswered.values()))
-        return [request for request in wanted if request and type(request) not in on_their_way]
+        return [request for request in wanted if type(request) not in on_their_way]

@@ -1,4 +1,4 @@
-"""What a client needs of a clock. An event loop is one."""
+"""What a client needs of a clock. An event loop provides it, and so does a test's fake."""
 
 from collections.abc import Callable
 from typing import Protocol

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from unoflip_client.model.sentences import Text
 from unoflip_protocol.messages.courses import Course
 from unoflip_protocol.messages.outlines import Outline
 from unoflip_protocol.messages.updates import HostMessage, Standby
@@ -18,7 +19,7 @@ class StatusChanged:
 
 @dataclass(frozen=True)
 class OutOfReach:
-    """Each second, once the host has been lost for long enough to carry on without it."""
+    """The host has been lost for long enough to carry on without it. It comes each second."""
 
     seconds: int
     can_take_over: bool
@@ -52,6 +53,8 @@ class CopiesCompared:
 
 @dataclass(frozen=True)
 class HostChanged:
+    """The game goes on at another host."""
+
     started_here: bool
 
 
@@ -59,11 +62,13 @@ class HostChanged:
 class Meanwhile:
     """What happened while the player was away."""
 
-    lines: list[str]
+    lines: list[Text]
 
 
 @dataclass(frozen=True)
 class Advice:
+    """Help for a lobby that nobody has reached."""
+
     text: str
 
 

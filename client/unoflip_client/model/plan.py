@@ -19,6 +19,7 @@ Start = Literal["home", "host", "join"]
 
 
 def speed_name(pace: float) -> str:
+    """The name of the speed that is nearest to a pace."""
     return min(SPEEDS, key=lambda name: abs(SPEEDS[name] - pace))
 
 
@@ -30,7 +31,7 @@ def lost_text(title: str, *, was_here: bool) -> str:
 
 @dataclass
 class Applicant:
-    """Who knocks at a host's door, and how."""
+    """Somebody who asks a host to let them in, with all that they may have to show."""
 
     name: str
     named: bool = False  # --name was given, so only a saved seat of that name is theirs
@@ -66,8 +67,12 @@ class Hosting:
     turn_time: float | None = None
     hints: bool | None = None
 
+    @property
+    def fewest_bots(self) -> int:
+        return 1 if self.solo else 0
+
     def founder(self, applicant: Applicant) -> Applicant:
-        """A solo game stays off the network."""
+        """The applicant as they join this table: a solo game stays off the network."""
         return replace(applicant, bind=LOOPBACK) if self.solo else applicant
 
 

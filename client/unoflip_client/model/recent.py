@@ -23,32 +23,48 @@ class LastMove:
 
     @property
     def text(self) -> str:
-        """Such as "played wild, naming red" or "drew 5, skipped"."""
-        if self.face:
-            deed = "jumped in with" if self.deed == "jumped in" else self.deed
-            return f"{deed} {spoken(self.face)}" + f", naming {self.named}" * bool(self.named)
+        """A label such as "played wild, naming red" or "drew 5, skipped"."""
+        parts = []
+        if self.face and self.deed == "jumped in":
+            parts.append(f"jumped in with {spoken(self.face)}")
+        elif self.face:
+            parts.append(f"played {spoken(self.face)}")
         if self.named:
-            return f"named {self.named}"
-        parts = [self.deed, f"drew {self.drew}" * bool(self.drew), "skipped" * self.skipped]
-        return ", ".join(filter(None, parts[::-1] if self.deed == "passed" else parts))
+            parts.append(f"naming {self.named}" if self.face else f"named {self.named}")
+        if parts:
+            return ", ".join(parts)
+        if self.deed and self.deed != "passed":
+            parts.append(self.deed)
+        if self.drew:
+            parts.append(f"drew {self.drew}")
+        if self.skipped:
+            parts.append("skipped")
+        if self.deed == "passed":  # which comes after the draw
+            parts.append(self.deed)
+        return ", ".join(parts)
 
 
 class Recent:
-    """Tell it of every update. It keeps only what it knows to be true of this round."""
+    """The recent past of one round.
+
+    It must follow every update. If it has missed a move, it forgets what it knew.
+    """
 
     def __init__(self) -> None:
         self.moves: dict[int, LastMove] = {}  # by seat
         self.drawn: frozenset[int] = frozenset()  # the viewer's, until their next card or draw
         self.discards: list[Face] = []  # as far down as they were seen, the top one last
-        self._drew = 0
+        self._drew = 0  # how many cards the viewer drew last
         self._last: TableUpdate | None = None
 
     def follow(self, update: TableUpdate) -> None:
-        told = [move.events for move in update.missed] + [update.events] * bool(update.events)
-        last, self._last, view = self._last, update, update.view
-        same_round = last and (last.table, last.round) == (update.table, update.round)
-        if not (last and same_round and 0 <= update.moves - last.moves <= len(told)):
+        view = update.view
+        told = [move.events for move in update.missed]
+        if update.events:
+            told.append(update.events)
+        if not self._follows_on(update, len(told)):
             self._forget()
+        self._last = update
         for events in told:
             self._follow_pile(events)
             self._follow_seats(events)
@@ -59,8 +75,17 @@ class Recent:
         newest_first = sorted((card.id for card in view.hand), reverse=True)  # ids count draws
         self.drawn = frozenset(newest_first[: self._drew])
 
+    def _follows_on(self, update: TableUpdate, moves_told: int) -> bool:
+        """Whether an update tells of every move since the last one."""
+        last = self._last
+        if last is None or (last.table, last.round) != (update.table, update.round):
+            return False
+        return 0 <= update.moves - last.moves <= moves_told
+
     def _forget(self) -> None:
-        self.moves, self.discards, self._drew = {}, [], 0
+        self.moves = {}
+        self.discards = []
+        self._drew = 0
 
     def _follow_pile(self, events: tuple[ev.Event, ...]) -> None:
         for event in events:
@@ -84,7 +109,7 @@ class Recent:
                 case ev.Passed(seat):
                     before = self.moves.get(seat, LastMove())
                     just_drew = before == LastMove(drew=before.drew)
-                    moves[seat] = LastMove("passed", drew=before.drew * just_drew)
+                    moves[seat] = LastMove("passed", drew=before.drew if just_drew else 0)
                 case ev.Challenged(seat, other, bluff):
                     moves[seat] = LastMove("challenged")
                     if bluff:
@@ -104,4 +129,5 @@ class Recent:
             if played or (isinstance(event, ev.Swapped) and event.other == viewer):
                 self._drew = 0
         draws = [event for event in events if isinstance(event, ev.Drew) and event.seat == viewer]
-        self._drew = sum(draw.count for draw in draws) or self._drew
+        if count := sum(draw.count for draw in draws):
+            self._drew = count

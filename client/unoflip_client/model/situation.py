@@ -25,7 +25,7 @@ class Situation:
     status: Status = "connecting"
     trouble: str = ""  # why there is no connection
     lost: OutOfReach | None = None
-    later: LaterCopy | None = None  # than the host's rounds
+    later: LaterCopy | None = None  # this laptop's copy, if it has rounds that the host lacks
     game: str | None = None
     member: int | None = None
     code: str = ""  # with which an ssh guest can come back
@@ -33,7 +33,7 @@ class Situation:
     room: RoomUpdate | None = None
     table: TableUpdate | None = None
     recent: Recent = field(default_factory=Recent)  # at that table
-    # When each arrived: their countdowns run from there.
+    # When the room's and the table's updates arrived. Their countdowns run from then.
     room_at: float = 0
     table_at: float = 0
 
@@ -45,10 +45,14 @@ class Situation:
             case RoomUpdate():
                 self.room, self.room_at = news, now
             case Welcome():
-                self.game, self.member, self.host_features = news.game, news.member, news.features
-                self.table, self.code = None, news.code or self.code
+                self.game = news.game
+                self.member = news.member
+                self.host_features = news.features
+                self.code = news.code or self.code
+                self.table = None
             case StatusChanged(status, message):
-                self.status, self.trouble = status, message if status == "reconnecting" else ""
+                self.status = status
+                self.trouble = message if status == "reconnecting" else ""
                 self.lost = self.later = None
             case OutOfReach():
                 self.lost = news
@@ -67,10 +71,11 @@ class Situation:
 
     @property
     def is_moving(self) -> bool:
+        """Whether the table is being passed to another host."""
         return self.room is not None and self.room.handing_over
 
     def name_of(self, member_id: int | None) -> str | None:
-        """As a sentence gives it."""
+        """A member's name as it stands in a sentence, or None if there is no such member."""
         members = self.room.members if self.room else []
         return next((in_sentence(m.name) for m in members if m.id == member_id), None)
 
@@ -94,21 +99,23 @@ class Situation:
 
     @property
     def has_company(self) -> bool:
+        """Whether any other person is connected."""
         members = self.room.members if self.room else []
         return any(m.connected and not m.bot and m.id != self.member for m in members)
 
     @property
     def match_is_under_way(self) -> bool:
+        """Whether this is a single table in the middle of a match."""
         room, table = self.room, self.table
         dealt = table is not None and table.state != "match_over"  # before the room says so
         return room is not None and room.kind == "table" and (room.phase == "playing" or dealt)
 
     @property
     def starts_at_once(self) -> bool:
-        """A solo game has no lobby before its first match."""
+        """Whether this is a solo game before its first match, which needs no lobby."""
         return self.room is not None and self.is_owner and self.is_solo and not self.room.standings
 
     @property
     def resume_command(self) -> str:
-        """What continues this table, on the machine that hosts it."""
+        """The command that continues this table on the machine that hosts it."""
         return f"unoflip {'solo' if self.is_solo else 'host'} --resume {self.game}"

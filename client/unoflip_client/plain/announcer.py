@@ -1,4 +1,4 @@
-"""Says what is new. Updates repeat the whole state, so it remembers what it has said."""
+"""Plain mode's voice. Updates repeat the whole state, so it says only what has changed."""
 
 from collections import deque
 from collections.abc import Hashable
@@ -7,37 +7,34 @@ from unoflip_client.model.news import Advice, Meanwhile, News, NotSaved, OutOfRe
 from unoflip_client.model.plan import speed_name
 from unoflip_client.model.play.ending import tally
 from unoflip_client.model.play.moves import forced_action
-from unoflip_client.model.play.narration import (
-    NO_HOST,
-    called,
-    chat_line,
-    narrate,
-    pause_text,
-    prompt_text,
-)
+from unoflip_client.model.play.narration import called, narrate, speaker_tag
+from unoflip_client.model.play.prompts import NO_HOST, pause_text, prompt_text
 from unoflip_client.model.room import pacing, readiness
 from unoflip_client.model.room.invitations import invitation_lines, missing_text
-from unoflip_client.model.room.moving import absence_text
+from unoflip_client.model.room.offers import absence_text
 from unoflip_client.plain import describe, ending, tournament
 from unoflip_client.plain.console import Console
 from unoflip_client.visit import Visit
 from unoflip_net.engine.events import Dealt, Flipped, Played, Swapped
+from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import in_sentence, with_article
 from unoflip_protocol.messages.updates import PauseCause, RoomUpdate, Said, TableUpdate
 
-LEADERS = 10  # rows of a tournament's standings that are said unasked
 KEPT_ENTRIES = 500
 REMINDER_SECONDS = 60  # while the host is out of reach
 
 
 class Announcer:
     def __init__(self, visit: Visit, console: Console) -> None:
-        self._situation, self._clock, self._say = visit.situation, visit.clock, console.say
+        self._situation = visit.situation
+        self._clock = visit.clock
+        self._say = console.say
         self.log: deque[str] = deque(maxlen=KEPT_ENTRIES)  # moves and chat
-        self._moving, self._moves = visit.client.moving, visit.client.moves
+        self._moving = visit.client.moving
+        self._moves = visit.client.moves
         self._settings = visit.profile.settings
         self._hand_is_new = True  # since it was last read at a turn
-        self._said: dict[str, Hashable] = {}
+        self._said: dict[str, Hashable] = {}  # by topic, the state that was last said
         self._room: RoomUpdate | None = None
 
     def on_news(self, news: News) -> None:
@@ -51,11 +48,11 @@ class Announcer:
                     self._say(absence_text(self._situation))
             case Meanwhile(lines):
                 self._say("Meanwhile:", *(f"  {line}" for line in lines))
-                self.log += lines
+                self.log += map(str, lines)
             case Advice(text) | NotSaved(text):
                 self._say(text)
             case Said(name, text):
-                self.log.append(text if name is None else chat_line(name, text))
+                self.log.append(text if name is None else f"{speaker_tag(name)} {text}")
                 self._say(self.log[-1])
             case RoomUpdate():
                 self._on_room(news)
@@ -66,11 +63,12 @@ class Announcer:
 
     def say_any_new_offer(self) -> None:
         offer, lost = self._moving.offer, self._situation.lost
-        if self._is_new("offer", offer and (offer.id, lost and lost.seconds // REMINDER_SECONDS)):
+        reminders = lost.seconds // REMINDER_SECONDS if lost else None
+        if self._is_new("offer", (offer.id, reminders) if offer else None):
             self._say_offer()
 
     def say_everything(self) -> None:
-        """The answer to `table`."""
+        """Say the whole state again, for the command `table`."""
         room, table = self._situation.room, self._situation.table
         if self._situation.cut_off or room is None:
             self._say_while_cut_off(table)
@@ -79,7 +77,7 @@ class Announcer:
         elif room.progress:
             self._say(self._headline(room), *tournament.tables_lines(room))
             self._say(*tournament.expected_lines(room))
-            self._say(*tournament.standings_lines(room, self._situation.member, LEADERS))
+            self._say(*tournament.standings_lines(room, self._situation.member, tournament.LEADERS))
         else:
             self._say_lobby(room)
         if (cause := self._said.get("pause")) and not self._situation.cut_off:
@@ -96,19 +94,22 @@ class Announcer:
 
     def _say_offer(self) -> None:
         if offer := self._moving.offer:
-            self._say(*offer.paragraphs("Type takeover" if offer.takes_over else "Type yes", "no"))
+            self._say(*offer.paragraphs(offer.how_to_answer.plain))
 
     def _is_new(self, topic: str, state: Hashable) -> bool:
-        before, self._said[topic] = self._said.get(topic), state
+        """Whether a topic's state differs from what was last said. It then counts as said."""
+        before = self._said.get(topic)
+        self._said[topic] = state
         return state != before
 
     def _on_room(self, room: RoomUpdate) -> None:
         situation, before = self._situation, self._room
         me = situation.me
         if before is None:
-            self._say(
-                f"You are at {room.title}{f' as {me.name}' if me else ''}. Type help for help."
-            )
+            if me:
+                self._say(f"You are at {room.title} as {me.name}. Type help for help.")
+            else:
+                self._say(f"You are at {room.title}. Type help for help.")
             if room.phase == "lobby" and not situation.starts_at_once:
                 self._say_lobby(room)
             else:
@@ -121,7 +122,8 @@ class Announcer:
             late = "A match is under way. Type ready to be dealt in at the next round."
             self._say("You will be dealt in at the next round." if me.ready else late)
         self._on_pause(room.paused)
-        if self._is_new("missing", missing := missing_text(situation)) and missing:
+        missing = missing_text(situation)
+        if self._is_new("missing", missing) and missing:
             self._say(missing)
 
     def _say_changes(self, before: RoomUpdate, room: RoomUpdate) -> None:
@@ -136,22 +138,24 @@ class Announcer:
         if (room.addresses, room.ssh_port) != (before.addresses, before.ssh_port):
             self._say(*invitation_lines(room))
         if room.kind == "table" and room.phase == before.phase == "lobby":
-            was_ready = {member.id: member.ready for member in before.members}
-            for member in room.members:
-                if member.bot and member.id not in was_ready:
-                    self._say(
-                        f"{in_sentence(member.name)}, {with_article(member.bot)} bot, sits down."
-                    )
-                elif not member.bot and member.ready != was_ready.get(member.id, False):
-                    self._say(
-                        f"{in_sentence(member.name)} is {'ready' if member.ready else 'not ready'}."
-                    )
+            self._say_lobby_changes(before, room)
+
+    def _say_lobby_changes(self, before: RoomUpdate, room: RoomUpdate) -> None:
+        was_ready = {member.id: member.ready for member in before.members}
+        for member in room.members:
+            name = in_sentence(member.name)
+            if member.bot and member.id not in was_ready:
+                self._say(f"{name}, {with_article(member.bot)} bot, sits down.")
+            elif not member.bot and member.ready != was_ready.get(member.id, False):
+                self._say(f"{name} is ready." if member.ready else f"{name} is not ready.")
 
     def _say_lobby(self, room: RoomUpdate) -> None:
         situation = self._situation
         self._say(*describe.members_lines(room, situation.member))
         self._say(*describe.differences_lines(room.rules), *_length_lines(room))
-        self._say(*filter(None, [tally(room.members)]), *invitation_lines(room))
+        if wins := tally(room.members):
+            self._say(wins)
+        self._say(*invitation_lines(room))
         if situation.is_owner:
             self._say("Type start to begin, bot to add a bot, or set to change a rule.")
         elif readiness.occasion(situation) == "match":
@@ -166,9 +170,9 @@ class Announcer:
             self._say(self._headline(room))
         order = tuple((row.member, row.score) for row in room.standings)  # it can be corrected
         between = room.phase in ("break", "over")
-        if self._is_new("stage", between and (room.phase, order)) and between:
+        if self._is_new("stage", (room.phase, order) if between else None) and between:
             final = room.phase == "over"
-            rows = tournament.standings_lines(room, me, None if final else LEADERS)
+            rows = tournament.standings_lines(room, me, None if final else tournament.LEADERS)
             self._say("Final standings:" if final else "Standings:", *rows)
         if self._situation.applicant.watch:
             if self._is_new("expected", tuple(progress.expected)):
@@ -180,7 +184,7 @@ class Announcer:
     def _headline(self, room: RoomUpdate) -> str:
         assert room.progress is not None
         seconds = self._remaining(room.progress.seconds_left, self._situation.room_at)
-        return room.progress.headline + describe.time_left(seconds)
+        return describe.with_time_left(room.progress.headline, seconds)
 
     def _on_pause(self, cause: PauseCause | None) -> None:
         if self._is_new("pause", cause):
@@ -188,15 +192,18 @@ class Announcer:
             self._said.pop("prompt", None)
 
     def _pause_line(self, cause: PauseCause) -> str:
-        owner = self._situation.is_owner and not self._situation.is_moving
-        return pause_text(cause, self._situation) + (" Type resume to go on." if owner else "")
+        text = pause_text(cause, self._situation)
+        if self._situation.is_owner and not self._situation.is_moving:
+            return f"{text} Type resume to go on."
+        return text
 
     def _on_table(self, update: TableUpdate) -> None:
         view = update.view
         self._say_events(update)
         self._on_pause(update.paused)
-        if self._is_new("holdup", holdup := readiness.holdup(self._situation)) and holdup:
-            self._say(f"Play is held up. Type resume to go on {holdup}.")
+        holdup = readiness.holdup(self._situation)
+        if self._is_new("holdup", holdup) and holdup:
+            self._say(holdup.plain)
         if update.state != "playing":
             if self._is_new("result", (update.table, update.round, update.state)):
                 self._say_result(update)
@@ -206,38 +213,49 @@ class Announcer:
             self._say_table(update)
         elif new_prompt and not update.paused:
             self._say_prompt(update)
-        opening = None if view.exposed is None else (view.exposed, update.round)
-        if self._is_new("opening", opening) and view.exposed is not None and view.seat is not None:
-            name = called(update, view.exposed)
-            self._say(
-                "You have not called UNO: type uno before somebody catches you."
-                if view.exposed == view.seat
-                else f"{name} has one card and has not called UNO: type catch."
-            )
+        self._say_missed_call(update)
         if self._is_new("stand-in", update.stood_in or None):
             if update.stood_in:
                 self._say("A stand-in is playing for you. Press Enter to take your seat back.")
             elif view.my_turn and not (new_prompt or update.paused):
                 self._say_prompt(update)
 
+    def _say_missed_call(self, update: TableUpdate) -> None:
+        view = update.view
+        missed_call = None if view.exposed is None else (view.exposed, update.round)
+        is_new = self._is_new("missed call", missed_call)
+        if not is_new or view.exposed is None or view.seat is None:
+            return
+        if view.exposed == view.seat:
+            self._say("You have not called UNO: type uno before somebody catches you.")
+        else:
+            name = called(update, view.exposed)
+            self._say(f"{name} has one card and has not called UNO: type catch.")
+
     def _say_events(self, update: TableUpdate) -> None:
-        view, lines = update.view, narrate(update)
+        view = update.view
+        lines = [str(sentence) for sentence in narrate(update)]
         self._say(*lines)
-        self.log += [" ".join(lines)] if lines else []
-        self._hand_is_new |= any(
-            isinstance(event, Dealt | Flipped)
-            or (isinstance(event, Swapped) and view.seat in (event.seat, event.other))
-            for event in update.events
-        )
-        played = any(isinstance(e, Played) and e.seat == view.seat for e in update.events)
+        if lines:
+            self.log.append(" ".join(lines))
+        has_played = False
+        for event in update.events:
+            match event:
+                case Dealt() | Flipped():
+                    self._hand_is_new = True
+                case Swapped(seat, other) if view.seat in (seat, other):
+                    self._hand_is_new = True
+                case Played(seat) if seat == view.seat:
+                    has_played = True
         awaits_call = len(view.hand) == 2 and not (self._moves.armed or update.stood_in)
-        if played and awaits_call and update.state == "playing":
+        if has_played and awaits_call and update.state == "playing":
             self._say("You have two cards. Type uno now, and it is called with your next one.")
 
     def _say_turn(self, update: TableUpdate, seconds: float | None, *, with_hand: bool) -> None:
         armed = self._moves.armed
         self._say(*describe.turn_lines(update, seconds, with_hand=with_hand, uno_armed=armed))
-        self._hand_is_new &= update.stood_in or update.view.phase == "drawn"
+        if not (update.stood_in or update.view.phase == "drawn"):
+            self._hand_is_new = False
 
     def _say_table(self, update: TableUpdate) -> None:
         if update.state != "playing":
@@ -246,7 +264,7 @@ class Announcer:
         view = update.view
         self._say(*describe.table_lines(update, self._situation.recent.moves))
         if stage := self._remaining(update.stage_left, self._situation.table_at):
-            self._say(describe.time_left(stage, " in this stage").strip())
+            self._say(describe.stage_time_line(stage))
         if not view.my_turn or view.phase == "drawn" or update.stood_in or update.paused:
             self._say(describe.top_line(view), describe.hand_line(view))
         if update.paused:
@@ -268,30 +286,36 @@ class Announcer:
                 with_hand = self._hand_is_new or not self._settings.brief
                 self._say_turn(update, update.seconds_left, with_hand=with_hand)
         elif view.plays or (on_turn.presence != "bot" and view.phase != "drawn"):
-            self._say(*[] if self._moves.armed else describe.uno_reminder(view))
-            self._say(prompt_text(update))  # a bot moves before that could be read out
+            # A bot's turn isn't announced, because it moves before that could be read out.
+            if not self._moves.armed:
+                self._say(*describe.uno_reminder(view))
+            self._say(prompt_text(update))
 
     def _say_result(self, update: TableUpdate) -> None:
         situation = self._situation
         occasion = readiness.occasion(situation)
         self._say(f"Round {update.round} is over.", *describe.held_lines(update))
-        if update.view.rules.scoring != "single":
+        if scoring_of(update.view.rules).keeps_totals:
             self._say(describe.scores_line(update))
         if update.standings:
             self._say(*ending.result_lines(update))
-            self._say(*["Type scores for each round."] * (len(update.sheet) > 1))
+            if len(update.sheet) > 1:
+                self._say("Type scores for each round.")
             if occasion == "match":
                 self._say("Type ready for a rematch, or quit.")
         elif occasion == "round" and situation.room and situation.room.pace:
             seconds = self._remaining(update.seconds_left, situation.table_at)
-            self._say(f"Type ready for the next round.{describe.time_left(seconds)}")
+            self._say(describe.with_time_left("Type ready for the next round.", seconds))
 
     def _remaining(self, seconds: float | None, since: float) -> float | None:
+        """What is left now of a countdown that arrived at the time `since`."""
         return None if seconds is None else seconds - (self._clock.time() - since)
 
 
 def _length_lines(room: RoomUpdate) -> list[str]:
-    players = sum(member.role == "player" for member in room.members)
-    return (
-        [text] if room.kind == "table" and (text := pacing.length_text(room.rules, players)) else []
-    )
+    """How long a single table's match is likely to be, if that needs saying."""
+    if room.kind != "table":
+        return []
+    players = [member for member in room.members if member.role == "player"]
+    text = pacing.length_text(room.rules, len(players))
+    return [text] if text else []

@@ -6,7 +6,7 @@ from functools import partial
 
 from unoflip_client.connection.nearby import find_target
 from unoflip_client.connection.target import parse_address
-from unoflip_client.model.learning.offer import offers_lesson
+from unoflip_client.model.learning.offer import BOTS_BY_COMMAND, offers_lesson
 from unoflip_client.model.learning.replay import Replay
 from unoflip_client.model.plan import Applicant, Plan
 from unoflip_client.model.room.entry import Operator
@@ -34,21 +34,21 @@ def run_plain(plan: Plan, profile: Profile) -> int:
 
 
 def run_plain_lesson(applicant: Applicant, profile: Profile) -> int:
-    async def story(console: Console) -> None:
-        console.say(await learn(console, profile, applicant, "run `unoflip solo --plain`"))
+    async def program(console: Console) -> None:
+        console.say(await learn(console, profile, applicant, BOTS_BY_COMMAND.plain))
 
-    return _run(story)
+    return _run(program)
 
 
 def run_plain_replay(replay: Replay) -> int:
     return _run(partial(step_through, replay))
 
 
-def _run(story: Callable[[Console], Awaitable[None]]) -> int:
+def _run(program: Callable[[Console], Awaitable[None]]) -> int:
     async def main() -> None:
         console = open_console()
         with on_signals(console.stop, "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
-            await story(console)
+            await program(console)
 
     run_loop(main())
     return 0
@@ -87,6 +87,7 @@ async def _from_home(plan: Plan, profile: Profile, console: Console) -> None:
 
 
 async def _find(plan: Plan, profile: Profile, console: Console) -> Choice | None:
+    """Find the game that `unoflip join` means. None means that the player gave up."""
     if console.interactive and not parse_address(plan.query or ""):
         return await Home(console, plan, profile).choose(seek=True, title=plan.query)
     finding = asyncio.create_task(
@@ -95,4 +96,7 @@ async def _find(plan: Plan, profile: Profile, console: Console) -> Choice | None
     stopped = asyncio.create_task(console.stopped.wait())
     await asyncio.wait((finding, stopped), return_when=asyncio.FIRST_COMPLETED)
     stopped.cancel()
-    return None if finding.cancel() else (plan.applicant, finding.result())
+    if not finding.done():
+        finding.cancel()
+        return None
+    return plan.applicant, finding.result()

@@ -10,7 +10,9 @@ from unoflip_net.engine.view import View
 
 class Coach:
     def __init__(self, client: Client, console: Console, announcer: Announcer) -> None:
-        self._client, self._console, self._log = client, console, announcer.log
+        self._client = client
+        self._console = console
+        self._log = announcer.log
         self._heading = ""  # of the step that was said last
 
     def speak(self) -> None:
@@ -23,11 +25,15 @@ class Coach:
             self._log.append(f"{heading}. {text}")  # so that it can be heard again
             self._console.say(self._log[-1])
         if move:
-            words = _typed(moves.table.view, move) + " uno" * (move.uno and not moves.armed)
-            self._console.say_last(f"Type {words}, and press Enter.")
+            command = _typed(moves.table.view, move)
+            if move.uno and not moves.armed:
+                command += " uno"
+            self._console.say_last(f"Type {command}, and press Enter.")
 
 
 def _typed(view: View, move: Action) -> str:
+    """What a player types to make a move."""
     if move.do != "play":
         return move.do
-    return " ".join(filter(None, [spoken(view.face(move.card)), move.color]))
+    card = spoken(view.face(move.card))
+    return f"{card} {move.color}" if move.color else card

@@ -1,4 +1,4 @@
-"""Lines in and lines out."""
+"""Plain mode's console: it writes lines, and queues the lines that are typed."""
 
 import asyncio
 import io
@@ -79,7 +79,10 @@ class Console:
         return self._take()
 
     async def ask(self, question: str) -> str | None:
-        """The answer, or None at the end of input. Being stopped is no answer."""
+        """Ask a question, and return the answer, or None at the end of input.
+
+        If the console is stopped meanwhile, this never returns.
+        """
         async with self._asking:
             self.say(question)
             await self.has_input()
@@ -111,9 +114,11 @@ class Console:
 
 
 def read_lines(source: BinaryIO, encoding: str) -> Iterator[str]:
+    """The lines of a stream, each cut to MAX_LINE characters."""
     text = io.TextIOWrapper(source, encoding, errors="replace")
     with suppress(OSError, ValueError):  # a terminal that has gone is the end of input
-        while line := (part := text.readline(MAX_LINE)):
+        while line := text.readline(MAX_LINE):
+            part = line
             while part and not part.endswith("\n"):  # the rest of a long line is no command
                 part = text.readline(MAX_LINE)
             yield line.removesuffix("\n")

@@ -1,17 +1,14 @@
 """The table, the lobby and the standings, in lines."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
 from msgspec import inspect, structs
 
-from unoflip_client.model.play.narration import (
-    answer_risks,
-    called,
-    direction_text,
-    faces_text,
-    prompt_text,
-)
+from unoflip_client.model.play.narration import called, direction_text, faces_text
+from unoflip_client.model.play.prompts import answer_risks, prompt_text
+from unoflip_client.model.play.scoreboard import Scoreboard
 from unoflip_client.model.recent import LastMove
+from unoflip_client.model.sentences import duration_text
 from unoflip_net.bots.tactics import DRAW_CARDS
 from unoflip_net.config.rule_files import RULE_SCHEMA
 from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, POINTS, sorted_faces, spoken
@@ -20,14 +17,11 @@ from unoflip_net.engine.view import View
 from unoflip_net.option_words import option_label, value_words
 from unoflip_net.rulebook import describe_differences, explain_rules
 from unoflip_net.text import counted, in_sentence, listed
-from unoflip_protocol.messages.standings import tie_break_notes
 from unoflip_protocol.messages.updates import (
     MemberView,
-    Player,
     RoomUpdate,
     Standing,
     TableUpdate,
-    TieBreak,
 )
 
 FEW_CARDS = 3  # an opponent with no more is near going out
@@ -41,8 +35,9 @@ _ROLES = {"player": "", "waiting": "waiting to play", "spectator": "watching", "
 
 
 def top_line(view: View) -> str:
-    named = f", colour {view.color}" if view.color and not COLOR_OF[view.top] else ""
-    return f"Top card: {spoken(view.top)}{named}."
+    if view.color and not COLOR_OF[view.top]:
+        return f"Top card: {spoken(view.top)}, colour {view.color}."
+    return f"Top card: {spoken(view.top)}."
 
 
 def hand_line(view: View, drawn: Collection[int] = ()) -> str:
@@ -50,7 +45,7 @@ def hand_line(view: View, drawn: Collection[int] = ()) -> str:
         return "You are watching, and have no hand."
     new = [card.face for card in view.hand if card.id in drawn]
     hand = f"Your hand ({len(view.hand)}): {faces_text(card.face for card in view.hand)}."
-    return hand + f" Just drawn: {faces_text(new)}." * bool(new)
+    return f"{hand} Just drawn: {faces_text(new)}." if new else hand
 
 
 def table_lines(
@@ -61,23 +56,32 @@ def table_lines(
         f"Round {update.round}, {view.side} side, {direction_text(view.clockwise)}."
         f" The draw pile has {counted(view.draw_pile, 'card')}."
     ]
-    for seat, (player, held) in enumerate(zip(update.players, view.seats, strict=True)):
-        facts = [
-            counted(held.count, "card"),
-            _figure(update, player) * scores,
-            "called UNO" if held.uno else "",
-            _PRESENCE[player.presence],
-            "on turn" if seat == view.turn else "next" if seat == view.next_seat else "",
-        ]
-        facts += [f"last {moves[seat].text}"] if moves and seat in moves else []
-        you = " (you)" if seat == view.seat else ""
-        lines.append(f"  {in_sentence(player.name)}{you}: {', '.join(filter(None, facts))}.")
+    for seat, player in enumerate(update.players):
+        facts = _seat_facts(update, seat, scores=scores)
+        if moves and seat in moves:
+            facts.append(f"last {moves[seat].text}")
+        lines.append(f"  {_name(player.name, is_viewer=seat == view.seat)}: {', '.join(facts)}.")
     return lines
 
 
-def _figure(update: TableUpdate, player: Player) -> str:
-    single = update.view.rules.scoring == "single"
-    return counted(player.wins, "win") if single else counted(player.score, "point")
+def _seat_facts(update: TableUpdate, seat: int, *, scores: bool) -> list[str]:
+    view, held = update.view, update.view.seats[seat]
+    facts = [counted(held.count, "card")]
+    if scores and (figure := Scoreboard(update).running_figure(seat)):
+        facts.append(figure)
+    if held.uno:
+        facts.append("called UNO")
+    if presence := _PRESENCE[update.players[seat].presence]:
+        facts.append(presence)
+    if seat == view.turn:
+        facts.append("on turn")
+    elif seat == view.next_seat:
+        facts.append("next")
+    return facts
+
+
+def _name(name: str, *, is_viewer: bool) -> str:
+    return f"{in_sentence(name)} (you)" if is_viewer else in_sentence(name)
 
 
 def backs_lines(update: TableUpdate) -> list[str]:
@@ -93,25 +97,26 @@ def backs_lines(update: TableUpdate) -> list[str]:
 
 
 def counts_lines(update: TableUpdate) -> list[str]:
-    """Of those who are near going out, and those at whom a playable card could be aimed."""
+    """The card counts that matter now: of short hands, and of whoever a playable card could hit."""
     view = update.view
     kinds = {KIND_OF[view.face(play.card)] for play in view.plays}
     aimed_at = {play.target for play in view.plays}
     if kinds & {*DRAW_CARDS, "skip", "reverse"}:
         aimed_at.add(view.next_seat)
-    counts = [
-        f"{called(update, seat)}{' (next)' * (seat == view.next_seat and len(view.seats) > 2)}"
-        f" has {counted(held.count, 'card')}"
-        for seat, held in enumerate(view.seats)
-        if seat != view.seat and (held.count <= FEW_CARDS or seat in aimed_at)
-    ]
+    counts = []
+    for seat, held in enumerate(view.seats):
+        if seat != view.seat and (held.count <= FEW_CARDS or seat in aimed_at):
+            name = called(update, seat)
+            if seat == view.next_seat and len(view.seats) > 2:
+                name += " (next)"
+            counts.append(f"{name} has {counted(held.count, 'card')}")
     return [f"{listed(counts)}."] if counts else []
 
 
 def turn_lines(
     update: TableUpdate, seconds_left: float | None, *, with_hand: bool, uno_armed: bool
 ) -> list[str]:
-    """All that the player on turn needs. The last line is the question."""
+    """All that the player on turn needs to hear. The last line is the question."""
     view = update.view
     if update.stood_in:
         return ["The stand-in takes your turn."]
@@ -119,7 +124,8 @@ def turn_lines(
     lines = [] if uno_armed else uno_reminder(view)
     if view.phase != "drawn":
         lines += [*counts_lines(update), top_line(view)]
-        lines += [hand_line(view)] * (with_hand or view.phase == "color")
+        if with_hand or view.phase == "color":
+            lines.append(hand_line(view))
     if view.phase != "drawn" and view.plays:
         playable = sorted_faces({view.face(play.card) for play in view.plays})
         lines.append(f"You can play: {faces_text(playable)}.")
@@ -127,7 +133,7 @@ def turn_lines(
     question = prompt_text(update)
     if view.phase == "color":
         question += f" Type {listed(COLORS[view.side], 'or')}."
-    return [*lines, question + time_left(seconds_left)]
+    return [*lines, with_time_left(question, seconds_left)]
 
 
 def uno_reminder(view: View) -> list[str]:
@@ -135,12 +141,15 @@ def uno_reminder(view: View) -> list[str]:
     return ["To call UNO, add uno to your play: it leaves you one card."] if due else []
 
 
-def time_left(seconds: float | None, of_what: str = "") -> str:
+def with_time_left(text: str, seconds: float | None) -> str:
+    """A text, followed by the time that is left, if there is a limit."""
     if seconds is None:
-        return ""
-    rounded = max(0, round(seconds))
-    span = counted(rounded, "second") if rounded < 120 else counted(rounded // 60, "minute")
-    return f" {span} left{of_what}."
+        return text
+    return f"{text} {duration_text(max(0, round(seconds)))} left."
+
+
+def stage_time_line(seconds: float) -> str:
+    return f"{duration_text(max(0, round(seconds)))} left in this stage."
 
 
 def held_lines(update: TableUpdate) -> list[str]:
@@ -149,62 +158,69 @@ def held_lines(update: TableUpdate) -> list[str]:
     for player, held in zip(update.players, update.view.seats, strict=True):
         cards = ", ".join(f"{spoken(face)} ({POINTS[face]})" for face in held.faces)
         worth = sum(POINTS[face] for face in held.faces)
-        lines.append(
-            f"  {in_sentence(player.name)}: {f'{cards}; worth {worth}' if cards else 'no cards'}."
-        )
+        if cards:
+            lines.append(f"  {in_sentence(player.name)}: {cards}; worth {worth}.")
+        else:
+            lines.append(f"  {in_sentence(player.name)}: no cards.")
     return lines
 
 
 def scores_line(update: TableUpdate) -> str:
-    if update.view.rules.scoring == "single":
-        return f"Wins: {', '.join(f'{in_sentence(p.name)} {p.wins}' for p in update.players)}."
-    over = update.state != "playing"
-    scores = [
-        f"{in_sentence(player.name)} {player.score}"
-        + (f" (+{player.gain})" if over and player.gain else "")
-        for player in update.players
-    ]
+    scoreboard = Scoreboard(update)
+    if scoreboard.shows_wins:
+        wins = [f"{in_sentence(player.name)} {player.wins}" for player in update.players]
+        return f"Wins: {', '.join(wins)}."
+    if not scoreboard.scoring.keeps_totals:
+        return f"There are no scores. {scoreboard.scoring.explanation}"
+    scores = []
+    for player in update.players:
+        score = f"{in_sentence(player.name)} {player.score}"
+        if update.state != "playing" and player.gain:
+            score += f" (+{player.gain})"
+        scores.append(score)
     return f"Scores: {', '.join(scores)}."
 
 
-def standings_lines(
-    standings: Sequence[Standing],
-    me: int | None,
-    most: int | None = None,
-    tie_breaks: Sequence[TieBreak] = (),
-    wins: Mapping[int, int] | None = None,
-) -> list[str]:
-    """The ranking, or its first `most` rows and the viewer's. `wins` stand for the points."""
-    notes = tie_break_notes(tie_breaks)
-
-    def figure(row: Standing) -> str:
-        return (
-            counted(row.score, "point") if wins is None else counted(wins.get(row.member, 0), "win")
-        )
-
-    return [
-        f"  {row.place}. {in_sentence(row.name)}{' (you)' if row.member == me else ''}:"
-        f" {figure(row)}{', absent and so last' if row.absent else ''}"
-        + (f" ({notes[row.member]})" if row.member in notes else "")
-        for index, row in enumerate(standings)
-        if most is None or index < most or row.member == me
-    ]
+def standing_line(row: Standing, me: int | None, figure: str, note: str = "") -> str:
+    """One row of some standings. `figure` is what it has, in words, and may be empty."""
+    facts = [figure] if figure else []
+    if row.absent:
+        facts.append("absent and so last")
+    line = f"  {row.place}. {_name(row.name, is_viewer=row.member == me)}"
+    if facts:
+        line += f": {', '.join(facts)}"
+    if note:
+        line += f" ({note})"
+    return line
 
 
 def members_lines(room: RoomUpdate, me: int | None) -> list[str]:
-    def line(member: MemberView) -> str:
-        facts = [
-            "you" if member.id == me else "",
-            "runs the table" if member.id == room.owner else "",
-            f"{member.bot} bot" if member.bot else "" if member.connected else "not connected",
-            _ROLES[member.role],
-            "can host" if member.id in room.successors else "",
-            "ready" if member.ready and not member.bot and room.kind == "table" else "",
-        ]
-        said = ", ".join(filter(None, facts))
-        return f"  {in_sentence(member.name)} ({said})" if said else f"  {in_sentence(member.name)}"
+    lines = [f"Here ({len(room.members)}):"]
+    for member in room.members:
+        if facts := _member_facts(room, member, me):
+            lines.append(f"  {in_sentence(member.name)} ({', '.join(facts)})")
+        else:
+            lines.append(f"  {in_sentence(member.name)}")
+    return lines
 
-    return [f"Here ({len(room.members)}):", *map(line, room.members)]
+
+def _member_facts(room: RoomUpdate, member: MemberView, me: int | None) -> list[str]:
+    facts = []
+    if member.id == me:
+        facts.append("you")
+    if member.id == room.owner:
+        facts.append("runs the table")
+    if member.bot:
+        facts.append(f"{member.bot} bot")
+    elif not member.connected:
+        facts.append("not connected")
+    if role := _ROLES[member.role]:
+        facts.append(role)
+    if member.id in room.successors:
+        facts.append("can host")
+    if member.ready and not member.bot and room.kind == "table":
+        facts.append("ready")
+    return facts
 
 
 def differences_lines(rules: Rules) -> list[str]:
@@ -227,9 +243,12 @@ def options_lines(rules: Rules) -> list[str]:
 
 
 def _choices(option: str) -> str:
+    """The values that an option takes, as they are typed."""
     kind = RULE_SCHEMA[option]
     if isinstance(kind, inspect.LiteralType):
         return listed((f"{value} ({value_words(option, value)})" for value in kind.values), "or")
     if isinstance(kind, inspect.BoolType):
         return "yes or no"
-    return "and a number" + ", or none" * isinstance(kind, inspect.UnionType)
+    if isinstance(kind, inspect.UnionType):
+        return "NUMBER, or none"
+    return "NUMBER"

@@ -11,7 +11,7 @@ from unoflip_client.connection.launcher import ResumableGame, launch, saved_game
 from unoflip_client.connection.nearby import LIST_SECONDS, SEARCH_SECONDS, Nearby, NearbyGame
 from unoflip_client.connection.target import Target, parse_address
 from unoflip_client.history import wording
-from unoflip_client.model.learning.offer import OFFER, way_to_bots
+from unoflip_client.model.learning.offer import BOTS_FROM_HOME, OFFER, after_lesson
 from unoflip_client.model.plan import (
     FIREWALL,
     SOLO_BOTS,
@@ -76,7 +76,7 @@ async def start_host(console: Console, hosting: Hosting, applicant: Applicant) -
 
 
 async def welcome(console: Console, profile: Profile, applicant: Applicant) -> bool:
-    """Ask for the player's name, and save it. False if they quit instead."""
+    """Ask for the player's name, and save it. Returns False if they quit instead."""
     console.say(f"{WELCOME} Type it, or press Enter to play as {in_sentence(applicant.name)}.")
     while (line := await console.read()) is not None and line.lower() not in QUIT:
         if line in (*COMMANDS, "?"):
@@ -91,17 +91,17 @@ async def welcome(console: Console, profile: Profile, applicant: Applicant) -> b
 
 
 async def offer_lesson(console: Console, plan: Plan, profile: Profile) -> bool:
-    """Give the lesson if it is wanted. False if the player quits instead."""
+    """Give the lesson if it is wanted. Returns False if the player quits instead."""
     console.say(f"{OFFER} Type yes to play it, or press Enter to skip it.")
     if (line := await console.read()) is None or line.lower() == "quit":
         return False
     if line.lower() in ("y", "yes", "learn"):
-        console.say(await learn(console, profile, plan.applicant, way_to_bots(plan, "type solo")))
+        console.say(await learn(console, profile, plan.applicant, after_lesson(plan).plain))
     return not console.stopped.is_set()
 
 
 def _rename(console: Console, profile: Profile, applicant: Applicant, text: str) -> None:
-    """Raises ValueError for a name that won't do."""
+    """Change the player's name, and save it. Raises ValueError for a name that won't do."""
     applicant.name = checked_name(text)
     console.say(f"You are {applicant.name}.")
     try:
@@ -114,19 +114,26 @@ class Home:
     def __init__(self, console: Console, plan: Plan, profile: Profile) -> None:
         self._profile = profile
         self._nearby = Nearby(plan.applicant.bind, self._on_change, profile.tickets().lost_games())
-        self._offered: set[str] = set()
+        self._offered: set[str] = set()  # the lost games that the player has been told of
         self._listened = 0.0  # when every game has had the time to answer
-        self._console, self._say, self._applicant = console, console.say, plan.applicant
+        self._console = console
+        self._say = console.say
+        self._applicant = plan.applicant
         self._chosen_rules: Rules | None = None
         self._numbers: dict[str, int] = {}  # by game id; a number is never given to another game
         self._listed: set[str] = set()
         self._problem: UnoflipError | None = None
 
     async def choose(self, *, seek: bool = False, title: str | None = None) -> Choice | None:
-        """The game that the player picks, or with `seek` the only match. None if they quit."""
+        """The game that the player picks, or None if they quit.
+
+        With `seek`, a lone game that has the title is picked without asking.
+        """
         while (choice := await self._choose(seek, title)) == "learn":
             # Outside the search, so that no nearby game is announced meanwhile.
-            closing = await learn(self._console, self._profile, self._applicant, "type solo")
+            closing = await learn(
+                self._console, self._profile, self._applicant, BOTS_FROM_HOME.plain
+            )
             self._say(closing)
             if self._console.stopped.is_set():
                 return None
@@ -162,7 +169,10 @@ class Home:
         await asyncio.wait((picking, typing), return_when=asyncio.FIRST_COMPLETED)
         timer.cancel()
         typing.cancel()
-        if picking.cancel() or picking.exception():
+        if not picking.done():
+            picking.cancel()
+            return None
+        if picking.exception():
             return None
         game, *others = picking.result()
         if others:
@@ -175,30 +185,35 @@ class Home:
         for gone in self._listed - {game.info.game for game in games}:
             self._say(f"Game {self._numbers[gone]} has gone.")
         self._listed = {game.info.game for game in games}
-        for lost in self._nearby.lost() if self._nearby.settled else []:
-            if lost.game not in self._offered:
-                self._offered.add(lost.game)
-                how = (
-                    f"takeover {lost.standby.title}" if self._offered - {lost.game} else "takeover"
-                )
-                text = lost_text(lost.standby.title, was_here=lost.standby.is_here)
-                self._say(f"{text} Type {how} to host it on this laptop.")
+        if self._nearby.settled:
+            self._offer_lost_games()
         if self._nearby.problem and not self._problem:
             self._problem = self._nearby.problem
             self._say(str(self._problem))
 
+    def _offer_lost_games(self) -> None:
+        for lost in self._nearby.lost():
+            if lost.game in self._offered:
+                continue
+            command = f"takeover {lost.standby.title}" if self._offered else "takeover"
+            self._offered.add(lost.game)
+            text = lost_text(lost.standby.title, was_here=lost.standby.is_here)
+            self._say(f"{text} Type {command} to host it on this laptop.")
+
     def _game_line(self, game: NearbyGame) -> str:
         info = game.info
         number = self._numbers.setdefault(info.game, len(self._numbers) + 1)
-        facts = [
-            "a tournament" if info.kind == "tournament" else "",
-            counted(info.players, "player"),
-            "not started" if info.phase == "lobby" else "under way",
-            "needs a PIN" if info.private else "",
-        ]
-        return f"Game {number}: {info.title}, {', '.join(filter(None, facts))}."
+        facts = [info.title]
+        if info.kind == "tournament":
+            facts.append("a tournament")
+        facts.append(counted(info.players, "player"))
+        facts.append("not started" if info.phase == "lobby" else "under way")
+        if info.private:
+            facts.append("needs a PIN")
+        return f"Game {number}: {', '.join(facts)}."
 
     async def _obey(self, word: str, text: str, line: str) -> Choice | None:
+        """Carry out a typed line. Returns the game to go to, if it leads to one."""
         match word:
             case "join" | "watch":
                 watch = word == "watch" or self._applicant.watch
@@ -236,11 +251,14 @@ class Home:
         await asyncio.sleep(self._listened - asyncio.get_running_loop().time())
 
     async def _find(self, text: str) -> Target:
+        """The game that a number, a title, a machine's name or an address means."""
         if target := parse_address(text):
             return target
-        if not self._matches(text) or not text:
-            await self._listen()
-        games = self._matches(text) or await self._nearby.at_machine(text)
+        games = self._numbered(text)
+        if not games:
+            if not (text and self._nearby.titled(text)):
+                await self._listen()
+            games = self._numbered(text) or await self._nearby.matching(text)
         if len(games) > 1:
             raise UnoflipError("Several games are nearby: type join and the number of yours.")
         if not games:
@@ -250,15 +268,17 @@ class Home:
         return games[0].target
 
     async def _machine(self, name: str) -> NearbyGame | None:
-        """The game on that machine, unless a title matches."""
-        games = await self._nearby.at_machine(name)
-        if games:
-            await self._listen()
-        return (self._nearby.titled(name) or games)[0] if games else None
+        """The game that a line with no command means, if it names a machine that has one."""
+        if not await self._nearby.at_machine(name):
+            return None
+        await self._listen()  # a title may yet win over it
+        games = await self._nearby.matching(name)
+        return games[0] if games else None
 
-    def _matches(self, text: str) -> list[NearbyGame]:
-        numbered = [g for g in self._nearby.games if str(self._numbers.get(g.info.game)) == text]
-        return numbered or self._nearby.titled(text)
+    def _numbered(self, text: str) -> list[NearbyGame]:
+        """The game that was listed under this number, if there is one."""
+        games = self._nearby.games
+        return [game for game in games if str(self._numbers.get(game.info.game)) == text]
 
     async def _host(self, text: str, *, solo: bool) -> Choice:
         rules = self._chosen_rules or self._profile.usual_rules()
@@ -270,10 +290,10 @@ class Home:
                 hosting.pace = SPEEDS[word.lower()]
             elif not word.isdecimal():
                 hosting.bot_level = parse_level(word)
-            elif solo <= int(word) < MAX_PLAYERS:
+            elif hosting.fewest_bots <= int(word) < MAX_PLAYERS:
                 hosting.bots = int(word)
             else:
-                raise UnoflipError(f"Choose from {int(solo)} to {MAX_PLAYERS - 1} bots.")
+                raise UnoflipError(f"Choose from {hosting.fewest_bots} to {MAX_PLAYERS - 1} bots.")
         return await start_host(self._console, hosting, self._applicant)
 
     async def _take_over(self, title: str) -> Choice:
@@ -293,7 +313,10 @@ class Home:
 
     async def _list(self) -> None:
         (saved, damage), _ = await asyncio.gather(saved_games(), self._listen())
-        self._say(*map(self._game_line, self._nearby.games) if self._listed else [NONE_NEARBY])
+        if self._listed:
+            self._say(*map(self._game_line, self._nearby.games))
+        else:
+            self._say(NONE_NEARBY)
         self._say(*(_saved_line(number, game) for number, game in enumerate(saved, start=1)))
         self._say(*damage)
 
@@ -332,9 +355,10 @@ class Home:
             self._say(*describe.differences_lines(self._chosen_rules))
         elif word == "save":
             self._say(f"These rules are saved in {self._profile.save_rules(rules)}.")
+        elif word == "options":
+            self._say(*describe.options_lines(rules))
         else:
-            lines = describe.options_lines if word == "options" else describe.rulebook_lines
-            self._say(*lines(rules))
+            self._say(*describe.rulebook_lines(rules))
 
 
 def _saved_line(number: int, game: ResumableGame) -> str:

@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from unoflip_client.model.clock import Clock, Timer
-from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS, TIME_IS_UP, Replay
-from unoflip_client.model.play.narration import faces_text, narrate, prompt_text
+from unoflip_client.model.clock import Clock
+from unoflip_client.model.learning.autoplay import Autoplay
+from unoflip_client.model.learning.replay import TIME_IS_UP, Replay
+from unoflip_client.model.play.narration import faces_text, narrate
+from unoflip_client.model.play.prompts import prompt_text
 from unoflip_client.plain import describe
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.typed import find_named, first_word, not_understood
@@ -36,8 +38,9 @@ def retell(replay: Replay) -> Iterator[str]:
         if not game.history:
             yield from describe.differences_lines(game.state.rules)
             yield f"{names[record.dealer]} deals."
-        yield from narrate(update)
-        if not game.over and any(isinstance(e, Dealt | Flipped | Swapped) for e in events):
+        yield from map(str, narrate(update))
+        hands_are_new = any(isinstance(event, Dealt | Flipped | Swapped) for event in events)
+        if hands_are_new and not game.over:
             for place, name in enumerate(names):
                 if seat in (None, place):
                     yield f"  {name} holds {faces_text(sorted_faces(game.state.faces(place)))}."
@@ -50,7 +53,7 @@ def retell(replay: Replay) -> Iterator[str]:
 
 
 async def step_through(replay: Replay, console: Console) -> None:
-    """Until the player closes it, or the input ends."""
+    """Step through a replay until the player closes it, or the input ends."""
     stepper = Stepper(replay, console, asyncio.get_running_loop())
     while not stepper.closed:
         if (line := await console.read()) is None:
@@ -60,16 +63,19 @@ async def step_through(replay: Replay, console: Console) -> None:
 
 
 class Stepper:
+    """Takes the commands of an open replay, and says each step."""
+
     def __init__(self, replay: Replay, console: Console, clock: Clock) -> None:
         self.closed = False
-        self._replay, self._say, self._clock = replay, console.say, clock
-        self._autoplay: Timer | None = None
+        self._replay = replay
+        self._say = console.say
+        self._autoplay = Autoplay(replay, clock.call_later, self._say_autoplayed)
         self.commands: dict[str, Callable[[], None]] = {
             "next": partial(self._go, 1),
             "back": partial(self._go, -1),
             "first": lambda: self._go(-replay.last),
             "last": lambda: self._go(replay.last),
-            "auto": self._play,
+            "auto": self._autoplay.start,
             "diff": partial(self._jump, 1),
             "diff back": partial(self._jump, -1),
             "next round": partial(self._change_round, 1),
@@ -86,14 +92,16 @@ class Stepper:
         self._say_hands()
 
     def obey(self, line: str) -> bool:
-        """Whether the line is one of a replay's."""
+        """Carry out a line if it is one of a replay's commands. Returns whether it was."""
         word, text = first_word(line)
-        was_playing = self._stop()
+        was_playing = self._autoplay.is_running
+        self._autoplay.stop()
         try:
             if was_playing and not line:
                 self._say(f"Stopped at move {self._replay.step}.")
             elif word == "seat":
-                self._sit(find_named(text, {p.name: p.member for p in self._replay.players}))
+                seats = {player.name: player.member for player in self._replay.players}
+                self._sit(find_named(text, seats))
             elif command := self.commands.get(f"{word} {text.lower()}".strip() or "next"):
                 command()
             else:
@@ -103,24 +111,12 @@ class Stepper:
         return True
 
     def close(self) -> None:
-        self._stop()
+        self._autoplay.stop()
         self.closed = True
         self._say("The replay is closed.")
 
-    def _stop(self) -> bool:
-        timer, self._autoplay = self._autoplay, None
-        if timer:
-            timer.cancel()
-        return timer is not None
-
-    def _play(self) -> None:
-        replay, self._autoplay = self._replay, None
-        if replay.step < replay.last:
-            self._go(1)
-        else:
-            self._change_round(1)
-        if replay.step < replay.last:
-            self._autoplay = self._clock.call_later(AUTOPLAY_SECONDS, self._play)
+    def _say_autoplayed(self) -> None:
+        self._say_step(with_cards=self._replay.step == 0)
 
     def _go(self, steps: int) -> None:
         self._replay.go(steps)
@@ -141,17 +137,20 @@ class Stepper:
     def _say_step(self, *, with_cards: bool = False) -> None:
         replay = self._replay
         update = replay.told(replay.step)
-        place = f"Move {replay.step} of {replay.last}. " * (replay.step > 0)
-        self._say(place + replay.story(replay.step))
+        story = replay.story(replay.step)
+        self._say(f"Move {replay.step} of {replay.last}. {story}" if replay.step else story)
         if with_cards:
             self._say(describe.top_line(update.view))
             self._say_hands()
         if replay.difference:
             self._say(replay.difference.text)
         if replay.step == replay.last:
-            self._say(*describe.held_lines(update) if update.state != "playing" else [])
-            more = " Type next round to go on." * (replay.number < max(replay.records))
-            self._say(f"The record ends here.{more}")
+            if update.state != "playing":
+                self._say(*describe.held_lines(update))
+            if replay.has_next_round:
+                self._say("The record ends here. Type next round to go on.")
+            else:
+                self._say("The record ends here.")
 
     def _say_table(self) -> None:
         update = self._replay.told(self._replay.step)

@@ -1,48 +1,81 @@
 """A tournament's board, in lines."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from unoflip_client.plain import describe
+from unoflip_net.engine.scoring import Scoring, scoring_of
 from unoflip_net.text import counted, in_sentence, listed
+from unoflip_protocol.messages.standings import tie_break_notes
 from unoflip_protocol.messages.updates import RoomUpdate, TableSummary
+
+LEADERS = 10  # rows of the standings that are said unasked
 
 
 def standings_lines(room: RoomUpdate, me: int | None, most: int | None = None) -> list[str]:
-    tie_breaks = room.progress.tie_breaks if room.progress else []
-    return describe.standings_lines(room.standings, me, most, tie_breaks)
+    """The room's standings, or only their first `most` rows and the viewer's.
 
-
-def expected_lines(room: RoomUpdate) -> list[str]:
-    names = room.progress.expected if room.progress and room.progress.entry_open else []
-    return [f"Not here yet ({len(names)}): {', '.join(map(in_sentence, names))}."] if names else []
-
-
-def tables_lines(room: RoomUpdate) -> list[str]:
-    names = _names(room)
-    return [_table_line(table, names) for table in (room.progress.tables if room.progress else [])]
-
-
-def bracket_lines(room: RoomUpdate) -> list[str]:
-    names, lines = _names(room), []
-    for stage, tables in groupby(room.progress.bracket if room.progress else [], lambda t: t.stage):
-        lines += [f"Stage {stage}:", *(_table_line(table, names) for table in tables)]
+    Those of a tournament count its own points. Those of a single table are its last match's.
+    """
+    notes = tie_break_notes(room.progress.tie_breaks if room.progress else [])
+    has_points = room.kind == "tournament" or scoring_of(room.rules).keeps_totals
+    lines = []
+    for index, row in enumerate(room.standings):
+        if most is None or index < most or row.member == me:
+            points = counted(row.score, "point") if has_points else ""
+            lines.append(describe.standing_line(row, me, points, notes.get(row.member, "")))
     return lines
 
 
-def _names(room: RoomUpdate) -> dict[int, str]:
-    return {member.id: in_sentence(member.name) for member in room.members}
+def expected_lines(room: RoomUpdate) -> list[str]:
+    progress = room.progress
+    if not (progress and progress.entry_open and progress.expected):
+        return []
+    names = [in_sentence(name) for name in progress.expected]
+    return [f"Not here yet ({len(names)}): {', '.join(names)}."]
 
 
-def _table_line(table: TableSummary, names: dict[int, str]) -> str:
+def tables_lines(room: RoomUpdate) -> list[str]:
+    return _lines_for(room.progress.tables if room.progress else [], room)
+
+
+def bracket_lines(room: RoomUpdate) -> list[str]:
+    bracket = room.progress.bracket if room.progress else []
+    lines = []
+    for stage, tables in groupby(bracket, key=lambda table: table.stage):
+        lines += [f"Stage {stage}:", *_lines_for(tables, room)]
+    return lines
+
+
+def _lines_for(tables: Iterable[TableSummary], room: RoomUpdate) -> list[str]:
+    names = {member.id: in_sentence(member.name) for member in room.members}
+    return [_table_line(table, names, scoring_of(room.rules)) for table in tables]
+
+
+def _table_line(table: TableSummary, names: dict[int, str], scoring: Scoring) -> str:
     if not table.number:
         return f"  {names[table.members[0]]} has a bye."
     seats = "; ".join(
-        f"{names[member]} {'absent' if member in table.absent else counted(score, 'point')}"
-        + ("" if table.done else f", {counted(cards, 'card')}")
-        for member, score, cards in zip(table.members, table.scores, table.cards, strict=True)
+        _seat_text(table, place, names[member], scoring)
+        for place, member in enumerate(table.members)
     )
-    state = "finished" if table.done else f"round {table.round}"
-    ahead = [names[member] for member in table.advancing]
-    return f"  Table {table.number}, {state}: {seats}." + (
-        f" Through: {listed(ahead)}." if ahead else ""
-    )
+    if not table.done:
+        line = f"  Table {table.number}, round {table.round}: {seats}."
+    elif scoring.keeps_totals:
+        line = f"  Table {table.number}, finished: {seats}."
+    else:
+        line = f"  Table {table.number}, finished, best first: {seats}."
+    if table.advancing:
+        line += f" Through: {listed(names[member] for member in table.advancing)}."
+    return line
+
+
+def _seat_text(table: TableSummary, place: int, name: str, scoring: Scoring) -> str:
+    facts = []
+    if table.members[place] in table.absent:
+        facts.append("absent")
+    elif scoring.keeps_totals:
+        facts.append(scoring.figure_text(table.scores[place]))
+    if not table.done:
+        facts.append(counted(table.cards[place], "card"))
+    return f"{name} {', '.join(facts)}" if facts else name

@@ -51,7 +51,7 @@ class TypedPlay:
 
 
 def first_word(line: str) -> tuple[str, str]:
-    """A command, in whichever case or width it was typed, and the rest as it is."""
+    """Split a line into its command, in one case and width, and the rest as it was typed."""
     word, _, rest = line.partition(" ")
     return name_key(word), rest
 
@@ -81,13 +81,14 @@ def card_spellings() -> list[tuple[str, Face, Color | None]]:
 
 
 def parse_play(text: str) -> TypedPlay | None:
-    """A card and what goes with it: "r7", "wild blue", "red 7 Ann uno". None if it is no card."""
+    """Read a play such as "r7", "wild blue" or "red 7 Ann uno". None means that it is no card."""
     words = text.split()
     uno = False
-    for end in (-1, 0):
-        if words and not uno and name_key(words[end]).rstrip("!") == "uno":
+    for end in (-1, 0):  # the call comes last or first
+        if words and name_key(words[end]).rstrip("!") == "uno":
             del words[end]
             uno = True
+            break
     for length in range(min(len(words), LONGEST_CARD), 0, -1):
         typed = _squeezed("".join(words[:length]))
         for spelling, face, color in card_spellings():
@@ -97,6 +98,7 @@ def parse_play(text: str) -> TypedPlay | None:
 
 
 def _squeezed(text: str) -> str:
+    """A card's words in the one form in which spellings are compared."""
     return re.sub(r"[_,]", "", canonical(text))
 
 
@@ -105,9 +107,10 @@ def find_named(text: str, choices: Mapping[str, T]) -> T:
     key = name_key(text)
     exact = [name for name in choices if name_key(name) == key]
     found = exact or [name for name in choices if key and name_key(name).startswith(key)]
+    if not choices:
+        raise UnoflipError("There is nobody to choose.")
     if len(found) != 1:
-        names = listed(found or choices, "or") if choices else "there is nobody to choose"
-        raise UnoflipError(f"Add a name: {names}.")
+        raise UnoflipError(f"Add a name: {listed(found or choices, 'or')}.")
     return choices[found[0]]
 
 
@@ -118,7 +121,7 @@ def parse_level(text: str) -> str:
 
 
 def changed_rules(rules: Rules, text: str) -> Rules:
-    """The rules after "party", "jump in on" or "target=300"."""
+    """The rules after a change such as "party", "jump in on" or "target=300"."""
     if canonical(text) in PRESETS:
         return with_option(rules, "preset", text)
     key, _, value = text.rpartition("=" if "=" in text else " ")
@@ -128,6 +131,7 @@ def changed_rules(rules: Rules, text: str) -> Rules:
 
 
 def not_understood(text: str, commands: Iterable[str]) -> UnoflipError:
+    """The error for a line that is no command, with a guess at what was meant."""
     word = first_word(text)[0]
     if re.fullmatch(r"p ?(\d|s|r|f|\+5)", text.lower()):
         return UnoflipError("Type pi for pink, or pu for purple.")

@@ -20,26 +20,28 @@ from unoflip_net.text import name_key
 LONGEST_LIST = 20  # that is read out
 
 
-async def learn(console: Console, profile: Profile, applicant: Applicant, way_to_bots: str) -> str:
-    """Returns a closing sentence. The others move at once, so a pipe's next line is in time."""
-    from unoflip_client.model.learning.lesson import Lesson, Terms
+async def learn(console: Console, profile: Profile, applicant: Applicant, next_step: str) -> str:
+    """Play the lesson, and return a closing sentence, which may end with `next_step`.
 
-    lesson = Lesson(applicant.name, Terms(backs="type backs", hint="type hint"))
+    The other players move at once, so that a pipe's next line is in time.
+    """
+    from unoflip_client.model.learning.lesson import FOR_PLAIN, Lesson
+
+    lesson = Lesson(applicant.name, FOR_PLAIN)
     await stay(console, Visit.to_lesson(lesson, applicant, profile, asyncio.get_running_loop(), 0))
-    return lesson.closing(way_to_bots)
+    return lesson.closing(next_step)
 
 
 async def stay(console: Console, visit: Visit) -> str:
-    """Returns a closing sentence, or raises UnoflipError."""
+    """Run a visit until it ends or the player quits. Returns a closing sentence."""
     announcer = Announcer(visit, console)
     commands = Commands(visit, console, announcer)
     coach = Coach(visit.client, console, announcer)
     visit.listeners.append(announcer.on_news)
-    tasks = running, obeying, _ = (
-        asyncio.create_task(visit.run(partial(_ask, console))),
-        asyncio.create_task(_obey(console, visit, commands, coach)),
-        asyncio.create_task(_stopped(console, visit)),
-    )
+    running = asyncio.create_task(visit.run(partial(_ask, console)))
+    obeying = asyncio.create_task(_obey(console, visit, commands, coach))
+    stopping = asyncio.create_task(_stopped(console, visit))
+    tasks = (running, obeying, stopping)
     try:
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         if running.done():
@@ -60,9 +62,11 @@ async def stay(console: Console, visit: Visit) -> str:
 
 
 async def _ask(console: Console, question: Question) -> str | None:
+    """Put one of the entry's questions to the player. None means that they gave up."""
     if not question.choices:
         return await console.ask(question.text)
-    *named, other = shown = list(question.choices)
+    shown = list(question.choices)
+    *named, other = shown  # the last choice is for whoever is none of the others
     console.say(question.text)
     while True:
         if len(shown) > LONGEST_LIST:
@@ -72,8 +76,10 @@ async def _ask(console: Console, question: Question) -> str | None:
         line = await console.ask(f"{question.heading} Type a number, part of a name, or quit.")
         answers = {name_key(choice): choice for choice in question.choices}
         answers |= {str(number): choice for number, choice in enumerate(shown, start=1)}
-        if line is None or name_key(line) in (*answers, "quit"):
-            return answers.get(name_key(line or ""))
+        if line is not None and name_key(line) in answers:
+            return answers[name_key(line)]
+        if line is None or name_key(line) == "quit":
+            return None
         if found := matching(named, line):
             shown = [*found, other]
         else:
@@ -81,6 +87,7 @@ async def _ask(console: Console, question: Question) -> str | None:
 
 
 async def _obey(console: Console, visit: Visit, commands: Commands, coach: Coach) -> None:
+    """Carry out typed lines, from the moment that there is a game to type at."""
     situation = visit.situation
     await until(visit, lambda: situation.room or situation.lost, seconds=None)
     if situation.match_is_under_way or situation.starts_at_once:
@@ -89,12 +96,16 @@ async def _obey(console: Console, visit: Visit, commands: Commands, coach: Coach
     while not commands.running.done:
         if not commands.running.is_asking:
             coach.speak()
-        if (lesson and lesson.is_over) or (line := await console.read()) is None:
+        if lesson and lesson.is_over:
+            return
+        line = await console.read()
+        if line is None:
             return
         await commands.obey(line)
 
 
 async def _stopped(console: Console, visit: Visit) -> None:
+    """Wait until the console is stopped, as by Ctrl-C, and the visit can be left in order."""
     await console.stopped.wait()
     if visit.situation.started_host:  # only its owner's seat can close the new host
         await until(visit, lambda: visit.situation.room)

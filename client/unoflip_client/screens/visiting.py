@@ -1,4 +1,4 @@
-"""A visit in the full screen, from knocking to the closing sentence."""
+"""A visit in the full screen, from the questions at the door to the closing sentence."""
 
 import asyncio
 import math
@@ -12,48 +12,51 @@ from unoflip_client.model.room.check_in import matching
 from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.game import GameContext
 from unoflip_client.screens.pages.router import Router
-from unoflip_client.screens.toolkit.dialogs import Finder, Item, Menu, Question
-from unoflip_client.screens.toolkit.page import Field, Waiting
+from unoflip_client.screens.toolkit.choices import Item
+from unoflip_client.screens.toolkit.dialogs import Finder, Menu, Question
+from unoflip_client.screens.toolkit.field import Field
+from unoflip_client.screens.toolkit.page import Waiting
 from unoflip_client.screens.toolkit.shell import NOTICE_SECONDS, Shell
 from unoflip_client.visit import Visit
 from unoflip_net.text import MAX_PIN, checked
 
 LESSON_PACE = 1.2  # seconds before each of the others' moves
+LONGEST_MENU = 9  # a longer list of choices gets a search field
 
 
 async def go_to(shell: Shell, profile: Profile, applicant: Applicant, target: Target) -> str:
     return await stay(shell, Visit.to(target, applicant, profile, "person", shell.clock))
 
 
-async def learn(shell: Shell, profile: Profile, applicant: Applicant, way_to_bots: str) -> str:
-    """Returns a closing sentence."""
-    from unoflip_client.model.learning.lesson import Lesson, Terms
+async def learn(shell: Shell, profile: Profile, applicant: Applicant, next_step: str) -> str:
+    """Play the lesson, and return a closing sentence, which may end with `next_step`."""
+    from unoflip_client.model.learning.lesson import FOR_SCREEN, Lesson
 
-    lesson = Lesson(applicant.name, Terms(backs="press b", hint="press h"))
+    lesson = Lesson(applicant.name, FOR_SCREEN)
     shell.notice_seconds = math.inf  # an explanation waits for a slow reader
     try:
         await stay(shell, Visit.to_lesson(lesson, applicant, profile, shell.clock, LESSON_PACE))
     finally:
         shell.notice_seconds = NOTICE_SECONDS
         shell.notify("")
-    return lesson.closing(way_to_bots)
+    return lesson.closing(next_step)
 
 
 async def stay(shell: Shell, visit: Visit) -> str:
-    """Returns a closing sentence, or raises UnoflipError."""
+    """Show a visit until it ends or the player quits. Returns a closing sentence."""
     game = GameContext(shell, visit)
     router = Router(game)
     shell.show(router)
     running = asyncio.create_task(visit.run(partial(_ask, shell, router)))
     try:
-        endings: list[asyncio.Future[Any]] = [running, game.quitting]
+        endings: list[asyncio.Future[Any]] = [running, game.menu.quitting]
         await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
         if not running.done():
             shell.show(Waiting("Leaving…", shell.exit))
-            return await visit.leave(close_host=game.quitting.result())
+            return await visit.leave(close_host=game.menu.quitting.result())
         closing, room = running.result(), visit.situation.room
         if room and room.phase == "over":
-            await game.quitting  # the standings stay until then
+            await game.menu.quitting  # the standings stay until then
         return closing
     finally:
         router.stop()
@@ -62,6 +65,7 @@ async def stay(shell: Shell, visit: Visit) -> str:
 
 
 async def _ask(shell: Shell, router: Router, question: entry.Question) -> str | None:
+    """Put one of the entry's questions to the player. None means that they gave up."""
     answer: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
     heading, text, choices = question.heading, question.text, question.choices
     items = [
@@ -73,13 +77,13 @@ async def _ask(shell: Shell, router: Router, question: entry.Question) -> str | 
         answer.set_result(line if question.may_be_blank else checked(line, "PIN", MAX_PIN))
 
     def fitting(text: str) -> list[Item]:
-        """The last choice is for whoever is none of the others."""
+        """The choices that fit a search. The last is for everybody else, so it always stays."""
         found = [*matching(choices[:-1], text), choices[-1]]
         return [Item(choice, partial(answer.set_result, choice)) for choice in found]
 
     give_up = partial(answer.set_result, None)
     shell.show(Waiting("", shell.exit))
-    if len(items) > 9:
+    if len(items) > LONGEST_MENU:
         shell.open(Finder(shell, heading, text, fitting, give_up))
     elif items:
         shell.open(Menu(shell, heading, items, text, give_up))

@@ -9,7 +9,7 @@ from prompt_toolkit.input.vt100_parser import _IS_PREFIX_OF_LONGER_MATCH_CACHE
 
 from tests.support.hosts import LOOPBACK, connected, ends, says, until
 from unoflip_client.gateway import limits, server
-from unoflip_client.gateway.drawing import RedrawQueue
+from unoflip_client.gateway.display import RedrawQueue
 from unoflip_client.gateway.terminal import GuestTerminal
 from unoflip_protocol.messages import requests as rq
 

@@ -12,7 +12,7 @@ from tests.support.positions import play, position
 from tests.support.records import played_badly
 from unoflip_client.commands.player import own_profile
 from unoflip_client.history.database import open_history
-from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS
+from unoflip_client.model.learning.autoplay import AUTOPLAY_SECONDS
 from unoflip_client.model.plan import Applicant, Plan
 from unoflip_client.plain.app import follow
 from unoflip_client.plain.console import Console

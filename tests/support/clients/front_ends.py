@@ -43,6 +43,7 @@ DEEDS = {
     "search for 17": (["1", "7", "enter"], ["ntrant 17", "1"]),
     "search in vain": (["x", "enter"], ["x", "1"]),
     "ask for the sheet": ([], ["scores"]),
+    "see the last hands": (["s"], ["scores"]),
     "make the bots fast": (["m", "d", "f"], ["speed fast"]),
     "allow hints": (["m", "n"], ["hints on"]),
     "pause": (["m", "p"], ["pause"]),

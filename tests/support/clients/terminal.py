@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from unittest.mock import patch
 
 import pyte
 from prompt_toolkit.application import create_app_session
@@ -12,8 +11,9 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from unoflip_client.screens.toolkit import shell
+from unoflip_client.screens.terminal.display import TerminalDisplay
 from unoflip_client.screens.toolkit.prose import HOLD_SECONDS, PAUSE_SECONDS
+from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError
 
@@ -88,8 +88,9 @@ class Terminal:
         self.screen, self.clock = pyte.Screen(*size), FakeClock()
         self._pipe, self._glass = pipe, _Glass(self.screen, encoding)
         self.output = Vt100_Output(self._glass, self._size, "xterm", enable_cpr=False)
-        self.shell = shell.Shell(settings, pipe, self.output, self.clock, depth)
-        self.app = self.shell.application
+        self.display = TerminalDisplay(pipe, self.output, depth)
+        self.shell = Shell(settings, self.display, self.clock)
+        self.app = self.display.application
         self.task = None
         self._keys_handled = 0
         self.app.ttimeoutlen = 0
@@ -200,8 +201,9 @@ async def terminal(
     unused_columns=0,
 ):
     """Run a story, such as `partial(follow, plan, own_profile())`, until the block ends."""
-    with create_pipe_input() as pipe, patch.object(shell, "UNUSED_COLUMNS", unused_columns):
+    with create_pipe_input() as pipe:
         opened = Terminal(pipe, size, encoding, depth, settings or Settings(animations=False))
+        opened.display.unused_columns = unused_columns
 
         async def run():
             with create_app_session(pipe, opened.output):

@@ -1,1 +1,1 @@
-"""Getting better: hints, and replays that compare a round with the `hard` bot."""
+"""Learning the game: the lesson, hints, and replays that compare a round with the `hard` bot."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from unoflip_client.model.play.moves import Moves
-from unoflip_client.model.play.narration import prompt_text
+from unoflip_client.model.play.prompts import prompt_text
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.actions import Action
 from unoflip_net.errors import UnoflipError
@@ -17,7 +17,7 @@ KEPT_UPDATES = 1000  # few rounds have a fifth as many, and the bot can start fr
 class Hint(NamedTuple):
     action: Action  # one of the view's
     move: str  # as in "play red 7"
-    reason: str  # one sentence
+    reason: str
 
     @property
     def text(self) -> str:
@@ -25,12 +25,12 @@ class Hint(NamedTuple):
 
 
 def why_no_hints(situation: Situation) -> str | None:
-    """None if this table gives the player hints."""
+    """Why this table gives the player no hints, or None if it does give them."""
     room, table = situation.room, situation.table
     if room and room.kind == "tournament":
         return "There are no hints in a tournament."
-    among_people = table and sum(player.presence != "bot" for player in table.players) > 1
-    if among_people and not (room and room.hints):
+    people = [player for player in table.players if player.presence != "bot"] if table else []
+    if len(people) > 1 and not (room and room.hints):
         return "Hints are off among people, unless the host allows them."
     return None
 
@@ -39,8 +39,9 @@ class Hints:
     def __init__(
         self, situation: Situation, moves: Moves, scripted: Callable[[], Hint] | None = None
     ) -> None:
-        """`scripted` gives the lesson's move, in place of the bot's."""
-        self._situation, self._moves, self._scripted = situation, moves, scripted
+        self._situation = situation
+        self._moves = moves
+        self._scripted = scripted  # gives the lesson's move, in place of the bot's
         self._seen: deque[TableUpdate] = deque(maxlen=KEPT_UPDATES)
 
     def follow(self, update: TableUpdate) -> None:
@@ -50,11 +51,14 @@ class Hints:
             self.forget()
 
     def forget(self) -> None:
-        """After a gap: what is remembered of the hands may no longer be true."""
+        """Forget the updates so far. After a gap, what they showed may no longer be true."""
         self._seen.clear()
 
     def ask(self) -> Hint:
-        """Raises UnoflipError, with the reason why there is none."""
+        """The hint for the move that is due.
+
+        Raises UnoflipError with the reason if there is none.
+        """
         if refusal := why_no_hints(self._situation):
             raise UnoflipError(refusal)
         table = self._moves.table

@@ -39,11 +39,15 @@ FORGOT_UNO = "Call UNO first. In a real game you could be caught for that, and d
 ONLY_MOVES = "That has no part in the lesson."
 
 
-class Terms(NamedTuple):
-    """How a front end is told to do things, as in "press b"."""
+class Instructions(NamedTuple):
+    """The coach's sentences that depend on the front end."""
 
-    backs: str
-    hint: str
+    how_to_get_hint: str
+    how_to_list_backs: str
+
+
+FOR_SCREEN = Instructions("Whenever you are unsure, press h.", "Press b to list them.")
+FOR_PLAIN = Instructions("Whenever you are unsure, type hint.", "Type backs to list them.")
 
 
 class Coaching(NamedTuple):
@@ -53,10 +57,10 @@ class Coaching(NamedTuple):
 
 
 class Lesson:
-    def __init__(self, name: str, terms: Terms) -> None:
+    def __init__(self, name: str, instructions: Instructions) -> None:
         left, right, *_ = (other for other in OTHERS if name_key(other) != name_key(name))
         self._names = [name, left, right]
-        self._words = {"left": left, "right": right, **terms._asdict()}
+        self._words = {"left": left, "right": right, **instructions._asdict()}
         # Too few cards are drawn for a reshuffle.
         self._round = Round.from_deck(STANDARD, PLAYERS, DEALER, stacked_deck(), list)
         self._match = Match(STANDARD, [0] * PLAYERS, DEALER)
@@ -73,7 +77,7 @@ class Lesson:
 
     @property
     def coaching(self) -> Coaching | None:
-        """None while the others play, so that no words go by at their pace."""
+        """What the coach says now. It is None while the others play, so no words rush by."""
         if self.others_are_due:
             return None
         place = f"Step {self._step + 1} of {len(STEPS) + 1}"
@@ -85,17 +89,19 @@ class Lesson:
         return Coaching(f"{place}: {step.title}", text, self._action(step.move))
 
     def hint(self) -> Hint:
-        """On the learner's turn."""
+        """The script's move for the learner, who must be on turn."""
         step = STEPS[self._step]
         action = self._action(step.move)
         return Hint(action, move_text(self._update(), action), step.why.format_map(self._words))
 
-    def closing(self, way_to_bots: str) -> str:
+    def closing(self, next_step: str) -> str:
+        """The closing words. `next_step` is the sentence on how to get a real game."""
         if self.is_over:
-            return f"That is the whole game. Next, try a real one against bots: {way_to_bots}."
+            return f"That is the whole game. {next_step}"
         return "You left the lesson. `unoflip learn` starts it again."
 
     def begin(self, pace: float) -> list[News]:
+        """The news that a host would send on letting the learner in."""
         members = [
             MemberView(seat, name, "player", True, False, None if seat == LEARNER else "scripted")
             for seat, name in enumerate(self._names)
@@ -118,7 +124,11 @@ class Lesson:
         return [welcome, StatusChanged("connected"), room, self._update(self._round.opening_events)]
 
     def answer(self, request: Request) -> list[News]:
-        """Raises UnoflipError with an explanation, and then nothing has changed."""
+        """The news that follows a request of the learner's.
+
+        A request that is off the script raises UnoflipError with an explanation, and changes
+        nothing.
+        """
         if isinstance(request, Chat):
             return [Said(self._names[LEARNER], request.text)]
         if not isinstance(request, Move):
@@ -136,10 +146,11 @@ class Lesson:
         return self._apply(wanted)
 
     def move_another(self) -> list[News]:
+        """Make the next of the other players' moves."""
         return self._apply(self._action(self._replies.popleft()))
 
     def _action(self, move: Scripted) -> Action:
-        """For the seat on turn, with the UNO call if one is due."""
+        """A scripted move as an action of the seat on turn, with the UNO call if one is due."""
         view = self._round.view(self._round.turn)
         return next(
             action

@@ -1,15 +1,29 @@
-"""Who is offered the lesson unasked. It is apart from the lesson, which is slow to import."""
+"""When the lesson is offered, and what follows it. The lesson itself is slow to import."""
 
 from unoflip_client.model.plan import Plan
+from unoflip_client.model.sentences import Wording
 
 OFFER = "New to UNO Flip? A guided round teaches it in about three minutes."
 
+# What to do after the lesson.
+BOTS_FROM_HOME = Wording(
+    "Next, try a real one against bots: press p.", "Next, try a real one against bots: type solo."
+)
+BOTS_BY_COMMAND = Wording(
+    "Next, try a real one against bots: run `unoflip solo`.",
+    "Next, try a real one against bots: run `unoflip solo --plain`.",
+)
+BOTS_AT_ONCE = Wording(
+    "Next, try a real one against bots: it starts now.",
+    "Next, try a real one against bots: it starts now.",
+)
+
 
 def offers_lesson(plan: Plan) -> bool:
-    """At the first launch, unless friends may be waiting."""
+    """Whether to offer the lesson: at the first launch, unless friends may be waiting."""
     return plan.ask_name and (plan.start == "home" or plan.hosting.solo)
 
 
-def way_to_bots(plan: Plan, from_home: str) -> str:
-    """How the lesson's player gets a real game. Whoever asked for one gets it next."""
-    return from_home if plan.start == "home" else "it starts now"
+def after_lesson(plan: Plan) -> Wording:
+    """How to get a real game after the lesson that was offered at the start of this plan."""
+    return BOTS_FROM_HOME if plan.start == "home" else BOTS_AT_ONCE

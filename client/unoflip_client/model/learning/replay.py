@@ -14,7 +14,6 @@ from unoflip_net.records import Record, play_back
 from unoflip_net.text import shown_name
 from unoflip_protocol.messages.updates import Player, TableState, TableUpdate
 
-AUTOPLAY_SECONDS = 1.5  # for each move
 TIME_IS_UP = "Time is up: every hand is scored as it stands."
 
 
@@ -24,13 +23,18 @@ class Step(NamedTuple):
 
 
 class Difference(NamedTuple):
+    """A move that the hard bot would have made differently."""
+
     seat: int
     better: Action  # by hard's reckoning
     text: str
 
 
 class Replay:
-    """A broken record, or a place that isn't there, raises UnoflipError and changes nothing."""
+    """A place in the recorded rounds of one match.
+
+    A broken record, or a move to a place that isn't there, raises UnoflipError and changes nothing.
+    """
 
     def __init__(self, records: Mapping[int, Record], number: int, seat: int | None) -> None:
         """`records` are the rounds of one match, by number. With no seat, all hands are open."""
@@ -38,30 +42,41 @@ class Replay:
         self._load(number)
 
     def _load(self, number: int) -> None:
-        record, steps = self.records[number], []
+        record = self.records[number]
         seats = range(len(record.players))
+        steps = []
         for game, events in play_back(record):
             steps.append(Step([game.view(seat) for seat in seats], tuple(events)))
-        self.number, self.record, self.step, self.last = number, record, 0, len(steps) - 1
-        self.players = [Player(s, shown_name(record.players[s]), 0, "here") for s in seats]
-        self._steps, self._moves = steps, [(seat, action) for seat, action, _ in game.history]
-        self._compared: dict[int | None, dict[int, Difference]] = {}
+        self.number = number
+        self.record = record
+        self.step = 0
+        self.last = len(steps) - 1
+        self.players = [Player(seat, shown_name(record.players[seat]), 0, "here") for seat in seats]
+        self._steps = steps
+        self._moves = [(seat, action) for seat, action, _ in game.history]
+        self._compared: dict[int | None, dict[int, Difference]] = {}  # by viewer
+
+    @property
+    def has_next_round(self) -> bool:
+        return self.number < max(self.records)
 
     def go(self, steps: int) -> None:
         self.step = min(max(self.step + steps, 0), self.last)
 
     def change_round(self, direction: int) -> None:
-        """To the next or the previous one that is kept, from the same player's seat."""
+        """Go to the next or the previous round that is kept, in the same player's seat."""
         numbers = sorted(self.records)
         place = numbers.index(self.number) + direction
         if not 0 <= place < len(numbers):
-            raise UnoflipError(f"There is no {'later' if direction > 0 else 'earlier'} round.")
+            raise UnoflipError(
+                "There is no later round." if direction > 0 else "There is no earlier round."
+            )
         viewer = None if self.seat is None else self.record.players[self.seat]
         self._load(numbers[place])
         self.seat = self.record.players.index(viewer) if viewer in self.record.players else None
 
     def told(self, step: int) -> TableUpdate:
-        """A step as it is narrated: with all hands open, nobody is "you"."""
+        """A step as it is narrated. With all hands open, nobody is "you"."""
         update = self.seen_by(self.seat or 0, step)
         if self.seat is not None:
             return update
@@ -69,37 +84,45 @@ class Replay:
         return structs.replace(update, view=view, events=self._steps[step].events)
 
     def story(self, step: int) -> str:
-        return " ".join([*narrate(self.told(step)), *[TIME_IS_UP] * self.is_stopped_at(step)])
+        sentences = [str(sentence) for sentence in narrate(self.told(step))]
+        if self.is_stopped_at(step):
+            sentences.append(TIME_IS_UP)
+        return " ".join(sentences)
 
     def is_stopped_at(self, step: int) -> bool:
         return step == self.last and bool(self.record.stopped)
 
     def shown(self) -> TableUpdate:
-        """The table now. With all hands open, it is seen from the first seat."""
+        """The table at this step. With all hands open, it is seen from the first seat."""
         update, views = self.told(self.step), self._steps[self.step].views
         view = views[self.seat or 0]
         seats = view.seats
         if self.seat is None:
             hands = [tuple(card.face for card in other.hand) for other in views]
-            seats = tuple(structs.replace(s, faces=f) for s, f in zip(seats, hands, strict=True))
-        unscored = structs.replace(view.rules, scoring="single")  # a record has no match scores
-        return structs.replace(update, view=structs.replace(view, seats=seats, rules=unscored))
+            seats = tuple(
+                structs.replace(seat, faces=hand) for seat, hand in zip(seats, hands, strict=True)
+            )
+        return structs.replace(update, view=structs.replace(view, seats=seats))
 
     @property
     def difference(self) -> Difference | None:
-        """About the move that comes next."""
+        """How the hard bot would make the next move differently, if it would."""
         return self.differences().get(self.step)
 
     def jump(self, direction: int) -> None:
-        """To just before the next or the previous move that differs."""
-        steps = [step for step in self.differences() if (step - self.step) * direction > 0]
-        if not steps:
-            which = "later" if direction > 0 else "earlier"
-            raise UnoflipError(f"No {which} move of this round differs from the hard bot's.")
-        self.step = min(steps) if direction > 0 else max(steps)
+        """Go to just before the next or the previous move that differs from the hard bot's."""
+        if direction > 0:
+            found = min((step for step in self.differences() if step > self.step), default=None)
+            refusal = "No later move of this round differs from the hard bot's."
+        else:
+            found = max((step for step in self.differences() if step < self.step), default=None)
+            refusal = "No earlier move of this round differs from the hard bot's."
+        if found is None:
+            raise UnoflipError(refusal)
+        self.step = found
 
     def differences(self) -> dict[int, Difference]:
-        """By step: the viewer's, or with all hands open, everybody's."""
+        """The viewer's moves that differ, by step. With all hands open, they are everybody's."""
         if self.seat not in self._compared:
             seats = range(len(self.players)) if self.seat is None else [self.seat]
             self._compared[self.seat] = {
@@ -114,11 +137,12 @@ class Replay:
         return TableUpdate(0, self.number, step, state, self.players, view, seen, moves=step)
 
     def _compare(self, seat: int) -> dict[int, Difference]:
-        """The bot sees what the seat saw, and nothing that came later."""
+        """A seat's moves that differ. The bot sees what the seat saw, and nothing later."""
         from unoflip_client.model.learning.reasons import move_text, reason_for
         from unoflip_net.bots.hard.reasoning import Reasoner, same_move
 
-        bot, found = Reasoner(), {}
+        bot = Reasoner()
+        found = {}
         for step, (mover, made) in enumerate(self._moves):
             update = self.seen_by(seat, step)
             bot.observe(update.view, update.events)
@@ -135,10 +159,11 @@ class Replay:
                 continue
             else:
                 reason = reason_for(update, verdict)
-            who, whose = ("You", "") if seat == self.seat else (called(update, seat), " to them")
-            text = (
-                f"{who} chose to {move_text(update, made)}."
-                f" The hard bot says{whose}: {move_text(update, better)}. {reason}"
-            )
-            found[step] = Difference(seat, better, text)
+            chosen, advised = move_text(update, made), move_text(update, better)
+            if seat == self.seat:
+                text = f"You chose to {chosen}. The hard bot says: {advised}."
+            else:
+                name = called(update, seat)
+                text = f"{name} chose to {chosen}. The hard bot says to them: {advised}."
+            found[step] = Difference(seat, better, f"{text} {reason}")
         return found

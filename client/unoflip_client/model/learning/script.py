@@ -5,17 +5,23 @@ from random import Random
 from typing import NamedTuple
 
 from unoflip_net.engine.actions import Verb
-from unoflip_net.engine.cards import DECK_SIZE, SIDES, Card, Color, Face, side_faces
+from unoflip_net.engine.cards import DECK_SIZE, Card, Color, Face, side_faces
 
 
 class Scripted(NamedTuple):
+    """A move of the script."""
+
     face: Face | None = None
     color: Color | None = None
     do: Verb = "play"
 
 
 class Step(NamedTuple):
-    """In its words, {left} and {right} are the others, and {backs} and {hint} are how to ask."""
+    """One move of the learner's, and what the coach says before it.
+
+    In its texts, {left} and {right} are the other players' names. The other fields are the
+    sentences of the lesson's `Instructions`.
+    """
 
     title: str
     text: str
@@ -32,8 +38,7 @@ STEPS = (
     Step(
         "Matching a colour",
         "Be the first to play all your cards. On your turn, play one that matches the top card,"
-        " in the middle of the table. It is red 3, so any red card fits. Whenever you are unsure,"
-        " {hint}.",
+        " in the middle of the table. It is red 3, so any red card fits. {how_to_get_hint}",
         Scripted("red 7"),
         "Your 7 is red, like the top card.",
         _plays("blue 7", "blue 2"),
@@ -72,7 +77,7 @@ STEPS = (
     Step(
         "The backs",
         "{left} was skipped. Every card has a dark side on its back. You see the others' backs,"
-        " never your own: {backs} to list them. One of {left}'s is teal 7. Remember that, and"
+        " never your own. {how_to_list_backs} One of {left}'s is teal 7. Remember that, and"
         " try your reverse.",
         Scripted("green reverse"),
         "The reverse gives {right} the next turn.",
@@ -117,7 +122,8 @@ SCORING = (
     " round after round, until somebody has {target}."
 )
 
-# Light face/dark face. A face that is left out doesn't matter.
+# Each card is written as its light face, a slash and its dark face.
+# A face that is left out doesn't matter.
 _HANDS = (
     "red 7/, green 2/, green skip/, green reverse/, green flip/, yellow 6/pink draw_five,"
     " yellow draw_one/orange 8",
@@ -131,19 +137,18 @@ PLAYERS = len(_HANDS)
 
 
 def stacked_deck() -> list[Card]:
-    """Top card first, for a deal that starts with the learner."""
+    """The lesson's deck, top card first, for a deal that starts with the learner."""
     hands = [hand.split(", ") for hand in _HANDS]
     top = [card for lap in zip(*hands, strict=True) for card in lap] + _TOP.split(", ")
     bottom = _BOTTOM.split(", ")
     cards = [*top, *["/"] * (DECK_SIZE - len(top) - len(bottom)), *bottom]
-    light, dark = (
-        _completed([card.split("/")[place] for card in cards], side_faces(side))
-        for place, side in enumerate(SIDES)
-    )
+    light = _completed([card.split("/")[0] for card in cards], side_faces("light"))
+    dark = _completed([card.split("/")[1] for card in cards], side_faces("dark"))
     return list(zip(light, dark, strict=True))
 
 
 def _completed(chosen: list[Face], all_faces: list[Face]) -> list[Face]:
+    """The chosen faces, with each gap filled by one of the faces that are left."""
     spare = list((Counter(all_faces) - Counter(chosen)).elements())
     Random(0).shuffle(spare)
     return [face or spare.pop() for face in chosen]

@@ -25,20 +25,22 @@ class Challenge:
 
 
 def challenge_in(update: TableUpdate) -> Challenge | None:
+    """The challenge that an update tells of, if there is one."""
     events, view = update.events, update.view
     event = next((event for event in events if isinstance(event, ev.Challenged)), None)
     if event is None:
         return None
-    wild = view.rules, view.top, event.top_before, event.color_before
+    wild = view.top
+    deciding_faces = incriminating(view.rules, wild, event.top_before, event.color_before)
     hand = next((shown.faces for shown in events if isinstance(shown, ev.Shown)), ())
     draws = [draw for draw in events if isinstance(draw, ev.Drew)]
     return Challenge(
-        event.seat,
-        event.other,
-        event.bluff,
-        evidence(*wild, held=event.bluff),
-        hand,
-        next((face for face in hand if face in incriminating(*wild)), None),
-        sum(draw.count for draw in draws),
-        sum(draw.count for draw in draws if draw.cause == "challenge"),
+        challenger=event.seat,
+        accused=event.other,
+        bluff=event.bluff,
+        held=evidence(view.rules, wild, event.top_before, event.color_before, held=event.bluff),
+        hand=hand,
+        deciding=next((face for face in hand if face in deciding_faces), None),
+        cards=sum(draw.count for draw in draws),
+        extra=sum(draw.count for draw in draws if draw.cause == "challenge"),
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import structs
 
-from unoflip_client.model.play.narration import NO_HOST
+from unoflip_client.model.play.prompts import NO_HOST
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.actions import ACCEPT, CATCH, PASS, UNO, Action
 from unoflip_net.engine.legality import as_offered
@@ -24,20 +24,21 @@ def forced_action(view: View) -> Action | None:
 
 
 class Moves:
-    """What can't be done raises UnoflipError, with the reason."""
+    """Makes the player's moves. One that can't be made raises UnoflipError with the reason."""
 
     def __init__(
         self, situation: Situation, unanswered: dict[int, Request], auto_uno: Callable[[], bool]
     ) -> None:
-        self._called, self._auto_uno = False, auto_uno
+        self._auto_uno = auto_uno
+        self._called = False  # UNO, ahead of the card that it goes with
         self.deadline: float | None = None  # for the forced move
         self._situation, self._unanswered = situation, unanswered
-        self._forced: tuple[int, int, Action] | None = None
+        self._forced: tuple[int, int, Action] | None = None  # its table, prompt and action
         self._round: tuple[int, int] | None = None
 
     @property
     def table(self) -> TableUpdate:
-        """The one at which the player has a seat."""
+        """The table at which the player can move. Raises UnoflipError if there is none."""
         table = self._situation.require_table()
         if self._situation.cut_off:
             raise UnoflipError(NO_HOST)
@@ -49,13 +50,12 @@ class Moves:
     def armed(self) -> bool:
         """Whether the UNO call goes with the next card."""
         table = self._situation.table
-        return self._called or (
-            self._auto_uno() and table is not None and len(table.view.hand) == 2
-        )
+        has_two_cards = table is not None and len(table.view.hand) == 2
+        return self._called or (has_two_cards and self._auto_uno())
 
     @property
     def waiting(self) -> bool:
-        """For the host to take the answer to this prompt."""
+        """Whether the player has answered this prompt, and the host has not yet replied."""
         table = self._situation.table
         return table is not None and any(
             isinstance(sent, Move)
@@ -65,7 +65,10 @@ class Moves:
         )
 
     def make(self, action: Action, *, uno: bool = False) -> Move:
-        """A card takes the call along only if that was asked for, now or beforehand."""
+        """The request for an action.
+
+        A card takes the UNO call along if `uno` or `armed` says so.
+        """
         table, view = self.table, self.table.view
         offered = as_offered(action, len(view.hand), view.rules)
         if offered not in view.actions:
@@ -76,7 +79,7 @@ class Moves:
         return Move(table.table, table.prompt, called)
 
     def call_uno(self) -> Move | None:
-        """A late call, or None if the call will go with the next card."""
+        """Call UNO. Returns a late call to send, or None if it will go with the next card."""
         view = self.table.view
         if len(view.hand) == 2 and view.phase != "over":
             self._called = True
@@ -84,27 +87,41 @@ class Moves:
         return self.make(UNO)
 
     def take_back(self) -> Back | None:
-        """For any sign that somebody is at the keys."""
+        """The request that takes the seat back from the stand-in, if the stand-in has it."""
         table, connected = self._situation.table, self._situation.status == "connected"
         return Back() if connected and table and table.stood_in else None
 
     def follow(self, table: TableUpdate) -> list[Request]:
         """Keep the armed call in step with a new update."""
-        view, before, self._round = table.view, self._round, (table.table, table.round)
-        armed = self._called and before == self._round
+        view = table.view
+        armed = self._called and self._round == (table.table, table.round)
+        self._round = table.table, table.round
         self._called = armed and len(view.hand) == 2
         late = armed and UNO in view.actions  # it was armed while the card was on its way
         return [self.make(UNO)] if late else []
 
     def plan_forced_move(self, now: float) -> None:
-        """Never for a seat that the stand-in has: it would count as attendance."""
-        situation, table, forced = self._situation, self._situation.table, None
-        live = table and situation.status == "connected" and not (table.paused or table.stood_in)
-        if table and live and (action := forced_action(table.view)):
-            forced = (table.table, table.prompt, action)
-        if forced != self._forced:
-            delay = SHOW_SECONDS if situation.room is None or situation.room.pace else 0
-            self._forced, self.deadline = forced, now + delay if forced else None
+        """Set the deadline for a move with no choice, or drop one that is no longer due."""
+        forced = self._forced_move()
+        if forced == self._forced:
+            return
+        self._forced = forced
+        room = self._situation.room
+        if forced is None:
+            self.deadline = None
+        elif room and not room.pace:
+            self.deadline = now
+        else:
+            self.deadline = now + SHOW_SECONDS
+
+    def _forced_move(self) -> tuple[int, int, Action] | None:
+        table = self._situation.table
+        if table is None or table.paused or self._situation.status != "connected":
+            return None
+        if table.stood_in:  # a move would count as the player's own attendance
+            return None
+        action = forced_action(table.view)
+        return (table.table, table.prompt, action) if action else None
 
     def tick(self, now: float) -> list[Request]:
         if self._forced is None or self.deadline is None or now < self.deadline:

@@ -1,232 +1,247 @@
-"""A table update in sentences, for the log, the plain game and replays."""
+"""What has just happened at a table, in sentences: for the log, plain mode and replays."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from unoflip_client.model.play.challenges import Challenge, challenge_in
-from unoflip_client.model.situation import Situation
+from unoflip_client.model.sentences import (
+    Text,
+    card_name,
+    card_names,
+    color_name,
+    fill,
+    join,
+    player_name,
+)
 from unoflip_net.engine import events as ev
-from unoflip_net.engine.bluffs import evidence
-from unoflip_net.engine.cards import COLOR_OF, Face, spoken
-from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
-from unoflip_net.text import counted, in_sentence, listed
-from unoflip_protocol.limits import GUEST_SECONDS
-from unoflip_protocol.messages.updates import PauseCause, TableUpdate
+from unoflip_net.engine.cards import COLOR_OF, Face
+from unoflip_net.engine.scoring import scoring_of
+from unoflip_net.text import counted, in_sentence
+from unoflip_protocol.messages.updates import TableUpdate
 
-NO_HOST = "There is no connection to the host, so no move can be made."
-_DRAW_REASONS = {"bluff": " for the bluff", "caught": " for not calling UNO"}
+
+class Forms(NamedTuple):
+    """A sentence about a player: as it is said to them, and as it is said of them."""
+
+    to_them: str
+    of_them: str
+
+
+DEALS = Forms("Round {round}. {you} deal.", "Round {round}. {player} deals.")
+PLAYS = Forms("{you} play {card}.", "{player} plays {card}.")
+PLAYS_WILD = Forms("{you} play {card}, naming {color}.", "{player} plays {card}, naming {color}.")
+JUMPS_IN = Forms("{you} jump in with {card}.", "{player} jumps in with {card}.")
+JUMPS_IN_WILD = Forms(
+    "{you} jump in with {card}, naming {color}.", "{player} jumps in with {card}, naming {color}."
+)
+PASSES = Forms("{you} pass.", "{player} passes.")
+IS_SKIPPED = Forms("{you} lose the turn.", "{player} loses the turn.")
+GOES_AGAIN = Forms("{you} go again.", "{player} goes again.")
+NAMES_COLOR = Forms("{you} name {color}.", "{player} names {color}.")
+SWAPS = Forms("{you} swap hands with {other}.", "{player} swaps hands with {other}.")
+CALLS_UNO = Forms("{you} call UNO!", "{player} calls UNO!")
+CATCHES = Forms(
+    "{you} catch {other} without an UNO call.", "{player} catches {other} without an UNO call."
+)
+WINS = Forms("{you} win the round.", "{player} wins the round.")
+WINS_POINTS = Forms("{you} win the round, for {points}.", "{player} wins the round, for {points}.")
+CHALLENGES = Forms("{you} challenge {other}.", "{player} challenges {other}.")
+SHOWS = Forms("{you} show the hand: {faces}.", "{player} shows the hand: {faces}.")
+HELD = Forms("{you} held {evidence}.", "{player} held {evidence}.")
+HELD_CARD = Forms("{you} held {evidence}: {card}.", "{player} held {evidence}: {card}.")
+
+# By the cause of a draw: the sentence for hidden cards, and for cards that the viewer sees.
+_DRAWS = {
+    "other": (
+        Forms("{you} draw {cards}.", "{player} draws {cards}."),
+        Forms("{you} draw {cards}: {faces}.", "{player} draws {cards}: {faces}."),
+    ),
+    "bluff": (
+        Forms("{you} draw {cards} for the bluff.", "{player} draws {cards} for the bluff."),
+        Forms(
+            "{you} draw {cards} for the bluff: {faces}.",
+            "{player} draws {cards} for the bluff: {faces}.",
+        ),
+    ),
+    "caught": (
+        Forms(
+            "{you} draw {cards} for not calling UNO.", "{player} draws {cards} for not calling UNO."
+        ),
+        Forms(
+            "{you} draw {cards} for not calling UNO: {faces}.",
+            "{player} draws {cards} for not calling UNO: {faces}.",
+        ),
+    ),
+    "challenge": (
+        Forms(
+            "{you} draw {cards}, {extra} of them for the challenge.",
+            "{player} draws {cards}, {extra} of them for the challenge.",
+        ),
+        Forms(
+            "{you} draw {cards}, {extra} of them for the challenge: {faces}.",
+            "{player} draws {cards}, {extra} of them for the challenge: {faces}.",
+        ),
+    ),
+}
+
+
+class ChallengeStory(NamedTuple):
+    opening: Text
+    finding: Text
+    verdict: Text
+    penalty: Text
+
+
+def narrate(update: TableUpdate, *, stand_in: bool = False) -> list[Text]:
+    """A sentence for each event. `stand_in` says that it moved for the viewer."""
+    return _Narrator(update, stand_in).sentences()
+
+
+def challenge_story(challenge: Challenge, update: TableUpdate) -> ChallengeStory:
+    """The steps of a challenge, for a front end that shows the cards by itself."""
+    return _Narrator(update, stand_in=False).challenge_story(challenge, drawn=())
+
+
+def called(update: TableUpdate, seat: int) -> str:
+    """The name of a seat's player, as it stands in a sentence."""
+    return in_sentence(update.players[seat].name)
 
 
 def faces_text(faces: Iterable[Face]) -> str:
-    return ", ".join(map(spoken, faces)) or "nothing"
+    return str(card_names(faces))
 
 
 def direction_text(clockwise: bool) -> str:
     return "clockwise" if clockwise else "counter-clockwise"
 
 
-def called(update: TableUpdate, seat: int) -> str:
-    return in_sentence(update.players[seat].name)
+def speaker_tag(name: str) -> str:
+    """What starts a line of chat. The brackets keep it from passing for the game's own words."""
+    return f"<{in_sentence(name)}>"
 
 
-def chat_line(name: str, text: str) -> str:
-    """In brackets, so that it can't pass for the organiser or the game."""
-    return f"<{in_sentence(name)}> {text}"
-
-
-class _Voice:
-    """Says "you" for the viewer, with the verb to match."""
-
+class _Narrator:
     def __init__(self, update: TableUpdate, stand_in: bool) -> None:
-        self._update, self._viewer, self._stand_in = update, update.view.seat, stand_in
+        self._update = update
+        self._viewer = update.view.seat
+        self._stand_in = stand_in
 
-    def does(self, seat: int, verb: str, third_person: str = "") -> str:
-        if seat == self._viewer and not self._stand_in:
-            return f"You {verb}"
-        who = "Your stand-in" if seat == self._viewer else called(self._update, seat)
-        return f"{who} {third_person or verb + 's'}"
+    def sentences(self) -> list[Text]:
+        events = self._update.events
+        if challenge := challenge_in(self._update):
+            return self._challenge_sentences(challenge)
+        sentences = []
+        if draws := [event for event in events if isinstance(event, ev.DrewForDealer)]:
+            sentences.append(self._draw_for_dealer(draws))
+        for event, following in zip(events, [*events[1:], None], strict=False):
+            if isinstance(event, ev.Drew):
+                faces = following.faces if isinstance(following, ev.Received) else ()
+                sentences.append(self._draw(event.seat, event.count, event.cause, faces))
+            elif sentence := self._sentence(event):
+                sentences.append(sentence)
+        return sentences
 
-    def whom(self, seat: int) -> str:
-        return "you" if seat == self._viewer else called(self._update, seat)
+    def challenge_story(self, challenge: Challenge, drawn: tuple[Face, ...]) -> ChallengeStory:
+        accused = challenge.accused
+        opening = self._about(challenge.challenger, CHALLENGES, other=self._whom(accused))
+        if challenge.deciding:
+            card = card_name(challenge.deciding)
+            finding = self._about(accused, HELD_CARD, evidence=challenge.held, card=card)
+        else:
+            finding = self._about(accused, HELD, evidence=challenge.held)
+        if challenge.bluff:
+            verdict, cause = "It was a bluff.", "bluff"
+        else:
+            verdict, cause = "It was no bluff.", "challenge"
+        penalty = self._draw(challenge.loser, challenge.cards, cause, drawn, challenge.extra)
+        return ChallengeStory(opening, finding, fill(verdict), penalty)
 
+    def _challenge_sentences(self, challenge: Challenge) -> list[Text]:
+        drawn: list[Face] = []
+        shown: list[Text] = []
+        aftermath: list[Text] = []
+        for event in self._update.events:
+            sentence = self._sentence(event)
+            if isinstance(event, ev.Received):
+                drawn += event.faces
+            elif sentence and isinstance(event, ev.Shown):
+                shown.append(sentence)
+            elif sentence:
+                aftermath.append(sentence)
+        story = self.challenge_story(challenge, tuple(drawn))
+        return [story.opening, *shown, story.finding, story.verdict, story.penalty, *aftermath]
 
-def narrate(update: TableUpdate, *, stand_in: bool = False) -> list[str]:
-    """With `stand_in`, the viewer's move was made for them."""
-    voice, events = _Voice(update, stand_in), update.events
-    if challenge := challenge_in(update):
-        return _challenge_lines(challenge, update, voice)
-    lines = []
-    if draws := [event for event in events if isinstance(event, ev.DrewForDealer)]:
-        cards = ", ".join(f"{voice.whom(draw.seat)} {spoken(draw.face)}" for draw in draws)
-        lines.append(f"Drawing for the deal: {cards}.")
-    for event, following in zip(events, [*events[1:], None], strict=False):
-        if isinstance(event, ev.Drew):
-            faces = following.faces if isinstance(following, ev.Received) else ()
-            reason = _DRAW_REASONS.get(event.cause, "")
-            lines.append(_drew(event.seat, event.count, reason, faces, voice))
-        elif sentence := _sentence(event, update, voice):
-            lines.append(sentence)
-    return lines
+    def _draw_for_dealer(self, draws: list[ev.DrewForDealer]) -> Text:
+        cards = [join(" ", [self._whom(draw.seat), card_name(draw.face)]) for draw in draws]
+        return fill("Drawing for the deal: {cards}.", cards=join(", ", cards))
 
+    def _draw(
+        self, seat: int, count: int, cause: str, faces: tuple[Face, ...], extra: int = 0
+    ) -> Text:
+        """The sentence for a draw. `extra` is how many of its cards a failed challenge cost."""
+        if count == 0:
+            return fill("There is nothing left for {player} to draw.", player=self._whom(seat))
+        if cause not in _DRAWS or (cause == "challenge" and extra == 0):
+            cause = "other"
+        hidden, seen = _DRAWS[cause]
+        cards = "a card" if count == 1 else f"{count} cards"
+        forms = seen if faces else hidden
+        return self._about(seat, forms, cards=cards, faces=card_names(faces), extra=extra)
 
-def _drew(seat: int, count: int, reason: str, faces: tuple[Face, ...], voice: _Voice) -> str:
-    if not count:
-        return f"There is nothing left for {voice.whom(seat)} to draw."
-    cards = "a card" if count == 1 else f"{count} cards"
-    shown = f": {faces_text(faces)}" if faces else ""
-    return f"{voice.does(seat, 'draw')} {cards}{reason}{shown}."
+    def _sentence(self, event: ev.Event) -> Text | None:
+        match event:
+            case ev.Dealt(seat):
+                return self._about(seat, DEALS, round=self._update.round)
+            case ev.TurnedUp("wild_draw_two"):
+                return fill("A wild draw two is turned up, and goes under the pile.")
+            case ev.TurnedUp(face):
+                return fill("The first card is {card}.", card=card_name(face))
+            case ev.Played():
+                return self._play(event)
+            case ev.Passed(seat):
+                return self._about(seat, PASSES)
+            case ev.Skipped(seat):
+                return self._about(seat, IS_SKIPPED)
+            case ev.WentAgain(seat):
+                return self._about(seat, GOES_AGAIN)
+            case ev.Reversed(clockwise):
+                return fill("Play now runs {direction}.", direction=direction_text(clockwise))
+            case ev.Flipped(side, top):
+                template = "Flip! The {side} side is up, with {card} on top."
+                return fill(template, side=side, card=card_name(top))
+            case ev.NamedColor(seat, color):
+                return self._about(seat, NAMES_COLOR, color=color_name(color))
+            case ev.Swapped(seat, other):
+                return self._about(seat, SWAPS, other=self._whom(other))
+            case ev.Shown(_, other, faces):
+                return self._about(other, SHOWS, faces=card_names(faces))
+            case ev.CalledUno(seat):
+                return self._about(seat, CALLS_UNO)
+            case ev.Caught(seat, other):
+                return self._about(seat, CATCHES, other=self._whom(other))
+            case ev.Reshuffled(count):
+                template = "The discards are shuffled into a new draw pile of {cards}."
+                return fill(template, cards=counted(count, "card"))
+            case ev.Won(seat, points) if scoring_of(self._update.view.rules).winner_collects:
+                return self._about(seat, WINS_POINTS, points=counted(points, "point"))
+            case ev.Won(seat):
+                return self._about(seat, WINS)
+        return None
 
+    def _play(self, play: ev.Played) -> Text:
+        card = card_name(play.face)
+        if COLOR_OF[play.face] is None and play.color:
+            forms = JUMPS_IN_WILD if play.jumped_in else PLAYS_WILD
+            return self._about(play.seat, forms, card=card, color=color_name(play.color))
+        return self._about(play.seat, JUMPS_IN if play.jumped_in else PLAYS, card=card)
 
-class ChallengeWords(NamedTuple):
-    opening: str
-    finding: str
-    verdict: str
-    penalty: str
+    def _about(self, seat: int, forms: Forms, **fields: Text | str | int) -> Text:
+        """The sentence whose subject is the player at this seat."""
+        if seat != self._viewer:
+            return fill(forms.of_them, player=self._whom(seat), **fields)
+        if self._stand_in:
+            return fill(forms.of_them, player="Your stand-in", **fields)
+        return fill(forms.to_them, you=player_name("You", seat), **fields)
 
-
-def challenge_words(challenge: Challenge, update: TableUpdate) -> ChallengeWords:
-    """For a front end that shows the cards by itself."""
-    return _challenge_words(challenge, (), _Voice(update, stand_in=False))
-
-
-def _challenge_words(
-    challenge: Challenge, drawn: tuple[Face, ...], voice: _Voice
-) -> ChallengeWords:
-    deciding = f": {spoken(challenge.deciding)}" if challenge.deciding else ""
-    extra = f", {challenge.extra} of them for the challenge" * bool(challenge.extra)
-    reason = _DRAW_REASONS["bluff"] if challenge.bluff else extra
-    return ChallengeWords(
-        f"{voice.does(challenge.challenger, 'challenge')} {voice.whom(challenge.accused)}.",
-        f"{voice.does(challenge.accused, 'held', 'held')} {challenge.held}{deciding}.",
-        f"It was {'a' if challenge.bluff else 'no'} bluff.",
-        _drew(challenge.loser, challenge.cards, reason, drawn, voice),
-    )
-
-
-def _challenge_lines(challenge: Challenge, update: TableUpdate, voice: _Voice) -> list[str]:
-    events = update.events
-    drawn = tuple(face for e in events if isinstance(e, ev.Received) for face in e.faces)
-    opening, *outcome = _challenge_words(challenge, drawn, voice)
-    shown = [_sentence(e, update, voice) for e in events if isinstance(e, ev.Shown)]
-    rest = [_sentence(e, update, voice) for e in events if not isinstance(e, ev.Shown)]
-    return list(filter(None, [opening, *shown, *outcome, *rest]))
-
-
-def _sentence(event: ev.Event, update: TableUpdate, voice: _Voice) -> str | None:
-    does, whom = voice.does, voice.whom
-    match event:
-        case ev.Dealt(seat):
-            return f"Round {update.round}. {does(seat, 'deal')}."
-        case ev.TurnedUp("wild_draw_two"):
-            return "A wild draw two is turned up, and goes under the pile."
-        case ev.TurnedUp(face):
-            return f"The first card is {spoken(face)}."
-        case ev.Played(seat, face, color, jumped_in):
-            verb = f"{does(seat, 'jump')} in with" if jumped_in else does(seat, "play")
-            return f"{verb} {spoken(face)}{'' if COLOR_OF[face] else f', naming {color}'}."
-        case ev.Passed(seat):
-            return f"{does(seat, 'pass', 'passes')}."
-        case ev.Skipped(seat):
-            return f"{does(seat, 'lose')} the turn."
-        case ev.WentAgain(seat):
-            return f"{does(seat, 'go', 'goes')} again."
-        case ev.Reversed(clockwise):
-            return f"Play now runs {direction_text(clockwise)}."
-        case ev.Flipped(side, top):
-            return f"Flip! The {side} side is up, with {spoken(top)} on top."
-        case ev.NamedColor(seat, color):
-            return f"{does(seat, 'name')} {color}."
-        case ev.Swapped(seat, other):
-            return f"{does(seat, 'swap')} hands with {whom(other)}."
-        case ev.Shown(_, other, faces):
-            return f"{does(other, 'show')} the hand: {faces_text(faces)}."
-        case ev.CalledUno(seat):
-            return f"{does(seat, 'call')} UNO!"
-        case ev.Caught(seat, other):
-            return f"{does(seat, 'catch', 'catches')} {whom(other)} without an UNO call."
-        case ev.Reshuffled(count):
-            return f"The discards are shuffled into a new draw pile of {counted(count, 'card')}."
-        case ev.Won(seat, points):
-            scored = update.view.rules.scoring == "points"
-            prize = f", for {counted(points, 'point')}" if scored else ""
-            return f"{does(seat, 'win')} the round{prize}."
-    return None
-
-
-def prompt_text(update: TableUpdate) -> str:
-    """What is awaited, and from whom."""
-    view = update.view
-    if update.state != "playing" or view.phase == "over":
-        return "The match is over." if update.state == "match_over" else "The round is over."
-    if view.my_turn:
-        return _my_prompt(update)
-    name = called(update, view.turn)
-    if view.phase == "color":
-        return f"{name} is naming a colour."
-    if view.penalty:
-        return f"{name} must answer the {spoken(view.penalty.kind)}."
-    if view.plays:
-        return f"It is {name}'s turn, but you can jump in with {spoken(view.top)}."
-    return f"It is {name}'s turn."
-
-
-def _my_prompt(update: TableUpdate) -> str:
-    view = update.view
-    verbs = {action.do for action in view.actions}
-    if view.phase == "color":
-        return "Name a colour."
-    if view.penalty:
-        words = {"accept": "accept", "challenge": "challenge", "play": "stack another"}
-        answers = listed([word for verb, word in words.items() if verb in verbs], "or")
-        attacker = called(update, view.penalty.seat)
-        if view.penalty.challengeable:  # the best clue to a bluff, and tiles may cover the seat
-            attacker += f" ({counted(view.seats[view.penalty.seat].count, 'card')})"
-        return f"{attacker} hit you with {spoken(view.penalty.kind)}: {answers}."
-    if view.phase == "drawn":
-        card = "a card" if view.drawn is None else spoken(view.face(view.drawn))
-        if "play" not in verbs:
-            return f"You drew {card}, which you can't play."
-        return f"You drew {card}: {'play it or pass' if 'pass' in verbs else 'you must play it'}."
-    if "play" in verbs:
-        return f"Your turn: play a card{' or draw' if 'draw' in verbs else ''}."
-    return f"Your turn: nothing fits, so {'draw' if 'draw' in verbs else 'pass'}."
-
-
-def answer_risks(update: TableUpdate) -> dict[str, str]:
-    """What "accept", "challenge" and "play" each risk, for those that the viewer may answer."""
-    view, penalty = update.view, update.view.penalty
-    if penalty is None or not view.my_turn:
-        return {}
-    attacker, victim = called(update, penalty.seat), called(update, view.next_seat)
-    mine = theirs = str(penalty.count)
-    held = evidence(view.rules, penalty.kind, penalty.top_before, penalty.color_before)
-    if penalty.kind == "wild_draw_color":
-        theirs = f"until {view.color}"
-        mine = f"{theirs} or a wild" if view.rules.wild_stops_draw_color else theirs
-    risks = {
-        "accept": f"You draw {mine} and lose your turn.",
-        "challenge": f"If {attacker} held {held}, they draw {theirs} and you play on."
-        f" If not, you draw {mine}, then {FAILED_CHALLENGE_CARDS} more, and lose your turn.",
-        "play": f"You draw nothing, and {victim} faces the whole total.",
-    }
-    offered = {action.do for action in view.actions}
-    return {verb: risk for verb, risk in risks.items() if verb in offered}
-
-
-def pause_text(cause: PauseCause, situation: Situation) -> str:
-    is_owner = situation.is_owner
-    if situation.is_moving:
-        return "Play stops while the table is passed to another laptop."
-    if player := situation.name_of(situation.room.paused_for if situation.room else None):
-        return f"The game is paused for {player}."
-    if cause == "owner":
-        owner = situation.name_of(situation.room.owner if situation.room else None)
-        until = f"The game is paused until {owner or 'the organiser'} goes on."
-        return "You paused the game." if is_owner else until
-    room = situation.room
-    if room and room.missing_guests and room.founder is None:
-        return (
-            f"The game is paused until everybody is back, for up to {GUEST_SECONDS // 60} minutes."
-        )
-    waiting = "The game is paused until everybody is back."
-    return f"{waiting} Or go on without them." if is_owner else waiting
+    def _whom(self, seat: int) -> Text:
+        return player_name("you" if seat == self._viewer else called(self._update, seat), seat)

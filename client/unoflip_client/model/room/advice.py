@@ -14,24 +14,29 @@ VPN = "A VPN can hide the local network: switch it off, or pick the Wi-Fi addres
 
 
 class LonelyLobby:
+    """Offers the hosting player advice if nobody joins their lobby for a while."""
+
     def __init__(self, situation: Situation) -> None:
         self.advice = ""  # once it is due
         self.deadline: float | None = None
         self._situation = situation
-        self._moot = False
+        self._has_had_company = False
 
     @property
     def unreached(self) -> bool:
-        """The player hosts a first lobby, to which nobody else has come."""
+        """Whether the player hosts a first lobby, to which nobody else has come."""
         situation, room = self._situation, self._situation.room
         hosting = situation.started_host and not situation.is_solo
-        return hosting and room is not None and room.phase == "lobby" and not self._moot
+        in_lobby = room is not None and room.phase == "lobby"
+        return hosting and in_lobby and not self._has_had_company
 
     def follow(self, now: float) -> None:
         situation = self._situation
-        self._moot |= situation.has_company or situation.match_is_under_way
+        if situation.has_company or situation.match_is_under_way:
+            self._has_had_company = True
         if not self.unreached:
-            self.advice, self.deadline = "", None
+            self.advice = ""
+            self.deadline = None
         elif self.deadline is None and not self.advice:
             self.deadline = now + LONELY_SECONDS
 
@@ -39,6 +44,7 @@ class LonelyLobby:
         if self.deadline is None or now < self.deadline:
             return []
         assert self._situation.room is not None
-        self.deadline, port = None, self._situation.room.addresses[0].rpartition(":")[2]
+        self.deadline = None
+        port = self._situation.room.addresses[0].rpartition(":")[2]
         self.advice = f"Can nobody join? {system_advice(port)} {ISOLATION} Or run `unoflip doctor`."
         return [Advice(self.advice)]

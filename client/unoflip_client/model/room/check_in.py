@@ -9,12 +9,12 @@ TEXT = "Pick your name. If you have checked in before, ask the organiser for a c
 
 
 def walk_in(name: str) -> str:
-    """The choice of somebody who didn't sign up. It is too long to be a name."""
+    """The choice for somebody who didn't sign up. It is too long to be taken for a name."""
     return f"I am not on the list: enter as {name}"
 
 
 def choices(own_name: str, listed: Sequence[str]) -> tuple[str, ...]:
-    """The likeliest names first, and the rest in alphabetical order."""
+    """The names to pick from: the likeliest first, then the rest alphabetically."""
     names = sorted(listed, key=name_key)
     by_key = {name_key(name): name for name in names}
     alike = [by_key[key] for key in get_close_matches(name_key(own_name), by_key)]
@@ -22,6 +22,6 @@ def choices(own_name: str, listed: Sequence[str]) -> tuple[str, ...]:
 
 
 def matching(options: Sequence[str], typed: str) -> list[str]:
-    """Those that hold every word of what was typed."""
+    """The options that hold every word of what was typed."""
     words = loose_key(typed).split()
     return [option for option in options if all(word in loose_key(option) for word in words)]

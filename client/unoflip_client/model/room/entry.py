@@ -23,12 +23,20 @@ NO_PLACE = (
 NEWCOMER = "Somebody new, with no seat yet"  # too long to be a name
 NAMELESS = "Guest"
 WHO = "Who are you?"
+BACK_TO_SEAT = (
+    "Press Enter to go back to {name}'s seat, or type another name, or the code of your seat."
+)
+WITHOUT_CODE = (
+    "Press Enter to come in as {name} and be offered the empty seats,"
+    " or type another name, or the code of your seat."
+)
+AS_NEWCOMER = "Press Enter to play as {name}, or type another name, or the code of your seat."
 
 
 class Question(NamedTuple):
     heading: str
     text: str
-    applicant_for: Callable[[str], Applicant]  # who knocks next, given the answer
+    applicant_for: Callable[[str], Applicant]  # who to try as next, given the answer
     choices: tuple[str, ...] = ()  # with none, the answer is typed
     may_be_blank: bool = False
     assumed: str | None = None  # the answer, if there is nobody to put the question to
@@ -58,7 +66,10 @@ class Entry:
         return None
 
     def answer(self, question: Question, answer: str | None) -> bool:
-        """Returns whether to knock again. No answer gives up."""
+        """Apply an answer, and return whether to try again.
+
+        Without an answer, the player gives up.
+        """
         if answer is None or not (clean(answer) or question.may_be_blank):
             return False
         self._situation.applicant = question.applicant_for(answer)
@@ -76,31 +87,34 @@ class Entry:
         )
 
     def _which_seat(self, doubt: UnsureOfSeat) -> Question | None:
-        question = Question(WHO, doubt.cause, self._with_saved_seat, (*doubt.names, NEWCOMER))
+        question = Question(WHO, doubt.problem, self._with_saved_seat, (*doubt.names, NEWCOMER))
         if self._operator == "person":
             return question
         return question._replace(assumed=doubt.likeliest) if doubt.likeliest else None
 
     def _which_name(self, refusal: Bye) -> Question:
-        """For an ssh guest whose key or code has opened no seat."""
+        """The question for an ssh guest whose key or code has opened no seat."""
         applicant = self._situation.applicant
         assert applicant.ssh is not None
         user = NAMELESS if is_surely_code(applicant.ssh.user) else applicant.ssh.user
         self._suggestion = refusal.suggestion or self._suggestion or user
         name = in_sentence(self._suggestion)
         if refusal.suggestion:
-            enter = f"Press Enter to go back to {name}'s seat"
+            template = BACK_TO_SEAT
         elif refusal.reason == "code":
-            enter = f"Press Enter to come in as {name} and be offered the empty seats"
+            template = WITHOUT_CODE
         else:
-            enter = f"Press Enter to play as {name}"
-        text = f"{enter}, or type another name, or the code of your seat."
+            template = AS_NEWCOMER
+        text = template.format(name=name)
         if applicant.name or applicant.code:
             text = f"{refusal.message} {text}"
         return Question(WHO, text, self._with_name_or_code, may_be_blank=True)
 
     def _with_name_or_code(self, answer: str) -> Applicant:
-        """What only looks like a code, and has been refused as one, is a name the second time."""
+        """The applicant for a guest's answer, which may be a name or a seat's code.
+
+        Text that only looks like a code, and has been refused as one, is a name the second time.
+        """
         applicant, typed = self._situation.applicant, clean(answer)[: MAX_NAME + 1]
         assert applicant.ssh is not None
         if is_surely_code(typed) or (is_code(typed) and typed != applicant.code):

@@ -16,7 +16,10 @@ MAX_GIVEN_UP = 4
 
 
 class Copies:
-    """A copy is replaced only by one that has all its rounds. Any other is kept, as a later one."""
+    """The standby copies of one game on this laptop.
+
+    A copy is replaced only by one that has all its rounds. Any other is kept, as a later copy.
+    """
 
     def __init__(
         self,
@@ -30,40 +33,44 @@ class Copies:
 
     @property
     def best(self) -> Standby | None:
-        """The one to take over from when the host is lost."""
+        """The copy to take over from when the host is lost."""
         if self.newest and self.later and not _missing(self.newest, self.later[-1]):
             return self.later[-1]
         return self.newest
 
     @property
     def laptops(self) -> list[Laptop]:
-        """The only ones on which this game is believed to turn up."""
+        """The laptops that the copies list. This game is believed to turn up only on those."""
         copies = filter(None, [self.newest, *self.later])
         return list(dict.fromkeys(laptop for copy in copies for laptop in copy.laptops))
 
     @property
     def on_offer(self) -> LaterCopy | None:
+        """The later copy that the player is offered, compared with the host's table."""
         return _compared(self.later[-1], self.newest) if self.later and self.newest else None
 
     def has_rounds_beyond(self, host: Info) -> bool:
         return bool(self._lacked_by(host.course))
 
     def receive(self, standby: Standby) -> LaterCopy | None:
-        """Returns what this laptop knows of later rounds than the sender has."""
+        """Keep a host's copy. Returns what this laptop knows of rounds that the host lacks."""
         course = _course_of(standby)
         ahead = _without_needless(self._lacked_by(course))
         # A spectator's or a bot's copy holds no game, so it can only be told of, once.
-        self.newest, self.later = standby, [copy for copy in ahead if copy.game][-MAX_LATER_COPIES:]
+        self.newest = standby
+        self.later = [copy for copy in ahead if copy.game][-MAX_LATER_COPIES:]
         self.given_up = [each for each in self.given_up if not course.includes(each)]
-        return self.on_offer or (_compared(ahead[-1], standby) if ahead else None)
+        if self.later:
+            return self.on_offer
+        return _compared(ahead[-1], standby) if ahead else None
 
     def give_up_later(self) -> None:
-        """The player doesn't want the copy that is on offer."""
+        """Give up the later copy that is on offer."""
         if self.later:
             self._give_up(self.later.pop())
 
     def give_up_newest(self) -> None:
-        """The player, or whoever ran that table, has agreed to lose the newest copy's rounds."""
+        """Give up the newest copy's rounds, as the player or that table's owner has agreed to."""
         if self.newest:
             self._give_up(self.newest)
 
@@ -84,12 +91,13 @@ class Copies:
 
 
 class Following:
-    """For one loss of a host."""
+    """Chooses which host to go to, from the loss of one host until the next is reached."""
 
     def __init__(self, lost_host: str | None, copies: Copies, *, was_connected: bool) -> None:
-        """A client that has only just started has no live table to be drawn away from."""
         self.seconds_lost: float = 0
-        self._lost_host, self._copies, self._was_connected = lost_host, copies, was_connected
+        self._lost_host = lost_host
+        self._copies = copies
+        self._was_connected = was_connected
 
     @property
     def laptops(self) -> list[Laptop]:
@@ -99,11 +107,12 @@ class Following:
         """Whether the host with this certificate is worth a call."""
         if fingerprint == self._lost_host:
             return True
+        # A client that has only just started has no live table to be drawn away from.
         has_waited = self.seconds_lost >= TAKEOVER_SECONDS or not self._was_connected
         return has_waited and any(each.fingerprint == fingerprint for each in self.laptops)
 
     def choose(self, answers: Mapping[str, Info]) -> str | None:
-        """Of the hosts that answer, by fingerprint: the lost one, or else the least behind."""
+        """Choose among the hosts that answer: the lost one, or else the least behind."""
         if self._lost_host in answers:
             return self._lost_host
         wanted = [fingerprint for fingerprint in answers if self.wants(fingerprint)]
@@ -125,11 +134,12 @@ def _without_needless(copies: list[Standby]) -> list[Standby]:
 
 
 def _course_of(copy: Standby) -> Course:
-    """An older host tells only how many rounds there are."""
+    """A copy's course. An older host tells only how many rounds there are."""
     return copy.course or Course(copy.rounds)
 
 
 def _missing(copy: Standby, other: Standby) -> int:
+    """How many of a copy's rounds the other copy lacks."""
     return _course_of(copy).missing_from(_course_of(other))
 
 

@@ -21,6 +21,7 @@ def ssh_invitation(room: RoomUpdate, user: str = ANY_NAME) -> str | None:
 
 
 def invitation_lines(room: RoomUpdate) -> list[str]:
+    """How others join, as plain mode says it in a lobby."""
     if not room.addresses:
         return []
     lines = [f"Others join with `unoflip join`, or `unoflip join {room.addresses[0]}`."]
@@ -33,7 +34,7 @@ def invitation_lines(room: RoomUpdate) -> list[str]:
 
 def invite(situation: Situation) -> list[str]:
     """All that a latecomer needs, in lines so short that no command is ever wrapped."""
-    room, pin = situation.room, situation.applicant.pin
+    room = situation.room
     if room is None or situation.is_solo:
         return ["Nobody else can join this game."]
     lines = [
@@ -43,10 +44,16 @@ def invite(situation: Situation) -> list[str]:
     if command := ssh_invitation(room):
         lines += [f"With nothing installed: {command}", FIRST_QUESTION]
     if room.private:
-        lines.append(f"The PIN is {pin}." if pin and situation.is_owner else "It needs a PIN.")
+        lines.append(pin_text(situation))
     if situation.match_is_under_way:
         lines.append("A latecomer is dealt in at the next round.")
     return lines
+
+
+def pin_text(situation: Situation) -> str:
+    """What a private table says of its PIN. Only whoever runs the table is shown it."""
+    pin = situation.applicant.pin
+    return f"The PIN is {pin}." if pin and situation.is_owner else "It needs a PIN."
 
 
 def missing_text(situation: Situation) -> str:
@@ -62,18 +69,26 @@ def missing_text(situation: Situation) -> str:
         names.append(counted(len(missing) - MOST_NAMES, "other"))
     command = ssh_invitation(room, missing[0] if len(missing) == 1 else ANY_NAME)
     way = f"To come back: {command}" if command else "This host has ssh turned off."
-    return f"{listed(names)} {'is' if len(missing) == 1 else 'are'} missing. {way}"
+    if len(missing) == 1:
+        return f"{names[0]} is missing. {way}"
+    return f"{listed(names)} are missing. {way}"
 
 
 def ssh_switch(situation: Situation) -> Ssh | None:
-    """What turns ssh on, or off again, if this player may."""
-    may = situation.is_founder and SSH in situation.host_features and not situation.cut_off
-    return Ssh(not situation.room.ssh_port) if may and situation.room else None
+    """The request that turns ssh on, or off again, if this player may send it."""
+    if situation.room is None or situation.cut_off:
+        return None
+    if not situation.is_founder or SSH not in situation.host_features:
+        return None
+    return Ssh(on=not situation.room.ssh_port)
 
 
 def way_back(situation: Situation) -> str:
+    """How an ssh guest gets their seat back. It is empty for a player who has no code."""
+    if not situation.code:
+        return ""
     code = in_halves(situation.code)
-    return code and f"To get your seat back, connect and give this code as your name: {code}"
+    return f"To get your seat back, connect and give this code as your name: {code}"
 
 
 def guest_briefing(situation: Situation, *, is_first: bool, has_new_code: bool) -> str:

@@ -1,16 +1,17 @@
 """Moving the table or a seat to another laptop: what a player may ask for, and is asked."""
 
 from collections.abc import Hashable
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from unoflip_client.model.news import LaterCopy, News, OutOfReach
+from unoflip_client.model.news import News
+from unoflip_client.model.room import offers
+from unoflip_client.model.room.offers import Offer, later_text
 from unoflip_client.model.situation import Situation
-from unoflip_net.text import counted, in_sentence, name_key
+from unoflip_net.text import in_sentence, name_key
 from unoflip_protocol.features import COURSES, SEAT_CODES, SUCCESSION
 from unoflip_protocol.limits import TAKEOVER_SECONDS
-from unoflip_protocol.messages.outlines import Outline, comparison, describe
+from unoflip_protocol.messages.outlines import Outline
 from unoflip_protocol.messages.requests import (
-    Answer,
     Chat,
     Claim,
     HandOver,
@@ -18,39 +19,11 @@ from unoflip_protocol.messages.requests import (
     Leave,
     Request,
 )
-from unoflip_protocol.messages.updates import MemberView, Proposal, RoomUpdate, Said
-
-Purpose = Literal["answer", "host", "take_over", "return_to_copy"]
-
-
-class Offer(NamedTuple):
-    """A question that stops nothing: the game goes on until it is answered."""
-
-    id: Hashable
-    purpose: Purpose  # what a yes does besides sending `yes`; "answer" does no more
-    text: str
-    deed: str  # it completes "Say yes to ..."
-    yes: Request | None = None
-    no: Request | None = None
-    details: tuple[str, ...] = ()  # paragraphs to read before answering
-
-    @property
-    def takes_over(self) -> bool:
-        return self.purpose in ("take_over", "return_to_copy")
-
-    def paragraphs(self, say_yes: str, no: str) -> list[str]:
-        """In a front end's words for the answers, such as "Press y" and "n"."""
-        if self.purpose == "take_over":  # not answering is waiting
-            how = f"{say_yes} to {self.deed}."
-        elif self.purpose == "return_to_copy":
-            how = f"{say_yes} to {self.deed}, or {no} to keep it for later."
-        else:
-            how = f"{say_yes} to {self.deed}, or {no}."
-        return [self.text, *self.details, how] if self.details else [f"{self.text} {how}"]
+from unoflip_protocol.messages.updates import MemberView, RoomUpdate, Said
 
 
 def successors(situation: Situation) -> list[MemberView]:
-    """Whom this player can hand the table to."""
+    """The members to whom this player can hand the table."""
     room = situation.room
     if room is None or situation.cut_off or not situation.is_founder:
         return []
@@ -58,7 +31,7 @@ def successors(situation: Situation) -> list[MemberView]:
 
 
 def empty_seats(situation: Situation) -> list[MemberView]:
-    """Those that this player could use, having no cards of their own."""
+    """The empty seats that this player could ask for, if they hold no cards of their own."""
     room, me = situation.room, situation.me
     if room is None or me is None or situation.applicant.watch or situation.is_founder:
         return []
@@ -69,21 +42,24 @@ def empty_seats(situation: Situation) -> list[MemberView]:
 
 
 def can_claim(situation: Situation) -> bool:
-    """Whether there is anybody in the game to agree."""
+    """Whether the player can ask for an empty seat. That takes somebody in the game to agree."""
     room = situation.room
     hosted = room is not None and room.founder is not None and not situation.is_owner
     return hosted and SUCCESSION in situation.host_features
 
 
 def has_seat_code(situation: Situation) -> bool:
-    me, offered = situation.me, SEAT_CODES in situation.host_features and not situation.is_solo
+    me = situation.me
+    offered = SEAT_CODES in situation.host_features and not situation.is_solo
     return offered and me is not None and me.role in ("player", "waiting")
 
 
 def code_text(situation: Situation, code: str) -> str:
-    command = " ".join(["unoflip join", *(situation.room.addresses[:1] if situation.room else [])])
-    text = f"To move your seat, run this on the other laptop: {command} --code {code}"
-    if situation.room and situation.room.ssh_port:
+    room = situation.room
+    address = room.addresses[:1] if room else []
+    command = " ".join(["unoflip join", *address, "--code", code])
+    text = f"To move your seat, run this on the other laptop: {command}"
+    if room and room.ssh_port:
         text += " (or over ssh, type the code for your name)"
     return text
 
@@ -98,34 +74,13 @@ def why_no_takeover(situation: Situation) -> str:
     return f"You can take over once the host has been out of reach for {TAKEOVER_SECONDS} seconds."
 
 
-def absence_text(situation: Situation) -> str:
-    """For a player who can only wait."""
-    if situation.lost is None:
-        return situation.trouble
-    if situation.started_host:
-        return f"{_how_long(situation, situation.lost)} Quit, and run `{situation.resume_command}`."
-    return f"{_how_long(situation, situation.lost)} Trying again..."
-
-
-def _how_long(situation: Situation, lost: OutOfReach) -> str:
-    seconds = lost.seconds
-    span = counted(seconds, "second") if seconds < 120 else counted(seconds // 60, "minute")
-    which = f' of "{lost.title}"' if situation.room is None else ""
-    return f"The host{which} has been out of reach for {span}."
-
-
-GIVING_UP = "This laptop can then no longer go on from those rounds. Your history keeps them."
-
-
-def later_text(later: LaterCopy) -> str:
-    return f"This laptop knows of {counted(later.kept.own_rounds, 'round')} that this table lacks."
-
-
 class Moving:
+    """Keeps track of the questions that are put to the player, and of their answers."""
+
     def __init__(self, situation: Situation) -> None:
         self._situation = situation
         self._answered: set[Hashable] = set()  # on this connection
-        self._accepted = False
+        self._accepted = False  # to host the table
         self._told_of: Outline | None = None  # the later copy that this host has heard of
         self._search: Literal["open", "over"] = "open"  # for an empty seat of the player's own
         self._not_mine: set[int] = set()
@@ -133,18 +88,29 @@ class Moving:
 
     @property
     def offer(self) -> Offer | None:
-        """The most pressing of those that are open."""
+        """The most pressing of the questions that the player has not answered."""
         situation = self._situation
-        if lost := situation.lost:
-            return self._takeover(lost) if lost.can_take_over else None
+        if situation.lost:
+            if not situation.lost.can_take_over:
+                return None
+            return offers.takeover_offer(situation, situation.lost)
         if situation.room is None or situation.status != "connected":
             return None
-        asked = [p for p in situation.room.proposals if p.to == situation.member]
-        offers = [*map(self._worded, asked), self.later_copy, self._own_seat()]
-        return next((offer for offer in offers if offer and offer.id not in self._answered), None)
+        questions = [
+            offers.proposal_offer(situation, proposal)
+            for proposal in situation.room.proposals
+            if proposal.to == situation.member
+        ]
+        for offer in [*questions, self.later_copy, self._own_seat()]:
+            if offer and offer.id not in self._answered:
+                return offer
+        return None
 
     def take_consent(self) -> bool:
-        """To host the table, once: no host may start a program on this laptop unasked."""
+        """Whether the player has agreed to host the table. Each consent can be taken only once.
+
+        No host may start a program on this laptop unasked.
+        """
         accepted, self._accepted = self._accepted, False
         return accepted
 
@@ -162,9 +128,12 @@ class Moving:
         return HandOver(member)
 
     def new_connection(self) -> None:
-        self._answered, self._accepted, self._told_of = set(), False, None
+        self._answered = set()
+        self._accepted = False
+        self._told_of = None
 
     def follow(self, room: RoomUpdate) -> list[News | Request]:
+        """Follow a room's update. A player who quits by a handover leaves once it is done."""
         if self._exit == "asked" and room.handing_over:
             self._exit = "handing_over"
         elif self._exit == "handing_over" and not room.handing_over:
@@ -173,16 +142,16 @@ class Moving:
         return self._advise_on_code()
 
     def tell_of_later_copy(self) -> list[News | Request]:
-        """Whoever runs the table hears of it once, and so does a player who gets no offer."""
+        """Tell the host of a later copy, once. A player who can't host it is told too."""
         situation, later = self._situation, self._situation.later
         if later is None or later.kept == self._told_of:
             return []
-        self._told_of, rounds = later.kept, later.kept.own_rounds
+        self._told_of = later.kept
         outputs: list[News | Request] = []
         if not later.can_take_over:
             outputs.append(Said(None, later_text(later), prominent=True))
         if COURSES in situation.host_features:
-            outputs.append(KnowsLater(rounds))
+            outputs.append(KnowsLater(later.kept.own_rounds))
         else:  # an older host can pass on only chat
             outputs.append(Chat(f"(Automatic message) {later_text(later)}"))
         return outputs
@@ -203,7 +172,7 @@ class Moving:
         return next(iter(namesakes), None)
 
     def _advise_on_code(self) -> list[News | Request]:
-        """Where nobody in the game can give a seat away."""
+        """Say how to get a seat's code, at a table where nobody can give an empty seat away."""
         if can_claim(self._situation) or (seat := self._likely_seat()) is None:
             return []
         self._search = "over"
@@ -217,58 +186,12 @@ class Moving:
         situation, seat = self._situation, self._likely_seat()
         if seat is None or (situation.match_is_under_way and not situation.table):
             return None
-        text = f"{in_sentence(seat.name)}'s seat is empty. Is it yours?"
-        return Offer(("seat", seat.id), "answer", text, "ask for it", Claim(seat.id))
-
-    def _takeover(self, lost: OutOfReach) -> Offer:
-        text = f"{_how_long(self._situation, lost)} You can wait"
-        if lost.is_here:
-            return Offer(
-                "lost", "take_over", f"{text}, but it ran on this laptop.", "start it again"
-            )
-        room, table = self._situation.room, self._situation.table
-        if room is None or (table and table.state == "playing"):  # with no room, it isn't known
-            text += ", which keeps the round,"
-        return Offer("lost", "take_over", f"{text} or host the game yourself.", "take over")
+        return offers.seat_offer(seat)
 
     @property
     def later_copy(self) -> Offer | None:
-        """It can be taken up after a no too, until the player gives the copy up."""
+        """The offer to take over from a later copy. It stands after a no, until it is given up."""
         later = self._situation.later
         if later is None or not later.can_take_over:
             return None
-        details = [
-            describe("This table", later.current),
-            describe("Your copy of the table", later.kept),
-        ]
-        if not later.replaces_host:
-            details.append("If you take over, whoever runs this table is asked to follow you.")
-        elif later.current.own_rounds:
-            rounds = counted(later.current.own_rounds, "round")
-            details.append(f"Taking over GIVES UP {rounds} played only at this table.")
-        name = ("copy", later.kept.address, later.kept.rounds_scored)
-        deed = "take over from your copy"
-        return Offer(name, "return_to_copy", later_text(later), deed, details=tuple(details))
-
-    def _worded(self, proposal: Proposal) -> Offer | None:
-        by, seat = map(self._situation.name_of, (proposal.by, proposal.seat))
-        purpose: Purpose = "answer"
-        details: list[str] = []
-        match proposal.kind:
-            case "handover":
-                text, deed = f"{by} asks you to host the table on your laptop.", "accept"
-                purpose = "host"
-            case "seat":
-                text, deed = f"{by} asks for {seat}'s empty seat.", "agree"
-            case "pause":
-                text, deed = f"{by} asks for a pause.", "pause"
-            case "merge":
-                where = f"{by}'s laptop" if by else "Another laptop"
-                text = f"{where} hosts this game too, so one table must give way."
-                deed = "go there, and play on from its scores"
-                if proposal.here and proposal.there:
-                    details = comparison(proposal.here, proposal.there)
-            case _:
-                return None
-        yes, no = Answer(proposal.id, True), Answer(proposal.id, False)
-        return Offer(("proposal", proposal.id), purpose, text, deed, yes, no, tuple(details))
+        return offers.later_copy_offer(later)

@@ -7,6 +7,7 @@ from statistics import median
 
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.rules import MIN_PLAYERS, Rules
+from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import counted
 from unoflip_protocol.features import PACING
 from unoflip_protocol.messages.requests import AskToPause, Pause
@@ -15,15 +16,16 @@ from unoflip_protocol.messages.requests import AskToPause, Pause
 HAND_POINTS = 19
 DRAWING_ON = 1.45  # times that, with draw_until_playable
 LONG_MATCH = 30  # rounds; a longer one is worked out from a smaller target
+TRIAL_MATCHES = 51
 
 
 def can_adjust(situation: Situation) -> bool:
-    """The bots' speed, and hints among people."""
+    """Whether the player may change the bots' speed, and allow hints among people."""
     return situation.is_owner and PACING in situation.host_features and not situation.cut_off
 
 
 def pause_request(situation: Situation) -> Pause | AskToPause:
-    """A host that knows no asking refuses a guest's Pause, and says why."""
+    """The request for a pause. An older host refuses anybody's but its owner's, and says why."""
     return AskToPause() if can_ask_to_pause(situation) else Pause()
 
 
@@ -34,8 +36,8 @@ def can_ask_to_pause(situation: Situation) -> bool:
 
 
 def length_text(rules: Rules, players: int) -> str:
-    """Empty if the rules say it themselves."""
-    if rules.scoring == "single" or rules.rounds:
+    """How many rounds a match is likely to take. It is empty if the rules fix the number."""
+    if rules.rounds or not scoring_of(rules).keeps_totals:
         return ""
     players = max(players, MIN_PLAYERS)
     rounds = likely_rounds(rules, players)
@@ -44,18 +46,23 @@ def length_text(rules: Rules, players: int) -> str:
 
 @cache
 def likely_rounds(rules: Rules, players: int) -> int:
-    """The median of matches played out on the score sheet alone."""
+    """The median length of matches that are played out with random hands, and no cards."""
     rng = Random(0)
-    hand = HAND_POINTS * sqrt(rules.hand_size) * (DRAWING_ON if rules.draw_until_playable else 1)
-    scale = max(rules.target / (LONG_MATCH * hand), 1)
+    scoring = scoring_of(rules)
+    mean_hand = HAND_POINTS * sqrt(rules.hand_size)
+    if rules.draw_until_playable:
+        mean_hand *= DRAWING_ON
+    scale = max(rules.target / (LONG_MATCH * mean_hand), 1)
 
-    def match() -> int:
-        scores, rounds = [0.0] * players, 0
-        while max(scores) < rules.target / scale:
-            winner, rounds = rng.randrange(players), rounds + 1
-            for seat in range(players):
-                held = rng.expovariate(1 / hand) * (seat != winner)
-                scores[seat if rules.scoring == "lowest" else winner] += held
+    def play_match() -> int:
+        totals = [0] * players
+        rounds = 0
+        while max(totals) < rules.target / scale:
+            winner = rng.randrange(players)
+            held = [max(round(rng.expovariate(1 / mean_hand)), 1) for _ in range(players)]
+            held[winner] = 0
+            totals = [total + gain for total, gain in zip(totals, scoring.gains(held), strict=True)]
+            rounds += 1
         return rounds
 
-    return round(median(match() for _ in range(51)) * scale)
+    return round(median(play_match() for _ in range(TRIAL_MATCHES)) * scale)

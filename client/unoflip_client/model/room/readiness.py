@@ -3,10 +3,11 @@
 from typing import Literal
 
 from unoflip_client.model.play.narration import called
+from unoflip_client.model.sentences import Wording
 from unoflip_client.model.situation import Situation
-from unoflip_net.text import in_sentence
+from unoflip_net.text import in_sentence, listed
 
-# seat: a latecomer's, at the next deal.
+# What a player can get ready for. "seat" is a latecomer's seat at the next deal.
 Occasion = Literal["match", "round", "seat"]
 
 
@@ -34,22 +35,39 @@ def is_due(situation: Situation) -> bool:
     return occasion(situation) is not None and not is_ready(situation)
 
 
-def holdup(situation: Situation) -> str | None:
-    """If the player may end a long wait, what that does. It completes "go on"."""
+def holdup(situation: Situation) -> Wording | None:
+    """How the player can end a long wait, or None if there is none that they may end."""
     table, me = situation.table, situation.me
-    if situation.cut_off:
+    if situation.cut_off or me is None:
         return None
-    if me and situation.room and situation.room.paused_for == me.id:
-        return "when you are ready"
-    if not (table and table.held_up and me and me.role in ("player", "waiting")):
+    if situation.room and situation.room.paused_for == me.id:
+        return Wording(
+            "Play is held up. Press g to go on when you are ready.",
+            "Play is held up. Type resume to go on when you are ready.",
+        )
+    if not (table and table.held_up and me.role in ("player", "waiting")):
         return None
     if table.paused:
-        return "without waiting any longer"
-    return None if table.view.my_turn else f"with the stand-in for {called(table, table.view.turn)}"
+        return Wording(
+            "Play is held up. Press g to go on without waiting any longer.",
+            "Play is held up. Type resume to go on without waiting any longer.",
+        )
+    if table.view.my_turn:
+        return None
+    name = called(table, table.view.turn)
+    return Wording(
+        f"Play is held up. Press g to go on with the stand-in for {name}.",
+        f"Play is held up. Type resume to go on with the stand-in for {name}.",
+    )
 
 
-def awaited(situation: Situation) -> list[str]:
-    """The names of those whom the next deal waits for."""
+def waiting_text(situation: Situation) -> str:
+    """Whom the next deal is waiting for, in a sentence."""
+    names = _awaited(situation)
+    return f"Waiting for {listed(names)}." if names else "Waiting for the deal."
+
+
+def _awaited(situation: Situation) -> list[str]:
     room, table = situation.room, situation.table
     if table and table.state == "round_over":
         names = [p.name for p in table.players if p.presence == "here" and not p.ready]

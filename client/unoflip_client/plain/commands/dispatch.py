@@ -1,4 +1,4 @@
-"""A typed line, to whichever question or command it is for."""
+"""Hands each typed line to the open question or the command that it is for."""
 
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.commands.looking import Looking
@@ -31,8 +31,11 @@ ALIASES = {
 
 class Commands:
     def __init__(self, visit: Visit, console: Console, announcer: Announcer) -> None:
-        self._visit, self._say, self._announcer = visit, console.say, announcer
-        self.running, self.looking = Running(visit, console), Looking(visit, console, announcer)
+        self._visit = visit
+        self._say = console.say
+        self._announcer = announcer
+        self.running = Running(visit, console)
+        self.looking = Looking(visit, console, announcer)
         self._playing = Playing(visit, console)
         self._with_text = self._playing.with_text | self.running.with_text | self.looking.with_text
         self._bare = self._playing.bare | self.running.bare | self.looking.bare
@@ -42,14 +45,15 @@ class Commands:
         try:
             if back := self._visit.client.moves.take_back():
                 await self._visit.send(back)
-            if not self.looking.steps_replay(line) and line and not await self._is_answer(line):
+            is_for_replay = self.looking.steps_replay(line)
+            if line and not is_for_replay and not await self._is_answer(line):
                 await self._dispatch(line)
         except UnoflipError as error:
             self._say(str(error))
         self._announcer.say_any_new_offer()  # an answer may have made way for the next question
 
     async def _is_answer(self, line: str) -> bool:
-        """Any line that is no answer drops the question, and is a command."""
+        """Take a line as the answer to an open question. Any other line drops the question."""
         if name_key(line) == "repeat":  # but it may be the question that wasn't heard
             return False
         return await self._playing.finishes_play(line) or await self.running.answers_question(line)
@@ -58,7 +62,8 @@ class Commands:
         word, text = first_word(line)
         word = word.removeprefix("/").rstrip("!")
         word = ALIASES.get(word, word)
-        self.running.asked_to_quit &= word in ("handover", "repeat")
+        if word not in ("handover", "repeat"):
+            self.running.asked_to_quit = False
         await self._playing.wait_for_held_move(word)
         pending = None
         if word in self._with_text:

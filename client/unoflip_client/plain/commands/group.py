@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from unoflip_client.model.play.narration import NO_HOST
+from unoflip_client.model.play.prompts import NO_HOST
 from unoflip_client.plain.console import Console
 from unoflip_client.visit import Visit
 from unoflip_net.errors import UnoflipError
@@ -12,6 +12,7 @@ from unoflip_protocol.messages.updates import Reply, RoomUpdate, TableUpdate
 
 
 async def agreed(asked: asyncio.Future[Reply]) -> Reply:
+    """Wait for the host's reply, and raise UnoflipError if it is a refusal."""
     reply = await asked
     if reply.error:
         raise UnoflipError(reply.message)
@@ -19,10 +20,10 @@ async def agreed(asked: asyncio.Future[Reply]) -> Reply:
 
 
 class Group:
-    """Its handlers refuse by raising UnoflipError."""
+    """Some of plain mode's commands, by their words. A command refuses by raising UnoflipError."""
 
-    with_text: dict[str, Callable[[str], Awaitable[None] | None]]
-    bare: dict[str, Callable[[], Awaitable[None] | None]]  # those that take nothing after them
+    with_text: dict[str, Callable[[str], Awaitable[None] | None]]  # given the rest of the line
+    bare: dict[str, Callable[[], Awaitable[None] | None]]  # with nothing after their word
 
     def __init__(self, visit: Visit, console: Console) -> None:
         self._visit, self._situation = visit, visit.situation
@@ -42,7 +43,7 @@ class Group:
         await agreed(self._visit.send(request))
 
     def _switch(self, setting: str, text: str, *, on: str, off: str) -> None:
-        """Set it as typed, or with nothing typed, to the opposite."""
+        """Turn a setting on or off as typed, or with nothing typed, to the opposite."""
         if text.lower() not in ("", "on", "off"):
             raise UnoflipError(f"Type {setting} on, or {setting} off.")
         profile = self._visit.profile

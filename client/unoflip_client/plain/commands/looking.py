@@ -64,10 +64,8 @@ class Looking(Group):
             "top": lambda: self._say(describe.top_line(self._table.view)),
             "backs": lambda: self._say(*describe.backs_lines(self._table)),
             "scores": self._scores,
-            "tables": lambda: self._say(
-                *tournament.tables_lines(self._room) or ["No list of tables."]
-            ),
-            "bracket": lambda: self._say(*tournament.bracket_lines(self._room) or ["No bracket."]),
+            "tables": self._tables,
+            "bracket": self._bracket,
             "who": self._who,
             "rules": lambda: self._say(*describe.rulebook_lines(self._room.rules)),
             "options": lambda: self._say(*describe.options_lines(self._room.rules)),
@@ -78,7 +76,7 @@ class Looking(Group):
         }
 
     def steps_replay(self, line: str) -> bool:
-        """Whether an open replay takes the line. One that it doesn't know closes it."""
+        """Hand a line to the open replay, and return whether it took it. Any other closes it."""
         if self._replay and not self._replay.closed and self._replay.obey(line):
             return True
         self.close_replay()
@@ -97,7 +95,7 @@ class Looking(Group):
             self._say(*retell(replay))
 
     def _hear(self, news: News) -> None:
-        """Two rounds told at once couldn't be told apart."""
+        """Close the replay when play goes on, since two rounds at once couldn't be told apart."""
         if isinstance(news, TableUpdate) and news.events:
             self.close_replay()
 
@@ -116,7 +114,19 @@ class Looking(Group):
         if text and not (text.isdecimal() and int(text)):
             raise UnoflipError("Type log by itself, or with the number of moves to hear.")
         entries = list(self._announcer.log)[-int(text or LOG_ENTRIES) :]
-        self._say(*entries or ["Nothing has happened yet."])
+        self._say_all(entries, otherwise="Nothing has happened yet.")
+
+    def _tables(self) -> None:
+        self._say_all(tournament.tables_lines(self._room), otherwise="No list of tables.")
+
+    def _bracket(self) -> None:
+        self._say_all(tournament.bracket_lines(self._room), otherwise="No bracket.")
+
+    def _say_all(self, lines: list[str], *, otherwise: str) -> None:
+        if lines:
+            self._say(*lines)
+        else:
+            self._say(otherwise)
 
     def _who(self) -> None:
         here = describe.members_lines(self._room, self._situation.member)
@@ -129,13 +139,14 @@ class Looking(Group):
             if self._room.kind == "table":
                 return
         elif table and self._room.kind == "table":
-            self._say(
-                *ending.sheet_lines(table) if len(table.sheet) > 1 else [],
-                *ending.result_lines(table),
-            )
+            if len(table.sheet) > 1:
+                self._say(*ending.sheet_lines(table))
+            self._say(*ending.result_lines(table))
             return
-        rows = tournament.standings_lines(self._room, self._situation.member)
-        self._say(*["Standings:", *rows] if rows else ["There are no standings yet."])
+        if rows := tournament.standings_lines(self._room, self._situation.member):
+            self._say("Standings:", *rows)
+        else:
+            self._say("There are no standings yet.")
 
     def _help(self) -> None:
         self._say(*HELP)

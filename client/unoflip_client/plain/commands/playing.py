@@ -16,6 +16,7 @@ from unoflip_client.plain.typed import (
 )
 from unoflip_client.visit import Visit
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO, Action
+from unoflip_net.engine.cards import COLOR_OF
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import name_key
 from unoflip_protocol.messages.updates import Reply
@@ -25,8 +26,8 @@ class Playing(Group):
     def __init__(self, visit: Visit, console: Console) -> None:
         super().__init__(visit, console)
         self._moves = visit.client.moves
-        self._held: asyncio.Future[Reply] | None = None
-        self._unfinished: TypedPlay | None = None
+        self._held: asyncio.Future[Reply] | None = None  # for a move that the host is holding
+        self._unfinished: TypedPlay | None = None  # a play that lacks its colour or its target
         self.with_text = {
             "play": self._play,
             "color": self._name_color,
@@ -47,22 +48,26 @@ class Playing(Group):
         }
 
     async def finishes_play(self, line: str) -> bool:
-        """Whether it is the colour or the player that was asked for. It drops that question."""
+        """Finish a play if the line is the colour or the player that it lacks.
+
+        Returns whether it was. Either way, the question is no longer open.
+        """
         play, self._unfinished = self._unfinished, None
         if play is None:
             return False
+        is_wild = COLOR_OF[play.face] is None
         if name_key(line) == "uno":
             await self._play_card(replace(play, uno=True))
-        elif play.face.startswith("wild") and (color := parse_color(line)):
+        elif is_wild and (color := parse_color(line)):
             await self._play_card(replace(play, color=color))
-        elif not play.face.startswith("wild") and self._is_player(line):
+        elif not is_wild and self._is_player(line):
             await self._play_card(replace(play, rest=line))
         else:
             return False
         return True
 
     async def takes(self, line: str) -> bool:
-        """Whether it is a card or a colour, typed with no command."""
+        """Play a line that is only a card or a colour. Returns whether it was one."""
         if play := self._parse(line):
             await self._play_card(play)
         elif parse_color(line):
@@ -89,10 +94,13 @@ class Playing(Group):
             self._held.add_done_callback(self._say_any_refusal)
 
     async def wait_for_held_move(self, word: str) -> None:
-        """The host holds a move while somebody is open to a catch. Only that race can't wait."""
+        """Wait for a move that the host holds while somebody is open to a catch.
+
+        A call or a catch doesn't wait, since that is the race for which the move is held.
+        """
         table = self._situation.table
-        racing = table and any(word == a.do and a in (UNO, CATCH) for a in table.view.actions)
-        if self._held and not racing:
+        races = [race.do for race in (UNO, CATCH) if table and race in table.view.actions]
+        if self._held and word not in races:
             await asyncio.wait([self._held])
             self._held = None
 

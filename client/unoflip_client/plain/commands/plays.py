@@ -1,4 +1,4 @@
-"""A typed card as an action."""
+"""Turns a typed card into one of the view's actions."""
 
 from unoflip_client.plain.typed import TypedPlay, find_named, first_word
 from unoflip_net.engine.actions import Action
@@ -41,7 +41,8 @@ def play_action(update: TableUpdate, play: TypedPlay) -> Action:
     colors = [way.color for way in ways if way.color]
     if colors and play.color not in colors:
         raise Incomplete(f"Which colour: {listed(colors, 'or')}? Or type cancel.")
-    targets = {update.players[w.target].name: w.target for w in ways if w.target is not None}
+    seats = [way.target for way in ways if way.target is not None]
+    targets = {update.players[seat].name: seat for seat in seats}
     target = None
     if len(targets) == 1 and not play.rest:
         (target,) = targets.values()
@@ -50,7 +51,8 @@ def play_action(update: TableUpdate, play: TypedPlay) -> Action:
     elif targets:
         target = find_named(play.rest, targets)
     elif play.rest and len(view.hand) == 1 and view.rules.seven_swap:
-        find_named(play.rest, {player.name: None for player in update.players})  # it needs none
+        # A last card swaps with nobody, so the name is only checked.
+        find_named(play.rest, {player.name: None for player in update.players})
     elif play.rest:
         raise UnoflipError(f'"{play.rest[:40]}" doesn\'t go with {spoken(play.face)}.')
     return Action("play", card, play.color, target)

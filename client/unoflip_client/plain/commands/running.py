@@ -6,6 +6,7 @@ from functools import partial
 from unoflip_client.model.plan import SPEEDS
 from unoflip_client.model.room import invitations, moving, pacing, readiness
 from unoflip_client.model.room.leaving import ways_out
+from unoflip_client.model.room.offers import GIVING_UP
 from unoflip_client.plain.commands.group import Group, agreed
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.typed import (
@@ -26,9 +27,9 @@ class Running(Group):
         super().__init__(visit, console)
         self.done = False  # the player has asked to go
         self.close_host: bool | None = None  # None takes the first way out
-        self.asked_to_quit = False
+        self.asked_to_quit = False  # so a handover that follows is a way of leaving
         self._moving = visit.client.moving
-        self._on_yes: Callable[[], Awaitable[None]] | None = None
+        self._on_yes: Callable[[], Awaitable[None]] | None = None  # of the open question
         self.with_text = {
             "say": self._chat,
             "watch": self._watch,
@@ -65,7 +66,10 @@ class Running(Group):
         }
 
     async def answers_question(self, line: str) -> bool:
-        """Whether it is a yes or a no that was asked for. It drops that question."""
+        """Take a line as a yes or a no, if one was asked for.
+
+        Returns whether it was one. Either way, a confirmation is no longer open.
+        """
         on_yes, self._on_yes = self._on_yes, None
         word = name_key(line)
         if word == "take over":
@@ -112,11 +116,12 @@ class Running(Group):
 
         if self._moving.later_copy is None:
             raise UnoflipError("This laptop has no copy with later rounds than this table.")
-        await self._confirm(f"Give up the later copy? {moving.GIVING_UP}", give_up)
+        await self._confirm(f"Give up the later copy? {GIVING_UP}", give_up)
 
     async def _hand_over(self, name: str) -> None:
-        able = {member.name: member.id for member in moving.successors(self._situation)}
-        member = self._member(name) if name else find_named("", able)
+        successors = {member.name: member.id for member in moving.successors(self._situation)}
+        # With no name, this refuses, and lists those who could be named.
+        member = self._member(name) if name else find_named("", successors)
         await self._ask(self._moving.hand_over(member, then_leave=self.asked_to_quit))
 
     async def _claim(self, name: str) -> None:
@@ -180,6 +185,7 @@ class Running(Group):
             raise UnoflipError("Type watch and a number from the list that tables gives.")
 
     async def _confirm(self, question: str, then: Callable[[], Awaitable[None]]) -> None:
+        """Ask a person before doing something. A pipe isn't asked."""
         if self._console.interactive:
             self._on_yes = then
             self._say(f"{question} Type yes or no.")
@@ -189,12 +195,12 @@ class Running(Group):
     async def _quit(self) -> None:
         first, *others = ways_out(self._situation)
         if others and self._console.interactive:
-            self._say(f"Type leave to {first.effect}, or close to {others[0].effect}.")
+            self._say(f"{first.choice} {others[0].choice}")
             if names := [in_sentence(member.name) for member in moving.successors(self._situation)]:
                 self.asked_to_quit = True
                 self._say(f"Or pass the table on, and then leave: handover {listed(names, 'or')}.")
         else:
-            await self._confirm(f"Quit, and {first.effect}?", self._go)
+            await self._confirm(first.question, self._go)
 
     async def _go(self, close_host: bool | None = None) -> None:
         if close_host and not self._situation.is_owner:

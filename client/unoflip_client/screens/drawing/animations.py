@@ -18,6 +18,7 @@ FLIGHT_SECONDS = 0.25
 WIPE_SECONDS = 0.45
 BANNER_SECONDS = 1.6
 CARD_SECONDS = 0.12  # between the cards of a penalty
+LONGEST_DRAW_SECONDS = 2.5
 CONFETTI_SECONDS = 2.2
 
 
@@ -32,7 +33,7 @@ class Animation:
     def draw(self, canvas: Canvas, places: Places) -> None:
         age = canvas.frame.now - self.began
         banner = ""
-        lasts = BANNER_SECONDS
+        banner_seconds = BANNER_SECONDS
         draws = [event for event in self.update.events if isinstance(event, ev.Drew)]
         for event in self.update.events:
             if isinstance(event, ev.Played):
@@ -43,13 +44,15 @@ class Animation:
                 whole = ev.Drew(event.seat, sum(draw.count for draw in draws), event.cause)
                 drawn = _draw_cards(canvas, places, whole, age)
                 if event.cause != "turn":
-                    more = "…" if drawn < whole.count else "!"
-                    banner = f"{self._name(event.seat)} +{drawn}{more}"
-                    lasts += whole.count * _interval(whole)
-            elif not (banner and isinstance(event, ev.Skipped)):
+                    mark = "…" if drawn < whole.count else "!"
+                    banner = f"{self._name(event.seat)} +{drawn}{mark}"
+                    banner_seconds += whole.count * _interval(whole)
+            elif isinstance(event, ev.Skipped) and banner:
+                continue  # the penalty that caused it says more
+            else:
                 banner = self._banner(event) or banner
-        if banner and age < lasts:
-            canvas.frame.expire_in(lasts - age)
+        if banner and age < banner_seconds:
+            canvas.frame.expire_in(banner_seconds - age)
             places.felt.centre(0, f"  {banner}  ", canvas.theme.alert)
 
     def _name(self, seat: int) -> str:
@@ -77,7 +80,7 @@ class Animation:
         theme_of: Callable[[TableUpdate], Theme],
         draw: Callable[[Canvas, TableUpdate], object],
     ) -> None:
-        """After a Flip, the new side opens from the middle, over the old one."""
+        """After a Flip, draw the old side over the edges, so the new one opens from the middle."""
         frame, before = canvas.frame, self.before
         progress = (frame.now - self.began) / WIPE_SECONDS
         if progress >= 1 or before is None or before.view.side == self.update.view.side:
@@ -94,43 +97,45 @@ class Animation:
 
 
 def _interval(event: ev.Drew) -> float:
-    """A Wild Draw Color is counted out slowly, for the suspense, but never for long."""
-    return min(CARD_SECONDS * (2 if event.cause == "draw_color" else 1), 2.5 / event.count)
+    """The seconds between two cards of a draw. A Wild Draw Color is slower, for the suspense."""
+    seconds = 2 * CARD_SECONDS if event.cause == "draw_color" else CARD_SECONDS
+    return min(seconds, LONGEST_DRAW_SECONDS / event.count)
 
 
 def _draw_cards(canvas: Canvas, places: Places, event: ev.Drew, age: float) -> int:
     """Send cards from the pile to a seat, and return how many have left so far."""
     drawn = min(int(age / _interval(event)) + 1, event.count)
+    back = ("░░░", canvas.theme.accent)
     for card in range(drawn):
-        back = ("░░░", canvas.theme.accent)
-        _fly(
-            canvas, back, places.draw_pile, places.plates[event.seat], age - card * _interval(event)
-        )
+        card_age = age - card * _interval(event)
+        _fly(canvas, back, places.draw_pile, places.plates[event.seat], card_age)
     return drawn
 
 
 def _fly(canvas: Canvas, card: Span, start: Canvas, end: Canvas, age: float) -> None:
+    """Draw a card on its way from one place to another."""
     if age >= FLIGHT_SECONDS:
         return
     canvas.frame.expire_in(FRAME_SECONDS)
-    x, y = (
-        round(a + (b - a) * age / FLIGHT_SECONDS)
-        for a, b in zip(start.box.centre, end.box.centre, strict=True)
-    )
+    (from_x, from_y), (to_x, to_y) = start.box.centre, end.box.centre
+    x = round(from_x + (to_x - from_x) * age / FLIGHT_SECONDS)
+    y = round(from_y + (to_y - from_y) * age / FLIGHT_SECONDS)
     text, style = card
     for row, line in enumerate(("", text, ""), y - 1):
         canvas.put(x - 2, row, line.center(5), style)
 
 
 def draw_confetti(canvas: Canvas, began: float) -> None:
-    """It falls only through empty cells, so the scores can be read meanwhile."""
+    """Draw falling confetti, only on empty cells so that the scores can be read meanwhile."""
     age, theme = canvas.frame.now - began, canvas.theme
     if age >= CONFETTI_SECONDS:
         return
     canvas.frame.expire_in(2 * FRAME_SECONDS)
-    scatter = Random(0)
+    scatter = Random(0)  # the same pieces in every frame
     for _ in range(canvas.width):
-        x, delay, color = scatter.randrange(canvas.width), scatter.random(), scatter.randrange(4)
+        x = scatter.randrange(canvas.width)
+        delay = scatter.random()
+        color = scatter.randrange(4)
         y = int((age - delay) / (CONFETTI_SECONDS - 1) * canvas.height)
         if 0 < y < canvas.height:
             column = canvas.x + x

@@ -10,11 +10,15 @@ COACH_WIDTH = 80
 
 
 class Band(NamedTuple):
+    """Something that stands above the prompt: its height, and how to draw it."""
+
     rows: int
     draw: Callable[[Canvas], object]
 
 
 def stacked(bands: list[Band]) -> Band:
+    """One band of several, from top to bottom."""
+
     def draw(canvas: Canvas) -> None:
         y = 0
         for band in bands:

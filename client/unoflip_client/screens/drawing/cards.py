@@ -1,4 +1,4 @@
-"""A card at any size. Each one spells its colour, so none relies on it."""
+"""A card at any size. Each spells out its colour, so nobody has to tell colours apart."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 from unoflip_client.screens.toolkit.canvas import DOUBLE, SINGLE, Canvas, Span, columns, remembered
 from unoflip_client.screens.toolkit.theme import Theme
-from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, SIDES, Color, Face, spoken
+from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, Color, Face, Side, spoken
 
-HUGE, LARGE, SMALL = (17, 11), (11, 7), (9, 5)
+HUGE, LARGE, SMALL = (17, 11), (11, 7), (9, 5)  # columns and rows
 SLIM_WIDTH = 5  # the least that holds a large numeral
 FRAMED_FROM = 7  # columns
+_OTHER_SIDE: dict[Side, Side] = {"light": "dark", "dark": "light"}
 
 
 class Kind(NamedTuple):
+    """The words for a kind of card."""
+
     short: str  # at most three columns
     name: str
     effect: str
@@ -42,6 +45,7 @@ COLOR_LABELS: dict[Color | None, tuple[str, str]] = {
     "purple": ("Pu", "PUR"),
     None: ("", "ANY"),
 }
+# In this and the next two tables, a | separates the rows.
 _NUMERALS = {
     "0": "█▀█|█ █|▀▀▀",
     "1": "▄█ | █ |▀▀▀",
@@ -68,8 +72,9 @@ _DOUBLED = {"▀": "██|  ", "▄": "  |██", "█": "██|██", "▌
 
 
 def numerals(text: str) -> list[str]:
-    """Digits and a plus sign, three rows high."""
-    return [" ".join(row) for row in zip(*(_NUMERALS[c].split("|") for c in text), strict=True)]
+    """The three rows of some digits and plus signs in large type."""
+    glyphs = [_NUMERALS[char].split("|") for char in text]
+    return [" ".join(row) for row in zip(*glyphs, strict=True)]
 
 
 def _paper(face: Face, theme: Theme, muted: bool) -> str:
@@ -77,13 +82,13 @@ def _paper(face: Face, theme: Theme, muted: bool) -> str:
 
 
 def chip(face: Face, theme: Theme, muted: bool = False) -> Span:
-    """A card in a few columns, such as R5 or Pk+5."""
+    """A card as a short label in its colours, such as R5 or Pk+5."""
     return labels(face)[-1], _paper(face, theme, muted)
 
 
 @cache
 def labels(face: Face) -> list[str]:
-    """A card in words, from the longest to its chip's."""
+    """The ways to name a card, from the longest to the shortest."""
     color, kind = COLOR_OF[face], KINDS[KIND_OF[face]]
     short = COLOR_LABELS[color][0] + kind.short
     if color is None:
@@ -92,7 +97,7 @@ def labels(face: Face) -> list[str]:
 
 
 def draw_chips(canvas: Canvas, faces: Sequence[Face], muted: bool) -> None:
-    """As many chips as fit, and a count of the rest."""
+    """Draw as many cards as fit as chips, and then a count of the rest."""
     x = y = 0
     for place, face in enumerate(faces):
         text, style = chip(face, canvas.theme, muted)
@@ -106,7 +111,7 @@ def draw_chips(canvas: Canvas, faces: Sequence[Face], muted: bool) -> None:
 
 
 def draw_mini(canvas: Canvas, face: Face, muted: bool) -> None:
-    """Three columns by two rows, for a hand of dozens."""
+    """Draw a card in three columns by two rows, for a hand of dozens."""
     color, style = COLOR_OF[face], _paper(face, canvas.theme, muted)
     canvas.put(0, 0, KINDS[KIND_OF[face]].short.center(3), style)
     canvas.put(0, 1, COLOR_LABELS[color][1], style)
@@ -114,15 +119,25 @@ def draw_mini(canvas: Canvas, face: Face, muted: bool) -> None:
 
 @remembered
 def draw_covered(canvas: Canvas, face: Face, shown: int, muted: bool = False) -> None:
-    """A card of which another will cover all but the first columns."""
+    """Draw a card that another will cover, all but its first `shown` columns."""
     color, room = COLOR_OF[face], shown - 1
     card = canvas.area(0, 0, canvas.width, canvas.height, _paper(face, canvas.theme, muted))
     card.outline()
     short = KINDS[KIND_OF[face]].short
-    card.put(1, 1, (short if len(short) <= room else short.replace("W+", "+"))[:room])
-    fitting = [label for label in COLOR_LABELS[color] if len(label) <= room]
-    last_letter = COLOR_LABELS[color][0][-1:] * room  # pink and purple share their first
-    card.put(1, max(card.height - 2, 2), fitting[-1] if fitting else last_letter)
+    if len(short) > room:
+        short = short.replace("W+", "+")
+    card.put(1, 1, short[:room])
+    card.put(1, max(card.height - 2, 2), _color_label(color, room))
+
+
+def _color_label(color: Color | None, room: int) -> str:
+    """The longest label for a colour that fits so many columns."""
+    short, long = COLOR_LABELS[color]
+    if len(long) <= room:
+        return long
+    if len(short) <= room:
+        return short
+    return short[-1:] if room > 0 else ""  # pink and purple share their first letter
 
 
 @remembered
@@ -132,29 +147,32 @@ def draw_card(
     """Fill the canvas, which is at least SLIM_WIDTH by five, with a card."""
     theme, color, kind = canvas.theme, COLOR_OF[face], KINDS[KIND_OF[face]]
     card = _draw_blank(canvas, face, muted, selected)
-    colors = COLORS[SIDES[SIDES.index(theme.side) ^ back]]  # that a wild shows
-    # A low card has its index and its colour in the border.
-    border = int(card.height > SMALL[1])
+    side = _OTHER_SIDE[theme.side] if back else theme.side
+    colors = COLORS[side]  # that a wild shows
+    border = 1 if card.height > SMALL[1] else 0  # a low card has its words in its border
     inside = card.area(1, border, card.width - 2, card.height - 2 * border)
     inside.put(0, 0, kind.short)
     middle = inside.area(0, 1, inside.width, inside.height - 2)
     if face == "wild" and not (theme.colorless or canvas.frame.ascii):
-        _draw_quarters(middle, [(theme.ink if muted else theme.face)[c] for c in colors])
+        inks = theme.ink if muted else theme.face
+        _draw_quarters(middle, [inks[each] for each in colors])
     else:
         lines = _picture(KIND_OF[face], middle.width, middle.height, canvas.frame.ascii)
         for y, line in enumerate(lines, (middle.height - len(lines)) // 2):
             middle.centre(y, line)
-    name, last = (color or "wild").upper(), inside.height - 1
+    name = (color or "wild").upper()
+    last = inside.height - 1
     if len(name) > inside.width:
         inside.centre(last, COLOR_LABELS[color][1])
     elif color:
         inside.centre(last, f" {name} " if len(name) + 2 <= inside.width else name)
     else:
-        rainbow = [theme.ink[c] if muted else theme.card[c] for c in colors]
+        rainbow = [theme.ink[each] if muted else theme.card[each] for each in colors]
         inside.spans((inside.width - 4) // 2, last, zip(name, rainbow, strict=True))
 
 
 def _draw_blank(canvas: Canvas, face: Face, muted: bool, selected: bool) -> Canvas:
+    """Draw a card's paper and edge, and return the card."""
     theme, width, height = canvas.theme, canvas.width, canvas.height
     card = canvas.area(0, 0, width, height, _paper(face, theme, muted))
     if selected or width >= FRAMED_FROM or (muted and not theme.has_tints):
@@ -169,17 +187,22 @@ def _draw_blank(canvas: Canvas, face: Face, muted: bool, selected: bool) -> Canv
 
 
 def _draw_quarters(canvas: Canvas, inks: list[str]) -> None:
+    """Draw a wild's four colours."""
     height = (canvas.height + 1) // 3
     quarters = canvas.middle(4 * height + 2, 2 * height)
     width = quarters.width // 2
     for place, ink in enumerate(inks):
-        x, y = place % 2 * (quarters.width - width), place // 2 * height
-        quarters.area(x, y, width, height).fill("█", ink)
+        row, column = divmod(place, 2)
+        x = quarters.width - width if column else 0
+        quarters.area(x, row * height, width, height).fill("█", ink)
 
 
 @cache
 def _picture(kind: str, width: int, height: int, ascii: bool) -> list[str]:
-    """The largest that fits, over the kind's name if that fits too. ASCII has only words."""
+    """The rows in the middle of a card: the largest picture that fits, over its name if that fits.
+
+    Without block glyphs there is only the name.
+    """
     short, name, _ = KINDS[kind]
     if ascii or kind == "wild":
         wordings = [name], name.split(), [short]
@@ -196,7 +219,7 @@ def _picture(kind: str, width: int, height: int, ascii: bool) -> list[str]:
 
 
 def _doubled(lines: list[str]) -> list[str]:
-    """Nothing, if it isn't made of blocks."""
+    """A picture at twice the size, or nothing if it isn't made of blocks."""
     if not all(cell in _DOUBLED for line in lines for cell in line):
         return []
     halves = [[_DOUBLED[cell].split("|") for cell in line] for line in lines]

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from unoflip_client.model.play.challenges import Challenge
-from unoflip_client.model.play.narration import challenge_words
+from unoflip_client.model.play.narration import challenge_story
 from unoflip_client.screens.drawing.cards import LARGE, SMALL
 from unoflip_client.screens.drawing.hand import draw_hand
 from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, columns, fit
@@ -13,6 +13,7 @@ from unoflip_net.engine.view import HeldCard
 from unoflip_protocol.messages.updates import TableUpdate
 
 BEAT_SECONDS = 0.6  # from the hand to the finding, and from that to the verdict
+FINDING_BEAT, VERDICT_BEAT = 1, 2
 HAND_SECONDS, VERDICT_SECONDS = 10, 4  # how long it stays, with a hand to read and without
 TEXT_ROWS = 4  # with the border
 LARGE_CARDS_FROM = 36  # rows of the window
@@ -21,6 +22,8 @@ WIDEST = 120
 
 @dataclass
 class Showdown:
+    """A challenge while it is on show above the prompt."""
+
     challenge: Challenge
     update: TableUpdate
     began: float
@@ -33,7 +36,7 @@ class Showdown:
         return self.began + (HAND_SECONDS if self.challenge.hand else VERDICT_SECONDS)
 
     def is_overtaken_by(self, later: TableUpdate) -> bool:
-        """The viewer has moved on, or the round has."""
+        """Whether the viewer has made their next move, or another round has begun."""
         moved = any(
             isinstance(event, ev.Played | ev.Drew) and event.seat == later.view.seat
             for event in later.events[:1]
@@ -42,25 +45,31 @@ class Showdown:
 
     def height(self, window: Canvas) -> int:
         card = LARGE if window.height >= LARGE_CARDS_FROM else SMALL
-        return TEXT_ROWS + (card[1] + 1) * bool(self.challenge.hand)
+        return TEXT_ROWS + card[1] + 1 if self.challenge.hand else TEXT_ROWS
 
     def draw(self, band: Canvas, animated: bool) -> None:
         theme, frame, challenge = band.theme, band.frame, self.challenge
-        words = challenge_words(challenge, self.update)
-        beats = (frame.now - self.began) / BEAT_SECONDS if animated and challenge.hand else 2
-        frame.expire_in(BEAT_SECONDS * (1 - beats % 1) if beats < 2 else self.ends - frame.now)
+        story = challenge_story(challenge, self.update)
+        beats: float = VERDICT_BEAT
+        if animated and challenge.hand:
+            beats = (frame.now - self.began) / BEAT_SECONDS
+        if beats < VERDICT_BEAT:
+            frame.expire_in(BEAT_SECONDS * (1 - beats % 1))
+        else:
+            frame.expire_in(self.ends - frame.now)
         band.fill(" ")
         panel = band.middle(WIDEST, band.height, theme.felt)
         panel.outline(DOUBLE, theme.key)
-        panel.centre(0, f"  {words.opening}  ", theme.accent)
+        panel.centre(0, f"  {story.opening}  ", theme.accent)
         inside = panel.area(1, 1, panel.width - 2, panel.height - 2)
         if challenge.hand:
-            self._draw_hand(inside.area(0, 0, inside.width, inside.height - 2), beats >= 1)
-        if beats >= 1:
-            inside.centre(inside.height - 2, words.finding)
-        if beats >= 2:
-            verdict = f" {words.verdict} "
-            penalty = fit(f" {words.penalty}", inside.width - len(verdict))
+            hand_area = inside.area(0, 0, inside.width, inside.height - 2)
+            self._draw_hand(hand_area, decided=beats >= FINDING_BEAT)
+        if beats >= FINDING_BEAT:
+            inside.centre(inside.height - 2, str(story.finding))
+        if beats >= VERDICT_BEAT:
+            verdict = f" {story.verdict} "
+            penalty = fit(f" {story.penalty}", inside.width - len(verdict))
             style = theme.alert if challenge.bluff else theme.accent
             x = (inside.width - columns(verdict + penalty)) // 2
             inside.spans(x, inside.height - 1, [(verdict, style), (penalty, "bold")])

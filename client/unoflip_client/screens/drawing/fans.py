@@ -21,16 +21,16 @@ WORDY_FROM = 26  # columns; in less, words would drown the count and the last mo
 
 @remembered
 def draw_fan(canvas: Canvas, held: SeatView) -> None:
-    """The faces if they are open, or else the backs if those may be seen, or else blanks."""
+    """Draw a hand's faces if they are open, else its backs if they may be seen, else blanks."""
     cards: Sequence[Face | None] = held.faces or held.backs or [None] * held.count
     if not cards:
         return
-    pitch = (canvas.width - 1) // len(cards)
+    pitch = (canvas.width - 1) // len(cards)  # the columns from one card to the next
     if held.faces and (canvas.height < 3 or pitch < READABLE_PITCH):
         draw_chips(canvas, held.faces, muted=False)
     elif canvas.height >= 3 and pitch:
         end = _draw_cards(canvas, cards, pitch, backs=not held.faces)
-        label = LABEL * bool(held.backs and not held.faces)
+        label = LABEL if held.backs and not held.faces else ""
         if canvas.width >= max(WORDY_FROM, end + len(LABEL)):
             canvas.put(end + 1, min(canvas.height, SMALL[1]) - 1, label, canvas.theme.dim)
         else:  # under the drooping ends, if there is such a row
@@ -47,13 +47,16 @@ def _chips_width(canvas: Canvas, faces: Sequence[Face]) -> int:
 
 
 def _draw_cards(canvas: Canvas, cards: Sequence[Face | None], pitch: int, backs: bool) -> int:
-    """Return the column after. Backs are muted, to outshine neither the count nor the play."""
+    """Draw overlapping cards, and return the column after them.
+
+    Backs are muted, so that they outshine neither the count nor the play.
+    """
     width, height = SMALL if canvas.height >= SMALL[1] else (SLIM_WIDTH, canvas.height)
     pitch = min(pitch, width - 1, READABLE_PITCH + 1)
     for place, face in enumerate(cards):
         from_end = min(place, len(cards) - 1 - place)
         droops = canvas.height > height and from_end < (len(cards) + 1) // 4
-        card = canvas.area(place * pitch, int(droops), width, height)
+        card = canvas.area(place * pitch, 1 if droops else 0, width, height)
         on_top = place == len(cards) - 1
         if face is None:
             blank = card.area(0, 0, width, height, canvas.theme.muted[None])
@@ -67,7 +70,7 @@ def _draw_cards(canvas: Canvas, cards: Sequence[Face | None], pitch: int, backs:
 
 
 def _draw_edges(canvas: Canvas, cards: Sequence[Face | None]) -> None:
-    """A stroke for each card, in its colour."""
+    """Draw only a stroke for each card, in its colour."""
     theme = canvas.theme
     for place, face in enumerate(cards):
         y, x = divmod(place, canvas.width or 1)

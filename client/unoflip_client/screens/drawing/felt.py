@@ -11,17 +11,17 @@ from unoflip_net.engine.view import View
 SHOWN_UNDER = 2  # discards
 
 
-def draw_felt(places: Places, view: View, under: Sequence[Face], drawing: bool) -> None:
-    """`under` is the discards below the top one, as far as they are known, the highest last."""
+def draw_felt(places: Places, view: View, under: Sequence[Face], pile_selected: bool) -> None:
+    """Draw the middle. `under` is the known discards below the top card, the highest last."""
     _draw_rim(places.felt, view)
-    _draw_stock(places.felt, places.draw_pile, view, drawing)
+    _draw_pile(places.felt, places.draw_pile, view, pile_selected)
     _draw_under(places.under_discard, places.discard, view.discards - 1, under)
     draw_card(places.discard, view.top)
     _draw_notes(places.notes, view)
 
 
 def _draw_rim(felt: Canvas, view: View) -> None:
-    """The rim has the colour in play, and arrows that run the way of play."""
+    """Draw the rim in the colour in play, with arrows that run the way of play."""
     theme = felt.theme
     felt.fill(" ")
     lines = "█" * 6 if theme.colorless and view.side == "dark" else DOUBLE
@@ -35,7 +35,7 @@ def _draw_rim(felt: Canvas, view: View) -> None:
         felt.put(felt.width - 1, y, right, arrow)
 
 
-def _draw_stock(felt: Canvas, pile: Canvas, view: View, selected: bool) -> None:
+def _draw_pile(felt: Canvas, pile: Canvas, view: View, selected: bool) -> None:
     theme, middle = pile.theme, pile.height // 2
     if not view.draw_pile:
         pile.centre(middle, "► empty" if selected else "empty", theme.dim)
@@ -54,11 +54,14 @@ def _draw_stock(felt: Canvas, pile: Canvas, view: View, selected: bool) -> None:
 
 
 def _draw_under(pile: Canvas, top: Canvas, count: int, known: Sequence[Face]) -> None:
-    step, tilt = (pile.width - top.width) // SHOWN_UNDER, top.y - pile.y
+    """Draw the edges of the discards that lie under the top card."""
+    step = (pile.width - top.width) // SHOWN_UNDER
+    tilt = top.y - pile.y
     for depth in range(min(count, SHOWN_UNDER), 0, -1):
         x = (SHOWN_UNDER - depth) * step
         if tilt:
-            card = pile.area(x, 2 * tilt * (depth % 2), top.width, top.height)
+            y = 2 * tilt if depth % 2 else 0  # one sticks out above, and the next below
+            card = pile.area(x, y, top.width, top.height)
         else:
             card = pile.area(x, depth, top.width, top.height - depth)
         if depth <= len(known):
@@ -68,6 +71,7 @@ def _draw_under(pile: Canvas, top: Canvas, count: int, known: Sequence[Face]) ->
 
 
 def _draw_notes(notes: Canvas, view: View) -> None:
+    """Draw the penalty that is waiting, the colour and the direction, in words."""
     theme = notes.theme
     if view.penalty and view.penalty.count:
         notes.centre(0, f"+{view.penalty.count} cards".center(notes.width), theme.alert)

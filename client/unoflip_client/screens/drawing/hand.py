@@ -11,10 +11,10 @@ from unoflip_client.screens.drawing.cards import (
     draw_card,
     draw_mini,
 )
-from unoflip_client.screens.toolkit.canvas import Canvas
+from unoflip_client.screens.toolkit.canvas import Canvas, groups_of
 from unoflip_net.engine.view import HeldCard
 
-MINI_PITCH = 4
+MINI_PITCH = 4  # the columns from one small card to the next
 
 
 def draw_hand(
@@ -25,7 +25,11 @@ def draw_hand(
     click: Callable[[int], object],
     drawn: Collection[int] = (),
 ) -> int:
-    """Draw it, and return the cards in a row. With `playable`, the others are held back."""
+    """Draw a hand, and return how many cards are in a row.
+
+    If `playable` is given, those cards are raised and the others are muted. `drawn` are marked as
+    new.
+    """
     room = canvas.width // len(hand)
     if room < SLIM_WIDTH:
         return _draw_rows(canvas, hand, playable, selected, click, drawn)
@@ -37,20 +41,23 @@ def draw_hand(
         column = canvas.area(left + place * pitch, top, width, height + 1)
         raised = playable is not None and card.id in playable
         muted = playable is not None and not raised
-        draw_card(
-            column.area(0, int(not raised), width, height), card.face, muted, card.id == selected
-        )
+        is_selected = card.id == selected
+        draw_card(column.area(0, 0 if raised else 1, width, height), card.face, muted, is_selected)
         column.on_click(partial(click, card.id))
-        pointer = ("▲" if raised else "▼") * (card.id == selected)
+        # The mark is in the row that the card leaves free.
+        pointer = ""
+        if is_selected:
+            pointer = "▲" if raised else "▼"
         mark = f"{pointer}new{pointer}" if card.id in drawn else pointer * 3
-        column.centre(height * raised, mark, canvas.theme.key)
+        column.centre(height if raised else 0, mark, canvas.theme.key)
     return len(hand)
 
 
 def _card_size(room: int, rows: int) -> tuple[int, int]:
     """The largest card that leaves a gap, and isn't much higher than it is wide."""
     widest = max(room - 1, SLIM_WIDTH)
-    widest -= 1 - widest % 2  # a numeral is centred in an odd width
+    if widest % 2 == 0:
+        widest -= 1  # a numeral is centred in an odd width
     sizes = [size for size in (HUGE, LARGE) if size[1] <= min(rows, widest + 2)]
     width, height = sizes[0] if sizes else SMALL
     return min(width, widest), height
@@ -64,10 +71,10 @@ def _draw_rows(
     click: Callable[[int], object],
     drawn: Collection[int],
 ) -> int:
-    most = canvas.width // MINI_PITCH
-    rows = -(-len(hand) // most)
-    across = -(-len(hand) // rows)
-    pitch = 3 if rows * 3 - 1 <= canvas.height else 2
+    """Draw small cards in rows that scroll with the cursor, and return how many are in a row."""
+    rows = groups_of(len(hand), canvas.width // MINI_PITCH)
+    across = groups_of(len(hand), rows)
+    pitch = 3 if rows * 3 - 1 <= canvas.height else 2  # with a gap between the rows, if it fits
     shown = min(rows, (canvas.height + pitch - 2) // pitch)
     ids = [card.id for card in hand]
     selected_row = ids.index(selected) // across if selected in ids else 0
@@ -77,9 +84,8 @@ def _draw_rows(
     for place, card in enumerate(hand[first * across : (first + shown) * across]):
         row, column = divmod(place, across)
         cell = canvas.area(left + column * MINI_PITCH, top + row * pitch, MINI_PITCH, 2)
-        draw_mini(
-            cell.area(1, 0, 3, 2), card.face, playable is not None and card.id not in playable
-        )
+        muted = playable is not None and card.id not in playable
+        draw_mini(cell.area(1, 0, 3, 2), card.face, muted)
         cell.on_click(partial(click, card.id))
         if card.id in drawn:
             cell.put(0, 0, "•", canvas.theme.key)

@@ -1,4 +1,8 @@
-"""Where everything goes at the table, which grows with the window."""
+"""Where everything goes at the table, which grows with the window.
+
+The *felt* is the middle, with the piles. A *plate* is a seat's place, with its name and cards. The
+*ring* is the felt with the plates around it. A *band* is whatever stands above the prompt.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,7 +24,9 @@ _AT_EACH_SIDE = (0, 0, 1, 1, 1, 1, 2, 2, 3, 3)
 
 
 class Scale(NamedTuple):
-    least: tuple[int, int]  # the columns and rows that it is for
+    """The sizes of a table's parts, for windows from some size up."""
+
+    least: tuple[int, int]  # the columns and rows that it needs
     plate: int  # rows of a seat
     gap: int  # rows between seats
     margin: int  # rows of felt above and below the piles, if there are that many
@@ -58,88 +64,114 @@ class Places:
 
 
 def table_width(canvas: Canvas) -> int:
-    """The columns that a log at the side leaves."""
+    """The columns for the table: all of them, unless a log stands at the side."""
     width = canvas.width
     return width - min(width // 4, 60) if width >= SIDE_LOG_FROM else width
 
 
 def lay_out(canvas: Canvas, update: TableUpdate, band: int, kept_free: int = 0) -> Places:
-    """The band takes its rows from the log, and covers the table if those are too few.
+    """Divide a canvas between the parts of the table.
 
+    A band of `band` rows takes them from the log, and covers the table if the log has too few.
     The table shrinks to leave `kept_free` rows, for a band that must never cover it.
     """
     width, height = canvas.width, canvas.height
-    card = SMALL if height < 29 else LARGE if height < 47 else HUGE
-    hand_height = 0 if update.view.seat is None else card[1] + 1
-    margin = int(hand_height > 0 and height >= 36)
+    has_hand = update.view.seat is not None
+    hand_height = _card_rows(height) + 1 if has_hand else 0
+    margin = 1 if has_hand and height >= 36 else 0  # above and below the hand
     prompt_y = height - 2 - hand_height - 2 * margin
     main = canvas.area(0, 1, table_width(canvas), prompt_y - 1)
-    side_log = main.width < width
-    room = main.area(0, 0, main.width, main.height - max(SHORTEST_LOG * (not side_log), kept_free))
-    ring, felt, scale = _ring(room, len(update.players), centred=side_log)
-    if side_log:
+    has_side_log = main.width < width
+    rows_below = kept_free if has_side_log else max(SHORTEST_LOG, kept_free)
+    room = main.area(0, 0, main.width, main.height - rows_below)
+    ring, felt, scale = _ring(room, len(update.players), centred=has_side_log)
+    if has_side_log:
         panel = canvas.area(main.width, 1, width, main.height)
         panel.area(0, 0, 1, panel.height).fill("│", canvas.theme.dim)
         log = panel.area(2, 0, panel.width - 3, panel.height)
     else:
         top = ring.y + ring.height - main.y
-        top += main.height - top > 4
+        if main.height - top > 4:
+            top += 1  # a gap, since the log can spare it
         log = main.area(1, top, main.width - 2, main.height - top - band)
+    draw_pile, under_discard, discard, notes = _piles(felt, scale)
     boxes = _seat_boxes(update, ring.box, felt.box, scale)
     return Places(
-        felt,
-        *_piles(felt, scale),
-        {seat: canvas.area(*box) for seat, box in boxes.items()},
-        log,
-        main.area(0, main.height - band, main.width, band),
-        canvas.area(0, prompt_y, width, 1),
-        canvas.area(0, prompt_y + 1 + margin, width, hand_height),
-        canvas.area(0, height - 1, width, 1),
+        felt=felt,
+        draw_pile=draw_pile,
+        under_discard=under_discard,
+        discard=discard,
+        notes=notes,
+        plates={seat: canvas.area(*box) for seat, box in boxes.items()},
+        log=log,
+        band=main.area(0, main.height - band, main.width, band),
+        prompt=canvas.area(0, prompt_y, width, 1),
+        hand=canvas.area(0, prompt_y + 1 + margin, width, hand_height),
+        hint=canvas.area(0, height - 1, width, 1),
     )
 
 
+def _card_rows(window_rows: int) -> int:
+    """The height of a card in the hand."""
+    if window_rows < 29:
+        return SMALL[1]
+    if window_rows < 47:
+        return LARGE[1]
+    return HUGE[1]
+
+
 def _sitting(players: int) -> tuple[int, int]:
-    """How many sit at each side, and how many opposite."""
+    """How many players sit at each side of the felt, and how many opposite the viewer."""
     per_side = _AT_EACH_SIDE[players - 1]
     return per_side, players - 1 - 2 * per_side
 
 
 def _ring(room: Canvas, players: int, *, centred: bool) -> tuple[Canvas, Canvas, Scale]:
-    """The felt, and the felt with its seats, at the largest scale that fits."""
+    """The ring, the felt within it, and their scale, which is the largest that fits."""
     per_side, opposite = _sitting(players)
     for scale in _SCALES:
-        far = (scale.plate + scale.gap) * bool(opposite)
-        least = max(scale.discard[1] + 2, per_side * (scale.plate + scale.gap) - scale.gap)
+        rows_above = scale.plate + scale.gap if opposite else 0
+        side_rows = per_side * (scale.plate + scale.gap) - scale.gap
+        lowest_felt = max(scale.discard[1] + 2, side_rows)
         columns, rows = scale.least
-        if columns <= room.width and max(rows, far + least) <= room.height:
+        if columns <= room.width and max(rows, rows_above + lowest_felt) <= room.height:
             break
     # Where rows are too few for a fan above the felt, a single opponent sits to its left.
-    beside = players == 2 and scale is _SCALES[-1]
-    far *= not beside
-    wanted = max(least, scale.discard[1] + 2 + 2 * scale.margin)
-    felt_height = min(wanted, room.height - far)
-    spare = room.height - far - felt_height
-    width = min(room.width - 2 * (room.width > 84), WIDEST_RING)
-    top = spare // 3 if centred else int(spare > 2)
-    ring = room.area((room.width - width) // 2, top, width, far + felt_height)
-    felt_width = max(_piles_width(scale) + 2, width // 10 * (4 if per_side or beside else 6))
-    felt = ring.area((width - felt_width) // (1 if beside else 2), far, felt_width, felt_height)
+    opponent_beside = players == 2 and scale is _SCALES[-1]
+    if opponent_beside:
+        rows_above = 0
+
+    wanted_felt = max(lowest_felt, scale.discard[1] + 2 + 2 * scale.margin)
+    felt_height = min(wanted_felt, room.height - rows_above)
+    spare_rows = room.height - rows_above - felt_height
+    top = 1 if spare_rows > 2 else 0
+    if centred:
+        top = spare_rows // 3
+    side_margins = 2 if room.width > 84 else 0
+    width = min(room.width - side_margins, WIDEST_RING)
+    ring = room.area((room.width - width) // 2, top, width, rows_above + felt_height)
+
+    tenths = 4 if per_side or opponent_beside else 6
+    felt_width = max(_piles_width(scale) + 2, width // 10 * tenths)
+    x = width - felt_width if opponent_beside else (width - felt_width) // 2
+    felt = ring.area(x, rows_above, felt_width, felt_height)
     felt.paper = room.theme.felt
     return ring, felt, scale
 
 
 def _piles_width(scale: Scale) -> int:
-    """With a column of felt on each side of the piles."""
+    """The least width of the piles and their captions, with a column of felt on each side."""
     return scale.draw_pile[0] + scale.spread + scale.discard[0] + CAPTION_WIDTH + 4
 
 
 def _piles(felt: Canvas, scale: Scale) -> tuple[Canvas, Canvas, Canvas, Canvas]:
+    """The areas of the draw pile, the whole discard pile, its top card, and the notes."""
     width, height = scale.discard
     gap = 1 + (felt.width - 2 - _piles_width(scale)) // 4
     y = (felt.height - height) // 2
     draw_pile = felt.area(1 + gap, y, *scale.draw_pile)
     x = 1 + gap + draw_pile.width + gap
-    tilt = int(y > 1)
+    tilt = 1 if y > 1 else 0  # the rows by which the lower discards stick out
     return (
         draw_pile,
         felt.area(x, y - tilt, scale.spread + width, height + 2 * tilt),
@@ -149,11 +181,12 @@ def _piles(felt: Canvas, scale: Scale) -> tuple[Canvas, Canvas, Canvas, Canvas]:
 
 
 def _seat_boxes(update: TableUpdate, ring: Box, felt: Box, scale: Scale) -> dict[int, Box]:
-    """A place for every seat. The viewer's is on the near rim, and clockwise is to their left."""
-    count, near = len(update.players), update.view.seat or 0
+    """The box of each seat. The viewer's is on the near rim, and the next seat is to its left."""
+    count = len(update.players)
+    near = update.view.seat or 0
     per_side, opposite = _sitting(count)
     own = Box(felt.x + 1, felt.y + felt.height - 1, felt.width - 2, 1)
-    if count == 2 and felt.y == ring.y:
+    if count == 2 and felt.y == ring.y:  # the opponent sits beside the felt
         return {near: own, 1 - near: Box(ring.x, ring.y, felt.x - ring.x - 1, BESIDE_PLATE)}
     left, right, far = [], [], []
     for place in range(per_side):
@@ -167,5 +200,5 @@ def _seat_boxes(update: TableUpdate, ring: Box, felt: Box, scale: Scale) -> dict
         room = min((ring.width + 2) // opposite, felt.width + WIDER_THAN_FELT, WIDEST_SEAT)
         x = ring.x + (ring.width + 2 - room * opposite) // 2 + place * room
         far.append(Box(x, ring.y, room - 2, scale.plate))
-    places = [own, *reversed(left), *far, *right]
-    return {(near + step) % count: box for step, box in enumerate(places)}
+    clockwise = [own, *reversed(left), *far, *right]
+    return {(near + step) % count: box for step, box in enumerate(clockwise)}

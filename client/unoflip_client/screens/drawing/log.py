@@ -1,65 +1,62 @@
-"""What has happened and been said, in words, with each player's name in their colour."""
+"""What has happened and been said, with each player's name and each colour in its own ink."""
 
-import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import groupby, islice
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from unoflip_client.model.play.challenges import challenge_in
-from unoflip_client.model.play.narration import chat_line, narrate
-from unoflip_client.screens.toolkit.canvas import Canvas, Span, wrap
+from unoflip_client.model.play.narration import narrate, speaker_tag
+from unoflip_client.model.sentences import ColorName, Part, PlayerName, Text, Words, join
+from unoflip_client.screens.toolkit.canvas import Canvas, Span, wrap_spans
 from unoflip_client.screens.toolkit.theme import Theme
-from unoflip_net.engine.cards import COLORS, SIDES, Color
 from unoflip_net.engine.rules import MAX_PLAYERS
-from unoflip_net.text import in_sentence
 from unoflip_protocol.messages.updates import RoomUpdate, TableUpdate
 
 KEPT_ENTRIES = 500
-_COLORS: dict[str, Color] = {color: color for side in SIDES for color in COLORS[side]}
 
 Voice = Literal["move", "chat", "notice", "announcement"]
 
 
-class _People(NamedTuple):
-    names: tuple[str, ...] = ()  # in the order of the theme's colours for players
-    viewer: int | None = None
-
-
 class _Entry(NamedTuple):
     voice: Voice
-    text: str
-    people: _People
-    told_of: TableUpdate | None = None  # kept only for a challenge
+    text: Text
+    challenge: TableUpdate | None = None  # the update that it tells of, if that has a challenge
 
 
 class Log:
     def __init__(self) -> None:
         self._entries: deque[_Entry] = deque(maxlen=KEPT_ENTRIES)
-        self._people = _People()
+        self._speakers: list[str] = []  # in the order of the theme's colours for players
         self._kept_back: TableUpdate | None = None
 
-    def meet(self, table: TableUpdate | None, room: RoomUpdate | None = None) -> None:
-        """The players have the colours of their seats, and others get those that are left."""
-        names = [player.name for player in table.players] if table else []
-        names += [member.name for member in room.members[:MAX_PLAYERS]] if room else []
-        distinct = tuple(dict.fromkeys(names))[:MAX_PLAYERS]
-        self._people = _People(distinct, table.view.seat if table else None)
+    def meet(self, table: TableUpdate | None, room: RoomUpdate | None) -> None:
+        """Give out the colours for chat. Players have their seats', and others get the rest."""
+        names = []
+        if table:
+            names += [player.name for player in table.players]
+        if room:
+            names += [member.name for member in room.members[:MAX_PLAYERS]]
+        self._speakers = list(dict.fromkeys(names))[:MAX_PLAYERS]
 
-    def add(self, voice: Voice, text: str) -> None:
-        if text:
-            self._entries.append(_Entry(voice, text, self._people))
+    def add(self, voice: Voice, text: Text | str) -> None:
+        if isinstance(text, str):
+            text = Text((Words(text),))
+        if str(text):
+            self._entries.append(_Entry(voice, text))
+
+    def add_chat(self, name: str, said: str) -> None:
+        self.add("chat", self._chat_text(name, said))
 
     def tell(self, update: TableUpdate) -> None:
-        """A move is a paragraph, but a challenge has a line for each step."""
+        """Add an update's move as one paragraph, or its challenge as a line for each step."""
+        sentences = narrate(update)
         if challenge_in(update):
-            self._entries += [
-                _Entry("move", line, self._people, update) for line in narrate(update)
-            ]
+            self._entries += [_Entry("move", sentence, update) for sentence in sentences]
         else:
-            self.add("move", " ".join(narrate(update)))
+            self.add("move", join(" ", sentences))
 
     @contextmanager
     def keeping_back(self, challenge: TableUpdate | None) -> Iterator[None]:
@@ -73,55 +70,55 @@ class Log:
     def lines(
         self, canvas: Canvas, most: int | None = None, moves: bool = True
     ) -> list[list[Span]]:
-        """The last lines, wrapped for a canvas, oldest first."""
-        newest_first = (
-            line
-            for age, (voice, text, people, told_of) in enumerate(reversed(self._entries))
-            if (moves or voice != "move") and (told_of is None or told_of is not self._kept_back)
-            for line in reversed(_lines(voice, text, people, canvas.width, canvas.theme, not age))
-        )
-        return list(islice(newest_first, most))[::-1]
+        """The last `most` lines, oldest first, wrapped for a canvas."""
+        newest_first = list(islice(self._lines_backwards(canvas, moves), most))
+        return newest_first[::-1]
 
-    def chat_lines(self, text: str, width: int, theme: Theme) -> list[list[Span]]:
+    def chat_lines(self, name: str, said: str, width: int, theme: Theme) -> list[list[Span]]:
         """A line of chat as the log shows it."""
-        return _lines("chat", text, self._people, width, theme, True)
+        return _wrapped("chat", self._chat_text(name, said), width, theme, is_latest=True)
 
     def draw(self, canvas: Canvas, moves: bool = True) -> None:
         lines = self.lines(canvas, canvas.height, moves)
         for y, line in enumerate(lines, canvas.height - len(lines)):
             canvas.spans(0, y, line)
 
+    def _lines_backwards(self, canvas: Canvas, moves: bool) -> Iterator[list[Span]]:
+        for age, entry in enumerate(reversed(self._entries)):
+            if entry.voice == "move" and not moves:
+                continue
+            if entry.challenge is not None and entry.challenge is self._kept_back:
+                continue
+            lines = _wrapped(entry.voice, entry.text, canvas.width, canvas.theme, age == 0)
+            yield from reversed(lines)
+
+    def _chat_text(self, name: str, said: str) -> Text:
+        speaker: Part = Words(speaker_tag(name))
+        if name in self._speakers:
+            speaker = PlayerName(speaker.text, self._speakers.index(name))
+        return Text((speaker, Words(f" {said}")))
+
 
 @lru_cache(maxsize=2 * KEPT_ENTRIES)
-def _lines(
-    voice: Voice, text: str, people: _People, width: int, theme: Theme, latest: bool
+def _wrapped(
+    voice: Voice, text: Text, width: int, theme: Theme, is_latest: bool
 ) -> list[list[Span]]:
-    styles = _styles(voice, text, people, theme, latest)
-    lines, end = [], 0
-    for line in wrap(text, width):
-        start = text.index(line, end)
-        end = start + len(line)
-        runs = groupby(range(start, end), styles.__getitem__)
-        lines.append([("".join(text[i] for i in run), style) for style, run in runs])
-    return lines
+    spans = [(part.text, _style(voice, part, theme, is_latest)) for part in text.parts]
+    return wrap_spans(spans, width)
 
 
-def _styles(voice: Voice, text: str, people: _People, theme: Theme, latest: bool) -> list[str]:
-    """One for each character. In chat only the speaker is coloured, whatever they typed."""
-    if voice == "chat":
-        styles = [theme.key] * len(text)
-        for name, badge in zip(people.names, theme.badge, strict=False):
-            if text.startswith(speaker := chat_line(name, "")):
-                styles[: len(speaker) - 1] = [badge] * (len(speaker) - 1)
-        return styles
-    if voice != "move":
-        return [theme.accent if voice == "announcement" else theme.dim] * len(text)
-    words = {word: theme.ink[color] + " bold" * latest for word, color in _COLORS.items()}
-    words |= dict(zip(map(in_sentence, people.names), theme.player, strict=False))
-    if people.viewer is not None:
-        words |= dict.fromkeys(("You", "you"), theme.player[people.viewer])
-    longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    styles = ["" if latest else theme.dim] * len(text)
-    for found in re.finditer(rf"(?<!\w)({longest_first})(?!\w)", text):
-        styles[found.start() : found.end()] = [words[found[0]]] * len(found[0])
-    return styles
+def _style(voice: Voice, part: Part, theme: Theme, is_latest: bool) -> str:
+    match voice, part:
+        case "chat", PlayerName(_, seat):
+            return theme.badge[seat]
+        case "chat", _:
+            return theme.key
+        case "announcement", _:
+            return theme.accent
+        case "move", PlayerName(_, seat):
+            return theme.player[seat]
+        case "move", ColorName(_, color):
+            return f"{theme.ink[color]} bold" if is_latest else theme.ink[color]
+        case "move", _ if is_latest:
+            return ""
+    return theme.dim

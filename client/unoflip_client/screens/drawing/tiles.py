@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from unoflip_client.screens.toolkit.canvas import DOUBLE, SINGLE, Canvas, wrap
+from unoflip_client.screens.toolkit.canvas import DOUBLE, SINGLE, Canvas, groups_of, wrap
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import Color
 
@@ -13,7 +13,7 @@ WIDEST = 120
 
 @dataclass
 class Tile:
-    keys: str  # as for a Key
+    keys: str  # as in `Key.names`
     label: str
     detail: str
     choose: Callable[[], object]
@@ -24,7 +24,7 @@ class Tile:
 
 def tiles_height(tiles: list[Tile], columns: int) -> int:
     across, _, height = _grid(tiles, columns)
-    return -(-len(tiles) // across) * height
+    return groups_of(len(tiles), across) * height
 
 
 def _grid(tiles: list[Tile], columns: int) -> tuple[int, int, int]:

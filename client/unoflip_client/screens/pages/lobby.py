@@ -6,8 +6,9 @@ from unoflip_client.model.room import invitations, pacing, readiness
 from unoflip_client.screens.pages.game import GameContext, GamePage
 from unoflip_client.screens.pages.rule_form import RuleChoice
 from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
-from unoflip_client.screens.toolkit.dialogs import Item, Menu
-from unoflip_client.screens.toolkit.page import Key
+from unoflip_client.screens.toolkit.choices import Item
+from unoflip_client.screens.toolkit.dialogs import Menu
+from unoflip_client.screens.toolkit.keys import Key
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
 from unoflip_net.engine.cards import spoken
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, differences
@@ -36,18 +37,19 @@ class Lobby(GamePage):
         game = self.game
         if not game.situation.is_owner:
             return game.ready_key("ready", "not ready") + game.common_keys()
-        return [
+        keys = [
             Key("enter s", "start", game.settled(game.asks(Start()))),
             *game.ready_key("ready", "wait", "r"),
             Key("b", "add bot", self._choose_bot),
-            Key("k", "kick", game.choose_to_remove),
+            Key("k", "kick", game.menu.choose_to_remove),
             Key("o", "rules", self._rules.open),
-            *[Key("i", "ssh", game.switch_ssh)] * bool(invitations.ssh_switch(game.situation)),
-            *game.common_keys(),
         ]
+        if invitations.ssh_switch(game.situation):
+            keys.append(Key("i", "ssh", game.menu.switch_ssh))
+        return keys + game.common_keys()
 
     def _choose_bot(self) -> None:
-        levels = sorted(LEVELS, key=lambda level: level != DEFAULT_LEVEL)
+        levels = [DEFAULT_LEVEL, *(level for level in LEVELS if level != DEFAULT_LEVEL)]
         items = [
             Item(level.capitalize(), self.game.asks(AddBot(level)), level[0]) for level in levels
         ]
@@ -91,10 +93,10 @@ class Lobby(GamePage):
                 state, style = f"{member.bot} bot", theme.dim
             elif not member.connected:
                 state, style = "away", theme.warning
+            elif member.ready:
+                state, style = " ready ", theme.card["green"]
             else:
-                state, style = (
-                    (" ready ", theme.card["green"]) if member.ready else ("not ready", theme.dim)
-                )
+                state, style = "not ready", theme.dim
             end = panel.right(y, fit(state, 12), style)
             roles = {"you": self.game.situation.member, "host": room.owner}
             notes = ", ".join(role for role, who in roles.items() if who == member.id)
@@ -117,41 +119,40 @@ class Lobby(GamePage):
         panel.put(0, 1, "or, if that finds nothing:", theme.dim)
         panel.put(0, 2, f"unoflip join {room.addresses[0]}", theme.key)
         if room.private:
-            pin = self.game.situation.applicant.pin
-            panel.put(
-                0,
-                3,
-                f"The PIN is {pin}." if pin and self.game.situation.is_owner else "It needs a PIN.",
-            )
+            panel.put(0, 3, invitations.pin_text(self.game.situation))
         elif room.addresses[1:]:
             panel.put(0, 3, fit(f"or {', '.join(room.addresses[1:])}", panel.width), theme.dim)
 
     def _draw_rules(self, panel: Canvas) -> None:
         room, text = self.game.room, panel.area(2, 0, panel.width, panel.height)
-        clock = [f"You have {room.turn_time:g} seconds for a move."] * bool(room.turn_time)
-        clock[:0] = filter(None, [pacing.length_text(room.rules, len(self._players()))])
+        timing = []
+        if length := pacing.length_text(room.rules, len(self._players())):
+            timing.append(length)
+        if room.turn_time:
+            timing.append(f"You have {room.turn_time:g} seconds for a move.")
         points = describe_differences(room.rules) or [f"Standard, to {room.rules.target} points."]
-        if sum(len(wrap(point, text.width)) for point in points + clock) > panel.height:
+        if sum(len(wrap(point, text.width)) for point in points + timing) > panel.height:
             points = [_in_brief(room.rules), "Press ? to read what that means."]
         y = 0
-        for point in points + clock:
+        for point in points + timing:
             panel.put(0, y, "•", panel.theme.dim)
             y = text.paragraph(y, point)
 
     def _prompt(self) -> str:
         situation, players = self.game.situation, self._players()
+        if len(players) < MIN_PLAYERS and situation.is_owner:
+            return "Waiting for players. Press b to add a bot."
         if len(players) < MIN_PLAYERS:
-            return "Waiting for players." + " Press b to add a bot." * situation.is_owner
+            return "Waiting for players."
         if situation.is_owner:
             return "Press Enter to start when everybody is here."
         if readiness.is_due(situation):
             return "Press Enter when you are ready."
-        awaited = readiness.awaited(situation)
-        return f"Waiting for {listed(awaited or ['the deal'])}."
+        return readiness.waiting_text(situation)
 
 
 def _in_brief(rules: Rules) -> str:
-    """The nearest preset, and what differs from it."""
+    """The rules in one sentence: the nearest preset, and what differs from it."""
     name = min(PRESETS, key=lambda preset: len(differences(rules, PRESETS[preset])))
     changes = differences(rules, PRESETS[name]).items()
     brief = "; ".join(

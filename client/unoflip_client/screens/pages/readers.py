@@ -40,7 +40,8 @@ def _help(rules: Rules, canvas: Canvas) -> Lines:
         lines.append([(heading, theme.key)])
         for paragraph in paragraphs:
             first, *rest = wrap(paragraph, canvas.width - 2)
-            lines += [[(f"• {first}", "")], *([(f"  {line}", "")] for line in rest)]
+            lines.append([(f"• {first}", "")])
+            lines += [[(f"  {line}", "")] for line in rest]
         lines.append([])
     lines.append([("Short names", theme.key)])
     colors = [
@@ -49,7 +50,9 @@ def _help(rules: Rules, canvas: Canvas) -> Lines:
         if color
     ]
     kinds = [
-        (f"{k.short} = {spoken(name)} ", "") for name, k in KINDS.items() if name not in NUMBERS
+        (f"{kind.short} = {spoken(name)} ", "")
+        for name, kind in KINDS.items()
+        if name not in NUMBERS
     ]
     lines += [*flow(colors, canvas.width), *flow(kinds, canvas.width), [], [("Keys", theme.key)]]
     return lines + [[(f"{keys:12}", "bold"), (meaning, "")] for keys, meaning in KEYS]

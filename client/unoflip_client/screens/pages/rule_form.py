@@ -7,8 +7,9 @@ from typing import Any
 from msgspec import inspect, structs
 
 from unoflip_client.profile import Profile
-from unoflip_client.screens.toolkit.dialogs import Form, Item, Question
-from unoflip_client.screens.toolkit.page import Field
+from unoflip_client.screens.toolkit.choices import Item
+from unoflip_client.screens.toolkit.dialogs import Form, Question
+from unoflip_client.screens.toolkit.field import Field
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.config.rule_files import RULE_SCHEMA, with_option
 from unoflip_net.engine.rules import PRESETS, STANDARD, Rules
@@ -25,10 +26,15 @@ _NUMBERS: dict[str, Sequence[int | None]] = {
 
 
 def stepped(values: Sequence[Any], value: Any, step: int) -> Any:
-    return values[(values.index(value) + step) % len(values) if value in values else 0]
+    """The value that an arrow key leads to. From one that isn't listed, that is the first."""
+    if value not in values:
+        return values[0]
+    return values[(values.index(value) + step) % len(values)]
 
 
 class RuleChoice:
+    """Makes the items that show some rules, and calls `change` with each new choice."""
+
     def __init__(
         self,
         shell: Shell,
@@ -51,7 +57,8 @@ class RuleChoice:
 
     def _preset(self) -> Item:
         rules = self._rules()
-        name = next((n for n in PRESETS if with_option(rules, "preset", n) == rules), "my own")
+        fitting = (name for name in PRESETS if with_option(rules, "preset", name) == rules)
+        name = next(fitting, "my own")
         return Item(
             "Set of rules",
             value=name,
@@ -61,17 +68,26 @@ class RuleChoice:
 
     def _option(self, key: str) -> Item:
         kind, value = RULE_SCHEMA[key], getattr(self._rules(), key)
-        values = kind.values if isinstance(kind, inspect.LiteralType) else (False, True)
-        choices = _NUMBERS.get(key, values)
-        label = option_label(key)
-        ask = Question(self._shell, label, "Type a number.", Field(9), lambda n: self._set(key, n))
+        choices: Sequence[object] = (False, True)
+        if key in _NUMBERS:
+            choices = _NUMBERS[key]
+        elif isinstance(kind, inspect.LiteralType):
+            choices = kind.values
+        shown = value_words(key, value)
+        if value != getattr(STANDARD, key):
+            shown += " *"
         return Item(
-            label,
-            (lambda: self._shell.open(ask)) if key in _NUMBERS else None,
-            value=value_words(key, value) + " *" * (value != getattr(STANDARD, key)),
+            option_label(key),
+            partial(self._ask_number, key) if key in _NUMBERS else None,
+            value=shown,
             adjust=lambda step: self._set(key, stepped(choices, value, step)),
             note=_note(key, value, stepped(choices, value, 1)),
         )
+
+    def _ask_number(self, key: str) -> None:
+        answer = partial(self._set, key)
+        question = Question(self._shell, option_label(key), "Type a number.", Field(9), answer)
+        self._shell.open(question)
 
     def _set(self, key: str, value: object) -> None:
         self._change(with_option(self._rules(), key, value))
@@ -85,6 +101,7 @@ class RuleChoice:
 
 
 def _note(key: str, value: object, other: object) -> str:
+    """What an option's value means. For the standard value, it says what the next one would do."""
     if value != getattr(STANDARD, key):
         return " ".join(describe_differences(structs.replace(STANDARD, **{key: value})))
     meaning = " ".join(describe_differences(structs.replace(STANDARD, **{key: other})))

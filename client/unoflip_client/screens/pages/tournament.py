@@ -2,36 +2,29 @@
 
 from functools import partial
 
-from unoflip_client.model.play.narration import pause_text
+from unoflip_client.model.play.prompts import pause_text
 from unoflip_client.model.room.invitations import ssh_invitation
 from unoflip_client.screens.drawing.results.bracket import Bracket, seat_figures
+from unoflip_client.screens.drawing.results.entrants import ENTRANT_WIDTH, TIE_BREAK_WIDTH, Entrants
 from unoflip_client.screens.pages.game import GameContext, GamePage
-from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit
-from unoflip_client.screens.toolkit.page import Key, arrows
+from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit, groups_of
+from unoflip_client.screens.toolkit.keys import Key, arrows
+from unoflip_net.engine.scoring import Scoring, scoring_of
 from unoflip_net.text import counted
 from unoflip_protocol.messages.guests import FIRST_QUESTION
 from unoflip_protocol.messages.requests import Watch
-from unoflip_protocol.messages.updates import MemberView, Progress, TableSummary, TieBreak
+from unoflip_protocol.messages.updates import Progress, TableSummary
 
 PAGE_SECONDS = 8  # a board that nobody touches turns its own pages
-ENTRANT_WIDTH, TABLE_WIDTH = 25, 22
-TIE_BREAK_WIDTH = 8
-# Each tie-break in a row, and in the legend.
-TIE_BREAKS = {
-    "final": ("fin", "place in the final"),
-    "stage": ("st", "stage reached"),
-    "table": ("last", "last table's points"),
-    "opponents": ("opp", "opponents' points"),
-    "wins": ("won", "tables won"),
-    "score": ("avg", "mean score"),
-}
+TABLE_WIDTH = 22
 
 
 class TournamentPage(GamePage):
     def __init__(self, game: GameContext) -> None:
         super().__init__(game)
         self._page: int | None = None  # of the standings, once the player has turned one
-        self._shown_page, self._pages = 0, 1
+        self._shown_page = 0
+        self._pages = 1
         self._table: int | None = None  # the place of the table under the cursor
 
     @property
@@ -44,18 +37,24 @@ class TournamentPage(GamePage):
         return self._progress.tables if self.game.room.phase in ("playing", "break") else []
 
     @property
+    def _scoring(self) -> Scoring:
+        return scoring_of(self.game.room.rules)
+
+    @property
     def _projected(self) -> bool:
+        """Whether this is a spectator's board, which may be on a projector."""
         return self.game.situation.applicant.watch
 
     @property
     def _selected(self) -> int:
+        """The place of the table under the cursor. It starts on the first that is playing."""
         if self._table is None:
             return next((place for place, table in enumerate(self._tables) if not table.done), 0)
         return self._table % max(len(self._tables), 1)
 
     @property
     def _chosen(self) -> int | None:
-        """The table under the cursor. A projector has none until it is touched."""
+        """The id of the table under the cursor. A projector has none until it is touched."""
         untouched = self._projected and self._table is None
         playing = self._tables and self.game.room.phase == "playing"
         return self._tables[self._selected].table if playing and not untouched else None
@@ -86,21 +85,25 @@ class TournamentPage(GamePage):
         top = canvas.area(1, 1, canvas.width - 2, 2)
         top.paragraph(0, progress.headline, theme.key)
         main = canvas.area(0, 3, canvas.width, canvas.height - 7)
-        self._draw_entrants(self._draw_beside(self._draw_missing(main)))
+        main = self._draw_missing(main)
+        self._draw_entrants(self._draw_beside(main))
         self.game.log.draw(canvas.area(1, canvas.height - 4, canvas.width - 2, 2), moves=False)
-        timed = progress.seconds_left is not None and not room.paused
-        deadline = self.game.situation.room_at + (progress.seconds_left or 0) if timed else None
+        deadline = None
+        if progress.seconds_left is not None and not room.paused:
+            deadline = self.game.situation.room_at + progress.seconds_left
         bar = canvas.area(0, canvas.height - 2, canvas.width, 1)
         self.draw_prompt(
             bar, self._prompt(), theme.alert if room.paused else theme.accent, deadline
         )
 
         if self._projected and room.phase != "over" and (command := ssh_invitation(room)):
-            rest = f" {FIRST_QUESTION}" if progress.entry_open else "-t watch"
-            self.draw_hint(canvas, f"Or run: {command} {rest}", theme.key)
+            if progress.entry_open:
+                self.draw_hint(canvas, f"Or run: {command}  {FIRST_QUESTION}", theme.key)
+            else:
+                self.draw_hint(canvas, f"Or run: {command} -t watch", theme.key)
 
     def _draw_beside(self, canvas: Canvas) -> Canvas:
-        """Returns what is left for the entrants."""
+        """Draw the bracket, the tables or who is expected. Returns the entrants' area."""
         if self._progress.bracket:
             draw, share = self._draw_bracket, canvas.width // 4
         elif self._tables:
@@ -114,7 +117,7 @@ class TournamentPage(GamePage):
         return left
 
     def _draw_missing(self, canvas: Canvas) -> Canvas:
-        """Once play has begun, a row says who may still come. Returns the other rows."""
+        """Once play has begun, say in a row who may still come. Returns the other rows."""
         progress = self._progress
         if not (progress.expected and progress.stage and progress.entry_open):
             return canvas
@@ -126,86 +129,83 @@ class TournamentPage(GamePage):
         names, height = self._progress.expected, canvas.height - 2
         across = max((canvas.width - 2) // (max(map(columns, names)) + 2), 1)
         size = height * across
-        page = self._own_page(canvas, pages := -(-len(names) // size))
+        pages = groups_of(len(names), size)
+        page = self._timed_page(canvas, pages)
         panel = canvas.panel(_paged(f"Not here yet: {len(names)}", page, pages))
         width = (panel.width + 2) // across
         for index, name in enumerate(names[page * size : (page + 1) * size]):
-            panel.put(index // height * width, index % height, name, canvas.theme.key)
+            column, y = divmod(index, height)
+            panel.put(column * width, y, name, canvas.theme.key)
 
     def _draw_bracket(self, canvas: Canvas) -> None:
-        bracket = Bracket(self._progress.bracket, canvas.width - 3, canvas.height - 2)
-        pages, chosen = len(bracket.pages), self._chosen
-        holding = (
-            n for n, page in enumerate(bracket.pages) if any(t.table == chosen for t in page)
-        )
-        page = next(holding, None)
-        page = self._own_page(canvas, pages) if page is None else page
-        playing = self.game.room.phase == "playing"
-        canvas.panel(_paged("Bracket" + ": cards and scores" * playing, page, pages))
-        names = {member.id: member.name for member in self.game.room.members}
         inside = canvas.area(1, 1, canvas.width - 3, canvas.height - 2)
-        bracket.draw(inside, page, names, chosen, self._watch)
+        bracket = Bracket(self._progress.bracket, self._scoring, inside.width, inside.height)
+        page = self._page_with_cursor(bracket)
+        if page is None:
+            page = self._timed_page(canvas, len(bracket.pages))
+        if self.game.room.phase != "playing":
+            title = "Bracket"
+        elif self._scoring.keeps_totals:
+            title = "Bracket: cards and scores"
+        else:
+            title = "Bracket: cards"
+        canvas.panel(_paged(title, page, len(bracket.pages)))
+        names = {member.id: member.name for member in self.game.room.members}
+        bracket.draw(inside, page, names, self._chosen, self._watch)
+
+    def _page_with_cursor(self, bracket: Bracket) -> int | None:
+        for number, tables in enumerate(bracket.pages):
+            if any(table.table == self._chosen for table in tables):
+                return number
+        return None
 
     def _prompt(self) -> str:
         room, me = self.game.room, self.game.situation.me
         if room.paused:
             return pause_text(room.paused, self.game.situation)
         if self._projected or me is None:
-            if room.phase == "over":
-                return "The tournament is over."
-            pin = " (with the PIN)" * room.private
-            if not self._progress.entry_open:
-                return f"Entry is closed. To look on{pin}, run: unoflip join --watch"
-            return " ".join([f"To enter{pin}, run: unoflip join", *room.addresses[:1]])
-        mine = next((s for s in room.standings if s.member == me.id), None)
+            return self._way_in()
+        mine = next((row for row in room.standings if row.member == me.id), None)
         if room.phase == "lobby" or mine is None:
             return "You are checked in. Your table will appear here by itself."
-        place = f"place {mine.place} of {len(room.standings)}, with {counted(mine.score, 'point')}."
+        place, entrants, points = mine.place, len(room.standings), counted(mine.score, "point")
         if room.phase == "over":
-            return f"You finished in {place}"
-        return f"You are out, in {place}" if me.role == "out" else f"You are in {place}"
+            return f"You finished in place {place} of {entrants}, with {points}."
+        if me.role == "out":
+            return f"You are out, in place {place} of {entrants}, with {points}."
+        return f"You are in place {place} of {entrants}, with {points}."
 
-    def _own_page(self, canvas: Canvas, pages: int) -> int:
+    def _way_in(self) -> str:
+        """The prompt of a projected board, which tells the room how to join."""
+        room = self.game.room
+        if room.phase == "over":
+            return "The tournament is over."
+        if self._progress.entry_open:
+            command = " ".join(["unoflip join", *room.addresses[:1]])
+            if room.private:
+                return f"To enter (with the PIN), run: {command}"
+            return f"To enter, run: {command}"
+        if room.private:
+            return "Entry is closed. To look on (with the PIN), run: unoflip join --watch"
+        return "Entry is closed. To look on, run: unoflip join --watch"
+
+    def _timed_page(self, canvas: Canvas, pages: int) -> int:
+        """The page to show of a list that turns its own pages."""
         if pages > 1:
             canvas.frame.expire_in(PAGE_SECONDS - canvas.frame.now % PAGE_SECONDS)
         return int(canvas.frame.now // PAGE_SECONDS) % pages
 
     def _draw_entrants(self, canvas: Canvas) -> None:
-        room, theme, me = self.game.room, canvas.theme, self.game.situation.member
-        members = {member.id: member for member in room.members}
-        rows = [(s.member, str(s.place), s.name, str(s.score)) for s in room.standings]
-        title = "Standings"
-        if room.phase == "lobby":
-            rows = [(m.id, "", m.name, "") for m in room.members if m.role == "player"]
-            title = f"Checked in: {len(rows)}"
-        tie_breaks = {tie_break.member: tie_break for tie_break in self._progress.tie_breaks}
-        legend = _legend(list(tie_breaks.values()), canvas.width - 4)
-        height = canvas.height - 2 - len(legend)
-        across = max((canvas.width - 2) // (ENTRANT_WIDTH + TIE_BREAK_WIDTH * bool(tie_breaks)), 1)
-        size = height * across
-        self._pages = max(-(-len(rows) // size), 1)
+        entrants = Entrants(self.game.room, self.game.situation.member, canvas)
+        self._pages = entrants.pages
         if self._page is not None:
-            page = self._page % self._pages
+            self._shown_page = self._page % self._pages
         elif self._projected:
-            page = self._own_page(canvas, self._pages)
+            self._shown_page = self._timed_page(canvas, self._pages)
         else:
-            page = next((place // size for place, row in enumerate(rows) if row[0] == me), 0)
-        self._shown_page = page
-        panel = canvas.panel(_paged(title, page, self._pages))
-        width = min((panel.width + 2) // across, 44)
-        for index, (member, place, name, score) in enumerate(rows[page * size : (page + 1) * size]):
-            column, y = divmod(index, height)
-            row = panel.area(
-                column * width, y, width - 2, 1, theme.accent if member == me else None
-            )
-            style = theme.key if place == "1" and member != me else ""
-            state = _state(members.get(member))
-            end = row.right(0, f"{' ' * bool(state)}{state} {score:>3}".rstrip(), style)
-            if note := _short(tie_breaks.get(member)):
-                end = row.area(0, 0, end, 1).right(0, note, "" if member == me else theme.dim)
-            row.put(0, 0, fit(f"{place:>3} {name}", end - 1), style)
-        for y, line in enumerate(legend, height):
-            panel.put(0, y, line, theme.dim)
+            self._shown_page = entrants.viewers_page
+        panel = canvas.panel(_paged(entrants.title, self._shown_page, self._pages))
+        entrants.draw(panel, self._shown_page)
 
     def _draw_tables(self, canvas: Canvas) -> None:
         tables, theme = self._tables, canvas.theme
@@ -213,9 +213,10 @@ class TournamentPage(GamePage):
         height = max(len(table.members) for table in tables) + 1
         across = max((canvas.width - 2) // TABLE_WIDTH, 1)
         size = across * max((canvas.height - 2) // height, 1)
-        pages = -(-len(tables) // size)
-        page = self._own_page(canvas, pages) if self._chosen is None else self._selected // size
-        panel = canvas.panel(_paged("Tables: cards and scores", page, pages))
+        pages = groups_of(len(tables), size)
+        page = self._timed_page(canvas, pages) if self._chosen is None else self._selected // size
+        title = "Tables: cards and scores" if self._scoring.keeps_totals else "Tables: cards"
+        panel = canvas.panel(_paged(title, page, pages))
         width = (panel.width + 2) // across
         for index, table in enumerate(tables[page * size : (page + 1) * size]):
             row, column = divmod(index, across)
@@ -225,34 +226,12 @@ class TournamentPage(GamePage):
             bar.put(0, 0, f"{'►' if chosen else ' '}Table {table.number}", "bold")
             bar.right(0, "done " if table.done else f"round {table.round} ")
             for place, member in enumerate(table.members):
-                style = theme.dim * (member in table.absent)
-                end = box.right(place + 1, f"{seat_figures(table, place)} ", style)
+                style = theme.dim if member in table.absent else ""
+                figures = seat_figures(table, place, self._scoring)
+                end = box.right(place + 1, f"{figures} ", style)
                 box.put(1, place + 1, fit(names[member], end - 2), style)
             box.on_click(partial(self._watch, table))
 
 
 def _paged(title: str, page: int, pages: int) -> str:
     return f"{title} ({page + 1}/{pages})" if pages > 1 else title
-
-
-def _short(tie_break: TieBreak | None) -> str:
-    if tie_break is None or tie_break.value is None:
-        return "lot" * (tie_break is not None and tie_break.by == "lot")
-    return f"{TIE_BREAKS.get(tie_break.by, (tie_break.by,))[0]} {round(tie_break.value, 1):g}"
-
-
-def _legend(tie_breaks: list[TieBreak], width: int) -> list[str]:
-    used = {tie_break.by for tie_break in tie_breaks}
-    lines: list[str] = []
-    for entry in (": ".join(words) for by, words in TIE_BREAKS.items() if by in used):
-        if lines and len(lines[-1]) + len(entry) + 2 <= width:
-            lines[-1] += f", {entry}"
-        else:
-            lines.append(entry)
-    return lines
-
-
-def _state(member: MemberView | None) -> str:
-    if member is None or member.role == "out":
-        return "out"
-    return "" if member.connected or member.bot else "away"

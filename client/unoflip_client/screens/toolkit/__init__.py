@@ -1,1 +1,1 @@
-"""The terminal, and what any page is built from."""
+"""What any page is built from, on any display: the shell, a canvas, keys and dialogs."""

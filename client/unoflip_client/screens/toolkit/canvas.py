@@ -1,8 +1,10 @@
 """A grid of cells to draw on. Text is never markup here, and is measured in columns."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, wraps
+from itertools import groupby
 from typing import Concatenate, NamedTuple, ParamSpec
 
 from prompt_toolkit.layout.screen import Char
@@ -14,6 +16,7 @@ from unoflip_net.text import AS_EMOJI, JOINER, MODIFIERS, SKIN_TONES
 # Every glyph that the screens use, all in WGL4, which the usual fonts have; and its stand-in.
 GLYPHS = "─│┌┐└┘├┬═║╔╗╚╝▀▄█▌▐░►◄▲▼←→↑↓·•…"
 _TO_ASCII = str.maketrans(GLYPHS, '-|++++++=#####"_#||:><^v<>^v-*~')
+# The lines of an outline: its top row, its side, and its bottom corners.
 SINGLE, DOUBLE = "┌─┐│└┘", "╔═╗║╚╝"
 REMEMBERED_PICTURES = 512  # of each kind
 _MODIFIER_WIDTHS = dict.fromkeys(SKIN_TONES, 2) | {AS_EMOJI: 1}
@@ -45,8 +48,10 @@ class Frame:
     clicks: list[tuple[Box, Click]] = field(default_factory=list)
     cursor: tuple[int, int] | None = None
     expires: float | None = None
+    title: str = ""  # of the window
 
     def expire_in(self, seconds: float) -> None:
+        """Ask for a new frame within so many seconds."""
         if self.expires is None or self.now + seconds < self.expires:
             self.expires = self.now + seconds
 
@@ -61,7 +66,9 @@ class Canvas:
     """A rectangle of a frame. Whatever is drawn outside it is cut off."""
 
     def __init__(self, frame: Frame, theme: Theme) -> None:
-        self.frame, self.theme, self.paper = frame, theme, theme.paper
+        self.frame = frame
+        self.theme = theme
+        self.paper = theme.paper  # the style under whatever is drawn
         self.x = self.y = 0
         self.width, self.height = len(frame.rows[0]), len(frame.rows)
 
@@ -79,6 +86,7 @@ class Canvas:
         return part
 
     def middle(self, width: int, height: int, paper: str | None = None) -> "Canvas":
+        """A part of this size in the middle of this canvas."""
         return self.area(
             (self.width - width) // 2, (self.height - height) // 2, width, height, paper
         )
@@ -151,16 +159,17 @@ class Canvas:
         left = max(deadline - self.frame.now, 0)
         if left:
             self.frame.expire_in(left % 1 or 1)
-        minutes, seconds = divmod(-int(-left // 1), 60)
+        minutes, seconds = divmod(math.ceil(left), 60)
         return f"{minutes}:{seconds:02}"
 
 
 def remembered(
     draw: Callable[Concatenate[Canvas, _P], None],
 ) -> Callable[Concatenate[Canvas, _P], None]:
-    """For a picture that depends on nothing but its arguments: it is drawn once, then copied.
+    """Decorate a drawing function so that each picture is drawn once, and then copied.
 
-    It hides whatever was on its canvas, and takes no clicks.
+    The picture must depend on nothing but the arguments. It hides whatever was on its canvas, and
+    takes no clicks.
     """
     pictures: dict[object, list[list[Char]]] = {}
 
@@ -184,34 +193,41 @@ def remembered(
 
 
 def splice(row: list[Char], start: int, cells: list[Char]) -> None:
-    """Replace cells, and blank any wide character that is cut at either end."""
+    """Replace cells of a row, and blank any wide character that is cut at either end."""
     end = start + len(cells)
     row[start:end] = cells
     for edge in (start, end):
-        first, last = max(edge - 1, 0), edge
+        # A character that begins before the edge must not reach over it.
+        first = max(edge - 1, 0)
         while first and not row[first].char:
             first -= 1
         if edge and first + row[first].width > edge:
             row[first:edge] = [cell(" ", old.style) for old in row[first:edge]]
-        while last < len(row) and not row[last].char:
-            row[last] = Char(" ", row[last].style)
-            last += 1
+        # The empty cells after the edge have lost the character that they belonged to.
+        after = edge
+        while after < len(row) and not row[after].char:
+            row[after] = Char(" ", row[after].style)
+            after += 1
 
 
-cell = lru_cache(maxsize=16_384)(Char)
+cell = lru_cache(maxsize=16_384)(Char)  # shared cells make rows quick to compare
 
 
 @lru_cache(maxsize=8192)
 def _cells(text: str, style: str, ascii: bool, encoding: str) -> list[Char]:
-    """One cell a column: those after the first of a wide character are empty."""
+    """A text as one cell for each column. A wide character's later cells are empty."""
+    if ascii:
+        text = text.translate(_TO_ASCII)
     cells: list[Char] = []
-    first = 0  # the latest character's cell
-    for char in text.translate(_TO_ASCII) if ascii else text:
+    first = 0  # the cell that holds the latest character
+    for char in text:
         width = _width(char)
         if not can_encode(char, encoding):
-            first = len(cells) if width else first
+            if width:
+                first = len(cells)
             cells += [cell("?", style)] * width
         elif cells and (char in MODIFIERS or not width or cells[first].char.endswith(JOINER)):
+            # It joins the character before it, as an accent or a part of an emoji does.
             if char in MODIFIERS or char.isprintable():
                 cells += [cell("", style)] * width
                 cells[first] = Char(cells[first].char + char, style)
@@ -223,7 +239,10 @@ def _cells(text: str, style: str, ascii: bool, encoding: str) -> list[Char]:
 
 
 def _width(char: str) -> int:
-    """The most that a terminal gives it: some draw a skin tone apart, or widen an emoji."""
+    """The most columns that any terminal gives a character.
+
+    Some terminals draw a skin tone apart, or widen an emoji.
+    """
     return _MODIFIER_WIDTHS.get(char) or get_cwidth(char)
 
 
@@ -236,10 +255,12 @@ def can_encode(text: str, encoding: str) -> bool:
 
 
 def columns(text: str) -> int:
+    """How many columns a text takes."""
     return len(text) if text.isascii() else sum(map(_width, text))
 
 
 def _head(text: str, width: int) -> str:
+    """The longest start of a text that fits a width."""
     for length, char in enumerate(text):
         width -= _width(char)
         if width < 0:
@@ -248,18 +269,48 @@ def _head(text: str, width: int) -> str:
 
 
 def fit(text: str, width: int) -> str:
-    return text if columns(text) <= width else _head(text, width - 1) + "…" * (width > 0)
+    """A text, cut short with an ellipsis if it is wider than this."""
+    if columns(text) <= width:
+        return text
+    if width <= 0:
+        return ""
+    return _head(text, width - 1) + "…"
+
+
+def width_of(spans: Iterable[Span]) -> int:
+    return sum(columns(text) for text, _ in spans)
+
+
+def groups_of(count: int, size: int) -> int:
+    """How many rows or pages it takes to hold `count` things, at `size` to each."""
+    return math.ceil(count / size)
 
 
 @lru_cache(maxsize=4096)
 def wrap(text: str, width: int) -> tuple[str, ...]:
-    """Like textwrap, which can't measure wide characters."""
+    """Break a text into lines, like `textwrap`, which can't measure wide characters."""
     if "\n" in text:
         return tuple(line for paragraph in text.split("\n") for line in wrap(paragraph, width))
     lines = []
     while columns(text) > width > 1:
         head = _head(text, width)
-        line = head if text[len(head)] == " " else head.rpartition(" ")[0] or head
+        line = head
+        if text[len(head)] != " ":  # it ends inside a word
+            line = head.rpartition(" ")[0] or head  # a word longer than the line is broken
         lines.append(line)
         text = text[len(line) :].lstrip()
     return (*lines, text)
+
+
+def wrap_spans(spans: Sequence[Span], width: int) -> list[list[Span]]:
+    """Break styled text into lines, where `wrap` would break the same text."""
+    text = "".join(part for part, _ in spans)
+    styles = [style for part, style in spans for _ in part]  # one for each character
+    lines = []
+    end = 0
+    for line in wrap(text, width):
+        start = text.index(line, end)
+        end = start + len(line)
+        runs = groupby(range(start, end), key=lambda place: styles[place])
+        lines.append([("".join(text[place] for place in run), style) for style, run in runs])
+    return lines

@@ -1,99 +1,17 @@
 """Menus, questions and pages to read, on top of a screen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
-from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, Span, columns, fit, wrap
-from unoflip_client.screens.toolkit.page import Field, Key, Page, arrows
+from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, Span, columns, wrap
+from unoflip_client.screens.toolkit.choices import Choices, Item
+from unoflip_client.screens.toolkit.field import Field
+from unoflip_client.screens.toolkit.keys import Key, arrows
+from unoflip_client.screens.toolkit.page import Page
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.errors import UnoflipError
 
 DIALOG_WIDTH = 66
-
-
-@dataclass
-class Item:
-    label: str
-    choose: Callable[[], object] | None = None  # with neither this nor `adjust`, a heading
-    key: str = ""
-    value: str = ""
-    adjust: Callable[[int], object] | None = None  # by the left and right arrows
-    note: str = ""  # shown while the item is selected
-    id: object = None  # if the label may change or repeat
-
-    @property
-    def identity(self) -> object:
-        return self.label if self.id is None else self.id
-
-
-class Choices:
-    """A list with a cursor, which stays on its item when the list changes."""
-
-    def __init__(self, items: Callable[[], list[Item]], selected: object = None) -> None:
-        self.items, self._selected = items, selected
-
-    def _usable(self) -> tuple[list[Item], int]:
-        items = [item for item in self.items() if item.choose or item.adjust]
-        ids = [item.identity for item in items]
-        return items, ids.index(self._selected) if self._selected in ids else 0
-
-    @property
-    def current(self) -> Item | None:
-        items, place = self._usable()
-        return items[place] if items else None
-
-    def _move(self, step: int) -> None:
-        items, place = self._usable()
-        item = items[(place + step) % len(items)]
-        self._selected = item.identity
-
-    def _pick(self, item: Item) -> None:
-        self._selected = item.identity
-        if item.choose:
-            item.choose()
-        elif item.adjust:
-            item.adjust(1)
-
-    def keys(self) -> list[Key]:
-        items, place = self._usable()
-        if not items:
-            return []
-        current = items[place]
-        return [
-            *arrows("up down", "move", self._move),
-            *arrows("wheel-up wheel-down", "", self._move),
-            *arrows("s-tab tab", "", self._move),
-            *(arrows("left right", "change", current.adjust) if current.adjust else []),
-            Key("enter space", "choose" if current.choose else "", partial(self._pick, current)),
-            *[Key(item.key, "", partial(self._pick, item)) for item in items if item.key],
-        ]
-
-    def draw(self, canvas: Canvas) -> None:
-        theme, items, current = canvas.theme, self.items(), self.current
-        ids = [item.identity for item in items]
-        place = ids.index(current.identity) if current else -1
-        first = max(min(place - canvas.height // 2, len(items) - canvas.height), 0)
-        for y, item in enumerate(items[first : first + canvas.height]):
-            if not (item.choose or item.adjust):
-                canvas.put(1, y, fit(item.label, canvas.width - 1), theme.dim)
-                continue
-            selected = first + y == place
-            row = canvas.area(0, y, canvas.width, 1, theme.accent if selected else None)
-            row.on_click(partial(self._pick, item))
-            value = f"◄ {item.value} ►" if item.adjust and selected else f"{item.value}  "
-            end = row.right(0, fit(value, row.width * 2 // 3) + " ")
-            if item.adjust and selected:
-                row.area(end - 1, 0, 3, 1).on_click(partial(item.adjust, -1))
-                row.area(row.width - 3, 0, 3, 1).on_click(partial(item.adjust, 1))
-            row.spans(
-                0, 0, [("► " if selected else "  ", ""), (item.key, "" if selected else theme.key)]
-            )
-            row.put(4, 0, fit(item.label, end - 5))
-        if first:
-            canvas.right(0, "▲")
-        if first + canvas.height < len(items):
-            canvas.right(canvas.height - 1, "▼")
 
 
 def dialog_box(canvas: Canvas, title: str, height: int, width: int = DIALOG_WIDTH) -> Canvas:
@@ -117,6 +35,12 @@ class Dialog(Page):
 
         return close_and_act
 
+    def closing(self, items: list[Item]) -> list[Item]:
+        """The items, changed so that choosing one closes the dialog first."""
+        return [
+            replace(item, choose=self.then(item.choose)) if item.choose else item for item in items
+        ]
+
 
 class Form(Dialog):
     """A list that stays open while its items change."""
@@ -125,7 +49,8 @@ class Form(Dialog):
         self, shell: Shell, heading: str, items: Callable[[], list[Item]], text: str = ""
     ) -> None:
         super().__init__(shell, heading)
-        self._choices, self._text = Choices(items), text
+        self._choices = Choices(items)
+        self._text = text
 
     def keys(self) -> list[Key]:
         return [*self._choices.keys(), Key("escape", "back", self.close)]
@@ -152,8 +77,7 @@ class Menu(Form):
         text: str = "",
         cancel: Callable[[], object] = lambda: None,
     ) -> None:
-        for item in items:
-            item.choose = item.choose and self.then(item.choose)
+        items = self.closing(items)
         super().__init__(shell, heading, lambda: items, text)
         self._cancel = cancel
 
@@ -173,30 +97,28 @@ class Finder(Dialog):
         cancel: Callable[[], object],
     ) -> None:
         super().__init__(shell, heading)
-        self._text, self._cancel, self._field = text, cancel, Field(DIALOG_WIDTH)
-        self._choices = Choices(lambda: list(map(self._closing, items(self._field.text))))
-
-    def _closing(self, item: Item) -> Item:
-        return replace(item, choose=item.choose and self.then(item.choose))
+        self._text, self._cancel = text, cancel
+        self._field = Field(DIALOG_WIDTH)
+        self._choices = Choices(lambda: self.closing(items(self._field.text)))
 
     def field(self) -> Field:
         return self._field
 
     def keys(self) -> list[Key]:
-        of_list = self._choices.keys()
-        keys = [replace(key, names=key.names.removesuffix(" space")) for key in of_list]
+        keys = self._choices.keys(choose="enter")  # Space is typed into the search
         return [*keys, Key("escape", "cancel", self.then(self._cancel))]
 
     def draw(self, canvas: Canvas) -> None:
         inside = dialog_box(canvas, self.heading, min(canvas.height - 4, 24))
         y = inside.paragraph(0, self._text) + 1
         line = inside.area(0, y, inside.width, 1, canvas.theme.felt)
-        self._field.draw(line.area(line.put(0, 0, "Search: ", canvas.theme.key), 0, line.width, 1))
+        x = line.put(0, 0, "Search: ", canvas.theme.key)
+        self._field.draw(line.area(x, 0, line.width, 1))
         self._choices.draw(inside.area(0, y + 2, inside.width, inside.height))
 
 
 def confirm(shell: Shell, question: str, text: str, yes: str, action: Callable[[], object]) -> None:
-    """The cursor starts on No, so that a stray Enter destroys nothing."""
+    """Ask before doing something. The cursor starts on No, so a stray Enter destroys nothing."""
     items = [Item("No, go back", lambda: None, "n"), Item(yes, action, "y")]
     shell.open(Menu(shell, question, items, text))
 
@@ -252,8 +174,9 @@ class Reader(Dialog):
     ) -> None:
         super().__init__(shell, heading)
         self._lines = lines
-        self._top: int | None = None if at_end else 0  # None follows the end
-        self._last_top = self._height = 0
+        self._top: int | None = None if at_end else 0  # the top line; None stays at the end
+        self._last_top = 0  # the top line when the end is in view
+        self._height = 0
 
     def _scroll(self, lines: int) -> None:
         top = (self._last_top if self._top is None else self._top) + lines
@@ -286,7 +209,7 @@ class Reader(Dialog):
 
 
 def flow(chips: Sequence[Span], width: int) -> list[list[Span]]:
-    """Lines of chips with a space between them, wrapped to a width."""
+    """Lay out short pieces of text in lines of a width, with a space between them."""
     lines: list[list[Span]] = [[]]
     used = 0
     for chip in chips:

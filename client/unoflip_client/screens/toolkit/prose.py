@@ -1,21 +1,23 @@
-"""Tells keys from prose, which is typed or pasted where no line of text is open.
+"""Tells keys from prose, which is typed or pasted while no line of text is open.
 
-Characters that follow each other closely are prose once one of them is no key, or comes straight
-after one that can't be undone. So that step waits a moment, and is then not taken.
+Somebody who types "draw please" without opening the chat must not draw a card. So a step that can't
+be undone waits a moment, and is dropped if the characters after it look like a word.
 """
 
 from collections.abc import Callable
 from typing import Protocol
 
 from unoflip_client.model.clock import Clock, Timer
-from unoflip_client.screens.toolkit.keyboard import Stroke
-from unoflip_client.screens.toolkit.page import Key, Page
+from unoflip_client.screens.toolkit.keys import Key, Stroke
+from unoflip_client.screens.toolkit.page import Page
 
 HOLD_SECONDS = 0.25  # for the second letter of a word
 PAUSE_SECONDS = 0.6  # a longer one between two characters ends the typing
 
 
 class Pages(Protocol):
+    """What the guard needs of the shell."""
+
     clock: Clock
     pages: list[Page]
 
@@ -26,48 +28,55 @@ class Pages(Protocol):
 class ProseGuard:
     def __init__(self, shell: Pages) -> None:
         self._shell = shell
-        self._typed = ""
+        self._typed = ""  # since the last pause
         self._typed_at = 0.0
-        self._last = ""  # what the latest key meant
-        self._depth = 0  # of the pages before the first character
+        self._last_meaning = ""  # of the latest stroke, to notice a key that repeats
+        self._pages_before = 0  # how many were open before the first character
         self._stray = ""  # the latest character that was no key
-        self._muted = self._in_doubt = False
+        self._is_ignoring = False  # the rest of some prose that no field could take
+        self._is_trying_key = False  # which may turn out to begin a word
         self._held: list[Callable[[], object]] = []
         self._timer: Timer | None = None
 
     def commit(self, step: Callable[[], object]) -> None:
-        """For what can't be undone. It waits if its key may be the start of a word."""
-        if self._in_doubt:
+        """Take a step that can't be undone, or hold it if its key may be the start of a word."""
+        if self._is_trying_key:
             self._held.append(step)
         else:
             step()
 
     def release(self) -> None:
-        """Whatever was typed was meant as keys."""
+        """Take the steps that are held, since whatever was typed was meant as keys."""
         held = self._held
         self._forget()
         for step in held:
             step()
 
     def press(self, stroke: Stroke, key: Key | None, *, text_follows: bool) -> None:
-        """`key` is the stroke's binding, and `text_follows` says that more came in its read."""
+        """Handle a stroke, whose binding is `key`.
+
+        `text_follows` says that it is inside a paste.
+        """
         now = self._shell.clock.time()
-        if (gap := now - self._typed_at) > PAUSE_SECONDS:
+        gap = now - self._typed_at
+        self._typed_at = now
+        if gap > PAUSE_SECONDS:
             self.release()
         meaning = key.names if key else stroke.name
-        self._typed_at, repeated, self._last = now, meaning == self._last, meaning
-        ends_words = stroke.name in ("enter", "tab") and (self._stray or self._muted)
+        repeated = meaning == self._last_meaning
+        self._last_meaning = meaning
+        ends_words = stroke.name in ("enter", "tab") and (self._stray or self._is_ignoring)
         if not (stroke.text or text_follows or ends_words):
             self.release()
             if key:
                 key.press()
             return
         if not self._typed:
-            self._depth = len(self._shell.pages)
+            self._pages_before = len(self._shell.pages)
         self._typed += stroke.text or " "
         if repeated and stroke.name != "paste" and (self._held or self._stray):
             return
-        if self._muted or self._is_prose(stroke, key, gap, repeated=repeated):
+        if self._is_ignoring or self._is_prose(stroke, key, gap, repeated=repeated):
             self._divert()
         elif key:
             self._try(key)
@@ -81,16 +90,19 @@ class ProseGuard:
             return False
         if key is None:
             return True
-        if self._stray:  # unless the player has just switched the layout
+        if self._stray:  # a word, unless the player has just switched from another alphabet
             return self._stray.isascii() or not stroke.text.isalnum()
-        return (key.alone and gap < HOLD_SECONDS) or (bool(self._held) and not key.quick)
+        if key.alone and gap < HOLD_SECONDS:
+            return True
+        return bool(self._held) and not key.quick
 
     def _try(self, key: Key) -> None:
-        self._stray, self._in_doubt = "", True
+        self._stray = ""
+        self._is_trying_key = True
         try:
             key.press()
         finally:
-            self._in_doubt = False
+            self._is_trying_key = False
         if self._timer:
             self._timer.cancel()
         self._timer = self._shell.later(HOLD_SECONDS, self.release) if self._held else None
@@ -101,16 +113,21 @@ class ProseGuard:
             self._shell.notify(f"{text} is no key here: switch your keyboard to a Latin layout.")
 
     def _divert(self) -> None:
-        """Close what its first letters opened, and give it to a line of text if there is one."""
+        """Treat what was typed as prose.
+
+        Any dialog that its first letters opened is closed, and the text goes to the page's field.
+        """
         typed, pages = self._typed, self._shell.pages
         self._forget()
-        del pages[max(self._depth, 1) :]
+        del pages[max(self._pages_before, 1) :]
         if not pages[-1].take_prose(typed):
-            self._muted = True
+            self._is_ignoring = True
             self._shell.notify("That looked like typing, so it did nothing.")
 
     def _forget(self) -> None:
         if self._timer:
             self._timer.cancel()
         self._typed = self._stray = ""
-        self._held, self._timer, self._muted = [], None, False
+        self._held = []
+        self._timer = None
+        self._is_ignoring = False

@@ -1,142 +1,111 @@
-"""The terminal: it draws the top page, hands it keys and clicks, and is always restored."""
+"""The shell holds the open pages, hands them keys and clicks, and paints them into frames.
+
+It knows nothing of terminals. A `Display` shows its frames, and tells it what the player does.
+"""
 
 import asyncio
-import os
-import sys
-from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
-from itertools import zip_longest
-from typing import Any
-
-from prompt_toolkit import Application
-from prompt_toolkit.data_structures import Point
-from prompt_toolkit.input import Input
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.key_binding.bindings.mouse import load_mouse_bindings
-from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import Layout, Window
-from prompt_toolkit.layout.mouse_handlers import MouseHandler, MouseHandlers
-from prompt_toolkit.layout.screen import Char, Screen, WritePosition
-from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
-from prompt_toolkit.output import ColorDepth, Output
+from typing import Any, Protocol
 
 from unoflip_client.model.clock import Clock, Timer
-from unoflip_client.screens.toolkit.canvas import (
-    GLYPHS,
-    Canvas,
-    Frame,
-    can_encode,
-    cell,
-    columns,
-    wrap,
-)
-from unoflip_client.screens.toolkit.keyboard import Keyboard, Stroke
-from unoflip_client.screens.toolkit.output import keep_columns, write_escape
-from unoflip_client.screens.toolkit.page import Key, Page, footer_keys
+from unoflip_client.screens.toolkit.canvas import GLYPHS, Canvas, Frame, can_encode, cell, wrap
+from unoflip_client.screens.toolkit.keys import Stroke, draw_footer
+from unoflip_client.screens.toolkit.page import Page
 from unoflip_client.screens.toolkit.prose import ProseGuard
-from unoflip_client.screens.toolkit.theme import Theme, color_depth, theme_for
+from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.cards import Side
 
 MIN_WIDTH, MIN_HEIGHT = 80, 24
-UNUSED_COLUMNS = int(sys.platform == "win32")  # prompt_toolkit keeps off the last one there
-SAVE_TITLE, RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 NOTICE_SECONDS = 5
-_MOUSE = (Keys.Vt100MouseEvent, Keys.WindowsMouseEvent, Keys.ScrollUp, Keys.ScrollDown)
-_NO_KEYS = (Keys.CPRResponse, Keys.Ignore)
-_WHITESPACE = ("enter", "tab")
-_WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
+
+# What runs on a shell: it shows pages until it is done, and returns a closing sentence.
+Program = Callable[["Shell"], Coroutine[Any, Any, str]]
+
+
+class Display(Protocol):
+    """Where a shell is shown. It calls the shell's `paint`, `press`, `click` and `scroll`."""
+
+    @property
+    def encoding(self) -> str:
+        """The encoding of the characters that it can show."""
+
+    @property
+    def unused_columns(self) -> int:
+        """How many columns of its window it can't draw on."""
+
+    async def run(self, shell: "Shell", on_open: Callable[[], None]) -> None:
+        """Show the shell until `close` is called or the player is gone, and then tidy up."""
+
+    def close(self) -> None: ...
+
+    def invalidate(self) -> None:
+        """Have a new frame painted soon."""
+
+    def ring(self) -> None: ...
+
+    def theme(self, side: Side) -> Theme: ...
 
 
 class Shell:
-    owns_process = True  # so Ctrl-Z suspends it, and SIGINT is a key
-
-    def __init__(
-        self,
-        settings: Settings,
-        input: Input,
-        output: Output,
-        clock: Clock | None = None,
-        depth: ColorDepth | None = None,
-    ) -> None:
+    def __init__(self, settings: Settings, display: Display, clock: Clock | None = None) -> None:
         self.settings = settings
         self.clock: Clock = clock or asyncio.get_running_loop()
         self.pages: list[Page] = []  # a screen, then the dialogs on top of it
-        self._output, self._depth = output, depth or color_depth(output, os.environ)
-        self.prose, self._keyboard = ProseGuard(self), Keyboard()
-        self._frame: Frame | None = None
-        self._expiry: Timer | None = None
-        self._notice, self._notice_until = "", 0.0
+        self.prose = ProseGuard(self)
         self.notice_seconds: float = NOTICE_SECONDS
-        self._title = ""
-        self._too_small = False
+        self._display = display
+        self._outcome: str | BaseException | None = None
+        self._frame: Frame | None = None
+        self._expiry: Timer | None = None  # for when that frame goes out of date
+        self._notice = ""
+        self._notice_until = 0.0
+        self._is_too_small = False
         self._tasks: set[asyncio.Task[Any]] = set()
         self._drawn = asyncio.Event()
-        self.application: Application[str] = Application(
-            Layout(_Surface(self)),
-            key_bindings=self._bindings(),
-            full_screen=True,
-            mouse_support=True,
-            color_depth=self._depth,
-            include_default_pygments_style=False,
-            max_render_postpone_time=None,
-            erase_when_done=True,
-            input=input,
-            output=output,
-        )
-        self.application.ttimeoutlen = 0.05
-        self._own_keys: dict[str, Callable[[], object]] = {
-            Keys.ControlC: self._interrupt,
-            Keys.SIGINT: self._interrupt,
-            Keys.ControlL: self.application.renderer.clear,
-        }
-        if self.owns_process:
-            self._own_keys[Keys.ControlZ] = self.application.suspend_to_background
-        keep_columns(output)
 
-    async def run(self, story: Callable[["Shell"], Coroutine[Any, Any, str]]) -> str:
-        """Keep the terminal until `story` gives a closing sentence, or anything fails."""
+    # Running
 
-        async def tell() -> None:
-            self.exit(await story(self))
+    async def run(self, program: Program) -> str:
+        """Keep the display until the program returns its closing sentence, or anything fails."""
+
+        async def run_program() -> None:
+            self.exit(await program(self))
 
         def begin() -> None:
-            self.spawn(tell())
+            self.spawn(run_program())
 
-        write_escape(self._output, SAVE_TITLE)
         try:
-            return await self.application.run_async(
-                begin, set_exception_handler=False, handle_sigint=self.owns_process
-            )
-        except EOFError:
-            return ""
+            await self._display.run(self, begin)
         finally:
-            self._output.clear_title()
-            write_escape(self._output, RESTORE_TITLE)
-            self._output.flush()
             if self._expiry:
                 self._expiry.cancel()
             for task in self._tasks:
                 task.cancel()
+            outcome = self._outcome
             await asyncio.gather(*self._tasks, return_exceptions=True)
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome or ""
 
     def exit(self, outcome: str | BaseException = "") -> None:
-        if self.application.future and not self.application.future.done():
-            if isinstance(outcome, str):
-                self.application.exit(result=outcome)
-            else:
-                self.application.exit(exception=outcome)
+        """End `run` with a closing sentence or an error. The first outcome counts."""
+        if self._outcome is None:
+            self._outcome = outcome
+        self._display.close()
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
-        """For callbacks: a failure ends `run`, instead of being printed over the screen."""
+        """Make a failure in a callback end `run`, instead of being printed over the screen."""
         try:
             yield
         except Exception as error:
             self.exit(error)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Start a task that ends with the shell, and whose failure ends the shell."""
+
         def finished(task: asyncio.Task[Any]) -> None:
             self._tasks.discard(task)
             if not task.cancelled() and (error := task.exception()):
@@ -148,6 +117,8 @@ class Shell:
         return task
 
     def later(self, delay: float, callback: Callable[[], object]) -> Timer:
+        """Call back after a delay, and then redraw."""
+
         def call() -> None:
             with self.guarded():
                 callback()
@@ -155,12 +126,15 @@ class Shell:
 
         return self.clock.call_later(delay, call)
 
+    # What pages ask for
+
     def show(self, page: Page) -> None:
+        """Make a page the screen, and close every dialog."""
         self.pages = [page]
         self.redraw()
 
     async def show_first(self, page: Page) -> None:
-        """Show a page, and wait until it is on the screen: slow imports come after."""
+        """Show a page and wait until it is painted, so that slow imports can come after."""
         self._drawn.clear()
         self.show(page)
         await self._drawn.wait()
@@ -177,179 +151,131 @@ class Shell:
     def redraw(self) -> None:
         if self._frame:
             self._frame.clicks.clear()  # what they point at may be gone
-        self.application.invalidate()
+        self._display.invalidate()
 
     def notify(self, sentence: str) -> None:
         """Show a sentence above the footer, until the next key or for a few seconds."""
-        self._notice, self._notice_until = sentence, self.clock.time() + self.notice_seconds
+        self._notice = sentence
+        self._notice_until = self.clock.time() + self.notice_seconds
         self.redraw()
 
     def ring(self) -> None:
         if self.settings.bell:
-            self._output.bell()
+            self._display.ring()
 
     def theme(self, side: Side) -> Theme:
-        return theme_for(side, self._depth)
+        return self._display.theme(side)
 
-    def _bindings(self) -> KeyBindings:
-        bindings = KeyBindings()
-        # Eager bindings hide all of prompt_toolkit's own, so those of the mouse are added again.
-        bindings.add(Keys.Any, eager=True)(self._on_key)
-        for binding in load_mouse_bindings().bindings:
-            bindings.add(*binding.keys, eager=True)(binding.handler)
-        return bindings
+    # What a display reports
 
-    def _on_key(self, event: KeyPressEvent) -> None:
-        """It takes the whole read up to any click, since only that tells Escape from Alt."""
-        presses, waiting = list(event.key_sequence), event.key_processor.input_queue
-        while waiting and waiting[0].key not in _MOUSE:
-            presses.append(waiting.popleft())
-        strokes = self._keyboard.read([press for press in presses if press.key not in _NO_KEYS])
+    def press(self, stroke: Stroke, *, pasted: bool = False) -> bool:
+        """Handle a key. `pasted` marks an Enter or a Tab in the middle of pasted text.
+
+        Returns False if the key only woke the screen. Whatever came with it should be dropped.
+        """
         with self.guarded():
-            for stroke, following in zip_longest(strokes, strokes[1:], fillvalue=Stroke("")):
-                if stroke.name in self._own_keys:
-                    self.prose.release()
-                    self._own_keys[stroke.name]()
-                elif self._hears_input():
-                    # A paste that the terminal doesn't mark has its line breaks in the same read.
-                    more = bool(following.text) or following.name in _WHITESPACE
-                    self._press(stroke, pasted=more and stroke.name in _WHITESPACE)
-                else:
-                    break
+            if self._wake():
+                self._hand_to_page(stroke, pasted=pasted)
+                return True
+        return False
 
-    def _interrupt(self) -> None:
-        if not (self.pages and self.pages[0].interrupt()):
-            self.exit()
+    def click(self, x: int, y: int) -> None:
+        """Handle a click on a cell of the latest frame."""
+        with self.guarded():
+            if self._wake():
+                self.prose.release()
+                if self._frame and (action := self._frame.click_at(x, y)):
+                    self.redraw()
+                    action()
 
-    def _press(self, stroke: Stroke, *, pasted: bool = False) -> None:
+    def scroll(self, step: int) -> None:
+        """Handle a turn of the mouse wheel: -1 is up, and 1 is down."""
+        with self.guarded():
+            if self._wake():
+                self.prose.release()
+                self._hand_to_page(Stroke("wheel-up" if step < 0 else "wheel-down"), pasted=False)
+
+    def interrupt(self) -> None:
+        """Handle Ctrl-C, which quits unless the screen has a question to ask first."""
+        with self.guarded():
+            self.prose.release()
+            if not (self.pages and self.pages[0].interrupt()):
+                self.exit()
+
+    def _wake(self) -> bool:
+        """Note that the player did something. Returns whether a page should handle it."""
+        self._notice = ""
+        self._display.invalidate()
+        return bool(self.pages) and not self.pages[0].intercept()
+
+    def _hand_to_page(self, stroke: Stroke, *, pasted: bool) -> None:
         page = self.pages[-1]
         field = page.field()
-        if self._too_small and len(self.pages) == 1 and stroke.name != "q":
+        if self._is_too_small and len(self.pages) == 1 and stroke.name != "q":
             return  # no move is made blind
         if field and (stroke.text or pasted):
             field.type(stroke.text or " ")
             return
-        keys = page.keys() + (field.keys() if field else [])
+        keys = page.keys()
+        if field:
+            keys = keys + field.keys()
         key = next((key for key in keys if stroke.name in key.names.split()), None)
         self.prose.press(stroke, key, text_follows=pasted)
 
-    def on_mouse(self, event: MouseEvent) -> Any:
-        clicked = (event.event_type, event.button) == (MouseEventType.MOUSE_DOWN, MouseButton.LEFT)
-        if not clicked and event.event_type not in _WHEEL:
-            return NotImplemented  # so that moving the mouse redraws nothing
-        with self.guarded():
-            if not self._hears_input():
-                return None
-            self.prose.release()
-            if not clicked:
-                self._press(Stroke(_WHEEL[event.event_type]))
-            elif self._frame and (click := self._frame.click_at(*event.position)):
-                self.redraw()
-                click()
-        return None
-
-    def _hears_input(self) -> bool:
-        self._notice = ""
-        return bool(self.pages) and not self.pages[0].intercept()
-
-    @property
-    def _in_view(self) -> list[Page]:
-        """The topmost screen, then the dialogs on it."""
-        screens = [place for place, page in enumerate(self.pages) if page.fills_window]
-        return self.pages[max(screens, default=0) :]
+    # Painting
 
     def paint(self, width: int, height: int) -> Frame:
-        encoding = self._output.encoding() or "ascii"
+        """Draw the pages as they are now. Clicks then refer to this frame."""
+        encoding = self._display.encoding
         ascii = self.settings.ascii or not can_encode(GLYPHS, encoding)
-        theme = self.theme(self._in_view[0].side() if self.pages else "dark")
+        theme = self.theme(self._visible_pages[0].side() if self.pages else "dark")
         blank = cell(" ", f"{theme.paper} " if self.pages else "")
         rows = [[blank] * max(width, 1) for _ in range(max(height, 1))]
         frame = self._frame = Frame(rows, self.clock.time(), ascii, encoding)
         if self.pages:
             with self.guarded():
+                frame.title = self.pages[0].title()
                 self._draw(Canvas(frame, theme))
             self._drawn.set()
         if self._expiry:
             self._expiry.cancel()
         if frame.expires is not None:
             delay = frame.expires - frame.now
-            self._expiry = self.clock.call_later(delay, self.application.invalidate)
+            self._expiry = self.clock.call_later(delay, self._display.invalidate)
         return frame
 
+    @property
+    def _visible_pages(self) -> list[Page]:
+        """The topmost page that fills the window, and then the dialogs on it."""
+        filling = [place for place, page in enumerate(self.pages) if page.fills_window]
+        return self.pages[max(filling, default=0) :]
+
     def _draw(self, canvas: Canvas) -> None:
-        if (title := self.pages[0].title()) != self._title:
-            self._title = title
-            self._output.set_title(title)
-        width = canvas.width + UNUSED_COLUMNS
-        self._too_small = width < MIN_WIDTH or canvas.height < MIN_HEIGHT
-        if self._too_small:
-            sizes = f"it is {width}x{canvas.height}, and needs {MIN_WIDTH}x{MIN_HEIGHT}"
-            canvas.paragraph(0, f"This window is too small: {sizes}. Make it larger.", "bold")
-            for dialog in self._in_view[1:]:  # such as the question before quitting
+        width = canvas.width + self._display.unused_columns
+        self._is_too_small = width < MIN_WIDTH or canvas.height < MIN_HEIGHT
+        if self._is_too_small:
+            complaint = (
+                f"This window is too small: it is {width}x{canvas.height},"
+                f" and needs {MIN_WIDTH}x{MIN_HEIGHT}. Make it larger."
+            )
+            canvas.paragraph(0, complaint, "bold")
+            for dialog in self._visible_pages[1:]:  # such as the question before quitting
                 dialog.draw(canvas)
             return
         body = canvas.area(0, 0, canvas.width, canvas.height - 1)
-        for page in self._in_view:
+        for page in self._visible_pages:
             canvas.frame.clicks.clear()  # only the top page takes clicks and has the cursor
             canvas.frame.cursor = None
             page.draw(body)
-        if self.pages[1:]:
+        if len(self.pages) > 1:
             self.pages[0].draw_reminder(body.area(0, body.height - 1, body.width, 1))
-        if self._notice and canvas.frame.now < self._notice_until:
-            canvas.frame.expire_in(self._notice_until - canvas.frame.now)
-            lines = wrap(self._notice, body.width - 2)
-            body.banner(body.height - len(lines), lines, canvas.theme.alert)
+        self._draw_notice(body)
         footer = canvas.area(0, body.height, canvas.width, 1, canvas.theme.panel)
-        _draw_footer(footer, self.pages[-1].keys())
+        draw_footer(footer, self.pages[-1].keys())
 
-
-def _draw_footer(bar: Canvas, keys: list[Key]) -> None:
-    keys = footer_keys(keys)
-    for extra in reversed([key for key in keys if key.extra]):
-        if sum(columns(f"{key.cap} {key.label}") + 2 for key in keys) > bar.width:
-            keys.remove(extra)
-    widths = [columns(f"{key.cap} {key.label}") for key in keys]
-    spare = bar.width - sum(widths) - 2 * (len(keys) - 1)
-    x, gap = int(spare > 0), 2 if spare >= 0 else 1
-    for key, width in zip(keys, widths, strict=True):
-        button = bar.area(x, 0, width, 1, bar.theme.alert if key.urgent else None)
-        button.spans(0, 0, [(key.cap, "" if key.urgent else bar.theme.key), (f" {key.label}", "")])
-        button.on_click(key.press)
-        x += width + gap
-
-
-class _Surface(Window):
-    """The whole screen as one window, which skips prompt_toolkit's slower text layout."""
-
-    def __init__(self, shell: Shell) -> None:
-        super().__init__()
-        self._shell = shell
-        self._rows: list[list[Char]] = []  # as the terminal shows them
-
-    def write_to_screen(
-        self,
-        screen: Screen,
-        mouse_handlers: MouseHandlers,
-        write_position: WritePosition,
-        parent_style: str,
-        erase_bg: bool,
-        z_index: int | None,
-    ) -> None:
-        width, height = write_position.width, write_position.height
-        frame = self._shell.paint(width, height)
-        handlers = defaultdict[int, MouseHandler](lambda: self._shell.on_mouse)
-        before = self._shell.application.renderer.last_rendered_screen
-        if before:
-            before.data_buffer.clear()
-        for y, row in enumerate(frame.rows):
-            mouse_handlers.mouse_handlers[y] = handlers
-            # It compares the two screens cell by cell, so neither gets a row that is the same.
-            if before is None or row != self._rows[y]:
-                screen.data_buffer[y].update(enumerate(row))
-                if before:
-                    before.data_buffer[y].update(enumerate(self._rows[y]))
-        self._rows = frame.rows
-        screen.height = height
-        if frame.cursor:
-            screen.show_cursor = True
-            screen.set_cursor_position(self, Point(*frame.cursor))
+    def _draw_notice(self, body: Canvas) -> None:
+        seconds_left = self._notice_until - body.frame.now
+        if self._notice and seconds_left > 0:
+            body.frame.expire_in(seconds_left)
+            lines = wrap(self._notice, body.width - 2)
+            body.banner(body.height - len(lines), lines, body.theme.alert)

@@ -1,9 +1,8 @@
 """Colours for each side of the cards, chosen for each depth of terminal."""
 
-from collections.abc import Mapping
 from functools import cache
 
-from prompt_toolkit.output import ColorDepth, Output
+from prompt_toolkit.output import ColorDepth
 
 from unoflip_net.engine.cards import SIDES, Color, Side
 
@@ -86,7 +85,11 @@ _PLAYERS = (
 
 
 class Theme:
-    """prompt_toolkit styles. Without colour, bold and reverse carry the same meanings."""
+    """The styles for one side of the cards.
+
+    A style is a string in prompt_toolkit's notation. An ink is a text colour, and a paper is a
+    background. Without colour, bold and reverse carry the same meanings.
+    """
 
     def __init__(self, side: Side, depth: ColorDepth) -> None:
         self.side = side
@@ -117,9 +120,11 @@ class Theme:
         self.badge = [self._block(shades["felt"], ink) for ink in players]
 
     def _block(self, ink: str, paper: str) -> str:
+        """A style that stands out as a solid block."""
         return "bold reverse" if self.colorless else f"{self._style(ink, paper)} bold"
 
     def _style(self, ink: str, paper: str = "") -> str:
+        """A style from shades that are spelt for all three depths."""
         if self.colorless:
             return ""
         column = _DEPTHS.index(self._depth)
@@ -130,18 +135,3 @@ class Theme:
 @cache
 def theme_for(side: Side, depth: ColorDepth) -> Theme:
     return Theme(side, depth)
-
-
-def color_depth(output: Output, environment: Mapping[str, str]) -> ColorDepth:
-    if environment.get("NO_COLOR"):
-        return ColorDepth.DEPTH_1_BIT
-    if (chosen := environment.get("PROMPT_TOOLKIT_COLOR_DEPTH")) in set(ColorDepth):
-        return ColorDepth(chosen)
-    term = environment.get("TERM", "")
-    if environment.get("COLORTERM") in ("truecolor", "24bit"):
-        return ColorDepth.DEPTH_24_BIT
-    if term.startswith("vt"):
-        return ColorDepth.DEPTH_1_BIT
-    if term == "ansi" or term.endswith(("-16color", "-color")):
-        return ColorDepth.DEPTH_4_BIT
-    return output.get_default_color_depth()

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from msgspec import structs
 
-from unoflip_client.model.learning.lesson import FORGOT_UNO, OFF_SCRIPT, Lesson, Terms
+from unoflip_client.model.learning.lesson import FOR_SCREEN, FORGOT_UNO, OFF_SCRIPT, Lesson
 from unoflip_client.model.learning.offer import offers_lesson
 from unoflip_client.model.learning.script import STEPS, stacked_deck
 from unoflip_client.model.plan import Applicant, Hosting, Plan
@@ -20,7 +20,7 @@ from unoflip_protocol.wire.vetting import vet
 
 def steps(name="Ann"):
     """The lesson at each of its steps, with the news since the step before."""
-    lesson = Lesson(name, Terms("press b", "press h"))
+    lesson = Lesson(name, FOR_SCREEN)
     news = lesson.begin(pace=0)
     while not lesson.is_over:
         yield lesson, news
@@ -63,7 +63,7 @@ def test_what_the_coach_says_is_so():
     views, told, texts = {}, {}, {}
     for title, (lesson, news) in zip([*(s.title for s in STEPS), "Scoring"], steps(), strict=True):
         views[title], texts[title] = tables(news)[-1].view, lesson.coaching.text
-        told[title] = " ".join(line for table in tables(news) for line in narrate(table))
+        told[title] = " ".join(str(line) for table in tables(news) for line in narrate(table))
 
     def colors(title):
         return Counter(COLOR_OF[card.face] for card in views[title].hand)

@@ -36,7 +36,7 @@ class Case:
         twin = self.game.copy(list)
         twin.apply(self.seat, action)
         if twin.state.phase == "answer":
-            warned = action != self.action or "unless" in self.sentence
+            warned = action != self.action or "That fails" in self.sentence
             if action == self.action and "is challenged" in self.sentence:
                 assert twin.state.bluffed, self.sentence
             if warned or CHALLENGE in twin.legal_actions(twin.turn):

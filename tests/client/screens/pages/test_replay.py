@@ -9,7 +9,8 @@ from tests.support.clients.staged import staged
 from tests.support.clients.terminal import terminal
 from tests.support.positions import position
 from tests.support.records import played_badly
-from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS, Replay
+from unoflip_client.model.learning.autoplay import AUTOPLAY_SECONDS
+from unoflip_client.model.learning.replay import Replay
 from unoflip_client.screens.pages.outside.replay import open_last_round, watch
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.round import Round

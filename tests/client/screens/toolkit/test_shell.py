@@ -1,153 +1,89 @@
-"""The terminal is understood, and always given back."""
+"""The game's screens run on any display. This one is a few lines, and has no terminal."""
 
 import asyncio
-import os
-import select
-import subprocess
-import sys
+from contextlib import asynccontextmanager
 
-import pytest
-from prompt_toolkit.input import create_pipe_input
-from prompt_toolkit.key_binding import KeyPress
-from prompt_toolkit.layout.screen import Char
-from prompt_toolkit.output import ColorDepth, DummyOutput
-from prompt_toolkit.output.vt100 import Vt100_Output
-
-from tests.support.clients.terminal import terminal
-from tests.support.processes import UNOFLIP, wait_until
-from unoflip_client.screens.toolkit.canvas import Canvas, Frame
-from unoflip_client.screens.toolkit.keyboard import Keyboard
-from unoflip_client.screens.toolkit.page import Key, Waiting
+from tests.support.clients.staged import StagedSession
+from tests.support.clients.terminal import FakeClock
+from tests.support.hosts import until
+from tests.support.positions import position
+from unoflip_client.profile import Profile
+from unoflip_client.screens.toolkit.keys import Stroke
 from unoflip_client.screens.toolkit.shell import Shell
-from unoflip_client.screens.toolkit.terminal import draws_glyphs_wide
-from unoflip_client.screens.toolkit.theme import color_depth, theme_for
-from unoflip_net.cli import run
+from unoflip_client.screens.toolkit.theme import ColorDepth, theme_for
+from unoflip_client.screens.visiting import stay
+from unoflip_client.visit import Visit
 from unoflip_net.config.settings import Settings
-
-RESTORED = ("\x1b[?1049l", "\x1b[?1000l", "\x1b[?25h", "\x1b[23;2t")
-
-
-@pytest.mark.parametrize(
-    ("environment", "depth"),
-    [
-        ({"TERM": "xterm-256color"}, ColorDepth.DEPTH_8_BIT),
-        ({"COLORTERM": "truecolor"}, ColorDepth.DEPTH_24_BIT),
-        ({"COLORTERM": "truecolor", "NO_COLOR": "1"}, ColorDepth.DEPTH_1_BIT),
-        ({"TERM": "xterm-16color"}, ColorDepth.DEPTH_4_BIT),
-        ({"TERM": "linux"}, ColorDepth.DEPTH_4_BIT),
-    ],
-)
-def test_the_colour_depth_follows_the_environment(environment, depth):
-    output = Vt100_Output(sys.stdout, lambda: None, environment.get("TERM"))
-    assert color_depth(output, environment) is depth
+from unoflip_net.engine.actions import DRAW
 
 
-@pytest.mark.parametrize("where", ["key", "drawing", "task"])
-async def test_a_crash_restores_the_terminal_and_is_raised(where):
-    def crash(*_):
-        raise ZeroDivisionError
+class BareDisplay:
+    encoding, unused_columns = "utf-8", 0
 
-    async def story(shell):
-        async def crash_later():
-            crash()
+    def __init__(self):
+        self.closed = asyncio.Event()
+        self.is_stale = False
+        self.rings = 0
 
-        page = Waiting("Fine so far.", shell.exit)
-        actions = {
-            "key": crash,
-            "drawing": lambda: setattr(page, "draw", crash),
-            "task": lambda: shell.spawn(crash_later()),
-        }
-        page.keys = lambda: [Key("x", "", actions[where])]
-        shell.show(page)
-        await asyncio.Event().wait()
+    async def run(self, shell, on_open):
+        self.shell = shell
+        on_open()
+        await self.closed.wait()
 
-    async with terminal(story) as screen:
-        await screen.press("x")
-        with pytest.raises(ZeroDivisionError):
-            await screen.closed()
-        ending = screen.written.rpartition("Fine so far.")[2]
-        assert all(sequence in ending for sequence in RESTORED)
+    def close(self):
+        self.closed.set()
 
+    def invalidate(self):
+        self.is_stale = True
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
-def test_sigterm_restores_the_terminal():
-    import termios
+    def ring(self):
+        self.rings += 1
 
-    ours, theirs = os.openpty()
-    termios.tcsetwinsize(theirs, (24, 80))
-    modes, written = termios.tcgetattr(theirs), bytearray()
+    def theme(self, side):
+        return theme_for(side, ColorDepth.DEPTH_24_BIT)
 
-    def has_written(text):
-        while select.select([ours], [], [], 0)[0]:
-            written.extend(os.read(ours, 65536))
-        return text.encode() in written
-
-    process = subprocess.Popen(
-        [*UNOFLIP, "join", "No such game", "--name", "Ann", "--bind", "127.0.0.1"],
-        stdin=theirs,
-        stdout=theirs,
-        stderr=theirs,
-        env=dict(os.environ, TERM="xterm"),
-    )
-    try:
-        wait_until(lambda: has_written("quit"))
-        assert termios.tcgetattr(theirs) != modes
-        written.clear()
-        process.terminate()
-        wait_until(lambda: has_written("") and process.poll() is not None)
-        assert all(map(has_written, RESTORED)) and not has_written("Traceback")
-        assert termios.tcgetattr(theirs) == modes
-    finally:
-        process.kill()
-        process.wait()
-        os.close(ours)
-        os.close(theirs)
+    def paint(self):
+        self.is_stale = False
+        self.frame = self.shell.paint(80, 24)
+        return ["".join(cell.char for cell in row) for row in self.frame.rows]
 
 
-async def test_a_console_without_escape_codes_is_sent_none():
-    async def story(_):
-        return "Done."
-
-    output, written = DummyOutput(), []
-    output.write_raw = written.append
-    with create_pipe_input() as pipe:
-        assert await Shell(Settings(), pipe, output).run(story) == "Done."
-    assert "\x1b" not in "".join(written)
-
-
-def test_a_console_that_cant_show_a_screen_gets_plain_mode(monkeypatch):
-    monkeypatch.setattr("unoflip_client.commands.player.has_terminal", lambda: True)
-    monkeypatch.setattr("unoflip_client.screens.toolkit.terminal.create_output", lambda: 1 / 0)
-    monkeypatch.setattr("unoflip_client.plain.app.run_plain", lambda *_: 7)
-    assert run(["--bind", "127.0.0.1"]) == 7
+@asynccontextmanager
+async def at_table():
+    host = StagedSession(position("red 3", ["blue 5, blue 1", "green 2"]))
+    display, clock = BareDisplay(), FakeClock()
+    shell = Shell(Settings(animations=False, bell=True), display, clock)
+    visit = Visit(Profile(None, shell.settings), host, "person", clock)
+    display.running = asyncio.create_task(shell.run(lambda shell: stay(shell, visit)))
+    await until(lambda: visit.situation.status == "connected")
+    host.arrive({})
+    clock.advance(1)
+    yield display, host
+    shell.exit()
+    await display.running
 
 
-@pytest.mark.parametrize(
-    ("code_page", "environment", "wide"),
-    [
-        *[(f"cp{number}", {}, True) for number in (932, 936, 949, 950)],
-        ("cp932", {"WT_SESSION": "1"}, False),
-        ("cp437", {}, False),
-        ("UTF-8", {}, False),
-    ],
-)
-def test_east_asian_classic_consoles_get_ascii(monkeypatch, code_page, environment, wide):
-    monkeypatch.setattr(os, "environ", environment)
-    monkeypatch.setattr(os, "device_encoding", lambda _: code_page)
-    assert draws_glyphs_wide() == wide
+async def test_a_frame_has_the_table_and_the_title_and_a_click_on_it_moves():
+    async with at_table() as (display, host):
+        rows = display.paint()
+        assert any("Your turn: nothing fits" in row for row in rows)
+        assert (display.frame.title, display.rings) == ("YOUR TURN - UNO Flip", 1)
+        display.shell.click(rows[-1].index("d draw"), len(rows) - 1)
+        assert host.moves == [DRAW] and display.is_stale
 
 
-def test_surrogate_halves_are_joined_across_reads_and_lone_ones_dropped():
-    keyboard = Keyboard()
-    reads = [keyboard.read([KeyPress(half, half)]) for half in "\ud83d\ude00\ude00\ud83da"]
-    assert [stroke.text for read in reads for stroke in read] == ["😀", "a"]
+async def test_keys_and_the_wheel_ask_for_a_new_frame():
+    async with at_table() as (display, _):
+        display.paint()
+        display.shell.scroll(-1)
+        assert display.is_stale and any("What has happened" in row for row in display.paint())
+        display.shell.press(Stroke("escape"))
+        assert display.is_stale and not any("What has happened" in row for row in display.paint())
 
 
-@pytest.mark.parametrize("x", range(8))
-def test_drawing_over_part_of_a_joined_character_blanks_the_rest(x):
-    frame = Frame([[Char(" ")] * 9], 0, False, "utf-8")
-    canvas = Canvas(frame, theme_for("dark", ColorDepth.DEPTH_8_BIT))
-    canvas.put(1, 0, "👨\u200d👩\u200d👧")
-    canvas.put(x, 0, "#")
-    assert sum(cell.width for cell in frame.rows[0]) == 9
-    assert any("👧" in cell.char for cell in frame.rows[0]) == (x in (0, 7))
+async def test_two_interrupts_end_the_shell_with_the_closing_sentence():
+    async with at_table() as (display, _):
+        display.shell.interrupt()
+        assert any("Quit?" in row for row in display.paint())
+        display.shell.interrupt()
+        assert (await display.running).startswith("You left the game")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
+from unoflip_net.engine.scoring import Scoring
 from unoflip_protocol.messages.updates import TableSummary
 
 NARROWEST, WIDEST = 21, 32  # of a column
@@ -11,9 +12,16 @@ BRACE = 5  # columns for the lines and the table's number
 
 
 class Bracket:
-    """Of as many of the latest stages as fit. If one stage is too tall, it has several pages."""
+    """The latest stages of a knockout, as many as fit. If one stage is too tall, it has pages.
 
-    def __init__(self, tables: list[TableSummary], width: int, height: int) -> None:
+    A table's *feeder* is the earlier table that one of its players won. A *root* feeds no table on
+    show.
+    """
+
+    def __init__(
+        self, tables: list[TableSummary], scoring: Scoring, width: int, height: int
+    ) -> None:
+        self._scoring = scoring
         self._stage = tables[-1].stage
         for stages in range(max(width // NARROWEST, 1), 0, -1):
             self._show([table for table in tables if table.stage > self._stage - stages])
@@ -32,18 +40,19 @@ class Bracket:
         self._width = min(width // columns, WIDEST)
 
     def _show(self, tables: list[TableSummary]) -> None:
+        """Work out the feeders and roots among these tables."""
         self._first = tables[0].stage
         seated = {(table.stage, member) for table in tables for member in table.members}
-        self._feeders = {
-            seat: table
-            for table in tables
-            if table.advancing and (seat := (table.stage + 1, table.advancing[0])) in seated
-        }
+        self._feeders: dict[tuple[int, int], TableSummary] = {}  # by stage and member
+        for table in tables:
+            if table.advancing and (table.stage + 1, table.advancing[0]) in seated:
+                self._feeders[table.stage + 1, table.advancing[0]] = table
         feeding = {table.table for table in self._feeders.values()}
         self._roots = [table for table in reversed(tables) if table.table not in feeding]
         self._roots.sort(key=lambda table: (-table.stage, table.number))
 
     def _height(self, table: TableSummary) -> int:
+        """The rows that a table takes, together with its feeders."""
         feeders = (self._feeders.get((table.stage, member)) for member in table.members)
         return sum(self._height(feeder) if feeder else 1 for feeder in feeders)
 
@@ -55,19 +64,24 @@ class Bracket:
         chosen: int | None,
         watch: Callable[[TableSummary], object],
     ) -> None:
-        """`chosen` is the table under the cursor."""
+        """Draw a page.
+
+        `chosen` is the table under the cursor, and a click on a table watches it.
+        """
         theme, width = canvas.theme, self._width
 
         def draw_table(table: TableSummary, y: int) -> int:
-            """From this row on. Returns the row that leads out of it."""
+            """Draw a table and its feeders from a row on. Returns the row that leads out."""
             x, rows = (table.stage - self._first) * width, []
             for place, member in enumerate(table.members):
                 feeder = self._feeders.get((table.stage, member))
                 rows.append(draw_table(feeder, y) if feeder else y)
                 y += self._height(feeder) if feeder else 1
                 seat = canvas.area(x, rows[-1], width - BRACE, 1)
-                style = theme.key if member in table.advancing else theme.dim * table.done
-                end = seat.right(0, f" {seat_figures(table, place)} ", theme.dim)
+                style = theme.dim if table.done else ""
+                if member in table.advancing:
+                    style = theme.key
+                end = seat.right(0, f" {seat_figures(table, place, self._scoring)} ", theme.dim)
                 seat.put(1, 0, fit(names[member], end - 1), style)
             box = canvas.area(x, rows[0], width, rows[-1] - rows[0] + 1)
             if table.stage == self._stage and table.number:
@@ -76,35 +90,55 @@ class Bracket:
             return rows[0] + _draw_brace(brace, table.number, chosen=table.table == chosen)
 
         y, roots = 0, self.pages[page]
-        gap = sum(map(self._height, roots)) + len(roots) - 1 <= canvas.height
+        has_room_for_gaps = sum(map(self._height, roots)) + len(roots) - 1 <= canvas.height
+        gap = 1 if has_room_for_gaps else 0
         for root in roots:
             out = draw_table(root, y)
             y += self._height(root) + gap
             x = (root.stage - self._first + 1) * width + 1
-            going_on = ", ".join(names[member] for member in root.advancing)
             if canvas.width - x >= NARROWEST // 2:
-                text = going_on or ("nobody" if root.done else f"round {root.round}")
-                canvas.put(
-                    x, out, fit(text, canvas.width - x), theme.key if going_on else theme.dim
-                )
+                style = theme.key if root.advancing else theme.dim
+                canvas.put(x, out, fit(_outcome(root, names), canvas.width - x), style)
 
 
-def seat_figures(table: TableSummary, place: int) -> str:
-    """The cards and the score, or what stands for them."""
+def seat_figures(table: TableSummary, place: int, scoring: Scoring) -> str:
+    """What stands beside a player of a tournament's table: their cards, and their score."""
     if table.members[place] in table.absent:
         return "absent"
     if not table.number:
         return "bye"
-    return f"{'' if table.done else table.cards[place]} {table.scores[place]:>3}".lstrip()
+    figures = []
+    if not table.done:
+        figures.append(str(table.cards[place]))
+    if scoring.keeps_totals:
+        figures.append(f"{table.scores[place]:>3}")
+    return " ".join(figures).lstrip()
+
+
+def _outcome(table: TableSummary, names: Mapping[int, str]) -> str:
+    """Who goes on from a table, or how far it is."""
+    if table.advancing:
+        return ", ".join(names[member] for member in table.advancing)
+    return "nobody" if table.done else f"round {table.round}"
 
 
 def _draw_brace(canvas: Canvas, number: int, *, chosen: bool) -> int:
-    last, middle, dim = canvas.height - 1, (canvas.height - 1) // 2, canvas.theme.dim
-    for y in range(canvas.height):
-        canvas.put(0, y, "┐" if y == 0 else "┘" if y == last else "│", dim)
-    canvas.put(0, middle, ("─" if not last else "├" if middle else "┬").ljust(BRACE, "─"), dim)
-    if number:
-        canvas.put(
-            1, middle, f"{'►' if chosen else '─'}{number}", canvas.theme.accent if chosen else dim
-        )
+    """Draw the line that joins a table's players, and return the row that leads out of it."""
+    theme = canvas.theme
+    last = canvas.height - 1
+    middle = last // 2
+    canvas.area(0, 0, 1, canvas.height).fill("│", theme.dim)
+    canvas.put(0, last, "┘", theme.dim)
+    canvas.put(0, 0, "┐", theme.dim)
+    if last == 0:
+        joint = "─"
+    elif middle == 0:
+        joint = "┬"
+    else:
+        joint = "├"
+    canvas.put(0, middle, joint.ljust(BRACE, "─"), theme.dim)
+    if number and chosen:
+        canvas.put(1, middle, f"►{number}", theme.accent)
+    elif number:
+        canvas.put(1, middle, f"─{number}", theme.dim)
     return middle

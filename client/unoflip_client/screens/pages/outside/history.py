@@ -9,7 +9,8 @@ from unoflip_client.history.statistics import Statistics
 from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.outside.replay import open_replay
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, wrap
-from unoflip_client.screens.toolkit.dialogs import Form, Item, Lines, Reader
+from unoflip_client.screens.toolkit.choices import Item
+from unoflip_client.screens.toolkit.dialogs import Form, Lines, Reader
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean
@@ -44,8 +45,12 @@ def _match_item(shell: Shell, profile: Profile, match: PastMatch) -> Item:
         except UnoflipError as error:
             shell.notify(str(error))
 
-    won = any(row.member in match.played_as for row in winners(match.scores))
-    outcome = "won" if won else "lost" if match.finished else "unfinished"
+    if any(row.member in match.played_as for row in winners(match.scores)):
+        outcome = "won"
+    elif match.finished:
+        outcome = "lost"
+    else:
+        outcome = "unfinished"
     when = f"{wording.ended(match):%d %b %H:%M}"
     note = wording.result_text(match)
     return Item(clean(match.title), replay, value=f"{outcome} · {when}", note=note, id=match.id)

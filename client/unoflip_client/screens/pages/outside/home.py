@@ -13,8 +13,11 @@ from unoflip_client.model.plan import Applicant, Hosting, Plan, lost_text
 from unoflip_client.profile import Profile
 from unoflip_client.screens.drawing.cards import LARGE, SMALL, draw_card
 from unoflip_client.screens.toolkit.canvas import Canvas
-from unoflip_client.screens.toolkit.dialogs import DIALOG_WIDTH, Choices, Item, Question, confirm
-from unoflip_client.screens.toolkit.page import Field, Key, Page
+from unoflip_client.screens.toolkit.choices import Choices, Item, number_key
+from unoflip_client.screens.toolkit.dialogs import DIALOG_WIDTH, Question, confirm
+from unoflip_client.screens.toolkit.field import Field
+from unoflip_client.screens.toolkit.keys import Key
+from unoflip_client.screens.toolkit.page import Page
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import MAX_NAME, checked_name, clean
@@ -25,7 +28,7 @@ if TYPE_CHECKING:
     from unoflip_client.connection.target import Target
     from unoflip_client.connection.tickets import LostGame
 
-    Way = tuple[Applicant, Hosting | Target | Literal["lesson"]]
+    Destination = tuple[Applicant, Hosting | Target | Literal["lesson"]]
 
 PATIENCE_SECONDS = 4  # before an empty list gives advice
 MOST_SAVED = 5
@@ -34,7 +37,7 @@ _LOGO = ("red 7", "yellow skip", "blue flip", "pink flip", "teal reverse", "oran
 
 
 class Home(Page):
-    """For `unoflip join` it is only the list, and takes a lone game by itself."""
+    """The home screen. For `unoflip join` it has only the list, and joins a lone game by itself."""
 
     def __init__(self, shell: Shell, plan: Plan, profile: Profile, message: str = "") -> None:
         self._shell, self._plan, self._profile = shell, plan, profile
@@ -44,10 +47,16 @@ class Home(Page):
         self._nearby: Nearby | None = None
         self._saved: list[ResumableGame] = []
         self._choices = Choices(self._items, None if self._joining else "Play against bots")
-        self._way: asyncio.Future[Way | None] = asyncio.get_running_loop().create_future()
+        self._destination: asyncio.Future[Destination | None] = (
+            asyncio.get_running_loop().create_future()
+        )
 
-    async def choose(self, meanwhile: Callable[[], object]) -> Way | None:
-        """Who goes where, or None to quit. `meanwhile` fills the wait for a second game."""
+    async def choose(self, meanwhile: Callable[[], object]) -> Destination | None:
+        """Wait for the player's choice: who goes where, or None to quit.
+
+        `meanwhile` is called once a game is found, in the moment that is left for a second one to
+        answer.
+        """
         await self._shell.show_first(self)
         from unoflip_client.connection.nearby import Nearby
         from unoflip_client.connection.target import parse_address
@@ -56,14 +65,12 @@ class Home(Page):
             return self._plan.applicant, target
         known = self._profile.tickets().lost_games()
         async with Nearby(self._plan.applicant.bind, self._shell.redraw, known) as self._nearby:
-            chore = (
-                self._take_lone_game(self._nearby, meanwhile)
-                if self._joining
-                else self._find_saved()
-            )
-            task = self._shell.spawn(chore)
+            if self._joining:
+                task = self._shell.spawn(self._take_lone_game(self._nearby, meanwhile))
+            else:
+                task = self._shell.spawn(self._find_saved())
             try:
-                return await self._way
+                return await self._destination
             finally:
                 task.cancel()
 
@@ -88,10 +95,10 @@ class Home(Page):
     def _go(self, applicant: Applicant, where: Hosting | Target) -> None:
         self._leave((applicant, where))
 
-    def _leave(self, way: Way | None = None) -> None:
+    def _leave(self, destination: Destination | None = None) -> None:
         def decide() -> None:
-            if not self._way.done():
-                self._way.set_result(way)
+            if not self._destination.done():
+                self._destination.set_result(destination)
 
         self._shell.prose.commit(decide)
 
@@ -106,7 +113,7 @@ class Home(Page):
             Item(
                 game.info.title,
                 partial(self._go, applicant, game.target),
-                str(number) * (number < 10),
+                number_key(number),
                 _describe(game),
                 note=f"At {game.address[0]}:{game.address[1]}.",
                 id=(game.info.game, game.target.fingerprint),
@@ -120,8 +127,8 @@ class Home(Page):
         if self._joining:
             return [*items, address, name]
         items += [
-            Item("Play against bots", partial(self._set_up, True), "p"),
-            Item("Host a table", partial(self._set_up, False), "h"),
+            Item("Play against bots", partial(self._set_up, solo=True), "p"),
+            Item("Host a table", partial(self._set_up, solo=False), "h"),
             address,
             Item("Learn to play", partial(self._leave, (applicant, "lesson")), "l", "3 minutes"),
             Item("History and replays", self._open_history, "r"),
@@ -136,10 +143,11 @@ class Home(Page):
         return items
 
     def _lost_items(self) -> list[Item]:
-        nearby, applicant = self._nearby, self._plan.applicant
-        lost = (
-            nearby.lost()[:MOST_LOST] if nearby and nearby.settled and not applicant.watch else []
-        )
+        """The games that this laptop could take over, under their heading."""
+        nearby = self._nearby
+        if nearby is None or not nearby.settled or self._plan.applicant.watch:
+            return []
+        lost = nearby.lost()[:MOST_LOST]
         items = [
             Item(
                 game.standby.title,
@@ -188,7 +196,7 @@ class Home(Page):
 
         self._shell.spawn(open_history(self._shell, self._profile))
 
-    def _set_up(self, solo: bool) -> None:
+    def _set_up(self, *, solo: bool) -> None:
         from unoflip_client.screens.pages.outside.setup import Setup
 
         try:
@@ -260,6 +268,7 @@ class Home(Page):
             notes.paragraph(0, self._advice(canvas), theme.dim)
 
     def _advice(self, canvas: Canvas) -> str:
+        """What to try if no game shows, once there has been time to find one."""
         nearby, query = self._nearby, self._plan.query
         if nearby and (problem := nearby.machine_trouble or nearby.problem):
             return str(problem)
@@ -278,4 +287,7 @@ def _describe(game: NearbyGame) -> str:
     if info.kind == "tournament":
         players = f"tournament of {info.players}"
     phase = {"lobby": "open", "over": "over"}.get(info.phase, "playing")
-    return " · ".join([players, phase, *["PIN"] * info.private])
+    facts = [players, phase]
+    if info.private:
+        facts.append("PIN")
+    return " · ".join(facts)

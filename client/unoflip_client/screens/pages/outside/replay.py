@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 
 from unoflip_client.model.client import Client
-from unoflip_client.model.clock import Timer
-from unoflip_client.model.learning.replay import AUTOPLAY_SECONDS, TIME_IS_UP, Replay
-from unoflip_client.model.play.narration import prompt_text
+from unoflip_client.model.learning.autoplay import Autoplay
+from unoflip_client.model.learning.replay import TIME_IS_UP, Replay
+from unoflip_client.model.play.prompts import prompt_text
 from unoflip_client.model.recent import Recent
 from unoflip_client.screens.drawing.animations import Animation
 from unoflip_client.screens.drawing.hand import draw_hand
@@ -17,10 +17,9 @@ from unoflip_client.screens.drawing.table import draw_prompt, draw_table
 from unoflip_client.screens.pages.readers import open_backs, open_help, open_log
 from unoflip_client.screens.toolkit.canvas import Canvas, wrap
 from unoflip_client.screens.toolkit.dialogs import Reader
-from unoflip_client.screens.toolkit.page import Key, Page, arrows, draw_header
+from unoflip_client.screens.toolkit.keys import Key, arrows
+from unoflip_client.screens.toolkit.page import Page, draw_header
 from unoflip_client.screens.toolkit.shell import Shell
-from unoflip_client.screens.toolkit.terminal import run_in_terminal
-from unoflip_net.config.settings import Settings
 from unoflip_net.engine.cards import Side
 from unoflip_net.errors import UnoflipError
 
@@ -36,13 +35,8 @@ KEYS = (
 )
 
 
-def run_replay(replay: Replay, settings: Settings) -> int:
-    """Raises NoScreen."""
-    return run_in_terminal(settings, partial(watch, replay))
-
-
 async def watch(replay: Replay, shell: Shell) -> str:
-    """As the only screen, until it is closed."""
+    """Show a replay as the only screen, until it is closed."""
     closed = asyncio.Event()
     shell.show(ReplayPage(shell, replay, lambda _: closed.set()))
     await closed.wait()
@@ -54,7 +48,7 @@ def open_replay(shell: Shell, replay: Replay) -> None:
 
 
 def open_last_round(shell: Shell, client: Client) -> None:
-    """On top of a game's screen. If there is none, a notice says so."""
+    """Open the player's last round on top of a game's screen, or say that there is none."""
     try:
         open_replay(shell, client.replay_last_round())
     except UnoflipError as error:
@@ -68,20 +62,21 @@ class ReplayPage(Page):
         self._shell, self._replay, self._close = shell, replay, close
         self._log, self._recent = Log(), Recent()
         self._animation: Animation | None = None
-        self._autoplay: Timer | None = None
+        self._autoplay = Autoplay(replay, shell.later, self._show_move, self._is_on_top)
         self._refresh()
 
     def _refresh(self) -> None:
+        """Build the log and the last moves again, up to the replay's step."""
         replay = self._replay
-        self._log, self._recent, self._animation = Log(), Recent(), None
-        self._log.meet(replay.told(0))
+        self._log, self._recent = Log(), Recent()
+        self._animation = None
         for step in range(replay.step + 1):
             self._log.tell(replay.told(step))
             self._recent.follow(replay.seen_by(replay.seat or 0, step))
 
     def _change(self, change: Callable[[int], None], direction: int) -> None:
-        """Whatever moves the replay also stops it from playing by itself."""
-        self._stop()
+        """Move the replay by hand, which also stops it from playing by itself."""
+        self._autoplay.stop()
         try:
             change(direction)
         except UnoflipError as error:
@@ -89,27 +84,29 @@ class ReplayPage(Page):
         self._refresh()
 
     def _go(self, steps: int) -> None:
-        replay, before = self._replay, self._replay.step
-        self._change(replay.go, steps)
-        if replay.step == before + 1 and self._shell.settings.animations:
-            self._animation = Animation(replay.told(replay.step), None, self._shell.clock.time())
+        self._autoplay.stop()
+        before = self._replay.step
+        self._replay.go(steps)
+        if self._replay.step == before + 1:
+            self._show_move()
+        else:
+            self._refresh()
 
     def _play(self) -> None:
-        replay = self._replay
-        if self._shell.pages[-1] is not self:  # it is closed, or under a dialog
-            self._stop()
-            return
-        if replay.step < replay.last:
-            self._go(1)
-        else:
-            self._change(replay.change_round, 1)
-        if replay.step < replay.last:
-            self._autoplay = self._shell.later(AUTOPLAY_SECONDS, self._play)
+        try:
+            self._autoplay.start()
+        except UnoflipError as error:
+            self._shell.notify(str(error))
 
-    def _stop(self) -> None:
-        if self._autoplay:
-            self._autoplay.cancel()
-        self._autoplay = None
+    def _show_move(self) -> None:
+        """Show the move that has just been stepped to, with its animation."""
+        replay = self._replay
+        self._refresh()
+        if replay.step > 0 and self._shell.settings.animations:
+            self._animation = Animation(replay.told(replay.step), None, self._shell.clock.time())
+
+    def _is_on_top(self) -> bool:
+        return self._shell.pages[-1] is self
 
     def _change_seat(self, step: int) -> None:
         seats = [None, *range(len(self._replay.players))]
@@ -120,15 +117,17 @@ class ReplayPage(Page):
 
     def keys(self) -> list[Key]:
         shell, replay, change = self._shell, self._replay, self._change
-        has_next = replay.number < max(replay.records)
+        next_label = "next round" if replay.has_next_round else ""
+        if self._autoplay.is_running:
+            play_or_stop = Key("space", "stop", self._autoplay.stop)
+        else:
+            play_or_stop = Key("space", "play", self._play)
         return [
             *arrows("left right", "step", self._go),
-            Key("space", "stop", self._stop)
-            if self._autoplay
-            else Key("space", "play", self._play),
+            play_or_stop,
             Key("d", "differences", partial(change, replay.jump, 1)),
             Key("e", "", partial(change, replay.jump, -1)),
-            Key("n", "next round" * has_next, partial(change, replay.change_round, 1)),
+            Key("n", next_label, partial(change, replay.change_round, 1)),
             Key("p", "", partial(change, replay.change_round, -1)),
             *arrows("up down", "seat", partial(change, self._change_seat)),
             *arrows("s-tab tab", "", partial(change, self._change_seat)),
@@ -153,11 +152,14 @@ class ReplayPage(Page):
         update, difference = replay.shown(), replay.difference
         view, near = update.view, replay.players[replay.seat or 0].name
         where = "all hands open" if replay.seat is None else f"from {near}'s seat"
-        number = f"Round {replay.number} · " * (list(replay.records) != [1])
-        position = f"{number}Move {replay.step} of {replay.last}"
+        position = f"Move {replay.step} of {replay.last}"
+        if list(replay.records) != [1]:
+            position = f"Round {replay.number} · {position}"
         draw_header(canvas, f"Replay · {position} · {where}", f"{view.side.upper()} SIDE")
         lines = wrap(difference.text, canvas.width - 2) if difference else ()
-        places = draw_table(canvas, update, self._log, recent=recent, band=len(lines[1:]))
+        band = len(lines[1:])  # the first line takes the prompt's row
+        # A record has no match scores.
+        places = draw_table(canvas, update, self._log, recent, with_scores=False, band=band)
         if view.hand:
             playable = [play.card for play in view.plays if play.card is not None]
             better = difference.better.card if difference and difference.seat == view.seat else None

@@ -7,11 +7,13 @@ from functools import partial
 from unoflip_client.model.plan import FIREWALL, SOLO_BOTS, SPEEDS, Applicant, Hosting, speed_name
 from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.rule_form import RuleChoice, stepped
-from unoflip_client.screens.toolkit.dialogs import Form, Item, Question
-from unoflip_client.screens.toolkit.page import Field
+from unoflip_client.screens.toolkit.choices import Item
+from unoflip_client.screens.toolkit.dialogs import Form, Question
+from unoflip_client.screens.toolkit.field import Field
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
-from unoflip_net.engine.rules import MAX_PLAYERS
+from unoflip_net.engine.rules import MAX_PLAYERS, Rules
+from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import MAX_PIN, MAX_TITLE, checked, clean
 
 TURN_TIMES = (0, 15, 30, 60, 120)
@@ -37,15 +39,19 @@ class Setup(Form):
             pace=SPEEDS["normal"],
         )
         self._rules = profile.usual_rules()
-        self._rule_choice = RuleChoice(
-            shell, profile, lambda: self._rules, partial(setattr, self, "_rules")
-        )
-        self._start = lambda: start(self._applicant, replace(self._hosting, rules=self._rules))
+        self._rule_choice = RuleChoice(shell, profile, lambda: self._rules, self._change_rules)
+        self._on_start = start
+
+    def _change_rules(self, rules: Rules) -> None:
+        self._rules = rules
+
+    def _start(self) -> None:
+        self._on_start(self._applicant, replace(self._hosting, rules=self._rules))
 
     def _items(self) -> list[Item]:
         hosting, step = self._hosting, self._step
-        bots = range(hosting.solo, MAX_PLAYERS)
-        length = [] if self._rules.scoring == "single" else ["target", "rounds"]
+        bots = range(hosting.fewest_bots, MAX_PLAYERS)
+        length = ["target", "rounds"] if scoring_of(self._rules).keeps_totals else []
         items = [
             Item("Start", self._start, "s"),
             Item("Bots", value=str(hosting.bots), adjust=partial(step, "bots", bots)),

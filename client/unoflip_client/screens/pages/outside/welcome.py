@@ -1,4 +1,4 @@
-"""The first launch."""
+"""The questions at the first launch: a name, and whether to play the lesson."""
 
 import asyncio
 from functools import partial
@@ -6,8 +6,10 @@ from functools import partial
 from unoflip_client.model.learning.offer import OFFER
 from unoflip_client.model.plan import WELCOME, Applicant
 from unoflip_client.profile import Profile
-from unoflip_client.screens.toolkit.dialogs import Item, Menu, Question
-from unoflip_client.screens.toolkit.page import Field, Waiting
+from unoflip_client.screens.toolkit.choices import Item
+from unoflip_client.screens.toolkit.dialogs import Menu, Question
+from unoflip_client.screens.toolkit.field import Field
+from unoflip_client.screens.toolkit.page import Waiting
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import MAX_NAME, checked_name, in_sentence
@@ -33,7 +35,8 @@ async def welcome(shell: Shell, profile: Profile, applicant: Applicant) -> None:
 
 async def wants_lesson(shell: Shell) -> bool:
     answer: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-    accept, decline = (partial(answer.set_result, wanted) for wanted in (True, False))
+    accept = partial(answer.set_result, True)
+    decline = partial(answer.set_result, False)
     items = [Item("Yes, teach me", accept, "y"), Item("No, not now", decline, "n")]
     shell.open(Menu(shell, "Learn to play", items, OFFER, decline))
     return await answer

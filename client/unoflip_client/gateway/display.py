@@ -1,32 +1,33 @@
-"""The full screen on a guest's terminal, among many in one process."""
+"""The full screen on a guest's terminal. One process draws the screens of all the guests."""
 
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TextIO, cast
 
+from prompt_toolkit.application import create_app_session
 from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import Input
 from prompt_toolkit.input.typeahead import clear_typeahead
-from prompt_toolkit.input.vt100_parser import _IS_PREFIX_OF_LONGER_MATCH_CACHE, Vt100Parser
+from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from unoflip_client.gateway import limits
 from unoflip_client.gateway.terminal import GuestTerminal
+from unoflip_client.screens.terminal.display import TerminalDisplay, color_depth
+from unoflip_client.screens.terminal.internals import limit_sequence_cache
 from unoflip_client.screens.toolkit.shell import Shell
-from unoflip_client.screens.toolkit.theme import color_depth
-from unoflip_net.config.settings import Settings
 
 # How long a redraw may wait for others: a key's, one that may show that key's move, and the rest.
 KEY_SECONDS, MOVE_SECONDS, NEWS_SECONDS = 0, 0.2, 0.4
 ANSWER_SECONDS = 0.5  # for a move to come back from the host
-COST_FACTOR = 5
-PASTE = "\x1b[200~"
+COST_FACTOR = 5  # a screen waits this many times as long as its last redraw took
+PASTE_START = "\x1b[200~"
 
 
 class RedrawQueue:
-    """One screen in each turn of the loop, the one that is due first."""
+    """Draws one screen in each turn of the event loop, the one that is due first."""
 
     def __init__(self) -> None:
         self._due: dict[Callable[[], None], float] = {}
@@ -37,53 +38,70 @@ class RedrawQueue:
         self._due[redraw] = min(due, self._due.get(redraw, due))
 
     def _next(self) -> None:
-        redraw = min(self._due, key=self._due.__getitem__)
+        redraw = min(self._due, key=lambda each: self._due[each])
         del self._due[redraw]
         if self._due:
             asyncio.get_running_loop().call_later(0, self._next)  # timers run after sockets
         redraw()
 
 
-class GuestShell(Shell):
-    owns_process = False
+class GuestDisplay(TerminalDisplay):
+    """A terminal display that takes its keys from an ssh channel, and queues its redraws."""
 
-    def __init__(self, terminal: GuestTerminal, settings: Settings, redraws: RedrawQueue) -> None:
-        self._keys, output = _Keys(), _Output(terminal)
-        super().__init__(
-            settings, self._keys, output, depth=color_depth(output, terminal.environment)
-        )
-        self._redraws, self._typed_at, self._cost = redraws, 0.0, 0.0
+    owns_process = False
+    unused_columns = 0
+
+    def __init__(self, terminal: GuestTerminal, redraws: RedrawQueue) -> None:
+        self._keys = _Keys()
+        output = _Output(terminal)
+        super().__init__(self._keys, output, color_depth(output, terminal.environment))
         self.application.terminal_size_polling_interval = None
-        self.application.invalidate = self._queue_redraw  # type: ignore[method-assign]
+        self._loop = asyncio.get_running_loop()
+        self._redraws = redraws
+        self._typed_at = 0.0
+        self._extra_wait = 0.0  # for a screen that is slow to draw
+
+    async def run(self, shell: Shell, on_open: Callable[[], None]) -> None:
+        try:
+            with create_app_session(self.application.input, self.application.output):
+                await super().run(shell, on_open)
+        finally:
+            clear_typeahead(self._keys)  # prompt_toolkit would keep unread keys for ever
 
     def type(self, text: str) -> None:
-        self._typed_at = self.clock.time()
-        with self.guarded():
+        self._typed_at = self._loop.time()
+        with self._guarded():
             self._keys.feed(text)
-        self._redraws.add(self._draw_now, self._typed_at + KEY_SECONDS + self._cost)
+        self._redraws.add(self._draw_now, self._typed_at + KEY_SECONDS + self._extra_wait)
 
     def drop_typing(self, notice: str) -> None:
         self._keys.reset()
-        self.notify(notice)
+        if self.application.is_running:
+            self._shell.notify(notice)
 
-    def end(self) -> None:
-        clear_typeahead(self._keys)
-
-    def _queue_redraw(self) -> None:
-        now = self.clock.time()
-        patience = MOVE_SECONDS if now < self._typed_at + ANSWER_SECONDS else NEWS_SECONDS
-        self._redraws.add(self._draw_now, now + patience + self._cost)
+    def invalidate(self) -> None:
+        now = self._loop.time()
+        may_show_own_move = now < self._typed_at + ANSWER_SECONDS
+        patience = MOVE_SECONDS if may_show_own_move else NEWS_SECONDS
+        self._redraws.add(self._draw_now, now + patience + self._extra_wait)
 
     def _draw_now(self) -> None:
-        """A screen that is slow to draw waits longer for its next turn."""
-        began = self.clock.time()
-        with self.guarded():
-            self.application._redraw()  # its own way there takes two more turns of the loop
-        self._cost = COST_FACTOR * (self.clock.time() - began)
+        """Render at once. Asking the application would take two more turns of the loop."""
+        app = self.application
+        if not (app.is_running and app.context):
+            return
+        began = self._loop.time()
+        with self._guarded():
+            app.context.copy().run(app.renderer.render, app, app.layout)
+        self._extra_wait = COST_FACTOR * (self._loop.time() - began)
+
+    def _guarded(self) -> AbstractContextManager[None]:
+        """A failure ends this guest's shell. Keys may come before there is one."""
+        return self._shell.guarded() if self.application.is_running else nullcontext()
 
 
 class _Keys(Input):
-    """With no pipe between the channel and the screen, nothing can block."""
+    """prompt_toolkit's input, fed straight from the channel so that no pipe can block."""
 
     def __init__(self) -> None:
         self._on_keys: Callable[[], None] = lambda: None
@@ -99,15 +117,15 @@ class _Keys(Input):
         self._keys.append(key)
 
     def feed(self, text: str) -> None:
-        """The parser has no limits: it is slow on an endless sequence, and caches every one."""
+        """Parse typed text, dropping any sequence that is too long: the parser has no limits."""
         for char in text:
             self._unfinished += char
             self._parser.feed(char)
-            pasting = self._unfinished.startswith(PASTE)
-            if len(self._unfinished) > (limits.MAX_PASTE if pasting else limits.MAX_SEQUENCE):
+            is_paste = self._unfinished.startswith(PASTE_START)
+            longest = limits.MAX_PASTE if is_paste else limits.MAX_SEQUENCE
+            if len(self._unfinished) > longest:
                 self.reset()
-        if len(_IS_PREFIX_OF_LONGER_MATCH_CACHE) > limits.MAX_CACHED_SEQUENCES:
-            _IS_PREFIX_OF_LONGER_MATCH_CACHE.clear()
+        limit_sequence_cache(limits.MAX_CACHED_SEQUENCES)
         self._on_keys()
 
     def read_keys(self) -> list[KeyPress]:
@@ -156,7 +174,10 @@ class _Frames:
 
 
 class _Output(Vt100_Output):
-    """It sets few modes, because they all stay set on a guest's terminal if this laptop dies."""
+    """prompt_toolkit's output, with as few terminal modes as possible.
+
+    If this laptop dies, every mode stays set on the guest's terminal.
+    """
 
     def __init__(self, terminal: GuestTerminal) -> None:
         def size() -> Size:

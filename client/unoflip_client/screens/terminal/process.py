@@ -3,13 +3,13 @@
 import asyncio
 import gc
 import os
-from collections.abc import Callable, Coroutine
 from typing import Any
 
 from prompt_toolkit.input import create_input
 from prompt_toolkit.output import create_output
 
-from unoflip_client.screens.toolkit.shell import Shell
+from unoflip_client.screens.terminal.display import TerminalDisplay
+from unoflip_client.screens.toolkit.shell import Program, Shell
 from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError
 from unoflip_net.loops import report_fault, run_loop
@@ -24,31 +24,36 @@ class NoScreen(UnoflipError):
 
 
 def draws_glyphs_wide() -> bool:
-    """A classic Windows console does with an East Asian code page, but not the newer terminals."""
+    """Whether this terminal gives box and block glyphs two columns.
+
+    A classic Windows console does so with an East Asian code page. The newer terminals don't.
+    """
     classic = not ("WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ)
     return classic and os.device_encoding(1) in WIDE_CODE_PAGES
 
 
-def run_in_terminal(settings: Settings, story: Callable[[Shell], Coroutine[Any, Any, str]]) -> int:
-    """Run a story on the real terminal, restore that, and print the closing sentence."""
+def run_in_terminal(settings: Settings, program: Program) -> int:
+    """Run a program on the real terminal, restore the terminal, and print the closing sentence."""
     try:
-        terminal = create_input(), create_output()
+        keyboard, screen = create_input(), create_output()
     except Exception as error:  # Git Bash's error has a class that only Windows can import
         raise NoScreen from error
-    settings.ascii |= draws_glyphs_wide()
+    if draws_glyphs_wide():
+        settings.ascii = True
     gc.freeze()  # scanning all the imported modules in each full collection would drop a frame
-    strays: list[dict[str, Any]] = []
+    faults: list[dict[str, Any]] = []
 
     async def main() -> str:
-        loop, shell = asyncio.get_running_loop(), Shell(settings, *terminal)
+        shell = Shell(settings, TerminalDisplay(keyboard, screen))
+        loop = asyncio.get_running_loop()
         # A library's complaint would be printed over the screen, so it waits for the end.
-        loop.set_exception_handler(lambda _, context: strays.append(context))
+        loop.set_exception_handler(lambda _, fault: faults.append(fault))
         try:
             with on_signals(shell.exit, "SIGTERM", "SIGBREAK"):
-                return await shell.run(story)
+                return await shell.run(program)
         finally:
-            for context in strays:
-                report_fault(loop, context)
+            for fault in faults:
+                report_fault(loop, fault)
 
     if closing := run_loop(main()):
         print(closing)

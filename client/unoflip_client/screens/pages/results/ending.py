@@ -7,22 +7,24 @@ from unoflip_client.model.room import readiness
 from unoflip_client.screens.drawing.animations import draw_confetti
 from unoflip_client.screens.drawing.results.score_sheet import ScoreSheet
 from unoflip_client.screens.pages.game import GameContext, GamePage
-from unoflip_client.screens.pages.scores import Scores
+from unoflip_client.screens.pages.results.scores import Scores
 from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, columns
-from unoflip_client.screens.toolkit.page import Key, arrows
+from unoflip_client.screens.toolkit.keys import Key, arrows
 from unoflip_net.engine.cards import Side
 from unoflip_protocol.messages.requests import Ready
 
 WIDEST = 140
-CHART_ROWS = range(3, 11)
+LOWEST_CHART, HIGHEST_CHART = 3, 10  # rows
 
 
 class Ending(GamePage):
     def __init__(self, game: GameContext, scores: Scores, dismiss: Callable[[], object]) -> None:
         super().__init__(game)
-        self._scores, self._dismiss = scores, dismiss
+        self._scores = scores
+        self._dismiss = dismiss
         self._hands_of: int | None = None  # the match whose last hands are on show instead
-        self._back = self._hidden = 0
+        self._back = 0  # how many rounds the sheet is scrolled back
+        self._hidden = 0  # how many rounds don't fit
 
     def side(self) -> Side:
         return self.game.table.view.side
@@ -50,7 +52,8 @@ class Ending(GamePage):
         keys.append(Key("s", "result" if self._shows_hands else "last hands", self._switch))
         if self._shows_hands:
             return keys + self._scores.keys()
-        keys += arrows("left right", "rounds", self._scroll) if self._hidden else []
+        if self._hidden:
+            keys += arrows("left right", "rounds", self._scroll)
         return keys + game.replay_key() + game.common_keys()
 
     def draw(self, canvas: Canvas) -> None:
@@ -68,16 +71,22 @@ class Ending(GamePage):
             draw_confetti(body, game.prompt_at)
 
     def _draw_result(self, body: Canvas) -> None:
-        """When rows are short, the frame and the gaps go first, and then highlights."""
+        """Draw the headline, the chart, the sheet and the highlights.
+
+        When rows are short, the frame and the gaps go first, and then the highlights.
+        """
         table, theme = self.game.table, body.theme
         sheet = ScoreSheet(table, min(body.width - 2, WIDEST))
         self._hidden = sheet.hidden
         self._scroll(0)
-        spare = body.height - sheet.height - 2 - CHART_ROWS[0] * sheet.has_chart
+        chart = LOWEST_CHART if sheet.has_chart else 0
+        spare = body.height - sheet.height - 2 - chart
         notes = ending.highlights(table)[: max(spare, 0)]
         spare -= len(notes)
-        gap, frame = min(spare, 1) if notes else 0, 2 * (spare >= 4)
-        chart = min(CHART_ROWS[0] + spare - gap - frame, CHART_ROWS[-1]) * sheet.has_chart
+        gap = 1 if notes and spare > 0 else 0
+        frame = 2 if spare >= 4 else 0  # the rows of the outline round the headline
+        if sheet.has_chart:
+            chart = min(chart + spare - gap - frame, HIGHEST_CHART)
         height = 2 + frame + chart + sheet.height + gap + len(notes)
         page = body.middle(body.width, height)
         headline = f"   {ending.headline(table)}   "

@@ -6,8 +6,9 @@ from functools import partial
 from unoflip_client.model.learning.hints import why_no_hints
 from unoflip_client.model.play.challenges import challenge_in
 from unoflip_client.model.play.moves import forced_action
-from unoflip_client.model.play.narration import called, pause_text, prompt_text
-from unoflip_client.model.room import readiness
+from unoflip_client.model.play.narration import speaker_tag
+from unoflip_client.model.play.prompts import pause_text, prompt_text
+from unoflip_client.model.play.scoreboard import Scoreboard
 from unoflip_client.screens.drawing.animations import Animation
 from unoflip_client.screens.drawing.bands import (
     COACH_ROWS,
@@ -16,45 +17,41 @@ from unoflip_client.screens.drawing.bands import (
     sentence_band,
     stacked,
 )
-from unoflip_client.screens.drawing.cards import KINDS
 from unoflip_client.screens.drawing.challenge import Showdown
 from unoflip_client.screens.drawing.hand import draw_hand
 from unoflip_client.screens.drawing.layout import Places, table_width
-from unoflip_client.screens.drawing.table import draw_table, match_length
+from unoflip_client.screens.drawing.table import draw_table
 from unoflip_client.screens.drawing.tiles import Tile, draw_tiles, tiles_height
 from unoflip_client.screens.pages.game import GameContext, GamePage
 from unoflip_client.screens.pages.readers import open_backs
-from unoflip_client.screens.pages.selection import PILE, Selection
-from unoflip_client.screens.toolkit.canvas import Canvas, fit
-from unoflip_client.screens.toolkit.page import Key, arrows
+from unoflip_client.screens.pages.round import guidance
+from unoflip_client.screens.pages.round.selection import KIND_KEYS, PILE, Selection
+from unoflip_client.screens.pages.watching import watcher_keys
+from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit
+from unoflip_client.screens.toolkit.keys import Key, arrows
 from unoflip_net.engine.actions import CATCH, CHALLENGE, DRAW, PASS, UNO, Action
-from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Side, spoken
-from unoflip_protocol.messages.requests import Pause, Watch
+from unoflip_net.engine.cards import COLOR_OF, Side, spoken
+from unoflip_protocol.messages.requests import Pause
 from unoflip_protocol.messages.updates import TableUpdate
 
 SHORT_LOG = 8  # rows
-LINGER_SECONDS = 10
+LINGER_SECONDS = 10  # for a line of chat above a short log
 CHAT_ROWS = 4
-KIND_KEYS = {number: (number,) for number in NUMBERS} | {
-    "s": ("skip", "skip_everyone"),
-    "r": ("reverse",),
-    "f": ("flip",),
-    "+ =": ("draw_one", "draw_five"),
-    "w": ("wild", "wild_draw_two", "wild_draw_color"),
-}
 
 
 class Playing(GamePage):
     def __init__(self, game: GameContext) -> None:
         super().__init__(game)
-        self.selection, self._moves = Selection(game), game.client.moves
+        self.selection = Selection(game)
+        self._moves = game.client.moves
         self._lesson = game.client.lesson
-        self._answers_wait = False  # they cover the table, which the coach first talks about
+        self._answers_wait = False  # in the lesson, until the coach has talked about the table
         self._animation: Animation | None = None
-        self._row_length = 1
+        self._row_length = 1  # of the hand, as it was last drawn
         self._showdown: Showdown | None = None
 
     def update(self, before: TableUpdate | None) -> None:
+        """Follow a new update of the table. `before` is the one that it replaces."""
         table = self.game.table
         self.selection.update(before)
         self._answers_wait = self._lesson is not None and CHALLENGE in table.view.actions
@@ -74,50 +71,53 @@ class Playing(GamePage):
 
     @property
     def _catch_in(self) -> float:
-        return (
-            self.game.situation.table_at + self.game.table.catch_in - self.game.shell.clock.time()
-        )
+        """The seconds until a catch counts."""
+        counts_from = self.game.situation.table_at + self.game.table.catch_in
+        return counts_from - self.game.shell.clock.time()
 
     def intercept(self) -> bool:
+        """Take the seat back from the stand-in, which uses up the key."""
         if back := self._moves.take_back():
             self.game.visit.send(back)
         return back is not None
 
     def keys(self) -> list[Key]:
         game, table = self.game, self.game.table
+        if table.paused:
+            keys = watcher_keys(game, "r")
+            if game.situation.is_owner:
+                keys.insert(0, Key("enter", "go on", game.settled(game.asks(Pause(False)))))
+        elif table.view.seat is None:
+            keys = watcher_keys(game)
+        elif self._answers_wait:
+            go_on = Key("enter space x a", "go on", game.settled(self._make_way))
+            keys = [go_on, *self._uno_keys()]
+        elif tiles := self._tiles():
+            keys = self._tile_keys(tiles) + self._uno_keys()
+        else:
+            keys = self._showdown_keys() + self._hand_keys() + self._uno_keys()
+        return keys + self._looking_keys() + game.common_keys()
+
+    def _looking_keys(self) -> list[Key]:
+        game, table = self.game, self.game.table
         has_backs = any(seat.backs for seat in table.view.seats)
         has_hint = table.view.my_turn and not (table.paused or why_no_hints(game.situation))
-        common = [
-            Key(
-                "h",
-                "hint" * has_hint,
-                partial(game.shell.prose.commit, self._show_hint),
-                extra=True,
-            ),
-            Key("b", "backs" * has_backs, self._open_backs, extra=True),
-            *game.common_keys(),
+        ask_for_hint = partial(game.shell.prose.commit, self._show_hint)
+        return [
+            Key("h", "hint" if has_hint else "", ask_for_hint, extra=True),
+            Key("b", "backs" if has_backs else "", self._open_backs, extra=True),
         ]
-        if table.paused:
-            go_on = Key("enter", "go on", game.settled(game.asks(Pause(False))))
-            return [go_on] * game.situation.is_owner + watcher_keys(game, "r") + common
-        if table.view.seat is None:
-            return watcher_keys(game) + common
-        if self._answers_wait:
-            go_on = Key("enter space x a", "go on", game.settled(self._make_way))
-            return [go_on, *self._uno_keys(), *common]
-        if tiles := self._tiles():
-            return self._tile_keys(tiles) + self._uno_keys() + common
-        return self._showdown_keys() + self._hand_keys() + self._uno_keys() + common
 
     def _showdown_keys(self) -> list[Key]:
-        """Whoever has a hand to read closes it with Enter, and mustn't play a card by that."""
+        """The key that closes a challenged hand. It comes first, so Enter plays no card then."""
         if not (self._showdown and self._showdown.challenge.hand):
             return []
         return [Key("enter escape", "close", self.game.settled(self._make_way))]
 
     def _make_way(self) -> None:
-        """For the prompt's own tiles and words."""
-        self._showdown, self._answers_wait = None, False
+        """Put away whatever stands in the place of the prompt's own tiles and words."""
+        self._showdown = None
+        self._answers_wait = False
 
     def _show_hint(self) -> None:
         self._make_way()
@@ -133,28 +133,34 @@ class Playing(GamePage):
 
     def _tile_keys(self, tiles: list[Tile]) -> list[Key]:
         selection = self.selection
-        return [
+        keys = [
             *arrows("left right", "choose", selection.move_tile),
             *arrows("up down", "", selection.move_tile),
             *arrows("s-tab tab", "", selection.move_tile),
             Key("enter", "confirm", tiles[selection.tile].choose),
-            *[Key("escape backspace", "cancel", selection.cancel)]
-            * (selection.pending is not None),
-            *[Key(tile.keys, "", tile.choose) for tile in tiles],
         ]
+        if selection.pending is not None:
+            keys.append(Key("escape backspace", "cancel", selection.cancel))
+        return keys + [Key(tile.keys, "", tile.choose) for tile in tiles]
 
     def _hand_keys(self) -> list[Key]:
         selection, view, settled = self.selection, self.selection.view, self.game.settled
-        pile = "draw" if DRAW in view.actions else "pass" if PASS in view.actions else ""
-        enter = (
-            pile if selection.cursor == PILE else "play" * (selection.cursor in selection.playable)
-        )
+        pile_label = ""
+        if DRAW in view.actions:
+            pile_label = "draw"
+        elif PASS in view.actions:
+            pile_label = "pass"
+        enter_label = ""
+        if view.my_turn and selection.cursor == PILE:
+            enter_label = pile_label
+        elif view.my_turn and selection.cursor in selection.playable:
+            enter_label = "play"
         keys = [
             *arrows("left right", "choose", selection.move_cursor),
             *arrows("up down", "", lambda step: selection.move_cursor(step * self._row_length)),
             *arrows("s-tab tab", "", lambda step: selection.cycle(selection.playable, step)),
-            Key("enter", enter * view.my_turn, settled(selection.confirm)),
-            Key("d space p", pile, settled(selection.draw_or_pass), alone=True),
+            Key("enter", enter_label, settled(selection.confirm)),
+            Key("d space p", pile_label, settled(selection.draw_or_pass), alone=True),
             *[
                 Key(key, "", settled(partial(selection.play_kind, kinds)))
                 for key, kinds in KIND_KEYS.items()
@@ -168,17 +174,13 @@ class Playing(GamePage):
 
     def _uno_keys(self) -> list[Key]:
         selection, view = self.selection, self.selection.view
-        due = UNO in view.actions or (len(view.hand) == 2 and not self._moves.armed)
-        catchable = CATCH in view.actions and self._catch_in <= 0
+        has_forgotten = UNO in view.actions
+        is_due = has_forgotten or (len(view.hand) == 2 and not self._moves.armed)
+        is_urgent = has_forgotten or bool(selection.playable)
+        can_catch = CATCH in view.actions and self._catch_in <= 0
         return [
-            Key(
-                "u",
-                "UNO" * due,
-                selection.call_uno,
-                urgent=UNO in view.actions or bool(selection.playable),
-                quick=True,
-            ),
-            Key("c", "catch" * catchable, selection.catch, urgent=True),
+            Key("u", "UNO" if is_due else "", selection.call_uno, urgent=is_urgent, quick=True),
+            Key("c", "catch" if can_catch else "", selection.catch, urgent=True),
         ]
 
     def _open_backs(self) -> None:
@@ -189,7 +191,7 @@ class Playing(GamePage):
         rows, draw_band = self._band(canvas)
         with game.log.keeping_back(self._showdown.update if self._showdown else None):
             places = self._draw_cards(canvas, game.table, rows)
-        places.log.on_click(game.open_log)
+        places.log.on_click(game.menu.open_log)
         places.draw_pile.on_click(game.settled(selection.draw_or_pass))
         for plate in places.plates.values():
             plate.on_click(self._open_backs)
@@ -205,10 +207,11 @@ class Playing(GamePage):
         if self._catch_in > 0:
             canvas.frame.expire_in(self._catch_in)
         self.draw_prompt(places.prompt, *self._prompt(canvas), game.deadline)
-        self.draw_hint(canvas, *self._hint(canvas))
+        line = guidance.last_line(game, selection, canvas.theme, can_catch=self._catch_in <= 0)
+        self.draw_hint(canvas, *line)
 
     def _band(self, canvas: Canvas) -> Band:
-        """What stands above the prompt: its rows, and how to draw it."""
+        """What stands above the prompt now."""
         tiles, width = self._tiles(), table_width(canvas)
         if self._showdown and (tiles or canvas.frame.now >= self._showdown.ends):
             self._showdown = None
@@ -227,25 +230,35 @@ class Playing(GamePage):
         return stacked(bands)
 
     def _draw_last_chat(self, canvas: Canvas) -> None:
-        """A short log soon loses a line of chat, so it stays at the top a while."""
-        text, since = self.game.last_chat
-        if text and (left := since + LINGER_SECONDS - canvas.frame.now) > 0:
-            canvas.frame.expire_in(left)
-            width = canvas.width - 2
-            lines = self.game.log.chat_lines(fit(text, CHAT_ROWS * width), width, canvas.theme)
-            for y, line in enumerate(lines[:CHAT_ROWS]):
-                canvas.area(0, y, canvas.width, 1, canvas.theme.panel).spans(1, 0, line)
+        """Keep the latest line of chat at the top for a while, since a short log soon loses it."""
+        chat = self.game.last_chat
+        if chat is None or canvas.frame.now >= chat.at + LINGER_SECONDS:
+            return
+        canvas.frame.expire_in(chat.at + LINGER_SECONDS - canvas.frame.now)
+        width = canvas.width - 2
+        room = CHAT_ROWS * width - columns(speaker_tag(chat.name)) - 1
+        lines = self.game.log.chat_lines(chat.name, fit(chat.text, room), width, canvas.theme)
+        for y, line in enumerate(lines[:CHAT_ROWS]):
+            canvas.area(0, y, canvas.width, 1, canvas.theme.panel).spans(1, 0, line)
 
     def _draw_cards(self, canvas: Canvas, table: TableUpdate, band: int = 0) -> Places:
+        """Draw the header, the table and the hand, which is all that a Flip's wipe needs."""
         game, selection, view = self.game, self.selection, table.view
         stage = ""
         if table.stage_left is not None and not table.paused:
             stage = f"{canvas.countdown(game.situation.table_at + table.stage_left)} left · "
         side = f"{stage}{view.side.upper()} SIDE"
-        self.draw_header(canvas, match_length(view.rules, table.round), right=side)
+        self.draw_header(canvas, Scoreboard(table).match_length, right=side)
         recent = game.situation.recent
-        drawing, kept_free = selection.cursor == PILE, COACH_ROWS if self._lesson else 0
-        places = draw_table(canvas, table, game.log, drawing, recent, band, kept_free)
+        places = draw_table(
+            canvas,
+            table,
+            game.log,
+            recent,
+            pile_selected=selection.cursor == PILE,
+            band=band,
+            kept_free=COACH_ROWS if self._lesson else 0,
+        )
         if view.hand:
             choosing = selection.playable or (view.my_turn and view.phase != "color")
             self._row_length = draw_hand(
@@ -262,6 +275,14 @@ class Playing(GamePage):
         if any(held.id == card for held in self.selection.view.hand):
             self.game.settled(partial(self.selection.play, card))()
 
+    def _instruction(self, move: Action) -> str:
+        """The prompt in the lesson."""
+        if self._showdown:
+            return "Read the verdict, then press Enter to go on."
+        if self._answers_wait:
+            return "Press Enter to see how you can answer."
+        return guidance.next_key(move, self.selection, has_called_uno=self._moves.armed)
+
     def _prompt(self, canvas: Canvas) -> tuple[str, str]:
         theme, table, view = canvas.theme, self.game.table, self.selection.view
         if table.paused:
@@ -277,66 +298,3 @@ class Playing(GamePage):
         if view.my_turn and view.penalty and forced_action(view):
             return f"You have nothing to stack, so you draw {view.penalty.count}.", theme.accent
         return prompt_text(table), theme.accent if view.my_turn or view.plays else theme.panel
-
-    def _instruction(self, move: Action) -> str:
-        """The next key on the way to the lesson's move."""
-        if self._showdown:
-            return "Read the verdict, then press Enter to go on."
-        if self._answers_wait:
-            return "Press Enter to see how you can answer."
-        if move.uno and not self._moves.armed:
-            return "First call UNO: press u."
-        if move == DRAW:
-            return "Draw a card: press d."
-        if tile := self.selection.tile_for(move):
-            deed, key = f"Name {move.color}" if move.color else tile.label, tile.keys.split()[-1]
-        else:
-            face = self.selection.view.face(move.card)
-            deed = f"Play {spoken(face)}"
-            key = next(keys[0] for keys, kinds in KIND_KEYS.items() if KIND_OF[face] in kinds)
-        return f"{deed}: press {key}, or choose it with the arrows and Enter."
-
-    def _hint(self, canvas: Canvas) -> tuple[str, str]:
-        theme, selection, view = canvas.theme, self.selection, self.selection.view
-        if view.seat is None:
-            return watcher_hint(self.game), theme.dim
-        if UNO in view.actions:
-            return "You didn't call UNO! Press u before somebody catches you.", theme.warning
-        if view.exposed is not None and self._moves.waiting:
-            return "Your move follows in a moment, when the chance of a catch is over.", theme.dim
-        if view.exposed is not None and self._catch_in <= 0:
-            name = called(self.game.table, view.exposed)
-            return f"{name} didn't call UNO! Press c to catch them.", theme.warning
-        if self._moves.armed:
-            return "UNO! Your call goes with your next card.", theme.key
-        if len(view.hand) == 2 and selection.playable:
-            return "Press u to call UNO before you play, or you may be caught.", theme.warning
-        if view.penalty and view.my_turn:
-            return f"The top card is {spoken(view.top)}, and the colour is {view.color}.", theme.dim
-        if selection.cursor == PILE and view.draw_back and view.drawn is None:
-            other_side = f"the other side of its top card is {spoken(view.draw_back)}"
-            return f"The draw pile: {other_side}.", theme.dim
-        if selection.cursor is None or selection.cursor == PILE:
-            return "", theme.dim
-        face = view.face(selection.cursor)
-        effect = KINDS[KIND_OF[face]].effect
-        if view.rules.seven_swap and KIND_OF[face] == "7":
-            effect = "swap hands with another player"
-        return ": ".join(filter(None, [spoken(face).capitalize(), effect])) + ".", theme.dim
-
-
-def watcher_keys(game: GameContext, ready: str = "enter r") -> list[Key]:
-    """For somebody who is looking on."""
-    if game.table.view.seat is not None:
-        return []
-    if game.room.kind == "tournament":
-        return [Key("escape backspace", "standings", game.asks(Watch(None)))]
-    return game.ready_key("deal me in", "only watch", ready)
-
-
-def watcher_hint(game: GameContext) -> str:
-    if readiness.occasion(game.situation) != "seat":
-        return "You are watching."
-    if readiness.is_ready(game.situation):
-        return "You will be dealt in at the next round."
-    return "The match has begun. Press Enter to be dealt in at the next round."

@@ -3,7 +3,8 @@
 from unoflip_client.screens.drawing.bands import coach_band
 from unoflip_client.screens.pages.game import GameContext, GamePage
 from unoflip_client.screens.toolkit.canvas import Canvas
-from unoflip_client.screens.toolkit.page import Key, Page
+from unoflip_client.screens.toolkit.keys import Key
+from unoflip_client.screens.toolkit.page import Page
 from unoflip_net.engine.cards import Side
 
 COVERED_ROWS = 4  # of the scores: their log, prompt and hint
@@ -18,16 +19,12 @@ class LessonEnd(GamePage):
         return self._scores.side()
 
     def keys(self) -> list[Key]:
-        finish = self.game.settled(lambda: self.game.shell.prose.commit(self._finish))
+        finish = self.game.settled(lambda: self.game.menu.quit(close_host=False))
         return [
             Key("enter space", "finish", finish),
             *self.game.replay_key(),
             *self.game.common_keys(),
         ]
-
-    def _finish(self) -> None:
-        if not self.game.quitting.done():
-            self.game.quitting.set_result(False)
 
     def draw(self, canvas: Canvas) -> None:
         lesson, width = self.game.client.lesson, canvas.width

@@ -1,16 +1,15 @@
 """The cursor in the hand and among the tiles, and which action a key means. It draws nothing."""
 
-from collections import Counter
 from collections.abc import Callable, Collection
 from functools import partial
 
 from unoflip_client.model.learning.hints import Hint
 from unoflip_client.model.play.moves import forced_action
-from unoflip_client.model.play.narration import answer_risks
+from unoflip_client.model.play.prompts import answer_risks
 from unoflip_client.screens.drawing.tiles import Tile
 from unoflip_client.screens.pages.game import GameContext
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, Action
-from unoflip_net.engine.cards import COLOR_OF, KIND_OF, spoken
+from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, spoken
 from unoflip_net.engine.view import View
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import counted
@@ -18,13 +17,22 @@ from unoflip_protocol.messages.requests import Move
 from unoflip_protocol.messages.updates import TableUpdate
 
 PILE = -1  # the cursor is on the draw pile
+# The keys that play a card by its kind.
+KIND_KEYS = {number: (number,) for number in NUMBERS} | {
+    "s": ("skip", "skip_everyone"),
+    "r": ("reverse",),
+    "f": ("flip",),
+    "+ =": ("draw_one", "draw_five"),
+    "w": ("wild", "wild_draw_two", "wild_draw_color"),
+}
 # Pink and purple share an initial, so neither has one.
 _INITIALS = {"red": "r", "yellow": "y", "green": "g", "blue": "b", "teal": "t", "orange": "o"}
 
 
 class Selection:
     def __init__(self, game: GameContext) -> None:
-        self._game, self._moves = game, game.client.moves
+        self._game = game
+        self._moves = game.client.moves
         self.pending: int | None = None  # a card that waits for its colour or target
         self._tile: int | None = None  # where the player put the cursor among the tiles
         self._chosen: int | None = None  # where the player put the cursor
@@ -41,7 +49,7 @@ class Selection:
 
     @property
     def cursor(self) -> int | None:
-        """The player's own choice, or else the obvious one."""
+        """The card under the cursor, or PILE: the player's own choice, or else the obvious one."""
         view = self.view
         if self.pending is not None:
             return self.pending
@@ -54,6 +62,7 @@ class Selection:
         return self._chosen
 
     def update(self, before: TableUpdate | None) -> None:
+        """Drop whatever a new update has made stale. `before` is the update that it replaces."""
         table, view = self._game.table, self.view
         if before is None or (before.table, before.round) != (table.table, table.round):
             self._chosen = None
@@ -73,7 +82,8 @@ class Selection:
         except UnoflipError as refusal:
             self._game.shell.notify(str(refusal))
             return
-        action, self._tile = self.hint.action, None
+        action = self.hint.action
+        self._tile = None
         if action.card != self.pending:
             self.pending = None
         if action.card is not None or action in (DRAW, PASS):
@@ -85,7 +95,7 @@ class Selection:
             self.pending = None
 
     def catch(self) -> None:
-        """A catch and a call are races that cost nothing, so they wait for no second letter."""
+        """Catch at once. A catch or a call is a race and costs nothing, so it isn't held back."""
         self._ask(partial(self._moves.make, CATCH), self._game.visit.send)
 
     def call_uno(self) -> None:
@@ -102,13 +112,16 @@ class Selection:
         view = self.view
         stops = [PILE, *(card.id for card in view.hand if view.drawn in (None, card.id))]
         place = stops.index(self.cursor) if self.cursor in stops else 0
-        if abs(step) > 1:  # by rows, which don't wrap round
-            place = min(max(place + step, 0), len(stops) - 1) if place else int(step > 0)
-        else:
+        if abs(step) <= 1:
             place = (place + step) % len(stops)
+        elif place == 0:  # by a row, from the pile
+            place = 1 if step > 0 else 0
+        else:  # by a row, which doesn't wrap round
+            place = min(max(place + step, 0), len(stops) - 1)
         self._chosen = stops[place]
 
     def cycle(self, cards: list[int], step: int = 1) -> None:
+        """Move the cursor to the next of these cards."""
         if cards:
             place = cards.index(self.cursor) + step if self.cursor in cards else 0
             self._chosen = cards[place % len(cards)]
@@ -124,10 +137,12 @@ class Selection:
         self.send(PASS if drew or PASS in self.view.actions else DRAW)
 
     def play(self, card: int) -> None:
+        """Play a card, or first ask for its colour or target."""
         self._chosen = card
         ways = [play for play in self.view.plays if play.card == card]
         if ways and (ways[0].color or len(ways) > 1):
-            self.pending, self._tile = card, None
+            self.pending = card
+            self._tile = None
         else:
             self.send(ways[0] if ways else Action("play", card))
 
@@ -148,9 +163,12 @@ class Selection:
 
     @property
     def tile(self) -> int:
-        hinted = self.hint.action if self.hint else None
-        merits = [(tile.action == hinted, tile.merit) for tile in self.tiles()]
-        return merits.index(max(merits)) if self._tile is None else self._tile % len(merits)
+        """The place of the tile under the cursor. It starts on the hint's, or else on the best."""
+        tiles = self.tiles()
+        if self._tile is not None:
+            return self._tile % len(tiles)
+        hinted = [tile for tile in tiles if self.hint and tile.action == self.hint.action]
+        return tiles.index(max(hinted or tiles, key=lambda tile: tile.merit))
 
     def tile_for(self, move: Action) -> Tile | None:
         return next((tile for tile in self.tiles() if tile.action == move), None)
@@ -167,46 +185,38 @@ class Selection:
             return self._answers()
         else:
             ways = [action for action in view.actions if action.do == "color"]
-        held = Counter(COLOR_OF[card.face] for card in view.hand)
-        tiles = []
-        for number, way in enumerate(ways, 1):
-            send = partial(self.send, way)
-            if way.color:
-                keys = f"{number} {_INITIALS.get(way.color, '')}"
-                detail = f"you hold {held[way.color]}"
-                tiles.append(
-                    Tile(keys, way.color.upper(), detail, send, way.color, held[way.color], way)
-                )
-            elif way.target is not None:
-                name = self._game.table.players[way.target].name
-                count = view.seats[way.target].count
-                tiles.append(
-                    Tile(str(number), name, counted(count, "card"), send, None, -count, way)
-                )
-        return tiles
+        return [self._way_tile(number, way) for number, way in enumerate(ways, 1)]
+
+    def _way_tile(self, number: int, way: Action) -> Tile:
+        """The tile for a colour to name, or for a player to swap hands with."""
+        send = partial(self.send, way)
+        if way.target is not None:
+            name = self._game.table.players[way.target].name
+            count = self.view.seats[way.target].count
+            return Tile(str(number), name, counted(count, "card"), send, merit=-count, action=way)
+        assert way.color is not None
+        held = len([card for card in self.view.hand if COLOR_OF[card.face] == way.color])
+        keys = f"{number} {_INITIALS.get(way.color, '')}"
+        label = way.color.upper()
+        return Tile(keys, label, f"you hold {held}", send, way.color, merit=held, action=way)
 
     def _answers(self) -> list[Tile]:
+        """The tiles that answer a penalty: accepting, challenging, and each card to stack."""
         view, risks = self.view, answer_risks(self._game.table)
-        tiles = [
-            Tile(
-                key,
-                action.do.capitalize(),
-                risks[action.do],
-                partial(self.send, action),
-                action=action,
-            )
-            for key, action in (("a", ACCEPT), ("x", CHALLENGE))
-            if action in view.actions
-        ]
+        tiles = []
+        for key, label, action in (("a", "Accept", ACCEPT), ("x", "Challenge", CHALLENGE)):
+            if action in view.actions:
+                send = partial(self.send, action)
+                tiles.append(Tile(key, label, risks[action.do], send, action=action))
         plays = {view.face(card): Action("play", card) for card in self.playable}
         if self.hint and self.hint.action.do == "play":  # that card, and not its twin
             plays[view.face(self.hint.action.card)] = self.hint.action
         for number, (face, play) in enumerate(plays.items(), 1):
             assert play.card is not None
-            label, color = f"Stack {COLOR_OF[face] or spoken(face)}", COLOR_OF[face]
+            color = COLOR_OF[face]
+            label = f"Stack {color or spoken(face)}"
+            stack = partial(self.play, play.card)
             tiles.append(
-                Tile(
-                    str(number), label, risks["play"], partial(self.play, play.card), color, 1, play
-                )
+                Tile(str(number), label, risks["play"], stack, color, merit=1, action=play)
             )
         return tiles

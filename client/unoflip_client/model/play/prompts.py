@@ -1,0 +1,100 @@
+"""What a table is waiting for, and from whom, in sentences."""
+
+from unoflip_client.model.play.narration import called
+from unoflip_client.model.situation import Situation
+from unoflip_net.engine.bluffs import evidence
+from unoflip_net.engine.cards import spoken
+from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
+from unoflip_net.text import counted, listed
+from unoflip_protocol.limits import GUEST_SECONDS
+from unoflip_protocol.messages.updates import PauseCause, TableUpdate
+
+NO_HOST = "There is no connection to the host, so no move can be made."
+_ANSWERS = {"accept": "accept", "challenge": "challenge", "play": "stack another"}
+
+
+def prompt_text(update: TableUpdate) -> str:
+    view = update.view
+    if update.state == "match_over":
+        return "The match is over."
+    if update.state == "round_over" or view.phase == "over":
+        return "The round is over."
+    if view.my_turn:
+        return _my_prompt(update)
+    name = called(update, view.turn)
+    if view.phase == "color":
+        return f"{name} is naming a colour."
+    if view.penalty:
+        return f"{name} must answer the {spoken(view.penalty.kind)}."
+    if view.plays:
+        return f"It is {name}'s turn, but you can jump in with {spoken(view.top)}."
+    return f"It is {name}'s turn."
+
+
+def _my_prompt(update: TableUpdate) -> str:
+    view = update.view
+    verbs = {action.do for action in view.actions}
+    if view.phase == "color":
+        return "Name a colour."
+    if view.penalty:
+        answers = listed([words for verb, words in _ANSWERS.items() if verb in verbs], "or")
+        attacker = called(update, view.penalty.seat)
+        if view.penalty.challengeable:  # the best clue to a bluff, and tiles may cover the seat
+            attacker += f" ({counted(view.seats[view.penalty.seat].count, 'card')})"
+        return f"{attacker} hit you with {spoken(view.penalty.kind)}: {answers}."
+    if view.phase == "drawn":
+        card = "a card" if view.drawn is None else spoken(view.face(view.drawn))
+        if "play" not in verbs:
+            return f"You drew {card}, which you can't play."
+        if "pass" in verbs:
+            return f"You drew {card}: play it or pass."
+        return f"You drew {card}: you must play it."
+    if "play" in verbs and "draw" in verbs:
+        return "Your turn: play a card or draw."
+    if "play" in verbs:
+        return "Your turn: play a card."
+    if "draw" in verbs:
+        return "Your turn: nothing fits, so draw."
+    return "Your turn: nothing fits, so pass."
+
+
+def answer_risks(update: TableUpdate) -> dict[str, str]:
+    """What each answer to a penalty risks, by its verb. Only those on offer are given."""
+    view, penalty = update.view, update.view.penalty
+    if penalty is None or not view.my_turn:
+        return {}
+    attacker = called(update, penalty.seat)
+    held = evidence(view.rules, penalty.kind, penalty.top_before, penalty.color_before)
+    my_cards = their_cards = str(penalty.count)
+    if penalty.kind == "wild_draw_color":
+        my_cards = their_cards = f"until {view.color}"
+        if view.rules.wild_stops_draw_color:
+            my_cards = f"until {view.color} or a wild"
+    risks = {
+        "accept": f"You draw {my_cards} and lose your turn.",
+        "challenge": f"If {attacker} held {held}, they draw {their_cards} and you play on."
+        f" If not, you draw {my_cards}, then {FAILED_CHALLENGE_CARDS} more, and lose your turn.",
+        "play": f"You draw nothing, and {called(update, view.next_seat)} faces the whole total.",
+    }
+    offered = {action.do for action in view.actions}
+    return {verb: risk for verb, risk in risks.items() if verb in offered}
+
+
+def pause_text(cause: PauseCause, situation: Situation) -> str:
+    room = situation.room
+    if situation.is_moving:
+        return "Play stops while the table is passed to another laptop."
+    if room and (player := situation.name_of(room.paused_for)):
+        return f"The game is paused for {player}."
+    if cause == "owner":
+        if situation.is_owner:
+            return "You paused the game."
+        if room and (owner := situation.name_of(room.owner)):
+            return f"The game is paused until {owner} goes on."
+        return "The game is paused until the organiser goes on."
+    if room and room.missing_guests and room.founder is None:
+        minutes = GUEST_SECONDS // 60
+        return f"The game is paused until everybody is back, for up to {minutes} minutes."
+    if situation.is_owner:
+        return "The game is paused until everybody is back. Or go on without them."
+    return "The game is paused until everybody is back."

@@ -1,0 +1,22 @@
+"""The keys and the hint for somebody who looks on at a table."""
+
+from unoflip_client.model.room import readiness
+from unoflip_client.screens.pages.game import GameContext
+from unoflip_client.screens.toolkit.keys import Key
+from unoflip_protocol.messages.requests import Watch
+
+
+def watcher_keys(game: GameContext, ready: str = "enter r") -> list[Key]:
+    if game.table.view.seat is not None:
+        return []
+    if game.room.kind == "tournament":
+        return [Key("escape backspace", "standings", game.asks(Watch(None)))]
+    return game.ready_key("deal me in", "only watch", ready)
+
+
+def watcher_hint(game: GameContext) -> str:
+    if readiness.occasion(game.situation) != "seat":
+        return "You are watching."
+    if readiness.is_ready(game.situation):
+        return "You will be dealt in at the next round."
+    return "The match has begun. Press Enter to be dealt in at the next round."

@@ -1,0 +1,60 @@
+"""A line of text that is being typed."""
+
+from prompt_toolkit.buffer import Buffer
+
+from unoflip_client.screens.toolkit.canvas import Canvas, columns
+from unoflip_client.screens.toolkit.keys import Key
+from unoflip_net.text import MODIFIERS
+
+
+class Field:
+    def __init__(self, longest: int, text: str = "") -> None:
+        self._longest = longest
+        self._buffer = Buffer()
+        self.type(text)
+
+    @property
+    def text(self) -> str:
+        return self._buffer.text
+
+    @property
+    def full(self) -> bool:
+        return len(self.text) >= self._longest
+
+    def type(self, text: str) -> None:
+        """Insert as much of the text as fits, with a space for each line break or tab."""
+        typed = ""
+        for char in text:
+            if char.isspace():
+                typed += " "
+            elif char.isprintable() or char in MODIFIERS:
+                typed += char
+        room = self._longest - len(self.text)
+        self._buffer.insert_text(typed[:room], fire_event=False)
+
+    def clear(self) -> None:
+        self._buffer.reset()
+
+    def keys(self) -> list[Key]:
+        buffer = self._buffer
+        last_word = -(buffer.document.find_start_of_previous_word(WORD=True) or 0)
+        next_word = buffer.document.find_next_word_ending(True, WORD=True) or 0
+        return [
+            Key("backspace", "", buffer.delete_before_cursor),
+            Key("delete", "", buffer.delete),
+            Key("left", "", buffer.cursor_left),
+            Key("right", "", buffer.cursor_right),
+            Key("home c-a", "", lambda: buffer.cursor_left(len(self.text))),
+            Key("end c-e", "", lambda: buffer.cursor_right(len(self.text))),
+            Key("alt-b alt-left c-left", "", lambda: buffer.cursor_left(last_word)),
+            Key("alt-f alt-right c-right", "", lambda: buffer.cursor_right(next_word)),
+            Key("c-w alt-backspace", "", lambda: buffer.delete_before_cursor(last_word)),
+            Key("alt-d alt-delete c-delete", "", lambda: buffer.delete(next_word)),
+            Key("c-u", "", self.clear),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        cursor = columns(self.text[: self._buffer.cursor_position])
+        scrolled = max(cursor - canvas.width + 1, 0)
+        canvas.put(-scrolled, 0, self.text)
+        canvas.frame.cursor = canvas.x + cursor - scrolled, canvas.y
