@@ -1,6 +1,6 @@
 """What each end can do beyond version 1. protocol/README.md says how the wire grows."""
 
-# A client's
+# The features that a client may name in its Hello. In each comment, "it" is the client.
 UNKNOWN_VALUES = "unknown_values"  # it plays on through a value that it doesn't know, where it can
 FOLLOWS = "follows"  # it reads `standby`, and follows the game to another host
 CLAIMS = "claims"  # it has a person, who can ask for an empty seat
@@ -8,7 +8,7 @@ ROSTER = "roster"  # it has a person, who would pick their name from a sign-up l
 OUTLINES = "outlines"  # it shows its player both tables of a `merge` proposal
 BOT = "bot"  # a program plays, and results say so
 
-# A host's
+# The features that a host may name in its Welcome. In each comment, "it" is the host.
 NAMED_OPTIONS = "named_options"  # it changes only the options that a set_rules names
 SEAT_CODES = "seat_codes"  # it answers `seat_code`
 SUCCESSION = "succession"  # its table and its seats can move to other laptops

@@ -27,7 +27,10 @@ Stretches = Annotated[tuple[Stretch, ...], Meta(max_length=MAX_STRETCHES)]
 
 
 class Course(Struct, frozen=True):
-    """A round that is in no stretch has no id, and is compared by its number alone."""
+    """The rounds that a table has scored.
+
+    A round that is in no stretch has no id, and is compared by its number alone.
+    """
 
     rounds: RoundCount = 0
     stretches: Stretches = ()  # the latest ones, oldest first
@@ -36,7 +39,8 @@ class Course(Struct, frozen=True):
 
     def with_round(self, stretch_name: str, *, attended: bool) -> Self:
         """This course, after one more round."""
-        number, stretches = self.rounds + 1, list(self.stretches)
+        number = self.rounds + 1
+        stretches = list(self.stretches)
         if stretches and stretches[-1].name == stretch_name:
             stretches[-1] = replace(stretches[-1], last=number)
         else:
@@ -49,12 +53,13 @@ class Course(Struct, frozen=True):
         )
 
     def shared_with(self, other: "Course") -> int:
-        """How many rounds the two have in common before they part."""
+        """How many rounds the two courses have in common before they part."""
         shared = min(self.rounds, other.rounds)
         for ours in self.stretches:
             for theirs in other.stretches:
                 first_of_both = max(ours.first, theirs.first)
-                if ours.name != theirs.name and first_of_both <= min(ours.last, theirs.last):
+                overlap = first_of_both <= min(ours.last, theirs.last)
+                if overlap and ours.name != theirs.name:
                     shared = min(shared, first_of_both - 1)
         return shared
 
@@ -67,8 +72,9 @@ class Course(Struct, frozen=True):
         return self.worth_keeping_after(self.shared_with(other))
 
     def includes(self, other: "Course") -> bool:
+        """Whether this course has every round of the other."""
         return self.shared_with(other) == other.rounds
 
     def agrees_with(self, other: "Course") -> bool:
-        """Whether one of the two leads on to the other."""
+        """Whether one of the two courses is the beginning of the other."""
         return self.includes(other) or other.includes(self)

@@ -9,12 +9,12 @@ CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
 CODE_DIGITS = CODE_LETTERS[-8:]  # a code ends in one, so that few names can be taken for a code
 CODE_LENGTH = 8
 _CODE = f"[{CODE_LETTERS}]{{{CODE_LENGTH - 1}}}[{CODE_DIGITS}]"
-ANY_NAME = "NAME"
+ANY_NAME = "NAME"  # in an ssh command, where the guest is to put their own
 FIRST_QUESTION = "Answer yes to its first question."
 
 
 class GatewayOrders(Struct):
-    """The first line on a gateway's standard input. It ends when that does."""
+    """What a host tells its gateway, as the first line on the gateway's standard input."""
 
     game: str
     address: str
@@ -27,23 +27,26 @@ class GatewayOrders(Struct):
 
 
 class SshGuest(Struct, frozen=True):
-    """For whom a gateway speaks."""
+    """The guest on whose behalf a gateway has opened a connection."""
 
     secret: str
     address: str
     user: str
-    key: str | None = None  # its fingerprint, once they have signed with it
+    key: str | None = None  # the fingerprint of their ssh key, once they have signed with it
     lost_code: bool = False  # their code was refused, so any empty seat may be theirs
 
 
 def bare_code(typed: str) -> str:
+    """A typed code in capitals, without its dash or any spaces."""
     return "".join(filter(str.isalnum, typed.upper()))
 
 
 def is_code(typed: str) -> bool:
     """Whether this may be a seat's code, perhaps a mistyped one."""
-    halved = re.fullmatch(r"\w{3,5}-\w{3,5}", typed, re.ASCII) and not typed.istitle()
-    return bool(re.fullmatch(_CODE, bare_code(typed)) or halved)
+    if re.fullmatch(_CODE, bare_code(typed)):
+        return True
+    has_two_halves = re.fullmatch(r"\w{3,5}-\w{3,5}", typed, re.ASCII) is not None
+    return has_two_halves and not typed.istitle()  # "Mary-Jane" is a name
 
 
 def is_surely_code(typed: str) -> bool:
@@ -52,10 +55,13 @@ def is_surely_code(typed: str) -> bool:
 
 
 def in_halves(code: str) -> str:
-    return code and f"{code[:4]}-{code[4:]}"
+    """A code as it is shown, such as "ABCD-2345". An empty code stays empty."""
+    return f"{code[:4]}-{code[4:]}" if code else ""
 
 
 def ssh_command(address: str, port: int, user: str = ANY_NAME) -> str:
-    """The address may come with the game's own port."""
-    user = user if re.fullmatch(r"\w[\w.]*", user) else ANY_NAME  # it is pasted into a shell
-    return f"ssh -p {port} {user}@{address.partition(':')[0]}"
+    """The command with which a guest joins. Any port in `address` is the game's, and is dropped."""
+    if not re.fullmatch(r"\w[\w.]*", user):
+        user = ANY_NAME  # the command is pasted into a shell, so the name must be harmless
+    machine, _, _ = address.partition(":")
+    return f"ssh -p {port} {user}@{machine}"

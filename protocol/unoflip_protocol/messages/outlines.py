@@ -19,18 +19,19 @@ class Outline(Struct, kw_only=True):
     match: RoundCount | None = None  # from 1; None if the host is too old to tell
     round: RoundCount | None = None  # None in the lobby, where the scores are the last match's
     scores: Annotated[list[tuple[str, Score]], Meta(max_length=MAX_PLAYERS)] = []
-    people: Annotated[list[str], Meta(max_length=MAX_PLAYERS)] | None = None  # who are there now
-    own_rounds: RoundCount = 0  # that are worth keeping, and that the other table lacks
+    people: Annotated[list[str], Meta(max_length=MAX_PLAYERS)] | None = None  # who are connected
+    own_rounds: RoundCount = 0  # the rounds worth keeping that the other table lacks
 
 
 def laptop_words(host: str | None, address: str | None) -> str:
+    """A name for a host's laptop: by its player if they are known, or else by its address."""
     if host:
         return f"{in_sentence(host)}'s laptop"
     return f"the laptop at {address}" if address else "another laptop"
 
 
 def describe(heading: str, outline: Outline) -> str:
-    """One paragraph, which begins with a heading such as "This table"."""
+    """A table in one paragraph, which begins with a heading such as "This table"."""
     place = laptop_words(outline.host, outline.address)
     sentences = [f"{heading}, on {place}: {_progress(outline)}."]
     if outline.scores:
@@ -56,6 +57,7 @@ def comparison(here: Outline, there: Outline) -> list[str]:
 
 
 def _progress(outline: Outline) -> str:
+    """How far a table has got, such as "round 3 of match 2"."""
     played = f"{counted(outline.rounds_scored, 'round')} played"
     if outline.match is None:
         return f"{played} (its older unoflip tells no scores)"

@@ -1,4 +1,4 @@
-"""What a client sends. It only ever asks."""
+"""The messages that a client sends. A client only asks, and the host decides."""
 
 from typing import Annotated
 
@@ -19,11 +19,11 @@ VERSION_1_OPTIONS = (
 
 
 class Message(Struct, tag_field="type"):
-    pass
+    """Anything that is sent in a frame. Its tag goes on the wire as the field "type"."""
 
 
 class Ping(Message, tag="ping"):
-    """Either end, when it has had nothing else to send."""
+    """A sign of life, from either end, when it has had nothing else to send."""
 
 
 class Probe(Message, tag="probe"):
@@ -31,7 +31,7 @@ class Probe(Message, tag="probe"):
 
 
 class Seen(Struct, frozen=True):
-    """From the last table update that a client had."""
+    """Where the last table update that a client had left off, so that it can be caught up."""
 
     table: Id
     prompt: Id
@@ -39,6 +39,8 @@ class Seen(Struct, frozen=True):
 
 
 class Hello(Message, tag="hello", omit_defaults=True):
+    """Asks to join a game, or to come back to a seat in it."""
+
     version: int
     name: str = ""
     game: str | None = None  # refuse if this is another game
@@ -53,7 +55,7 @@ class Hello(Message, tag="hello", omit_defaults=True):
 
 
 class Admin(Message, tag="admin"):
-    """Internal: `unoflip admin`, with the key that only the host's user can read."""
+    """A command from `unoflip admin`, with a key that only the host's user can read. Internal."""
 
     key: str
     command: str
@@ -62,19 +64,21 @@ class Admin(Message, tag="admin"):
 
 
 class Request(Message, kw_only=True):
-    """Answered by a Reply with the same id."""
+    """A message that the host answers with a Reply of the same id."""
 
     id: Id = 0
 
 
 class Move(Request, tag="move"):
+    """Makes a move. The host refuses it if `prompt` is no longer the table's latest."""
+
     table: Id
     prompt: Id
     action: Action
 
 
 class Ready(Request, tag="ready"):
-    """For the next match or round. From a latecomer: deal me in."""
+    """Says that the sender is ready for the next match or round. A latecomer is then dealt in."""
 
     ready: bool = True
 
@@ -88,24 +92,26 @@ class Back(Request, tag="back"):
 
 
 class Watch(Request, tag="watch"):
-    """Follows a tournament's table, or none."""
+    """Starts watching one of a tournament's tables, or with None, stops."""
 
     table: Id | None = None
 
 
 class Leave(Request, tag="leave"):
-    """The stand-in takes the seat at once. The token stays good while the seat exists."""
+    """Gives the seat to the stand-in at once. The token stays good while the seat exists."""
 
 
 class SeatCode(Request, tag="seat_code"):
-    """A one-time code for the sender's own seat."""
+    """Asks for a one-time code for the sender's own seat."""
 
 
 class AskToPause(Request, tag="ask_to_pause"):
-    """From a player who doesn't run the table."""
+    """Asks for a pause, for a player who doesn't run the table."""
 
 
 class Answer(Request, tag="answer"):
+    """Says yes or no to a Proposal."""
+
     proposal: Id
     yes: bool = False
 
@@ -115,23 +121,25 @@ class Typed(Request, tag="typed"):
 
 
 class MovingRequest(Request):
-    """About moving a table, or a seat at it, to another laptop."""
+    """A request about moving a table, or a seat at it, to another laptop."""
 
 
 class CanHost(MovingRequest, tag="can_host"):
     """Offers the sender's laptop as a successor."""
 
     certificate: bytes
-    signature: bytes  # or it could collect the token hashes of another laptop
+    signature: bytes  # without it, a client could collect the token hashes meant for another
     port: Port
 
 
 class HandOver(MovingRequest, tag="hand_over"):
+    """Asks this member's laptop to become the host."""
+
     member: Id
 
 
 class TookOver(MovingRequest, tag="took_over"):
-    """After a Handover: where the new host listens, or None if it didn't start."""
+    """Answers a Handover with the new host's port, or with None if it didn't start."""
 
     port: Port | None = None
 
@@ -149,7 +157,7 @@ class KnowsLater(MovingRequest, tag="knows_later"):
 
 
 class OwnerRequest(Request):
-    pass
+    """A request that is for whoever runs the table."""
 
 
 class Start(OwnerRequest, tag="start"):
@@ -169,6 +177,7 @@ class SetRules(OwnerRequest, tag="set_rules"):
     options: tuple[str, ...] = VERSION_1_OPTIONS  # the ones to set
 
     def applied_to(self, rules: Rules) -> Rules:
+        """The given rules, with the options that this request names changed."""
         named = set(self.options).intersection(self.rules.__struct_fields__)
         return structs.replace(rules, **{name: getattr(self.rules, name) for name in named})
 
@@ -178,13 +187,15 @@ class Pause(OwnerRequest, tag="pause"):
 
 
 class Adjust(OwnerRequest, tag="adjust"):
-    """None leaves it as it is."""
+    """Changes the table's pace or hints. None leaves a setting as it is."""
 
     pace: Annotated[float, Meta(ge=0, le=10)] | None = None
     hints: bool | None = None
 
 
 class StandIn(OwnerRequest, tag="stand_in"):
+    """Gives this member's seat to the stand-in."""
+
     member: Id
 
 
@@ -193,7 +204,7 @@ class EndMatch(OwnerRequest, tag="end_match"):
 
 
 class Ssh(OwnerRequest, tag="ssh"):
-    """From the founder, whose machine it opens to guests."""
+    """Opens the host's laptop to ssh guests, or closes it. Only the founder may send it."""
 
     on: bool = True
 

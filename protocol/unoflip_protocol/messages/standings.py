@@ -32,12 +32,12 @@ Row = TypeVar("Row", bound=Ranked)
 
 
 def winners(standings: Iterable[Row]) -> list[Row]:
-    """Several in a tie, and none if everybody was absent or the match is unfinished."""
+    """The rows in first place: none if everybody was absent or the match is unfinished."""
     return [row for row in standings if row.place == 1]
 
 
 def tie_break_notes(tie_breaks: Iterable[TieBreak]) -> dict[int, str]:
-    """In words, by member."""
+    """Each member's tie-breaks in words, by member id."""
     notes: dict[int, list[str]] = {}
     for tie_break in tie_breaks:
         notes.setdefault(tie_break.member, []).append(_worded(tie_break))
@@ -45,10 +45,13 @@ def tie_break_notes(tie_breaks: Iterable[TieBreak]) -> dict[int, str]:
 
 
 def _worded(tie_break: TieBreak) -> str:
-    by, value = tie_break.by, tie_break.value
-    if value is None:
-        return _WITHOUT_VALUE.get(by, by)
-    return _TIE_BREAKS[by].format(f"{value:g}") if by in _TIE_BREAKS else f"{by} {value:g}"
+    criterion = tie_break.by
+    if tie_break.value is None:
+        return _WITHOUT_VALUE.get(criterion, criterion)
+    value = f"{tie_break.value:g}"
+    if criterion in _TIE_BREAKS:
+        return _TIE_BREAKS[criterion].format(value)
+    return f"{criterion} {value}"  # it comes from a newer host
 
 
 def in_a_line(standings: list[Standing], scoring: Scoring) -> str:
@@ -65,17 +68,22 @@ def in_a_line(standings: list[Standing], scoring: Scoring) -> str:
 
 
 def rows(standings: Iterable[Ranked]) -> list[dict[str, Any]]:
-    """For --json."""
-    return [
-        {"name": row.name, "score": row.score, "place": row.place}
-        | ({"absent": True} if row.absent else {})
-        for row in standings
-    ]
+    """The standings as --json prints them."""
+    json_rows = []
+    for row in standings:
+        json_row: dict[str, Any] = {"name": row.name, "score": row.score, "place": row.place}
+        if row.absent:
+            json_row["absent"] = True
+        json_rows.append(json_row)
+    return json_rows
 
 
 def in_columns(json_rows: list[dict[str, Any]]) -> list[str]:
-    """For a terminal, a line each."""
-    return [
-        f"{row['place']:>4}. {row['score']:>5}  {row['name']}{' (absent)' * ('absent' in row)}"
-        for row in json_rows
-    ]
+    """The result of `rows` as aligned lines for a terminal."""
+    lines = []
+    for row in json_rows:
+        line = f"{row['place']:>4}. {row['score']:>5}  {row['name']}"
+        if "absent" in row:
+            line += " (absent)"
+        lines.append(line)
+    return lines

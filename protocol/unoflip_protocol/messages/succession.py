@@ -19,7 +19,7 @@ Lineage = Annotated[tuple[Fingerprint, ...], Meta(max_length=MAX_HOSTS)]
 
 
 class Laptop(Struct, frozen=True):
-    """One that hosts a game, or may come to."""
+    """A laptop that hosts a game, or may come to host it."""
 
     fingerprint: Fingerprint
     addresses: Annotated[tuple[IPv4, ...], Meta(max_length=MAX_ADDRESSES)]
@@ -44,17 +44,21 @@ def next_token(token_hash: str, successor: str) -> str:
 
 
 def hash_after(token_hash: str, successors: Sequence[str]) -> str:
+    """The hash of a seat's token, once the game has passed through these hosts."""
     for successor in successors:
         token_hash = digest(next_token(token_hash, successor))
     return token_hash
 
 
 def token_after(token: str, successors: Sequence[str]) -> str:
+    """A seat's token, once the game has passed through these hosts."""
     for successor in successors:
         token = next_token(digest(token), successor)
     return token
 
 
 def successors_of(earlier: Lineage, later: Lineage) -> Lineage | None:
-    """The hosts that lead from one to the other, or None if it doesn't descend from it."""
-    return later[len(earlier) :] if later[: len(earlier)] == earlier else None
+    """The hosts that `later` adds to `earlier`, or None if it doesn't begin with `earlier`."""
+    if later[: len(earlier)] != earlier:
+        return None
+    return later[len(earlier) :]

@@ -1,4 +1,4 @@
-"""What a host sends. Each update is whole: none builds on an earlier one."""
+"""The messages that a host sends. Each update is whole: none builds on an earlier one."""
 
 from typing import Annotated, Any, Literal
 
@@ -31,16 +31,22 @@ TableState = Literal["playing", "round_over", "match_over"]
 
 
 class Headcount(Struct):
-    """What hosts compared before rounds had ids. Every host reads `yields_to`."""
+    """What two hosts of one game compared before rounds had ids.
+
+    Newer hosts compare a Contender instead, but every host reads `yields_to`.
+    """
 
     connected: list[str]  # a tag for each seat whose holder is here
     attended: bool  # its hosting player could be asked
-    dormant: bool = False  # it was resumed or has woken, and no guest has come since
+    dormant: bool = False  # it was resumed or has woken, and no remote player has come since
     yields_to: Fingerprint | None = None
 
 
 class Contender(Struct):
-    """What two hosts of one game compare. Anybody can ask for it, so it has tags for names."""
+    """What two hosts of one game compare, to decide which of them goes on.
+
+    Anybody can ask for it, so its outline has a tag in place of each name.
+    """
 
     course: Course
     outline: Outline
@@ -49,6 +55,8 @@ class Contender(Struct):
 
 
 class Info(Message, tag="info", omit_defaults=True):
+    """The answer to a Probe: what anybody may know of a game without joining it."""
+
     version: int
     game: GameId
     title: str
@@ -65,18 +73,20 @@ class Info(Message, tag="info", omit_defaults=True):
 
     @property
     def course(self) -> Course:
-        """A host from before rounds had ids tells only their number."""
+        """The host's course. A host from before rounds had ids tells only how many there are."""
         return self.contender.course if self.contender else Course(self.rounds)
 
 
 class Welcome(Message, tag="welcome"):
+    """The answer to a Hello that is let in."""
+
     version: int
     game: GameId
     member: Id
-    name: str  # numbered, if it was taken
+    name: str  # with a number added, if somebody had it already
     token: Annotated[str, Meta(max_length=128)]
     features: tuple[str, ...] = ()
-    watching: bool = False  # so the token is for no seat
+    watching: bool = False  # the member only looks on, so the token is for no seat
     code: Code | None = None  # with which an ssh guest can come back
 
 
@@ -94,6 +104,8 @@ class Bye(Message, tag="bye", omit_defaults=True):
 
 
 class Reply(Message, tag="reply", omit_defaults=True):
+    """The answer to a Request. `error` is None if the request was carried out."""
+
     id: Id
     error: str | None = None
     message: str = ""
@@ -101,7 +113,7 @@ class Reply(Message, tag="reply", omit_defaults=True):
 
 
 class Said(Message, tag="said"):
-    """Chat, or with no name, a notice from the host."""
+    """A line of chat, or a notice from the host if it has no name."""
 
     name: str | None
     text: str
@@ -130,10 +142,12 @@ class Standing(Struct):
     name: str
     score: Score
     place: Id  # from 1; tied players share one
-    absent: bool = False  # from a match, or sent away from it
+    absent: bool = False  # they missed the match, or were sent away from it
 
 
 class TableSummary(Struct, omit_defaults=True):
+    """One table of a tournament. `members`, `scores` and `cards` are by seat."""
+
     table: Id
     number: Id
     round: Id
@@ -142,8 +156,8 @@ class TableSummary(Struct, omit_defaults=True):
     scores: list[Score]
     cards: list[Id]
     absent: list[Id] = []  # members, once it is done
-    stage: Id = 0  # in a bracket, as is the next
-    advancing: list[Id] = []
+    stage: Id = 0  # only in a bracket
+    advancing: list[Id] = []  # only in a bracket: the members who go on to the next stage
 
 
 class TieBreak(Struct):
@@ -181,11 +195,13 @@ class Proposal(Struct, frozen=True):
 
 
 class RoomUpdate(Message, tag="room"):
+    """Everything about a game except the cards: its settings, members and standings."""
+
     title: str
     kind: Kind
     phase: RoomPhase
     rules: Rules
-    turn_time: Seconds  # 0 is no clock
+    turn_time: Seconds  # 0 means that there is no turn clock
     pace: Seconds  # 0 asks clients to drop cosmetic waits too
     private: bool
     addresses: list[str]  # ADDRESS:PORT, for `unoflip join`
@@ -197,11 +213,11 @@ class RoomUpdate(Message, tag="room"):
     ssh_port: Port | None = None
     founder: Id | None = None  # the hosting player
     successors: list[Id] = []  # whom the table can be handed to
-    handing_over: bool = False  # or giving way to another host; until that has failed
+    handing_over: bool = False  # the host is handing over, or giving way to another host
     proposals: list[Proposal] = []
-    hints: bool = False  # among people
-    paused_for: Id | None = None  # a player, at a table that nobody runs
-    missing_guests: list[Id] = []  # who hold a seat, and must connect over ssh again
+    hints: bool = False  # whether hints are allowed when several people play
+    paused_for: Id | None = None  # the player who paused a table that nobody runs
+    missing_guests: list[Id] = []  # seated guests who must connect over ssh again
 
 
 class Player(Struct, gc=False):
@@ -231,17 +247,19 @@ class Highlight(Struct):
 
 
 class MissedMove(Struct, gc=False):
-    """A move, or the deal."""
+    """A move, or the deal, that happened while the viewer's connection was lost."""
 
     events: tuple[Event, ...]
-    top: Face  # after it
-    stand_in: bool = False  # it was made for the viewer
+    top: Face  # the top card after the move
+    stand_in: bool = False  # the stand-in made this move for the viewer
 
 
 class TableUpdate(Message, tag="table", omit_defaults=True):
+    """One table as one viewer may see it, and the events that led to this state."""
+
     table: Id  # one match; never used again within a game
     round: Id  # from 1
-    prompt: Id
+    prompt: Id  # a Move names the prompt that it answers
     state: TableState
     players: list[Player]  # by seat
     view: View
@@ -251,12 +269,12 @@ class TableUpdate(Message, tag="table", omit_defaults=True):
     stage_left: Seconds | None = None
     catch_in: Seconds = 0  # until a catch is accepted
     standings: list[Standing] = []  # once the match is over
-    held_up: bool = False  # for so long that any player may ask to go on
+    held_up: bool = False  # play has stood still so long that any player may ask to go on
     moves: Id = 0  # in this round so far
-    missed: Annotated[list[MissedMove], Meta(max_length=MAX_MISSED)] = []  # the latest of them
-    missed_before: Id = 0  # how many more there were
-    sheet: list[SheetLine] = []  # once the match is over, as are the next
-    highlights: list[Highlight] = []
+    missed: Annotated[list[MissedMove], Meta(max_length=MAX_MISSED)] = []  # the latest missed moves
+    missed_before: Id = 0  # how many earlier moves were missed too
+    sheet: list[SheetLine] = []  # once the match is over
+    highlights: list[Highlight] = []  # once the match is over
 
     @property
     def stood_in(self) -> bool:
@@ -265,7 +283,7 @@ class TableUpdate(Message, tag="table", omit_defaults=True):
 
 
 class RoundRecord(Message, tag="record"):
-    """To each seat, after the update that ends a round."""
+    """A finished round's record. Each seat gets it after the update that ends the round."""
 
     table: Id
     round: Id
@@ -278,8 +296,8 @@ class Standby(Message, tag="standby"):
     """What a client needs to carry on without this host. It holds no card."""
 
     title: str
-    hosts: Lineage  # this one last
-    laptops: Annotated[list[Laptop], Meta(max_length=MAX_LAPTOPS)]  # this host's first
+    hosts: Lineage  # every host that the game has had, ending with the sender
+    laptops: Annotated[list[Laptop], Meta(max_length=MAX_LAPTOPS)]  # the sender's comes first
     rounds: Id
     game: bytes = b""  # for a successor to start its host from
     is_here: bool = False  # the host runs on the receiver's own laptop

@@ -13,21 +13,27 @@ from unoflip_protocol.messages.updates import HostMessage
 from unoflip_protocol.wire.newer_hosts import make_known
 
 M = TypeVar("M")
-HEADER = 4
-# The fields in which a wrong value is a wrong choice, which is refused like any other.
+HEADER = 4  # bytes, which give the length of the frame's body
+# An unknown value in one of these fields gets a refusal, and doesn't cost the connection.
 _CHOICE = re.compile(r"\$\.(?:action\.(do|color|target)|(rules)\.)")
 
 
 class ProtocolError(Exception):
-    """The other end broke the protocol, and loses its connection."""
+    """The other end broke the protocol, and loses its connection. The text is a technical note."""
 
 
-def _tags(union: Any) -> dict[str, Any]:
+class _BadField(ProtocolError):
+    def __init__(self, message_type: str, place: str) -> None:
+        super().__init__(f"a {message_type} message has a bad {place!a}")
+        self.place = place  # a path into the message, such as `$.action.color`
+
+
+def _types_by_tag(union: Any) -> dict[str, Any]:
     return {struct.__struct_config__.tag: struct for struct in get_args(union)}
 
 
-CLIENT_TYPES = _tags(ClientMessage)
-HOST_TYPES = _tags(HostMessage)
+CLIENT_TYPES = _types_by_tag(ClientMessage)
+HOST_TYPES = _types_by_tag(HostMessage)
 _pack = msgspec.msgpack.Encoder().encode
 
 
@@ -37,8 +43,11 @@ def encode(message: Message) -> bytes:
 
 
 class FrameReader(Generic[M]):
+    """Collects a connection's bytes, and parses each frame once it is complete."""
+
     def __init__(self, parse: Callable[[bytes], M | None], most_bytes: int) -> None:
-        self._parse, self._most_bytes = parse, most_bytes
+        self._parse = parse
+        self._most_bytes = most_bytes
         self._buffer = bytearray()
 
     def feed(self, data: bytes) -> Iterator[M]:
@@ -53,7 +62,8 @@ class FrameReader(Generic[M]):
                 return
             body = bytes(buffer[HEADER : HEADER + size])
             del buffer[: HEADER + size]
-            if (message := self._parse(body)) is not None:
+            message = self._parse(body)
+            if message is not None:
                 yield message
 
 
@@ -72,15 +82,16 @@ def _parse_request(body: bytes) -> ClientMessage:
         fields = unknown
     try:
         message: ClientMessage = _convert(fields, CLIENT_TYPES[fields["type"]])
-    except ProtocolError as error:
-        if not (choice := _CHOICE.search(str(error))):
+    except _BadField as error:
+        choice = _CHOICE.search(error.place)
+        if choice is None:
             raise
         message = _convert(unknown | {"field": choice[1] or choice[2]}, Unknown)
     return message
 
 
 def _without_nils(fields: dict[str, Any]) -> dict[str, Any]:
-    """Many languages write nil for a field that is left out."""
+    """Drop the fields that are nil, which many languages write for a field that is left out."""
     return {
         key: _without_nils(value) if type(value) is dict else value
         for key, value in fields.items()
@@ -89,6 +100,7 @@ def _without_nils(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _parse_update(body: bytes) -> HostMessage | None:
+    """A host's message, or None if it is of a type that only a newer release knows."""
     fields = _unpack(body, limits.MAX_UPDATE_ITEMS)
     if fields["type"] not in HOST_TYPES:
         return None
@@ -135,6 +147,13 @@ def _convert(fields: dict[str, Any], struct: Any) -> Any:
     try:
         return msgspec.convert(fields, struct, builtin_types=(bytes,))
     except msgspec.ValidationError as error:
-        # Only the place: the rest of the text could quote a secret or a control character.
-        place = str(error).rpartition(" - at ")[2] if " - at " in str(error) else "a field"
-        raise ProtocolError(f"a {fields['type']} message has a bad {place[:60]!a}") from None
+        raise _BadField(fields["type"], _place_of(error)) from None
+
+
+def _place_of(error: msgspec.ValidationError) -> str:
+    """The path of the field that msgspec refused, which it tells only at the end of its text.
+
+    The rest of that text is left out, because it could quote a secret or a control character.
+    """
+    _, separator, place = str(error).rpartition(" - at ")
+    return place[:60] if separator else "a field"

@@ -14,7 +14,10 @@ _PING = encode(Ping())
 
 
 class Link(asyncio.Protocol, Generic[M]):
-    """Never waits for the other end. `on_message` may raise ProtocolError to drop it."""
+    """One end of a connection. It never waits for the other end.
+
+    `on_message` gets each message that arrives, and may raise ProtocolError to drop the connection.
+    """
 
     def __init__(self, reader: FrameReader[M], on_message: Callable[[M], None]) -> None:
         self.on_message = on_message
@@ -24,7 +27,7 @@ class Link(asyncio.Protocol, Generic[M]):
         self.broke_protocol = False
         self._reader = reader
         self._problem: str | None = None
-        # Counted in ticks rather than read from a clock, so that our own stall blames nobody.
+        # These count ticks, not clock time, so that a stall here isn't taken for silence there.
         self._seconds_unheard = 0
         self._seconds_unsent = 0
 
@@ -48,8 +51,9 @@ class Link(asyncio.Protocol, Generic[M]):
                 if self.closing:
                     return
         except ProtocolError as error:
-            self._problem, self.broke_protocol = str(error), True
-            self.send(Bye("protocol", f"The connection was closed because {error}."))
+            self._problem = str(error)
+            self.broke_protocol = True
+            self.send(Bye("protocol", f"The connection was closed ({error})."))
             self.close()
 
     @property
@@ -57,6 +61,7 @@ class Link(asyncio.Protocol, Generic[M]):
         return self._seconds_unheard
 
     def extra(self, name: str) -> Any:
+        """A fact about the transport, such as "peername" or "ssl_object"."""
         return self._transport.get_extra_info(name)
 
     def send(self, message: Message) -> None:
@@ -80,6 +85,7 @@ class Link(asyncio.Protocol, Generic[M]):
             asyncio.get_running_loop().call_later(linger, self._hang_up)
 
     def abort(self, problem: str | None = None) -> None:
+        """Drop the connection at once. The first problem given becomes the result of `closed`."""
         self.closing = True
         self._problem = self._problem or problem
         self._transport.abort()

@@ -22,30 +22,38 @@ Fields = dict[str, Any]
 
 def make_known(message: Fields) -> None:
     """Change a decoded frame in place. Its shape is not yet checked, so it may be anything."""
-    _replace(message, "paused", PauseCause, "owner")
+    _replace_unknown(message, "paused", PauseCause, "owner")
     if message["type"] == "table":
-        _table(message)
+        _make_table_known(message)
         return
-    _replace(message, "kind", Kind, "tournament" if message.get("progress") else "table")
-    _replace(message, "phase", RoomPhase, "playing")
-    _rules(message)
+    likeliest_kind = "tournament" if message.get("progress") else "table"
+    _replace_unknown(message, "kind", Kind, likeliest_kind)
+    _replace_unknown(message, "phase", RoomPhase, "playing")
+    _drop_unknown_rules(message)
     for member in _maps(message.get("members")):
-        _replace(member, "role", Role, "player")  # the host refuses what the role may not do
+        _replace_unknown(
+            member, "role", Role, "player"
+        )  # the host refuses what the role may not do
 
 
-def _table(update: Fields) -> None:
+def _make_table_known(update: Fields) -> None:
     for player in _maps(update.get("players")):
-        _replace(player, "presence", Presence, "here")
+        _replace_unknown(player, "presence", Presence, "here")
     for move in (update, *_maps(update.get("missed"))):
         for event in _maps(move.get("events")):
-            _replace(event, "cause", Cause, "penalty")
-        _keep_known(move, "events", Event)
+            _replace_unknown(event, "cause", Cause, "penalty")
+        _drop_unknown_items(move, "events", Event)
     for view in _maps([update.get("view")]):
-        _rules(view)
-        _keep_known(view, "actions", Action)
-        _replace(view, "phase", Phase, _likeliest_phase(update, view))
-        over = "match_over" if update.get("standings") else "round_over"
-        _replace(update, "state", TableState, over if view.get("phase") == "over" else "playing")
+        _drop_unknown_rules(view)
+        _drop_unknown_items(view, "actions", Action)
+        _replace_unknown(view, "phase", Phase, _likeliest_phase(update, view))
+        _replace_unknown(update, "state", TableState, _likeliest_state(update, view))
+
+
+def _likeliest_state(update: Fields, view: Fields) -> TableState:
+    if view.get("phase") != "over":
+        return "playing"
+    return "match_over" if update.get("standings") else "round_over"
 
 
 def _likeliest_phase(update: Fields, view: Fields) -> Phase:
@@ -58,26 +66,30 @@ def _likeliest_phase(update: Fields, view: Fields) -> Phase:
     return "turn" if view.get("color") else "color"
 
 
-def _rules(holder: Fields) -> None:
+def _drop_unknown_rules(holder: Fields) -> None:
     for rules in _maps([holder.get("rules")]):
         holder["rules"] = {key: value for key, value in rules.items() if _fits({key: value}, Rules)}
 
 
-def _replace(holder: Fields, field: str, known: Any, substitute: str) -> None:
-    if isinstance(value := holder.get(field), str) and value not in get_args(known):
+def _replace_unknown(holder: Fields, field: str, known: Any, substitute: str) -> None:
+    value = holder.get(field)
+    if isinstance(value, str) and value not in get_args(known):
         holder[field] = substitute
 
 
-def _keep_known(holder: Fields, field: str, known: Any) -> None:
-    if isinstance(items := holder.get(field), list):
+def _drop_unknown_items(holder: Fields, field: str, known: Any) -> None:
+    items = holder.get(field)
+    if isinstance(items, list):
         holder[field] = [item for item in items if _fits(item, known)]
 
 
 def _maps(items: object) -> list[Fields]:
+    """The maps in what should be a list of maps. Anything else is passed over."""
     return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
 def _fits(value: object, known: Any) -> bool:
+    """Whether a decoded value is valid for the type `known`."""
     try:
         msgspec.convert(value, known)
     except msgspec.ValidationError:

@@ -1,4 +1,4 @@
-"""A client trusts no host: text is cleaned, and a table must hang together."""
+"""Checks on what a host sends. A client trusts no host, so it cleans text and checks tables."""
 
 import re
 from itertools import chain, pairwise
@@ -14,7 +14,7 @@ from unoflip_protocol.messages.outlines import Outline
 from unoflip_protocol.wire.framing import ProtocolError
 
 MAX_EVENTS = 256
-# The first hosts begin notices with a bare name, which may look like chat or an announcement.
+# The first release begins notices with a bare name, which may pass for chat or an announcement.
 _NOT_A_NOTICE = re.compile(r"<|organi[sz]er", re.IGNORECASE)
 
 
@@ -31,7 +31,8 @@ def vet(message: up.HostMessage) -> None:
         case up.Standby():
             message.title = _line(message.title, MAX_TITLE)
             _clean_outline(message.outline)
-            _require(bool(message.hosts and message.laptops and message.laptops[0].addresses))
+            _require(len(message.hosts) > 0 and len(message.laptops) > 0)
+            _require(len(message.laptops[0].addresses) > 0)
         case up.Info():
             message.title = _line(message.title, MAX_TITLE)
         case up.Welcome():
@@ -39,15 +40,18 @@ def vet(message: up.HostMessage) -> None:
         case up.Bye():
             message.message = _line(message.message)
             message.command = _line(message.command)
-            message.suggestion = message.suggestion and shown_name(message.suggestion)
+            if message.suggestion:
+                message.suggestion = shown_name(message.suggestion)
             message.names = list(map(shown_name, message.names))
             _require(message.to is None or bool(message.to.addresses))
         case up.Reply():
             message.message = _line(message.message)
         case up.Said():
-            message.name = None if message.name is None else shown_name(message.name)
+            if message.name is not None:
+                message.name = shown_name(message.name)
             message.text = _line(message.text)
-            if not (message.name or message.announcement) and _NOT_A_NOTICE.match(message.text):
+            is_notice = not message.name and not message.announcement
+            if is_notice and _NOT_A_NOTICE.match(message.text):
                 message.text = f"({message.text})"
         case up.RoundRecord():
             message.record.players = [shown_name(name) for name in message.record.players]
@@ -83,7 +87,8 @@ def _vet_room(room: up.RoomUpdate) -> None:
     room.addresses = [_line(address, MAX_TITLE) for address in room.addresses[:MAX_ADDRESSES]]
     for member in room.members:
         member.name = shown_name(member.name)
-        member.bot = member.bot and shown_name(member.bot)
+        if member.bot:
+            member.bot = shown_name(member.bot)
     _clean_standings(room.standings)
     for proposal in room.proposals:
         _clean_outline(proposal.here)
@@ -91,52 +96,68 @@ def _vet_room(room: up.RoomUpdate) -> None:
     known = {member.id for member in room.members}
     _require(room.owner is None or room.owner in known)
     _require((room.progress is not None) == (room.kind == "tournament"))
-    if progress := room.progress:
-        progress.headline = _line(progress.headline)
-        progress.expected = list(map(shown_name, progress.expected))
-        for tie_break in progress.tie_breaks:
-            tie_break.by = shown_name(tie_break.by)
-        seats = [(table.stage, member) for table in progress.bracket for member in table.members]
-        _require(len(set(seats)) == len(seats))
-        _require(all(b.stage - a.stage in (0, 1) for a, b in pairwise(progress.bracket)))
-        for table in progress.tables + progress.bracket:
-            _require(bool(table.members))
-            _require(len(table.members) == len(table.scores) == len(table.cards) <= MAX_PLAYERS)
-            _require(known.issuperset(table.members + table.advancing))
+    if room.progress:
+        _vet_progress(room.progress, known)
+
+
+def _vet_progress(progress: up.Progress, known_members: set[int]) -> None:
+    progress.headline = _line(progress.headline)
+    progress.expected = list(map(shown_name, progress.expected))
+    for tie_break in progress.tie_breaks:
+        tie_break.by = shown_name(tie_break.by)
+    # In a bracket, nobody sits twice in one stage, and the stages come in order with no gap.
+    seats = [(table.stage, member) for table in progress.bracket for member in table.members]
+    _require(len(set(seats)) == len(seats))
+    for table, following in pairwise(progress.bracket):
+        _require(following.stage - table.stage in (0, 1))
+    for table in progress.tables + progress.bracket:
+        _require(bool(table.members))
+        _require(len(table.members) == len(table.scores) == len(table.cards) <= MAX_PLAYERS)
+        _require(known_members.issuperset(table.members + table.advancing))
 
 
 def _check_table(update: up.TableUpdate) -> None:
     view = update.view
-    size = len(view.seats)
-    _require(MIN_PLAYERS <= size == len(update.players) <= MAX_PLAYERS)
-    told = [update.events, *(move.events for move in update.missed)]
-    _require(all(len(events) <= MAX_EVENTS for events in told))
+    _require(MIN_PLAYERS <= len(view.seats) == len(update.players) <= MAX_PLAYERS)
+    _check_events_and_seats(update)
+    for seat in view.seats:
+        _require(len(seat.backs) <= seat.count and len(seat.faces) <= seat.count)
+    _require((update.state == "playing") == (view.phase != "over"))
+    _require(bool(update.standings) == (update.state == "match_over"))
+    _require((view.penalty is not None) == (view.phase == "answer"))
+    _require(view.color in COLORS[view.side] or view.phase in ("color", "over"))
+    for line in update.sheet:
+        _require(MIN_PLAYERS <= len(line.members) == len(line.gains) == len(line.totals))
+    _check_hand(view)
+
+
+def _check_events_and_seats(update: up.TableUpdate) -> None:
+    """Require that the events are of a possible size, and that every seat mentioned exists."""
+    view = update.view
+    events_by_move = [update.events, *(move.events for move in update.missed)]
+    _require(all(len(events) <= MAX_EVENTS for events in events_by_move))
     seats = [view.seat, view.turn, view.dealer, view.exposed, view.winner]
-    for event in chain(*told):
+    for event in chain(*events_by_move):
         seats += (getattr(event, "seat", None), getattr(event, "other", None))
         _require(len(getattr(event, "faces", ())) <= DECK_SIZE)
     if view.penalty:
         seats.append(view.penalty.seat)
     seats += [action.target for action in view.actions]
+    size = len(view.seats)
     _require(all(seat is None or seat < size for seat in seats))
-    _require(all(len(s.backs) <= s.count and len(s.faces) <= s.count for s in view.seats))
-    _require((update.state == "playing") == (view.phase != "over"))
-    _require(bool(update.standings) == (update.state == "match_over"))
-    _require((view.penalty is not None) == (view.phase == "answer"))
-    _require(view.color in COLORS[view.side] or view.phase in ("color", "over"))
-    _require(
-        all(MIN_PLAYERS <= len(r.members) == len(r.gains) == len(r.totals) for r in update.sheet)
-    )
-    _check_hand(view)
 
 
 def _check_hand(view: View) -> None:
     ids = {card.id for card in view.hand}
     count = 0 if view.seat is None else view.seats[view.seat].count
     _require(len(ids) == len(view.hand) == count)
-    _require(view.drawn in ids if view.my_turn and view.phase == "drawn" else view.drawn is None)
+    if view.my_turn and view.phase == "drawn":
+        _require(view.drawn in ids)
+    else:
+        _require(view.drawn is None)
     _require(all(_is_possible(view, action, ids) for action in view.actions))
-    _require(not view.my_turn or any(a.do not in ("uno", "catch") for a in view.actions))
+    if view.my_turn:  # there must be a way to get on with the turn
+        _require(any(action.do not in ("uno", "catch") for action in view.actions))
 
 
 def _is_possible(view: View, action: Action, ids: set[int]) -> bool:
