@@ -27,7 +27,8 @@ from unoflip_net.engine.rules import PRESETS
 BATCH = 250  # rounds between steps
 REPORT_EVERY = 20_000
 SEATS = {"duel": [2], "table": [3, 4, 4, 4, 4, 5]}
-RIVALS = ["random"] * 4 + ["normal"] * 4 + ["hard"]
+# Each round draws from these lists, so a repeated entry comes up more often.
+OPPONENTS = ["random"] * 4 + ["normal"] * 4 + ["hard"]
 RULES = ["standard"] * 10 + ["mattel", "party"]
 FIRST_GUESS = {
     "draw": -3.0,
@@ -51,18 +52,21 @@ class Learner(HardBot):
         self.weights = weights
         self.decisions: list[Decision] = []
 
-    def pick(self, view: View, position: Position, game: str) -> Action:
+    def pick(self, view: View, position: Position, kind: str) -> Action:
+        """Pick at random, the better scored actions more often, and note the decision."""
         pressure = position.pressure
         options = [position.describe(action) for action in view.actions]
-        scores = [score(features, pressure, self.weights[game]) for features in options]
+        scores = [score(features, pressure, self.weights[kind]) for features in options]
         best = max(scores)
         odds = [math.exp(value - best) for value in scores]
         [chosen] = self.rng.choices(range(len(options)), odds)
-        slope, total = defaultdict(float, options[chosen]), sum(odds)
+        slope = defaultdict(float, options[chosen])
+        total = sum(odds)
         for features, weight in zip(options, odds, strict=True):
             for name, value in features.items():
                 slope[name] -= value * weight / total
-        sizes = min(len(view.hand), 12), min(round(1 / pressure[0]), 12)
+        smallest_other_hand = round(1 / pressure[0])
+        sizes = min(len(view.hand), 12), min(smallest_other_hand, 12)
         self.decisions.append(Decision(sizes, pressure, slope))
         return view.actions[chosen]
 
@@ -77,9 +81,11 @@ class Adam:
         self._steps = 0
 
     def add(self, decision: Decision, surprise: float) -> None:
+        """Add a decision to the gradient. `surprise` is the round's result less the usual one."""
         theirs, mine = decision.pressure
         for name, slope in decision.slope.items():
-            gradient, push = self.gradient[name], slope * surprise
+            gradient = self.gradient[name]
+            push = slope * surprise
             gradient[0] += push
             gradient[1] += push * theirs
             gradient[2] += push * mine
@@ -87,22 +93,24 @@ class Adam:
     def step(self, rate: float) -> None:
         self._steps += 1
         for name, gradient in self.gradient.items():
-            weights, squares = self._weights.setdefault(name, [0.0, 0.0, 0.0]), self._squares[name]
-            for i, push in enumerate(gradient):
-                squares[i] += (push * push - squares[i]) / min(self._steps, 100)
-                weights[i] += rate * push / (math.sqrt(squares[i]) + 0.01)
+            weights = self._weights.setdefault(name, [0.0, 0.0, 0.0])
+            squares = self._squares[name]  # the running mean of each push's square
+            for part, push in enumerate(gradient):
+                squares[part] += (push * push - squares[part]) / min(self._steps, 100)
+                weights[part] += rate * push / (math.sqrt(squares[part]) + 0.01)
         self.gradient.clear()
 
 
 def save(path: Path, game: str, tuned: Weights) -> None:
     """Replace one set of weights, with one feature a line."""
     sets = json.loads(path.read_text(encoding="utf-8")) | {game: tuned}
-    blocks = [
-        f'  "{key}": {{\n'
-        + ",\n".join(f'    "{n}": {[round(w, 2) for w in ws]}' for n, ws in sorted(named.items()))
-        + "\n  }"
-        for key, named in sets.items()
-    ]
+    blocks = []
+    for kind, weights in sets.items():
+        lines = [
+            f'    "{feature}": {[round(weight, 2) for weight in weights[feature]]}'
+            for feature in sorted(weights)
+        ]
+        blocks.append(f'  "{kind}": {{\n' + ",\n".join(lines) + "\n  }")
     path.write_text("{\n" + ",\n".join(blocks) + "\n}\n", encoding="utf-8", newline="\n")
 
 
@@ -122,24 +130,31 @@ def tune(game: str, rounds: int, rate: float, seed: int, fresh: bool, file: Path
     expected: dict[object, float] = {}  # the chance of winning from a kind of position
     results: dict[str, list[bool]] = defaultdict(list)
     for number in range(1, rounds + 1):
-        seats, rival, preset = rng.choice(SEATS[game]), rng.choice(RIVALS), rng.choice(RULES)
-        learner, rivals = Learner(rng, weights), [built_in(rival, rng) for _ in range(seats - 1)]
-        for bot in rivals:
+        seats = rng.choice(SEATS[game])
+        opponent = rng.choice(OPPONENTS)
+        preset = rng.choice(RULES)
+        learner = Learner(rng, weights)
+        opponent_bots = [built_in(opponent, rng) for _ in range(seats - 1)]
+        for bot in opponent_bots:
             if isinstance(bot, HardBot):
                 bot.weights = weights
         played = Round.deal(PRESETS[preset], seats, rng.randrange(seats), rng)
-        play_round(played, [learner, *rivals])
+        play_round(played, [learner, *opponent_bots])
         won = played.state.winner == 0
-        results[rival].append(won)
+        results[opponent].append(won)
+        reward = 1 if won else 0
         for decision in learner.decisions:
-            kind = seats, rival, decision.hand_sizes
-            surprise = won - expected.setdefault(kind, 1 / seats)
+            kind = seats, opponent, decision.hand_sizes
+            surprise = reward - expected.setdefault(kind, 1 / seats)
             expected[kind] += surprise / 200
             optimiser.add(decision, surprise)
         if number % BATCH == 0:
             optimiser.step(rate * (1 - number / rounds))
         if number % REPORT_EVERY == 0 or number == rounds:
-            shares = [f"{name} {sum(r) / len(r):.1%}" for name, r in sorted(results.items())]
+            shares = [
+                f"{name} {wins.count(True) / len(wins):.1%}"
+                for name, wins in sorted(results.items())
+            ]
             click.echo(f"{number:>9,} rounds, winning against {', '.join(shares)}")
             results.clear()
             save(file, game, weights[game])

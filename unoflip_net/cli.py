@@ -37,6 +37,8 @@ def _load(target: str) -> click.Command:
 
 
 class _LazyGroup(click.Group):
+    """A group of commands that imports each one only when it is asked for."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -66,11 +68,12 @@ def main() -> None:
 
 
 def run(args: list[str]) -> int:
+    """Run a command line, and return its exit code. An expected failure is printed as one line."""
     if args[:1] == ["help"]:
         args = [*args[1:], "--help"]
     first = args[0] if args else "-"
-    at_home = first.startswith("-") and first not in ("-h", "--help", "--version")
-    command = _load(HOME_SCREEN) if at_home else _commands
+    opens_home_screen = first.startswith("-") and first not in ("-h", "--help", "--version")
+    command = _load(HOME_SCREEN) if opens_home_screen else _commands
     try:
         code = command.main(
             args, "unoflip", standalone_mode=False, help_option_names=["-h", "--help"]
@@ -80,7 +83,8 @@ def run(args: list[str]) -> int:
         return 2
     except click.UsageError as error:
         path = error.ctx.command_path if error.ctx else "unoflip"
-        click.echo(f"{' '.join(error.format_message().split())} (See {path} --help.)", err=True)
+        on_one_line = " ".join(error.format_message().split())
+        click.echo(f"{on_one_line} (See {path} --help.)", err=True)
         return 2
     except (UnoflipError, click.ClickException) as error:
         click.echo(str(error), err=True)

@@ -29,10 +29,14 @@ _WORDS: dict[str, tuple[str, dict[str, str]]] = {
 
 
 def option_label(option: str) -> str:
-    return _WORDS[option][0]
+    label, _ = _WORDS[option]
+    return label
 
 
 def value_words(option: str, value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "no limit" if value is None else _WORDS[option][1].get(str(value), str(value))
+    if value is None:
+        return "no limit"
+    _, words_by_value = _WORDS[option]
+    return words_by_value.get(str(value), str(value))

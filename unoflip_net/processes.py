@@ -9,16 +9,23 @@ from typing import Any
 UNOFLIP = (sys.executable, "-P", "-m", "unoflip_net")
 
 
-def detached() -> dict[str, Any]:
-    """Popen's options for one that Ctrl-C in this terminal doesn't reach."""
+def detached(*, outlives_terminal: bool = True) -> dict[str, Any]:
+    """Popen's options for a process that Ctrl-C in this terminal doesn't reach.
+
+    On Windows, closing a console ends every process in it. So one that must outlive the terminal
+    gets a hidden console of its own, and any other shares this one.
+    """
     if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
+        if outlives_terminal:
+            flags |= subprocess.CREATE_NO_WINDOW
+        return {"creationflags": flags}
     return {"start_new_session": True}
 
 
 def raise_file_limit(wanted: int) -> None:
     """Let this process have `wanted` files and sockets open, or as many as the system allows."""
-    if sys.platform == "win32":  # which allows enough
+    if sys.platform == "win32":  # Windows allows enough already
         return
     import resource
 

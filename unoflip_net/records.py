@@ -30,6 +30,8 @@ class RecordError(UnoflipError):
 
 
 class IllegalRecord(RecordError):
+    """The record holds an action that the rules refuse. `position` counts from 1."""
+
     def __init__(self, position: int, message: str) -> None:
         super().__init__(f"Action {position} is refused: {message}")
         self.position = position
@@ -59,6 +61,7 @@ class Record(Struct, kw_only=True):
 
 
 def spell(cards: Sequence[Card]) -> list[str]:
+    """Cards as a record writes them, such as "red 5/teal skip_everyone"."""
     return ["/".join(card) for card in cards]
 
 
@@ -68,6 +71,7 @@ def recorded_action(seat: int, action: Action, card: Card | None) -> RecordedAct
 
 
 def record_of(game: Round, players: Sequence[str]) -> Record:
+    was_stopped = game.over and game.state.winner is None
     return Record(
         format="unoflip-round",
         version=RECORD_VERSION,
@@ -77,11 +81,12 @@ def record_of(game: Round, players: Sequence[str]) -> Record:
         deck=spell(game.deck),
         shuffles=[spell(pile) for pile in game.shuffles],
         actions=[recorded_action(*step) for step in game.history],
-        stopped=(game.over and game.state.winner is None) or UNSET,
+        stopped=True if was_stopped else UNSET,
     )
 
 
 def pack(record: Record) -> bytes:
+    """A record as compressed JSON, for a database."""
     return zlib.compress(msgspec.json.encode(record))
 
 
@@ -124,7 +129,10 @@ def _check_version(version: object) -> None:
 
 
 def play_back(record: Record) -> Iterator[tuple[Round, list[Event]]]:
-    """The one round, and what just happened, after the deal and after each action."""
+    """Yield the round and what just happened, after the deal and after each action.
+
+    It is the same Round every time, changed in place. Raises RecordError.
+    """
     shuffles = iter(record.shuffles)
 
     def recorded_shuffle(spent: list[Card]) -> list[Card]:
@@ -149,6 +157,7 @@ def play_back(record: Record) -> Iterator[tuple[Round, list[Event]]]:
 
 
 def replay(record: Record) -> Round:
+    """The round as it stands after the record's last action."""
     *_, (game, _) = play_back(record)
     return game
 
@@ -174,7 +183,7 @@ def _dealt(record: Record, shuffle: Shuffle) -> Round:
     try:
         rules = make_rules(parse_rule_options(record.rules.items()))
     except UnoflipError as error:
-        raise RecordError(f"In the record's rules, {error}") from None
+        raise RecordError(f"The record's rules can't be used. {error}") from None
     if not 0 <= record.dealer < len(record.players):
         raise RecordError("The record's dealer is not one of its players.")
     deck = [_card(text) for text in record.deck]
@@ -197,8 +206,9 @@ def _action(game: Round, step: RecordedAction) -> Action:
     if step.card is not None:
         # Of two equal cards take the newer: it may be the one just drawn.
         card = _card(step.card)
-        card_id = max((i for i, held in hands[step.seat].items() if held == card), default=-1)
-    color = step.color and canonical(step.color)
+        ids = [held_id for held_id, held in hands[step.seat].items() if held == card]
+        card_id = max(ids, default=-1)  # no card has the id -1, so the engine will refuse it
+    color = canonical(step.color) if step.color else step.color
     fields = {"do": canonical(step.do), "card": card_id, "color": color, "target": step.target}
     try:
         return msgspec.convert(fields | {"uno": step.uno}, Action)

@@ -1,43 +1,57 @@
 """The rules in words, for the help screen and `unoflip rules`. All of it is ASCII."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 from msgspec import structs
 
 from unoflip_net.engine.bluffs import guilt
 from unoflip_net.engine.cards import KIND_POINTS, spoken
 from unoflip_net.engine.rules import Rules, differences
 from unoflip_net.engine.scoring import scoring_of
+from unoflip_net.text import counted
 
-# What each switch means when it is off, and when it is on.
+
+class _Switch(NamedTuple):
+    """What an option that is true or false means, in each position."""
+
+    off: str
+    on: str
+
+
 _SWITCHES = {
-    "show_backs": (
-        "The backs of the cards are hidden.",
-        "You see the backs of the other hands and of the draw pile.",
+    "show_backs": _Switch(
+        off="The backs of the cards are hidden.",
+        on="You see the backs of the other hands and of the draw pile.",
     ),
-    "wild_stops_draw_color": (
-        "Only the named colour stops a wild draw color.",
-        "A wild also stops a wild draw color.",
+    "wild_stops_draw_color": _Switch(
+        off="Only the named colour stops a wild draw color.",
+        on="A wild also stops a wild draw color.",
     ),
-    "two_player_reverse_skips": (
-        "With two players, a reverse gives no extra turn.",
-        "With two players, a reverse lets you go again.",
+    "two_player_reverse_skips": _Switch(
+        off="With two players, a reverse gives no extra turn.",
+        on="With two players, a reverse lets you go again.",
     ),
-    "stacking": (
-        "Draw cards can't be stacked.",
-        "Stacking: answer a draw one, draw five or wild draw two with another of its kind,"
+    "stacking": _Switch(
+        off="Draw cards can't be stacked.",
+        on="Stacking: answer a draw one, draw five or wild draw two with another of its kind,"
         " and the total passes on.",
     ),
-    "seven_swap": ("A 7 is an ordinary card.", "Seven swap: a 7 swaps your hand with another."),
-    "jump_in": (
-        "Nobody plays out of turn.",
-        "Jump in: play the twin of the top card out of turn, and play goes on from you.",
+    "seven_swap": _Switch(
+        off="A 7 is an ordinary card.",
+        on="Seven swap: a 7 swaps your hand with another.",
     ),
-    "draw_until_playable": (
-        "A draw is one card.",
-        "Draw until playable: a draw goes on until a card fits.",
+    "jump_in": _Switch(
+        off="Nobody plays out of turn.",
+        on="Jump in: play the twin of the top card out of turn, and play goes on from you.",
     ),
-    "force_play": (
-        "You may keep a drawn card that fits.",
-        "Force play: a drawn card that fits must be played.",
+    "draw_until_playable": _Switch(
+        off="A draw is one card.",
+        on="Draw until playable: a draw goes on until a card fits.",
+    ),
+    "force_play": _Switch(
+        off="You may keep a drawn card that fits.",
+        on="Force play: a drawn card that fits must be played.",
     ),
 }
 _DECKS = {
@@ -45,27 +59,33 @@ _DECKS = {
     "printed": "Light and dark faces are paired as in the boxed game.",
 }
 _BLUFF_MODES = {
-    "enforced": "can't be played as a bluff",
-    "free": "can be played at any time, with no challenge",
-    "challenge": "can be played as a bluff, and challenged",
+    "enforced": "A {wild} can't be played as a bluff.",
+    "free": "A {wild} can be played at any time, with no challenge.",
+    "challenge": "A {wild} can be played as a bluff, and challenged.",
 }
-_GUILT = {"color": "a card of the colour in play", "playable": "any other kind of card that fits"}
-_EFFECTS = {
-    "draw_one": "light: the next player draws 1 and loses the turn",
-    "skip": "light: the next player loses the turn",
-    "wild_draw_two": "light: name a colour; the next player draws 2 and loses the turn",
-    "draw_five": "dark: the next player draws 5 and loses the turn",
-    "skip_everyone": "dark: you go again",
-    "wild_draw_color": "dark: name a colour; the next player draws until it comes,"
-    " and loses the turn",
-    "reverse": "both sides: play changes direction",
-    "flip": "both sides: every hand and both piles turn over, and the other side is played",
-    "wild": "both sides: goes on anything, and you name the colour",
+_GUILT = {
+    "color": "A {wild} is a bluff if you hold a card of the colour in play.",
+    "playable": "A {wild} is a bluff if you hold any other kind of card that fits.",
 }
+_CARDS = {
+    "draw_one": "Draw one ({points} points), light: the next player draws 1 and loses the turn.",
+    "skip": "Skip ({points} points), light: the next player loses the turn.",
+    "wild_draw_two": "Wild draw two ({points} points), light: name a colour;"
+    " the next player draws 2 and loses the turn.",
+    "draw_five": "Draw five ({points} points), dark: the next player draws 5 and loses the turn.",
+    "skip_everyone": "Skip everyone ({points} points), dark: you go again.",
+    "wild_draw_color": "Wild draw color ({points} points), dark: name a colour;"
+    " the next player draws until it comes, and loses the turn.",
+    "reverse": "Reverse ({points} points), both sides: play changes direction.",
+    "flip": "Flip ({points} points), both sides: every hand and both piles turn over,"
+    " and the other side is played.",
+    "wild": "Wild ({points} points), both sides: goes on anything, and you name the colour.",
+}
+_MATCH_OPTIONS = ("scoring", "target", "rounds")
 
 
 def explain_rules(rules: Rules) -> list[tuple[str, list[str]]]:
-    """Headings, each with its paragraphs."""
+    """The whole game under these rules, as headings that each have their paragraphs."""
     return [
         ("The goal", _goal(rules)),
         ("A turn", _turn(rules)),
@@ -76,53 +96,60 @@ def explain_rules(rules: Rules) -> list[tuple[str, list[str]]]:
 
 def describe_differences(rules: Rules) -> list[str]:
     """A sentence for each option that is not as in `standard`."""
-    return [text for option in differences(rules) if (text := _describe(rules, option))]
+    return _sentences(rules, differences(rules))
+
+
+def _sentences(rules: Rules, options: Iterable[str]) -> list[str]:
+    described = [_describe(rules, option) for option in options]
+    return [sentence for sentence in described if sentence]
 
 
 def _describe(rules: Rules, option: str) -> str:
     """An option's sentence, or nothing if the other options leave it no effect."""
     value = getattr(rules, option)
-    scored = scoring_of(rules).keeps_totals
+    keeps_totals = scoring_of(rules).keeps_totals
     match option:
         case "deck":
             return _DECKS[value]
         case "hand_size":
-            return f"Everybody is dealt {value} card{'s' * (value != 1)}."
+            return f"Everybody is dealt {counted(value, 'card')}."
         case "wild_draw_two" | "wild_draw_color":
-            return f"A {spoken(option)} {_BLUFF_MODES[value]}."
+            return _BLUFF_MODES[value].format(wild=spoken(option))
         case "draw_color_guilt":
             return _bluff(rules, "wild_draw_color")
         case "scoring":
             return scoring_of(rules).explanation
         case "target":
-            applies = scored and rules.rounds is None
+            applies = keeps_totals and rules.rounds is None
             return f"The match ends when somebody reaches {value}." if applies else ""
         case "rounds":
-            return f"The match lasts {value} round{'s' * (value != 1)}." if scored and value else ""
-    return _SWITCHES[option][value]
+            applies = keeps_totals and value is not None
+            return f"The match lasts {counted(value, 'round')}." if applies else ""
+    switch = _SWITCHES[option]
+    return switch.on if value else switch.off
 
 
 def _bluff(rules: Rules, wild: str) -> str:
-    return f"A {spoken(wild)} is a bluff if you hold {_GUILT[guilt(rules, wild)]}."
+    return _GUILT[guilt(rules, wild)].format(wild=spoken(wild))
 
 
 def _goal(rules: Rules) -> list[str]:
-    scoring = [_describe(rules, option) for option in ("scoring", "target", "rounds")]
+    scoring = _sentences(rules, _MATCH_OPTIONS)
     if scoring_of(rules).keeps_totals:
         scoring.append("A tie for first place means another round.")
     return [
         "Be the first to play all your cards. Each has a light side (red, yellow, green, blue)"
         " and a dark side (pink, teal, orange, purple). A round starts on the light side.",
-        " ".join(filter(None, scoring)),
+        " ".join(scoring),
     ]
 
 
 def _turn(rules: Rules) -> list[str]:
-    draw = "until a card fits" if rules.draw_until_playable else "one card"
-    then = "If it fits, you must play it" if rules.force_play else "Then play that card or pass"
+    play = "Play a card that matches the top card's colour, number or symbol, or play a wild."
+    draw = "Or draw until a card fits." if rules.draw_until_playable else "Or draw one card."
+    then = "If it fits, you must play it." if rules.force_play else "Then play that card or pass."
     paragraphs = [
-        "Play a card that matches the top card's colour, number or symbol, or play a wild."
-        f" Or draw {draw}. {then}.",
+        f"{play} {draw} {then}",
         "Call UNO with the play that leaves you one card. If you forget, anybody can catch you"
         " until the next move, and you draw 2.",
     ]
@@ -135,16 +162,14 @@ def _turn(rules: Rules) -> list[str]:
 
 
 def _cards() -> list[str]:
-    return ["1 to 9 (that many points), both sides: no effect."] + [
-        f"{spoken(kind).capitalize()} ({KIND_POINTS[kind]} points), {effect}."
-        for kind, effect in _EFFECTS.items()
-    ]
+    others = [sentence.format(points=KIND_POINTS[kind]) for kind, sentence in _CARDS.items()]
+    return ["1 to 9 (that many points), both sides: no effect.", *others]
 
 
 def _table_rules(rules: Rules) -> list[str]:
     lines = []
     for option in structs.asdict(rules):
-        if option not in ("scoring", "target", "rounds"):
+        if option not in _MATCH_OPTIONS:
             lines.append(_describe(rules, option))
         if option == "wild_draw_two":
             lines.append(_bluff(rules, option))

@@ -17,15 +17,19 @@ from unoflip_net.engine.cards import shuffled
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import PRESETS
 
-RIVALS = ["hard"] * 6 + ["learner"] * 5 + ["normal"]
+# Each round draws from these lists, so a repeated entry comes up more often.
+OPPONENTS = ["hard"] * 6 + ["learner"] * 5 + ["normal"]
 RULES = ["standard"] * 6 + ["mattel", "party"]
 
+# Given a situation and its options, returns the chosen option's index and the network's inputs.
 Policy = Callable[[Features, list[Features]], tuple[int, Matrix]]
 
 
 class Outcome(NamedTuple):
+    """Where one option of a decision would lead."""
+
     state: bytearray  # a snapshot after one option
-    place: int  # the learner's place in it
+    place: int  # the learner's place in that snapshot's order of seats
     stalls: bool  # the option draws or passes where a card could be played
 
 
@@ -35,7 +39,9 @@ class Decision(NamedTuple):
 
 
 @dataclass
-class Story:
+class RoundLog:
+    """What training keeps of one round. `orders` has the order of seats in each snapshot."""
+
     players: list[str]
     states: list[bytearray] = field(default_factory=list)
     orders: list[list[int]] = field(default_factory=list)
@@ -44,8 +50,10 @@ class Story:
 
 
 class WatchedRound(Round):
-    story: Story
-    shown_below = 0
+    """A round that adds a snapshot to its log after each move."""
+
+    log: RoundLog
+    shown_below = 0  # cards with lower ids were in a hand at the last Flip, so others saw them
 
     def apply(self, seat: int, action: Action) -> list[Event]:
         side = self.state.side
@@ -53,14 +61,14 @@ class WatchedRound(Round):
         if self.state.side != side:
             self.shown_below = self.state.cards_drawn
         if not self.over and not _must_pass(self):
-            self.story.states.append(self.snapshot_of(self))
-            self.story.orders.append(seat_order(self.state))
+            self.log.states.append(self.snapshot_of(self))
+            self.log.orders.append(seat_order(self.state))
         return events
 
     def snapshot_of(self, game: Round) -> bytearray:
         state = game.state
         shown_below = self.shown_below if state.side == self.state.side else state.cards_drawn
-        return snapshot(state, [PLAYERS.index(name) for name in self.story.players], shown_below)
+        return snapshot(state, [PLAYERS.index(name) for name in self.log.players], shown_below)
 
 
 def _must_pass(game: Round) -> bool:
@@ -68,11 +76,15 @@ def _must_pass(game: Round) -> bool:
 
 
 class Learner(ExpertBot):
-    """It chooses from its own view. Only the note for the critic looks at the whole round."""
+    """`expert`, playing by the policy that is being trained.
+
+    It chooses from its own view. Only the outcomes that it notes use the whole round.
+    """
 
     def __init__(self, rng: Random, policy: Policy, game: WatchedRound) -> None:
         super().__init__(rng)
-        self._policy, self._game = policy, game
+        self._policy = policy
+        self._game = game
 
     def decide(self, view: View, situation: Features, options: list[Option]) -> Action:
         assert view.seat is not None
@@ -86,18 +98,19 @@ class Learner(ExpertBot):
             place = seat_order(after.state).index(view.seat)
             stalls = bool(view.plays) and option.action.do in ("draw", "pass")
             decision.outcomes.append(Outcome(self._game.snapshot_of(after), place, stalls))
-        self._game.story.decisions.append(decision)
+        self._game.log.decisions.append(decision)
         return options[chosen].action
 
 
-def play(seats: int, policy: Policy, rng: Random) -> Story:
-    """Seat 0 is always a learner."""
+def play(seats: int, policy: Policy, rng: Random) -> RoundLog:
+    """Play one training round. Seat 0 is always a learner."""
     game = WatchedRound.deal(PRESETS[rng.choice(RULES)], seats, rng.randrange(seats), rng)
-    story = game.story = Story(["learner", *[rng.choice(RIVALS)] * (seats - 1)])
+    opponents = [rng.choice(OPPONENTS)] * (seats - 1)
+    log = game.log = RoundLog(["learner", *opponents])
     bots = [
         Learner(rng, policy, game) if name == "learner" else built_in(name, rng)
-        for name in story.players
+        for name in log.players
     ]
     play_round(game, bots)
-    story.winner = game.state.winner
-    return story
+    log.winner = game.state.winner
+    return log

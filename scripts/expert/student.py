@@ -16,10 +16,14 @@ Matrix = NDArray[np.float32]
 class Student:
     def __init__(self) -> None:
         self.net = nn.Sequential(
-            nn.Linear(COLUMNS, 64), nn.ReLU(), nn.Linear(64, 32), nn.ReLU(), nn.Linear(32, 1, False)
+            nn.Linear(COLUMNS, 64),
+            nn.ReLU(),
+            nn.Linear(64, 32),
+            nn.ReLU(),
+            nn.Linear(32, 1, bias=False),
         )
-        self.follows_hard = True
-        self.noise = 1.0
+        self.follows_hard = True  # until it has learnt enough, it picks by `hard`'s scores
+        self.noise = 1.0  # how much it explores
         self._columns: dict[str, int] = defaultdict(lambda: len(self._columns))
         # These share the parameters' memory, and NumPy is the quicker for one decision.
         self._weights = [parameter.detach().numpy() for parameter in self.net.parameters()]
@@ -27,20 +31,22 @@ class Student:
 
     def pick(self, situation: Features, options: list[Features]) -> tuple[int, Matrix]:
         """The index of an option, with some noise, and the inputs that it was chosen from."""
-        column = self._columns.__getitem__
+        columns = self._columns
         inputs = np.zeros((len(options), COLUMNS), np.float32)
-        inputs[:, list(map(column, situation))] = list(situation.values())
+        inputs[:, [columns[name] for name in situation]] = list(situation.values())
         for row, option in zip(inputs, options, strict=True):
-            row[list(map(column, option))] = list(option.values())
+            row[[columns[name] for name in option]] = list(option.values())
         if self.follows_hard:
-            scores = -5 * inputs[:, column("hard.behind")]
+            scores = -5 * inputs[:, columns["hard.behind"]]
         else:
             first, first_bias, second, second_bias, output = self._weights
             hidden = np.maximum(inputs @ first.T + first_bias, 0)
             scores = np.maximum(hidden @ second.T + second_bias, 0) @ output[0]
-        return int((scores + self.noise * self._rng.gumbel(size=len(scores))).argmax()), inputs
+        noisy_scores = scores + self.noise * self._rng.gumbel(size=len(scores))
+        return int(noisy_scores.argmax()), inputs
 
     def network(self) -> Network:
+        """The weights in the form that the bot loads."""
         first, first_bias, second, second_bias, output = (
             weights.astype(float).round(3) for weights in self._weights
         )

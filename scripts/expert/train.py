@@ -17,7 +17,7 @@ import torch
 from torch import Tensor
 
 from scripts.expert.critic import Critic, inputs
-from scripts.expert.rounds import Decision, Story, play
+from scripts.expert.rounds import Decision, RoundLog, play
 from scripts.expert.student import Student
 from unoflip_net.bots.expert.bot import SHORTLIST
 from unoflip_net.bots.expert.network import network_file
@@ -27,23 +27,30 @@ ROUNDS_A_STEP = 128
 BATCH = 512
 RATE = 2e-3
 # The steps at which the student starts to learn, to play, and to maximise instead of predict.
-LEARNS, PLAYS, MAXIMISES = 8, 16, 24
+LEARNS_FROM = 8
+PLAYS_FROM = 16
+MAXIMISES_FROM = 24
 TEMPERATURE = 0.003  # a gain in the chance of winning that makes an option e times as likely
 STALLING_COST = 0.002  # without it the bot draws for next to no gain, and rounds drag
 
 
 class CriticTrainer:
     def __init__(self, rng: Random) -> None:
-        self.critic, self._rng = Critic(), rng
+        self.critic = Critic()
+        self._rng = rng
         self.optimizer = torch.optim.AdamW(self.critic.parameters(), RATE, weight_decay=0.01)
         self._memory: deque[tuple[Tensor, Tensor, Tensor]] = deque(maxlen=400)
 
-    def learn(self, stories: list[Story], seats: int, trace: float) -> None:
-        colors, whole = inputs([state for story in stories for state in story.states], seats)
+    def learn(self, logs: list[RoundLog], seats: int, trace: float) -> None:
+        """Add these rounds to the remembered batches, and train on some of those at random.
+
+        `trace` is the λ of TD(λ): how far a state's target leans to the result of its round.
+        """
+        colors, whole = inputs([state for log in logs for state in log.states], seats)
         with torch.no_grad():
             parts = zip(colors.split(1024), whole.split(1024), strict=True)
             chances = torch.cat([self.critic(*part) for part in parts]).exp()
-        targets = _returns(stories, chances, trace)
+        targets = _returns(logs, chances, trace)
         batches = torch.randperm(len(targets)).chunk(len(targets) // BATCH)
         self._memory += [
             (colors[rows].half(), whole[rows].half(), targets[rows]) for rows in batches
@@ -54,14 +61,15 @@ class CriticTrainer:
             _descend(self.optimizer, loss)
 
 
-def _returns(stories: list[Story], chances: Tensor, trace: float) -> Tensor:
-    """TD(λ): for each state, a blend of the later judgements and of who won."""
-    order = torch.tensor([order for story in stories for order in story.orders])
+def _returns(logs: list[RoundLog], chances: Tensor, trace: float) -> Tensor:
+    """The TD(λ) target of each state: a blend of the later judgements and of who won."""
+    order = torch.tensor([order for log in logs for order in log.orders])
     by_seat = torch.zeros_like(chances).scatter_(1, order, chances).numpy()
-    returns, row = np.zeros_like(by_seat), len(by_seat)
-    for story in reversed(stories):
-        later = np.eye(len(story.players), dtype=np.float32)[story.winner]
-        for _ in story.states:
+    returns = np.zeros_like(by_seat)
+    row = len(by_seat)  # it goes backwards, from the end of each round to its start
+    for log in reversed(logs):
+        later = np.eye(len(log.players), dtype=np.float32)[log.winner]
+        for _ in log.states:
             row -= 1
             returns[row] = later
             later = by_seat[row] + trace * (later - by_seat[row])
@@ -70,12 +78,19 @@ def _returns(stories: list[Story], chances: Tensor, trace: float) -> Tensor:
 
 class StudentTrainer:
     def __init__(self, critic: Critic, rng: Random) -> None:
-        self.student, self._critic, self._rng = Student(), critic, rng
+        self.student = Student()
+        self._critic = critic
+        self._rng = rng
         self.optimizer = torch.optim.AdamW(self.student.net.parameters(), RATE, weight_decay=0.05)
         self._memory: deque[tuple[Tensor, Tensor, Tensor]] = deque(maxlen=1200)
 
-    def learn(self, stories: list[Story], seats: int, maximise: bool) -> None:
-        decisions = [decision for story in stories for decision in story.decisions]
+    def learn(self, logs: list[RoundLog], seats: int, maximise: bool) -> None:
+        """Train on these decisions and earlier ones, as the critic judges their options.
+
+        At first the student learns to predict each option's worth. With `maximise`, it learns to
+        pick the option that is worth most.
+        """
+        decisions = [decision for log in logs for decision in log.decisions]
         self._rng.shuffle(decisions)
         batches = len(decisions) // BATCH
         self._memory += [self._judged(decisions[part::batches], seats) for part in range(batches)]
@@ -87,9 +102,11 @@ class StudentTrainer:
             if maximise:
                 loss = -(log_chance.exp() * (worth - log_chance)).sum(1).mean()
             else:  # only the differences between options matter
-                weight, error = (log_chance.exp().detach() + 0.1) * offered, scores - worth
-                error = error - (error * weight).sum(1, True) / weight.sum(1, True)
-                loss = (weight * (error * offered) ** 2).sum(1).mean() / 10
+                weight = torch.where(offered, log_chance.exp().detach() + 0.1, 0.0)
+                error = scores - worth
+                mean_error = (error * weight).sum(1, keepdim=True) / weight.sum(1, keepdim=True)
+                error = torch.where(offered, error - mean_error, 0.0)
+                loss = (weight * error**2).sum(1).mean() / 10
             _descend(self.optimizer, loss)
 
     def _judged(self, decisions: list[Decision], seats: int) -> tuple[Tensor, Tensor, Tensor]:
@@ -98,7 +115,7 @@ class StudentTrainer:
         with torch.no_grad():
             chances = self._critic(*inputs([outcome.state for outcome in outcomes], seats)).exp()
         worth = chances[range(len(outcomes)), [outcome.place for outcome in outcomes]]
-        worth -= STALLING_COST * torch.tensor([outcome.stalls for outcome in outcomes])
+        worth -= torch.tensor([STALLING_COST if outcome.stalls else 0.0 for outcome in outcomes])
         sizes = torch.tensor([len(decision.outcomes) for decision in decisions])
         offered = torch.arange(SHORTLIST) < sizes[:, None]
         seen = torch.from_numpy(np.concatenate([decision.inputs for decision in decisions]))
@@ -120,22 +137,25 @@ def train(game: str, rounds: int, out: Path | None) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(0)
     rng = Random(f"training {game}")  # no seed of the arena gives these deals
-    teacher = CriticTrainer(rng)
-    pupil = StudentTrainer(teacher.critic, rng)
-    student, steps = pupil.student, rounds // ROUNDS_A_STEP
+    critic_trainer = CriticTrainer(rng)
+    student_trainer = StudentTrainer(critic_trainer.critic, rng)
+    student = student_trainer.student
+    steps = rounds // ROUNDS_A_STEP
+    # For each recent round against hard: the seats if it won, or else 0. So a fair share is 1.
     shares: deque[float] = deque(maxlen=2000)
     for step in range(steps):
-        left = 1 - step / steps
-        for optimizer in teacher.optimizer, pupil.optimizer:
-            optimizer.param_groups[0]["lr"] = RATE * (0.03 + left)
-        student.follows_hard, student.noise = step < PLAYS, 0.3 + 0.4 * left
+        fraction_left = 1 - step / steps
+        for optimizer in critic_trainer.optimizer, student_trainer.optimizer:
+            optimizer.param_groups[0]["lr"] = RATE * (0.03 + fraction_left)
+        student.follows_hard = step < PLAYS_FROM
+        student.noise = 0.3 + 0.4 * fraction_left
         seats = rng.choice(SEATS[game])
-        stories = [play(seats, student.pick, rng) for _ in range(ROUNDS_A_STEP)]
-        stories = [story for story in stories if story.winner is not None]
-        teacher.learn(stories, seats, trace=max(0.75, 1 - step / 100))
-        if step >= LEARNS:
-            pupil.learn(stories, seats, maximise=step >= MAXIMISES)
-        shares += [seats * (story.winner == 0) for story in stories if "hard" in story.players]
+        logs = [play(seats, student.pick, rng) for _ in range(ROUNDS_A_STEP)]
+        logs = [log for log in logs if log.winner is not None]
+        critic_trainer.learn(logs, seats, trace=max(0.75, 1 - step / 100))
+        if step >= LEARNS_FROM:
+            student_trainer.learn(logs, seats, maximise=step >= MAXIMISES_FROM)
+        shares += [seats if log.winner == 0 else 0 for log in logs if "hard" in log.players]
         if step % 20 == 19 or step == steps - 1:
             played = (step + 1) * ROUNDS_A_STEP
             click.echo(f"{played} rounds: {fmean(shares):.2f} of a fair share against hard")

@@ -11,7 +11,7 @@ from unoflip_net.arena.referee import play_round
 from unoflip_net.bots import LEVELS, built_in
 from unoflip_net.bots.expert.bot import ExpertBot
 from unoflip_net.bots.expert.network import Network, trained
-from unoflip_net.bots.hard.bot import game_of, tuned_weights
+from unoflip_net.bots.hard.bot import table_kind, tuned_weights
 from unoflip_net.bots.hard.features import Position
 from unoflip_net.bots.hard.memory import BITS, Memory
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, UNO, Action
@@ -179,8 +179,8 @@ def test_what_hard_remembers_is_true():
             for card_id in state.hands[0].keys() & memory.my_backs.keys():
                 assert memory.my_backs[card_id] == state.hands[0][card_id][1 - state.side]
                 facts["my back"] += 1
-            if memory.surfacing:
-                assert memory.surfacing == state.discards[0][1 - state.side]
+            if memory.top_after_flip:
+                assert memory.top_after_flip == state.discards[0][1 - state.side]
                 facts["surfacing"] += 1
             for seat, guess in list(enumerate(memory.hands))[1:]:
                 faces = state.faces(seat)
@@ -237,7 +237,7 @@ def test_experts_networks_are_those_of_todays_features():
         def decide(self, view, situation, options):
             for features in situation, *(option.features for option in options):
                 used.update(features)
-                untrained.update(features.keys() - trained(game_of(view)).first.keys())
+                untrained.update(features.keys() - trained(table_kind(view)).first.keys())
             return super().decide(view, situation, options)
 
     rng, used, untrained = Random(4), set(), set()

@@ -70,7 +70,7 @@ def test_start_up_has_its_own_limit(python_bot):
     made, faults = choices(python_bot(top="time.sleep(600)"), limits=Limits(0.2, 60))
     assert (made, faults) == (
         [DRAW],
-        ["The bot failed at start-up: it gave no answer in 0.2 s (too slow, or not flushed)."],
+        ["The bot gave no answer in 0.2 s (too slow, or not flushed). It failed at start-up."],
     )
 
 

@@ -4,6 +4,7 @@ A game is a single round, or a whole match. A deal is one game's cards, played i
 of the seats.
 """
 
+import math
 from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing, suppress
 from functools import partial
@@ -32,11 +33,13 @@ MAX_WINLESS_ROUNDS = 10  # in a row; bots that never go out might never end thei
 
 
 class Contest(Struct, frozen=True, kw_only=True):
+    """Everything that decides a run of the arena. An entrant is known by its index here."""
+
     entrants: list[Entrant]
     rules: Rules
     games: int
     seed: int
-    matches: bool = False
+    matches: bool = False  # whether a game is a whole match
     most_seats: int | None = None
     strict: bool = False
     forfeit: bool = False
@@ -48,6 +51,7 @@ class Contest(Struct, frozen=True, kw_only=True):
 
     @property
     def players(self) -> list[int]:
+        """The entrants that are not left out."""
         return [index for index, entrant in enumerate(self.entrants) if not entrant.left_out]
 
     @property
@@ -58,15 +62,17 @@ class Contest(Struct, frozen=True, kw_only=True):
     @property
     def seats(self) -> int:
         players = len(self.players)
-        return min(players, self.most_seats or (players if players <= MAX_PLAYERS else CROWD_SEATS))
+        if self.most_seats:
+            return min(players, self.most_seats)
+        return players if players <= MAX_PLAYERS else CROWD_SEATS
 
     @property
     def deals(self) -> int:
-        return -(-self.games // self.seats)
+        return math.ceil(self.games / self.seats)
 
 
 def try_programs(contest: Contest, first: int = 0, step: int = 1) -> Generator[Trial]:
-    """Whether every `step`th program can start."""
+    """Try to start every `step`th program, and yield how each went."""
     for entrant in contest.programs[first::step]:
         with closing(_external_bot(contest, entrant, on_fault=lambda reason: None)) as bot:
             failure = None
@@ -83,9 +89,9 @@ def play_deals(contest: Contest, first: int = 0, step: int = 1) -> Generator[Dea
     players = contest.players
     tables = balanced_tables(len(players), contest.seats, Random(f"{contest.seed} tables"))
     with ExitStack() as cleanup:
-        room = _Room(contest, cleanup)
+        deal_player = _DealPlayer(contest, cleanup)
         for deal, table in islice(enumerate(tables), first, contest.deals, step):
-            yield room.play(deal, [players[place] for place in table])
+            yield deal_player.play(deal, [players[place] for place in table])
 
 
 def _external_bot(contest: Contest, entrant: int, on_fault: Callable[[str], None]) -> ExternalBot:
@@ -96,11 +102,11 @@ def _external_bot(contest: Contest, entrant: int, on_fault: Callable[[str], None
 
 
 class _StrictStop(Exception):
-    pass
+    """Ends a strict contest's deal at its first fault."""
 
 
-class _Room:
-    """The entrants of one process. Their programs run on from round to round."""
+class _DealPlayer:
+    """Plays the deals of one process. The entrants' programs run on from round to round."""
 
     # The deal and the round in play.
     _deal: DealResult
@@ -117,19 +123,22 @@ class _Room:
             self._programs[entrant] = cleanup.enter_context(closing(bot))
 
     def play(self, deal: int, table: list[int]) -> DealResult:
-        contest, seats = self._contest, len(table)
+        contest = self._contest
+        seats = len(table)
         result = self._deal = DealResult(table)
         cards = Random(f"{contest.seed} deal {deal}")
         decks: list[list[Card]] = []
 
         def deck(index: int) -> list[Card]:
+            """The deck for a game's round of this index, which every rotation shares."""
             if index == len(decks):
                 decks.append(new_deck(contest.rules.deck, cards))
             return decks[index]
 
         with suppress(_StrictStop):
             for number in range(deal * seats, min((deal + 1) * seats, contest.games)):
-                self._seated = table[number % seats :] + table[: number % seats]
+                rotation = number % seats
+                self._seated = table[rotation:] + table[:rotation]
                 # One generator a game, as seeding one takes as long as a move.
                 rng = Random(f"{contest.seed} round {number}")
                 if contest.matches:
@@ -142,7 +151,7 @@ class _Room:
     def _play_match(
         self, number: int, deck: Callable[[int], list[Card]], rng: Random
     ) -> int | None:
-        """The winner. Rotating the seats does what a draw for the dealer would."""
+        """Play a match and return its winner. Rotating the seats replaces the draw for dealer."""
         match = Match(self._contest.rules, [0] * len(self._seated), dealer=0)
         winless = 0
         while not match.over:
@@ -169,11 +178,15 @@ class _Room:
         result.held = dict(zip(seated, held, strict=True))
         if contest.logs:
             result.printed = self._prints()
-        loser = contest.losses_of
-        if contest.records and (loser is None or (loser in seated and loser != result.winner)):
+        if contest.records and self._is_wanted(result):
             result.record = self._record()
         self._deal.rounds.append(result)
         return result
+
+    def _is_wanted(self, result: RoundResult) -> bool:
+        """Whether to record this round. With `losses_of`, only that entrant's losses are."""
+        loser = self._contest.losses_of
+        return loser is None or (loser in self._seated and loser != result.winner)
 
     def _fresh_bot(self, entrant: int, rng: Random) -> Bot:
         if program := self._programs.get(entrant):
@@ -182,11 +195,13 @@ class _Room:
         return built_in(self._contest.entrants[entrant].name, rng)
 
     def _note_fault(self, entrant: int, reason: str) -> None:
-        result, seat = self._round, self._seated.index(entrant)
+        result = self._round
+        seat = self._seated.index(entrant)
         reasons = result.faults.setdefault(entrant, {})
         reasons[reason] = reasons.get(reason, 0) + 1
         if self._contest.strict:
-            result.printed, result.record = self._prints(), self._record()
+            result.printed = self._prints()
+            result.record = self._record()
             self._deal.incident = Incident(entrant, reason, self._game.view(seat), result)
             raise _StrictStop
         if self._contest.forfeit:
@@ -201,5 +216,6 @@ class _Room:
         record = record_of(self._game, names)
         for seat, since in self._forfeited.items():
             for action in record.actions[since:]:
-                action.covered |= action.seat == seat
+                if action.seat == seat:
+                    action.covered = True
         return record

@@ -21,7 +21,7 @@ SHOWN_NAMES = 10
 class Entrant(Struct, frozen=True):
     name: str
     command: list[str] | None = None  # None for the built-in bot of that name
-    source: str = ""  # what was typed, or a path in a folder that was
+    source: str = ""  # the argument that was typed, or the bot's path within a typed folder
     left_out: str | None = None  # why it doesn't play
 
 
@@ -34,12 +34,15 @@ def entrants_from(specs: Sequence[str], warn: Callable[[str], None]) -> list[Ent
 
 
 def find_entrant(entrants: Sequence[Entrant], text: str) -> int:
-    """The one with that name, path or number. Raises ValueError, with a sentence."""
+    """The index of the entrant with this name, path or number. Raises ValueError."""
     found = [
         index
         for index, entrant in enumerate(entrants)
         if name_key(text) == name_key(entrant.name) or Path(clean(text)) == Path(entrant.source)
-    ] or [index for index in range(len(entrants)) if text.removeprefix("#") == str(index + 1)]
+    ]
+    if not found:
+        number = text.removeprefix("#")
+        found = [index for index in range(len(entrants)) if number == str(index + 1)]
     if not found:
         raise ValueError(f"Choose one of {_listed([entrant.name for entrant in entrants])}.")
     if len(found) > 1:
@@ -49,10 +52,12 @@ def find_entrant(entrants: Sequence[Entrant], text: str) -> int:
 
 
 def _named_by(spec: str, warn: Callable[[str], None]) -> Iterator[Entrant]:
+    """The entrants that one argument names: a single bot, or all those in a folder."""
     if spec.lower() in LEVELS or not os.path.isdir(spec):  # noqa: PTH112  # Path.is_dir can raise
         yield Entrant(bot_name(spec), command_for(spec), clean(spec))
         return
-    others, empty = [], True
+    others = []
+    empty = True
     for found in submissions_in(Path(spec)):
         if isinstance(found, Path):
             others.append(clean(found.name))
@@ -67,7 +72,10 @@ def _named_by(spec: str, warn: Callable[[str], None]) -> Iterator[Entrant]:
 
 
 def _checked(entrant: Entrant) -> Entrant:
-    """Old archives unpack to names that aren't Unicode, which no worker could be sent."""
+    """The entrant, left out if its path isn't Unicode, as that can't be sent to a worker.
+
+    Old archives unpack to such names.
+    """
     try:
         "".join(entrant.command or ()).encode()
     except UnicodeError:
@@ -76,11 +84,14 @@ def _checked(entrant: Entrant) -> Entrant:
 
 
 def _told_apart(entrants: list[Entrant], warn: Callable[[str], None]) -> list[Entrant]:
-    """Different bots with one name, such as ann/bot.py and ben/bot.py, are named in full."""
-    bearers = Counter(name for name, _ in {(each.name, each.source) for each in entrants})
-    named, shared = [], set()
+    """The entrants, with any that share a name, as ann/bot.py and ben/bot.py do, named by path."""
+    distinct_bots = {(entrant.name, entrant.source) for entrant in entrants}
+    bots_with_name = Counter(name for name, _ in distinct_bots)
+    named = []
+    shared = set()
     for entrant in entrants:
-        if bearers[entrant.name] > 1 and (entrant.command or entrant.left_out):
+        is_built_in = not entrant.command and not entrant.left_out
+        if bots_with_name[entrant.name] > 1 and not is_built_in:
             shared.add(entrant.name)
             entrant = structs.replace(entrant, name=entrant.source)
         named.append(entrant)
@@ -90,5 +101,6 @@ def _told_apart(entrants: list[Entrant], warn: Callable[[str], None]) -> list[En
 
 
 def _listed(names: Sequence[str]) -> str:
+    shown = ", ".join(names[:SHOWN_NAMES])
     more = len(names) - SHOWN_NAMES
-    return ", ".join(names[:SHOWN_NAMES]) + (f" and {more:,} more" if more > 0 else "")
+    return f"{shown} and {more:,} more" if more > 0 else shown

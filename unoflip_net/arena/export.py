@@ -7,23 +7,25 @@ from unoflip_net.arena.tally import BotTally, Tally
 
 
 def as_json(tally: Tally, seconds: float) -> dict[str, Any]:
-    matches = {"matches": tally.games, "unfinished_matches": tally.undecided}
-    return {
+    result: dict[str, Any] = {
         "rounds": tally.rounds,
         "unfinished": tally.unfinished,
         "decisions": tally.decisions,
         "seconds": round(seconds, 4),
         "seed": tally.contest.seed,
         "seats": tally.contest.seats,
-        **(matches if tally.contest.matches else {}),
-        "bots": [
-            _fields(tally, bot) | {"head_to_head": _head_to_head(tally, bot)} for bot in tally.bots
-        ],
     }
+    if tally.contest.matches:
+        result["matches"] = tally.games
+        result["unfinished_matches"] = tally.undecided
+    result["bots"] = [
+        _fields(tally, bot) | {"head_to_head": _head_to_head(tally, bot)} for bot in tally.bots
+    ]
+    return result
 
 
 def as_rows(tally: Tally) -> Iterator[list[object]]:
-    """The fields of the JSON, with two columns for an interval."""
+    """The CSV's headings, and a row for each bot. An interval takes two columns."""
     rows = [dict(_cells(_fields(tally, bot))) for bot in tally.bots]
     yield list(rows[0])
     for row in rows:
@@ -31,7 +33,7 @@ def as_rows(tally: Tally) -> Iterator[list[object]]:
 
 
 def _fields(tally: Tally, bot: BotTally) -> dict[str, Any]:
-    """New fields go last, as people's spreadsheets count on the order of the columns."""
+    """One bot's figures. Add new ones last, as spreadsheets count on the order of the columns."""
     fields = {
         "name": bot.name,
         "rounds": bot.rounds.played,

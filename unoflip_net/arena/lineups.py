@@ -7,7 +7,7 @@ from random import Random
 
 
 def balanced_tables(bots: int, seats: int, rng: Random) -> Iterator[list[int]]:
-    """Tables without end. Those who have played least sit next, with those they have met least.
+    """Yield tables without end, seating those who have played least with those they met least.
 
     The order round each table is shuffled, because rotating it never changes who follows whom.
     """
@@ -20,10 +20,11 @@ def balanced_tables(bots: int, seats: int, rng: Random) -> Iterator[list[int]]:
             continue
         table: list[int] = []
         for _ in range(seats):
-            needs = {bot: (played[bot], sum(met[bot, other] for other in table)) for bot in waiting}
-            table.append(min(needs, key=needs.__getitem__))
-            waiting.remove(table[-1])
-            played[table[-1]] += 1
+            meetings = {bot: sum(met[bot, other] for other in table) for bot in waiting}
+            chosen = min(waiting, key=lambda bot: (played[bot], meetings[bot]))
+            table.append(chosen)
+            waiting.remove(chosen)
+            played[chosen] += 1
         met.update(permutations(table, 2))
         rng.shuffle(table)
         yield table

@@ -13,7 +13,8 @@ def play_round(game: Round, bots: Sequence[Bot], forfeited: Collection[int] = ()
 
     Seats may join `forfeited` meanwhile. They make only default moves, and the others play on.
     """
-    state, jump_in = game.state, game.state.rules.jump_in
+    state = game.state
+    jump_in = state.rules.jump_in
     observers = [(seat, bot) for seat, bot in enumerate(bots) if observes(bot)]
     events: list[Event] = game.opening_events
     decisions = 0
@@ -23,7 +24,9 @@ def play_round(game: Round, bots: Sequence[Bot], forfeited: Collection[int] = ()
                 bot.observe(game.view(seat), visible_to(events, seat))
         if state.phase == "over" or (forfeited and len(forfeited) == len(bots)):
             return decisions
-        for seat in _asking_order(game) if jump_in or state.exposed is not None else (state.turn,):
+        others_may_act = jump_in or state.exposed is not None
+        seats_to_ask = _asking_order(game) if others_may_act else (state.turn,)
+        for seat in seats_to_ask:
             if seat in forfeited:
                 action = default_action(game.view(seat)) if seat == state.turn else None
             else:
@@ -41,11 +44,11 @@ def verdict(game: Round, forfeited: Collection[int]) -> tuple[int | None, list[i
     A forfeited seat can still be forced to go out, or can stall the round by hoarding the deck.
     Then the lowest hand of the others wins.
     """
-    winner, held = game.state.winner, game.state.held_points()
+    held = game.state.held_points()
     if not forfeited:
-        return winner, held
+        return game.state.winner, held
     others = [seat for seat in range(len(held)) if seat not in forfeited]
-    winner = min(others, key=held.__getitem__, default=None)
+    winner = min(others, key=lambda seat: held[seat], default=None)
     counted = [max(held) if seat in forfeited else points for seat, points in enumerate(held)]
     if winner is not None:
         counted[winner] = 0
@@ -54,6 +57,7 @@ def verdict(game: Round, forfeited: Collection[int]) -> tuple[int | None, list[i
 
 def _asking_order(game: Round) -> list[int]:
     """Whoever can act out of turn, in the order of play, and then the seat on turn."""
-    state, seats = game.state, len(game.state.hands)
+    state = game.state
+    seats = len(state.hands)
     order = [(state.turn + state.step * place) % seats for place in range(1, seats + 1)]
     return [seat for seat in order if game.legal_actions(seat)]

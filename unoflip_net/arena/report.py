@@ -13,18 +13,19 @@ from unoflip_net.arena.tally import BotTally, Tally
 from unoflip_net.bots.base import MAX_ACTIONS
 from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.scoring import scoring_of
+from unoflip_net.text import counted
 
 SHOWN_REASONS = 3  # for each bot
 SHOWN_PRINTED_LINES = 20
 SHOWN_PRINTED_CHARACTERS = 4_000
-# So that head to head fits 80 columns, and a few screens.
-RIVALS_ACROSS = 15
-MOST_RIVALS = 30
-RIVAL_NAME_WIDTH = 15
+# These keep the head-to-head tables within 80 columns, and a few screens.
+OPPONENTS_ACROSS = 15
+MOST_COMPARED = 30
+NAME_WIDTH = 15
 
 
 def standings(tally: Tally) -> Table:
-    """Best first. The numbers give the order in which the bots were named."""
+    """The table of results, best bot first. A bot's number is its place among the arguments."""
     table = _table(gap=1)
     table.add_column("Bot", overflow="fold")
     games = "Matches" if tally.contest.matches else "Rounds"
@@ -46,27 +47,32 @@ def standings(tally: Tally) -> Table:
 
 def head_to_head(tally: Tally) -> Iterator[Table | Text]:
     ranking = tally.ranking()
-    bots = ranking[:MOST_RIVALS]
-    games = "matches" if tally.contest.matches else "rounds"
-    yield Text(f"Head to head: of the shared {games} that either won, the row's share in %.")
+    bots = ranking[:MOST_COMPARED]
+    if tally.contest.matches:
+        yield Text("Head to head: of the shared matches that either won, the row's share in %.")
+    else:
+        yield Text("Head to head: of the shared rounds that either won, the row's share in %.")
     if len(ranking) > len(bots):
         yield Text(f"These are the best {len(bots)}, and --json has all {len(ranking)}.")
-    for start in range(0, len(bots), RIVALS_ACROSS):
-        yield _rivalries(bots, bots[start : start + RIVALS_ACROSS])
+    for start in range(0, len(bots), OPPONENTS_ACROSS):
+        yield _head_to_head_table(bots, bots[start : start + OPPONENTS_ACROSS])
 
 
-def _rivalries(bots: Sequence[BotTally], rivals: Sequence[BotTally]) -> Table:
+def _head_to_head_table(bots: Sequence[BotTally], opponents: Sequence[BotTally]) -> Table:
     table = _table(gap=0)
-    table.add_column("Bot", no_wrap=True, overflow="crop", max_width=RIVAL_NAME_WIDTH)
-    for rival in rivals:
-        table.add_column(str(rival.index + 1), justify="right", width=3)
+    table.add_column("Bot", no_wrap=True, overflow="crop", max_width=NAME_WIDTH)
+    for opponent in opponents:
+        table.add_column(str(opponent.index + 1), justify="right", width=3)
     for bot in bots:
-        table.add_row(str(bot.index + 1), Text(bot.name), *(_share(bot, each) for each in rivals))
+        table.add_row(
+            str(bot.index + 1), Text(bot.name), *(_share(bot, each) for each in opponents)
+        )
     return table
 
 
-def _share(bot: BotTally, rival: BotTally) -> str:
-    wins, losses = bot.beat[rival.index], rival.beat[bot.index]
+def _share(bot: BotTally, opponent: BotTally) -> str:
+    wins = bot.beat[opponent.index]
+    losses = opponent.beat[bot.index]
     return f"{100 * wins / (wins + losses):.0f}" if wins + losses else "-"
 
 
@@ -78,16 +84,20 @@ def _table(gap: int) -> Table:
 
 def summary(tally: Tally, seconds: float) -> Iterator[str]:
     if tally.contest.matches:
-        yield f"{counted(tally.games, 'match')} {_length(tally.contest.rules)}."
-    rounds, decisions = counted(tally.rounds, "round"), counted(tally.decisions, "decision")
+        yield _matches_played(tally.games, tally.contest.rules)
+    rounds = counted(tally.rounds, "round", commas=True)
+    decisions = counted(tally.decisions, "decision", commas=True)
     yield f"{rounds} and {decisions} in {seconds:.1f} s, with --seed {tally.contest.seed}."
 
 
-def _length(rules: Rules) -> str:
+def _matches_played(count: int, rules: Rules) -> str:
+    matches = counted(count, "match", commas=True)
     if not scoring_of(rules).keeps_totals:
-        return "of a single round"
-    length = f"of {counted(rules.rounds, 'round')}" if rules.rounds else f"to {rules.target:,}"
-    return f"{length}, with --scoring {rules.scoring}"
+        return f"{matches} of a single round."
+    if rules.rounds:
+        rounds = counted(rules.rounds, "round", commas=True)
+        return f"{matches} of {rounds}, with --scoring {rules.scoring}."
+    return f"{matches} to {rules.target:,}, with --scoring {rules.scoring}."
 
 
 def notes(tally: Tally) -> Iterator[str]:
@@ -98,23 +108,33 @@ def notes(tally: Tally) -> Iterator[str]:
             yield f"{_label(bot)} is left out: {bot.left_out}"
     if tally.rounds and contest.seats < (contest.most_seats or 0):
         yield f"Only {contest.seats} bots could play, so tables had {contest.seats} seats."
-    for bot in (tally.bots[index] for index in contest.players):
-        commonest = bot.reasons.most_common(SHOWN_REASONS)
-        for reason, count in commonest:
-            yield f"{_label(bot)}, {counted(count, 'fault')}: {reason}"
-        if others := bot.faults - sum(count for _, count in commonest):
-            yield f"{_label(bot)}, {counted(others, 'fault')} for other reasons."
-    if tally.rounds and (idle := len(contest.players) - len(tally.ranking())):
-        yield f"{counted(idle, 'bot')} got no seat in so short a run."
-    if stopped := tally.unfinished - tally.all_forfeited:
-        yield f"Nobody won {counted(stopped, 'round')}, stopped after {MAX_ACTIONS:,} actions."
+    for index in contest.players:
+        yield from _fault_notes(tally.bots[index])
+    unseated = len(contest.players) - len(tally.ranking())
+    if tally.rounds and unseated:
+        yield f"{counted(unseated, 'bot')} got no seat in so short a run."
+    stopped = tally.unfinished - tally.all_forfeited
+    if stopped:
+        rounds = counted(stopped, "round", commas=True)
+        yield f"Nobody won {rounds}, stopped after {MAX_ACTIONS:,} actions."
     if tally.all_forfeited:
-        yield f"Nobody won {counted(tally.all_forfeited, 'round')} that every bot forfeited."
+        rounds = counted(tally.all_forfeited, "round", commas=True)
+        yield f"Nobody won {rounds} that every bot forfeited."
     if contest.matches and tally.undecided:
-        yield f"Nobody won {counted(tally.undecided, 'match')}."
+        yield f"Nobody won {counted(tally.undecided, 'match', commas=True)}."
+
+
+def _fault_notes(bot: BotTally) -> Iterator[str]:
+    commonest = bot.reasons.most_common(SHOWN_REASONS)
+    for reason, count in commonest:
+        yield f"{_label(bot)}, {counted(count, 'fault', commas=True)}: {reason}"
+    others = bot.faults - sum(count for _, count in commonest)
+    if others:
+        yield f"{_label(bot)}, {counted(others, 'fault', commas=True)} for other reasons."
 
 
 def explain(incident: Incident, bot: BotTally) -> Iterator[str]:
+    """The fault that stopped a strict contest: what the bot saw, printed and did wrong."""
     yield f"The view of {bot.name}:"
     for field, value in msgspec.to_builtins(incident.view).items():
         yield f"  {field}: {msgspec.json.format(msgspec.json.encode(value), indent=0).decode()}"
@@ -123,13 +143,14 @@ def explain(incident: Incident, bot: BotTally) -> Iterator[str]:
 
 
 def last_prints(printed: str, name: str) -> Iterator[str]:
-    if lines := inert_lines(printed[-SHOWN_PRINTED_CHARACTERS:])[-SHOWN_PRINTED_LINES:]:
+    lines = inert_lines(printed[-SHOWN_PRINTED_CHARACTERS:])[-SHOWN_PRINTED_LINES:]
+    if lines:
         yield f"The last that {name} printed:"
         yield from (f"  {line}" for line in lines)
 
 
 def inert_lines(printed: str) -> list[str]:
-    """With their spacing kept, and nothing in them that could steer a terminal."""
+    """A bot's output as lines, with its spacing kept and its control characters escaped."""
     lines = printed.expandtabs().splitlines()
     return [line if line.isprintable() else "".join(map(_inert, line)) for line in lines]
 
@@ -140,8 +161,3 @@ def _inert(char: str) -> str:
 
 def _label(bot: BotTally) -> str:
     return f"#{bot.index + 1} {bot.name}"
-
-
-def counted(count: int, noun: str) -> str:
-    plural = "es" if noun.endswith("ch") else "s"
-    return f"{count:,} {noun}{'' if count == 1 else plural}"

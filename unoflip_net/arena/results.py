@@ -7,7 +7,7 @@ from unoflip_net.records import Record
 
 
 class Trial(Struct):
-    """An entrant's first start."""
+    """How an entrant's first start went. `failure` is None if it started."""
 
     entrant: int
     failure: str | None
@@ -15,25 +15,25 @@ class Trial(Struct):
 
 
 class RoundId(Struct, frozen=True):
-    """Both count from 1."""
+    """Which round of a contest this is. Both numbers count from 1."""
 
     match: int | None
     round: int
 
     def __str__(self) -> str:
-        return (
-            f"match {self.match:,}, round {self.round}" if self.match else f"round {self.round:,}"
-        )
+        if self.match:
+            return f"match {self.match:,}, round {self.round}"
+        return f"round {self.round:,}"
 
     def stem(self, digits: int = 1) -> str:
-        """For the name of a file."""
+        """The round's name in a file's name, with its first number padded to `digits`."""
         if self.match:
             return f"match-{self.match:0{digits}}-round-{self.round:02}"
         return f"round-{self.round:0{digits}}"
 
 
 class RoundResult(Struct):
-    """The winner, and the keys, are entrants."""
+    """How one round went. The winner, and the keys of each dict, are entrants, not seats."""
 
     id: RoundId
     winner: int | None = None

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from unoflip_net.arena.contest import Contest
-from unoflip_net.arena.report import counted, inert_lines
+from unoflip_net.arena.report import inert_lines
 from unoflip_net.arena.results import DealResult, RoundResult, Trial
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import write_record
 from unoflip_net.storage.textfiles import make_folder
-from unoflip_net.text import MAX_NAME
+from unoflip_net.text import MAX_NAME, counted
 
 MAX_LOG_BYTES = 4 * 1024 * 1024
 LOG_IS_FULL = b"\nThe log is full, and ends here.\n"
@@ -25,13 +25,13 @@ class Saver:
         """Raises UnoflipError unless the folders can be written without replacing anything."""
         self._names = [entrant.name for entrant in contest.entrants]
         self._digits = len(str(contest.games))
-        self._records = records and _prepared(records, RECORD_NAME)
-        self._logs = logs and _prepared(logs, LOG_NAME)
+        self._records = _prepared(records, RECORD_NAME) if records else None
+        self._logs = _prepared(logs, LOG_NAME) if logs else None
         self._recorded = 0
         self._logged: Counter[int] = Counter()  # bytes, by entrant
 
     def add_trial(self, trial: Trial) -> None:
-        """A bot that did start will print the same again in its first round."""
+        """Log a failed start. A bot that did start will print the same again in its first round."""
         if trial.failure:
             self._log(trial.entrant, "start-up", trial.printed, [trial.failure])
 
@@ -43,7 +43,7 @@ class Saver:
 
     def summary(self) -> Iterable[str]:
         if self._records:
-            yield f"Saved {counted(self._recorded, 'record')} in {self._records}."
+            yield f"Saved {counted(self._recorded, 'record', commas=True)} in {self._records}."
         if self._logs:
             yield f"Saved {counted(len(self._logged), 'log')} in {self._logs}."
 
@@ -54,7 +54,9 @@ class Saver:
             self._recorded += 1
         for entrant, printed in result.printed.items():
             reasons = result.faults.get(entrant, {}).items()
-            faults = [f"{counted(count, 'fault')}: {reason}" for reason, count in reasons]
+            faults = [
+                f"{counted(count, 'fault', commas=True)}: {reason}" for reason, count in reasons
+            ]
             self._log(entrant, stem, printed, faults)
 
     def _log(self, entrant: int, when: str, printed: str, faults: list[str]) -> None:
@@ -65,7 +67,8 @@ class Saver:
         lines += (f"{when} ! {fault}\n" for fault in faults)
         data = "".join(lines).encode()
         if len(data) > room:
-            data = data[:room].decode(errors="ignore").encode() + LOG_IS_FULL
+            whole_characters = data[:room].decode(errors="ignore")
+            data = whole_characters.encode() + LOG_IS_FULL
         path = self._logs / self._log_name(entrant)
         try:
             with path.open("ab") as log:
@@ -74,12 +77,17 @@ class Saver:
             raise UnoflipError(f"Can't write {path}: {error.strerror}.") from None
 
     def _log_name(self, entrant: int) -> str:
-        """The number keeps equal names apart, and Windows' own, such as NUL, from coming up."""
+        """A name such as "03-ann.log".
+
+        The number keeps equal names apart, and avoids the names that Windows reserves, such as NUL.
+        """
         name = re.sub(r"[^\w-]+", "_", self._names[entrant])[-MAX_NAME:]
-        return f"{entrant + 1:0{len(str(len(self._names)))}}-{name}.log"
+        digits = len(str(len(self._names)))
+        return f"{entrant + 1:0{digits}}-{name}.log"
 
 
 def _prepared(folder: Path, our_names: str) -> Path:
+    """Make the folder, and check that it is writable and has no name that matches `our_names`."""
     make_folder(folder)
     try:
         tempfile.TemporaryFile(dir=folder).close()

@@ -20,7 +20,7 @@ class Submission(NamedTuple):
 
 
 def submissions_in(folder: Path) -> Iterator[Submission | Path]:
-    """In sorted order. A bare path is a file that doesn't look like a submission."""
+    """A folder's submissions, sorted by name. A bare path is a file that doesn't look like one."""
     try:
         entries = _listing(folder)
     except OSError as error:
@@ -30,7 +30,7 @@ def submissions_in(folder: Path) -> Iterator[Submission | Path]:
             yield _in_subfolder(path)
         elif _is_python(path):
             yield Submission(path.stem, path)
-        elif problem := _near_miss(path):
+        elif problem := _advice_for(path):
             yield Submission(path.name, path, problem)
         else:
             yield path
@@ -48,13 +48,14 @@ def _in_subfolder(folder: Path) -> Submission:
     if bots:
         problem = f"The folder has {len(bots)} Python files: call the right one, alone, bot.py."
     else:
-        advice = next(filter(None, map(_near_miss, entries)), "Put a bot.py directly in it.")
+        tips = [tip for tip in map(_advice_for, entries) if tip]
+        advice = tips[0] if tips else "Put a bot.py directly in it."
         problem = f"The folder has no Python file. {advice}"
     return Submission(folder.name, folder, problem)
 
 
 def _listing(folder: Path) -> list[Path]:
-    """In the same order on every system."""
+    """A folder's entries without hidden files and litter, in the same order on every system."""
     names = sorted(path.name for path in folder.iterdir())
     return [folder / name for name in names if name[0] != "." and name.lower() not in LITTER]
 
@@ -63,9 +64,10 @@ def _is_python(path: Path) -> bool:
     return path.suffix.lower() == ".py"
 
 
-def _near_miss(path: Path) -> str | None:
-    """What to do with a file that seems meant as a bot."""
-    name, suffix = clean(path.name), path.suffix.lower()
+def _advice_for(path: Path) -> str | None:
+    """What to do with a file that seems meant as a bot, or None if it doesn't seem so."""
+    name = clean(path.name)
+    suffix = path.suffix.lower()
     if suffix in ARCHIVES:
         return f"Unpack {name}."
     if suffix == ".ipynb":

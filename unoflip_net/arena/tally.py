@@ -1,4 +1,4 @@
-"""Wins, faults and intervals."""
+"""Adding up a contest's results: wins, faults and confidence intervals."""
 
 import math
 from collections import Counter
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from unoflip_net.arena.contest import Contest
 from unoflip_net.arena.results import DealResult, RoundResult
 
-Z_95 = 1.959964
+Z_95 = 1.959964  # the standard deviations on each side that cover 95%
 # Until many deals show otherwise, games count as independent.
 PRIOR_VARIANCE = 2.0
 MAX_REASONS = 100  # for one bot, whose error messages may all differ
@@ -17,7 +17,8 @@ MAX_REASONS = 100  # for one bot, whose error messages may all differ
 class WinRate:
     """A bot's share of its rounds, or of its matches."""
 
-    deals: Counter[tuple[int, int]] = field(default_factory=Counter)  # of (wins, played)
+    # How many deals ended with each pair of (games won, games played).
+    deals: Counter[tuple[int, int]] = field(default_factory=Counter)
 
     @property
     def wins(self) -> int:
@@ -40,13 +41,22 @@ class WinRate:
         if not self.played:
             return 0.0, 1.0
         rate = self.rate
-        measured = sum(n * (wins - rate * played) ** 2 for (wins, played), n in self.deals.items())
-        independent = self.played * rate * (1 - rate)
-        worth = self.played * (independent + PRIOR_VARIANCE) / (measured + PRIOR_VARIANCE)
-        pull = Z_95**2 / worth
+        measured_variance = sum(
+            deals * (wins - rate * played) ** 2 for (wins, played), deals in self.deals.items()
+        )
+        variance_if_independent = self.played * rate * (1 - rate)
+        effective_games = (
+            self.played
+            * (variance_if_independent + PRIOR_VARIANCE)
+            / (measured_variance + PRIOR_VARIANCE)
+        )
+        pull = Z_95**2 / effective_games  # how strongly the middle is drawn towards one half
         middle = (rate + pull / 2) / (1 + pull)
-        half = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
-        return max(0.0, min(middle - half, rate)), min(1.0, max(middle + half, rate))
+        half_width = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
+        # Rounding must not leave the rate itself outside.
+        low = min(middle - half_width, rate)
+        high = max(middle + half_width, rate)
+        return max(0.0, low), min(1.0, high)
 
 
 @dataclass
@@ -56,7 +66,7 @@ class BotTally:
     left_out: str | None
     rounds: WinRate = field(default_factory=WinRate)
     games: WinRate = field(default_factory=WinRate)  # its matches, or else its rounds again
-    held: int = 0
+    held: int = 0  # the points left in its hand, summed over its rounds
     met: Counter[int] = field(default_factory=Counter)  # games with each other entrant
     beat: Counter[int] = field(default_factory=Counter)  # those of them that this bot won
     faults: int = 0
@@ -64,7 +74,7 @@ class BotTally:
 
     @property
     def points_left(self) -> float | None:
-        """The mean over all its rounds, those that it won included."""
+        """The mean value of the hand that it was left with, counting a won round as 0."""
         return self.held / self.rounds.played if self.rounds.played else None
 
 
@@ -79,11 +89,11 @@ class Tally:
         self.undecided = 0  # games that nobody won
         self.rounds = 0
         self.unfinished = 0  # rounds that nobody won
-        self.all_forfeited = 0  # some of those
+        self.all_forfeited = 0  # the unfinished rounds in which every bot forfeited
         self.decisions = 0
 
     def ranking(self) -> list[BotTally]:
-        """Those that played, best first."""
+        """The bots that played, best first."""
         played = [bot for bot in self.bots if bot.rounds.played]
         return sorted(played, key=lambda bot: (-bot.games.rate, bot.points_left))
 
@@ -95,7 +105,8 @@ class Tally:
         self.unfinished += winners.count(None)
         self.decisions += deal.decisions
         for entrant in deal.table:
-            bot, wins = self.bots[entrant], deal.winners.count(entrant)
+            bot = self.bots[entrant]
+            wins = deal.winners.count(entrant)
             bot.games.deals[wins, len(deal.winners)] += 1
             bot.rounds.deals[winners.count(entrant), len(winners)] += 1
             bot.held += sum(result.held[entrant] for result in deal.rounds)
@@ -103,7 +114,8 @@ class Tally:
                 bot.met[other] += len(deal.winners)
                 bot.beat[other] += wins
         for result in deal.rounds:
-            self.all_forfeited += self.contest.forfeit and len(result.faults) == len(deal.table)
+            if self.contest.forfeit and len(result.faults) == len(deal.table):
+                self.all_forfeited += 1
             self._add_faults(result)
         if deal.incident:
             self._add_faults(deal.incident.round)

@@ -21,12 +21,11 @@ from unoflip_net.arena.entrants import MAX_ENTRANTS
 from unoflip_net.arena.results import DealResult, Trial
 from unoflip_net.bots.external.process import (
     PYTHON,
-    detached,
     kill_all_before_exit,
     take_standard_pipes,
 )
 from unoflip_net.errors import UnoflipError
-from unoflip_net.processes import raise_file_limit
+from unoflip_net.processes import detached, raise_file_limit
 
 Result = TypeVar("Result")
 Task = Callable[[Contest, int, int], Generator[Result]]
@@ -47,13 +46,16 @@ def results(contest: Contest, jobs: int | None) -> Generator[DealResult]:
 
 
 def _cores() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
+    usable_cores = getattr(os, "sched_getaffinity", None)  # macOS and Windows lack it
+    if usable_cores:
+        return len(usable_cores(0))
+    return os.cpu_count() or 1
 
 
 def _shared_out(
     task: Task[Result], kind: type[Result], count: int, contest: Contest, jobs: int
 ) -> Generator[Result]:
+    """Share a task out among `jobs` workers, and yield its `count` results in order."""
     jobs = min(jobs, count)
     if contest.debug or (jobs <= 1 and not contest.programs):
         yield from task(contest, 0, 1)
@@ -61,7 +63,8 @@ def _shared_out(
     with ExitStack() as cleanup:
         workers = []
         for first in range(jobs):
-            workers.append(worker := _start_worker(task.__name__, first, jobs))
+            worker = _start_worker(task.__name__, first, jobs)
+            workers.append(worker)
             cleanup.callback(worker.wait)  # after Ctrl-C, Popen itself waits only a moment
             cleanup.enter_context(worker)
         for worker in workers:
@@ -80,15 +83,20 @@ def _start_worker(task: str, first: int, step: int) -> subprocess.Popen[bytes]:
     command = [*PYTHON, __name__, task, str(first), str(step)]
     try:
         return subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **detached()
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            **detached(outlives_terminal=False),
         )
     except OSError as error:
         raise UnoflipError(f"Can't start a process ({error.strerror}): use fewer --jobs.") from None
 
 
 def _work(task: str, first: int, step: int) -> None:
+    """A worker's whole life: read the contest, and print a line of JSON for each result."""
     orders, reports = take_standard_pipes()
-    if not (line := orders.readline()):
+    line = orders.readline()
+    if not line:
         return
     contest = msgspec.json.decode(line, type=Contest)
     threading.Thread(target=_exit_when_closed, args=(orders,), daemon=True).start()
@@ -107,4 +115,4 @@ def _exit_when_closed(orders: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
-    _work(sys.argv[1], *map(int, sys.argv[2:]))
+    _work(task=sys.argv[1], first=int(sys.argv[2]), step=int(sys.argv[3]))

@@ -13,7 +13,7 @@ from unoflip_net.engine.view import View
 
 __all__ = ["COLORS", "COLOR_OF", "KIND_OF", "POINTS", "Action", "Bot", "Event", "View", "events"]
 
-# Loaded on demand, because every command imports this package.
+# Each level's module and class. They load on demand, because every command imports this package.
 _BUILT_IN = {
     "random": ("unoflip_net.bots.random_bot", "RandomBot"),
     "normal": ("unoflip_net.bots.normal", "NormalBot"),

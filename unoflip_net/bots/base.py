@@ -1,3 +1,5 @@
+"""The class that every bot derives from."""
+
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
@@ -6,7 +8,7 @@ from unoflip_net.engine.actions import Action
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.view import View
 
-# Bots that always draw would pass the same cards round for ever.
+# A round of bots is stopped after this many, as bots that always draw would play for ever.
 MAX_ACTIONS = 5_000
 
 

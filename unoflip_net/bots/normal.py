@@ -10,7 +10,7 @@ from unoflip_net.engine.cards import COLOR_OF, KIND_OF, Color
 from unoflip_net.engine.view import View
 
 NEARLY_OUT = 2  # cards
-BLUFF_RATE = 0.5  # of the chances to bluff against somebody who is nearly out
+BLUFF_RATE = 0.5  # the share of moves in which it would bluff, if the next seat is nearly out
 SUSPICIOUS_HAND = 3  # cards: a hand this large probably had something else to play
 BEST_KINDS = {"wild", "wild_draw_two", "wild_draw_color", "draw_five", "skip_everyone"}
 
@@ -23,43 +23,53 @@ class NormalBot(Bot):
         if view.phase == "color":
             return max(view.actions, key=lambda action: held[action.color])
         if plays := view.plays:
-            daring = self.rng.random() < BLUFF_RATE
-            bluffs = {face for face in DRAW_CARDS if risks_challenge(view, face)}
-            return max(plays, key=partial(_appeal, view, held, set() if daring else bluffs))
+            shunned = set()
+            if self.rng.random() >= BLUFF_RATE:
+                shunned = {face for face in DRAW_CARDS if risks_challenge(view, face)}
+            return max(plays, key=partial(_appeal, view, held, shunned))
         if view.penalty and CHALLENGE in view.actions:
-            return CHALLENGE if view.seats[view.penalty.seat].count >= SUSPICIOUS_HAND else ACCEPT
+            accused = view.seats[view.penalty.seat]
+            return CHALLENGE if accused.count >= SUSPICIOUS_HAND else ACCEPT
         return view.actions[0]
 
 
 def _appeal(view: View, held: Counter[Color | None], shunned: set[str], play: Action) -> float:
+    """How much the bot likes a play. `held` counts its cards by colour, and more is better."""
     face = view.face(play.card)
     kind = KIND_OF[face]
-    following = view.seats[neighbor(view, 1)].count
-    threatened = following <= NEARLY_OUT
-    # Stay in the longest colour.
+    next_hand_size = view.seats[neighbor(view, 1)].count
+    threatened = next_hand_size <= NEARLY_OUT
+    # Stay in the longest colour. The small second term breaks ties between a wild's colours.
     appeal = min(held[play.color or COLOR_OF[face]], 8) + held[play.color] / 100
     if face in shunned:
         return appeal - 100
     if play.color:
-        # A wild always fits, so it is the best card to finish with.
-        appeal += (5 if threatened else -19.5) if kind in DRAW_CARDS else -20
+        # A wild always fits, so it is kept to finish with, unless it can stop the next player.
+        if kind not in DRAW_CARDS:
+            appeal -= 20
+        elif threatened:
+            appeal += 5
+        else:
+            appeal -= 19.5
     elif kind == "skip_everyone":
-        appeal += 12 if held[COLOR_OF[face]] > 1 else -2
+        can_follow_up = held[COLOR_OF[face]] > 1
+        appeal += 12 if can_follow_up else -2
     elif kind in DRAW_CARDS or kind == "skip":
         appeal += 10 if threatened else 2
     elif kind == "reverse":
-        appeal += (
-            2 if len(view.seats) == 2 or view.seats[neighbor(view, -1)].count > following else 0
-        )
+        if len(view.seats) == 2 or view.seats[neighbor(view, -1)].count > next_hand_size:
+            appeal += 2
     elif kind == "flip":
         appeal += _flip_appeal(view)
     elif play.target is not None:
-        appeal += 4 * (len(view.hand) - 1 - view.seats[play.target].count)
+        cards_shed = len(view.hand) - 1 - view.seats[play.target].count
+        appeal += 4 * cards_shed
     return appeal
 
 
 def _flip_appeal(view: View) -> float:
-    """A Flip puts away this hand's best cards, and gives the others the wilds on their backs."""
-    mine = sum(KIND_OF[card.face] in BEST_KINDS for card in view.hand)
-    theirs = sum(COLOR_OF[back] is None for seat in view.seats for back in seat.backs)
-    return 0.5 - 3 * (mine + theirs / (len(view.seats) - 1))
+    """A Flip appeals less for each strong card that it puts away, or wild that opponents gain."""
+    my_best_cards = sum(1 for card in view.hand if KIND_OF[card.face] in BEST_KINDS)
+    their_wilds = sum(1 for seat in view.seats for back in seat.backs if COLOR_OF[back] is None)
+    opponents = len(view.seats) - 1
+    return 0.5 - 3 * (my_best_cards + their_wilds / opponents)

@@ -1,3 +1,5 @@
+"""The `random` level, against which the other bots are measured."""
+
 from typing import TypeVar
 
 from unoflip_net.bots.base import Bot
@@ -8,7 +10,7 @@ T = TypeVar("T")
 
 
 class RandomBot(Bot):
-    """The yardstick: any playable card, any colour, never a challenge, always UNO."""
+    """Plays any card that fits, in any colour. It never challenges, and always calls UNO."""
 
     def choose(self, view: View) -> Action | None:
         actions = view.actions
@@ -17,16 +19,18 @@ class RandomBot(Bot):
         if actions[0].do == "play":
             if len(actions) == 1 or actions[1].do != "play":  # plays are listed first
                 return actions[0]
-            ways: dict[int | None, list[Action]] = {}
+            plays_by_card: dict[int | None, list[Action]] = {}
             for action in actions:
                 if action.do == "play":
-                    ways.setdefault(action.card, []).append(action)
-            return self._any(self._any(list(ways.values())))
+                    plays_by_card.setdefault(action.card, []).append(action)
+            # The card is picked first, so that a wild's four colours don't make it likelier.
+            ways_to_play = self._pick(list(plays_by_card.values()))
+            return self._pick(ways_to_play)
         if not view.my_turn:
             return None
         if view.phase == "color":
-            return self._any([action for action in actions if action.do == "color"])
+            return self._pick([action for action in actions if action.do == "color"])
         return actions[0]  # draw, pass or accept
 
-    def _any(self, options: list[T]) -> T:
+    def _pick(self, options: list[T]) -> T:
         return options[0] if len(options) == 1 else self.rng.choice(options)

@@ -6,11 +6,11 @@ from unoflip_net.engine.cards import Face
 from unoflip_net.engine.view import View
 
 DRAW_CARDS = frozenset({"draw_one", "draw_five", "wild_draw_two", "wild_draw_color"})
-SKIPPING = DRAW_CARDS | {"skip"}
+SKIPPING = DRAW_CARDS | {"skip"}  # the kinds of card that cost the next player their turn
 
 
 def reflex(view: View) -> Action | None:
-    """A catch or a late call, which never costs the turn."""
+    """The catch or late UNO call that is open, if any. It never costs the turn, so take it."""
     if view.exposed is None:
         return None
     return UNO if view.exposed == view.seat else CATCH
@@ -27,7 +27,10 @@ def keeping_turn(view: View) -> frozenset[str]:
     kinds = frozenset({"skip_everyone"})
     if len(view.seats) > 2:
         return kinds
-    return kinds | SKIPPING | ({"reverse"} if view.rules.two_player_reverse_skips else set())
+    kinds |= SKIPPING
+    if view.rules.two_player_reverse_skips:
+        kinds |= {"reverse"}
+    return kinds
 
 
 def risks_challenge(view: View, face: Face) -> bool:

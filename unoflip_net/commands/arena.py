@@ -1,4 +1,4 @@
-"""`unoflip arena`."""
+"""`unoflip arena`: bots play against each other, and the results are printed or saved."""
 
 import json
 import os
@@ -31,13 +31,14 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.records import write_record
 from unoflip_net.storage import paths
 from unoflip_net.storage.spreadsheets import write_csv
+from unoflip_net.text import counted
 
 DEFAULT_ROUNDS = 1_000
 GAMES = click.IntRange(1, 10**9)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 MAX_JOBS = 256
 MAX_SEED = 2**53 - 1  # any JSON reader keeps this exact
-NEEDS = {"scoring": "matches", "target": "matches", "losses": "records"}
+FLAG_NEEDS = {"scoring": "matches", "target": "matches", "losses": "records"}
 HELP = f"""Play bots against each other, without the network.
 
 A BOT is {", ".join(LEVELS)}, path/to/bot.py, "exec:COMMAND", or a folder of submissions.
@@ -55,7 +56,8 @@ def _positive(ctx: click.Context, param: click.Parameter, seconds: float) -> flo
 @click.option(
     "--rounds",
     type=GAMES,
-    help=f"To play in all, {DEFAULT_ROUNDS:,} by default. With --matches, in each match.",
+    help=f"How many rounds to play, {DEFAULT_ROUNDS:,} by default."
+    " With --matches, the rounds in each match.",
 )
 @click.option("--matches", type=GAMES, help="Play this many whole matches.")
 @rule_flags(own_rounds=True)
@@ -64,21 +66,41 @@ def _positive(ctx: click.Context, param: click.Parameter, seconds: float) -> flo
     type=click.IntRange(MIN_PLAYERS, MAX_PLAYERS),
     help=f"Bots at a table: all of them, or {CROWD_SEATS} if there are over {MAX_PLAYERS}.",
 )
-@click.option("--seed", type=click.IntRange(0, MAX_SEED), help="Repeat a run.")
-@click.option("--jobs", type=click.IntRange(1, MAX_JOBS), help="Cores to use, all by default.")
+@click.option("--seed", type=click.IntRange(0, MAX_SEED), help="Repeat the run that had this seed.")
 @click.option(
-    "--start-time", type=SECONDS, default=Limits().start, callback=_positive, help="To start up."
+    "--jobs", type=click.IntRange(1, MAX_JOBS), help="How many cores to use, all by default."
 )
 @click.option(
-    "--move-time", type=SECONDS, default=Limits().move, callback=_positive, help="For each answer."
+    "--start-time",
+    type=SECONDS,
+    default=Limits().start,
+    callback=_positive,
+    help="How long a bot has to start up.",
+)
+@click.option(
+    "--move-time",
+    type=SECONDS,
+    default=Limits().move,
+    callback=_positive,
+    help="How long a bot has for each answer.",
 )
 @click.option("--forfeit", is_flag=True, help="A bot that makes a fault loses the round.")
 @click.option("--strict", is_flag=True, help="Stop at the first fault, and show it.")
-@click.option("--debug", is_flag=True, help="Run Python bots here, untimed, for breakpoint().")
+@click.option(
+    "--debug",
+    is_flag=True,
+    help="Run Python bots in this process with no time limit, so that breakpoint() works.",
+)
 @click.option("--records", type=FOLDER, metavar="FOLDER", help="Save rounds for unoflip replay.")
-@click.option("--losses", metavar="BOT", help="With --records: only the rounds that it lost.")
+@click.option(
+    "--losses", metavar="BOT", help="With --records, save only the rounds that this bot lost."
+)
 @click.option("--logs", type=FOLDER, metavar="FOLDER", help="Save what each bot prints.")
-@click.option("--csv", type=click.Path(dir_okay=False, path_type=Path), help="Save the result.")
+@click.option(
+    "--csv",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save the result for a spreadsheet.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 def arena(jobs: int | None, csv: Path | None, as_json: bool, **flags: Any) -> None:
     _check(flags, csv)
@@ -86,8 +108,9 @@ def arena(jobs: int | None, csv: Path | None, as_json: bool, **flags: Any) -> No
     saver = Saver(contest, flags["records"], flags["logs"])
     # A bot that is being debugged prints in this process, and must not spoil the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
-        contest = _tried(contest, jobs, saver)
-        tally, obstacle = Tally(contest), _obstacle(contest)
+        contest = _without_broken_bots(contest, jobs, saver)
+        tally = Tally(contest)
+        obstacle = _obstacle(contest)
         started = time.perf_counter()
         incident = None if obstacle else _play(tally, jobs, saver)
     _show(tally, time.perf_counter() - started, saver, as_json)
@@ -96,14 +119,14 @@ def arena(jobs: int | None, csv: Path | None, as_json: bool, **flags: Any) -> No
     if csv:
         write_csv(csv, export.as_rows(tally))
     if incident:
-        raise _stopped_by(incident, tally)
+        raise _report_incident(incident, tally)
     if tally.games < contest.games:
-        games = report.counted(contest.games, "match" if contest.matches else "round")
+        games = counted(contest.games, "match" if contest.matches else "round", commas=True)
         raise UnoflipError(f"Stopped after {tally.games:,} of {games}.")
 
 
 def _check(flags: dict[str, Any], csv: Path | None) -> None:
-    for flag, needed in NEEDS.items():
+    for flag, needed in FLAG_NEEDS.items():
         if was_typed(flag) and not flags[needed]:
             raise click.UsageError(f"--{flag} needs --{needed}.")
     if flags["debug"] and flags["logs"]:
@@ -119,9 +142,11 @@ def _check(flags: dict[str, Any], csv: Path | None) -> None:
 
 def _contest(flags: dict[str, Any]) -> Contest:
     entrants = entrants_from(flags["specs"], _warn)
-    if len(entrants) < (fewest := flags["seats"] or MIN_PLAYERS):
+    fewest = flags["seats"] or MIN_PLAYERS
+    if len(entrants) < fewest:
         raise click.UsageError(f"Name at least {fewest} bots, one for each seat.")
-    rules, matches = flags["rules"], flags["matches"]
+    rules = flags["rules"]
+    matches = flags["matches"]
     return Contest(
         entrants=entrants,
         rules=rules if matches else structs.replace(rules, scoring="single", rounds=None),
@@ -135,20 +160,21 @@ def _contest(flags: dict[str, Any]) -> Contest:
         limits=Limits(flags["start_time"], flags["move_time"]),
         logs=bool(flags["logs"]),
         records=bool(flags["records"]),
-        losses_of=_loser(entrants, flags["losses"]),
+        losses_of=_entrant_of_losses(entrants, flags["losses"]),
     )
 
 
-def _loser(entrants: Sequence[Entrant], text: str | None) -> int | None:
+def _entrant_of_losses(entrants: Sequence[Entrant], text: str | None) -> int | None:
     try:
         return None if text is None else find_entrant(entrants, text)
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--losses") from None
 
 
-def _tried(contest: Contest, jobs: int | None, saver: Saver) -> Contest:
+def _without_broken_bots(contest: Contest, jobs: int | None, saver: Saver) -> Contest:
     """The contest with the programs that can't start left out."""
-    entrants, tried = list(contest.entrants), []
+    entrants = list(contest.entrants)
+    tried = []
     with (
         _until_interrupted(),
         _progress(contest, "Trying the bots", len(contest.programs)) as advance,
@@ -169,7 +195,7 @@ def _tried(contest: Contest, jobs: int | None, saver: Saver) -> Contest:
 
 
 def _obstacle(contest: Contest) -> str | None:
-    """Why nothing can be played, with those bots left out."""
+    """Why the contest can't be played without the bots that were left out, or None if it can."""
     players = contest.players
     if contest.strict and len(players) < len(contest.entrants):
         return "With --strict, every bot must start."
@@ -199,7 +225,7 @@ def _play(tally: Tally, jobs: int | None, saver: Saver) -> Incident | None:
 
 @contextmanager
 def _until_interrupted() -> Iterator[None]:
-    """Ctrl-C, SIGTERM or a debugger's `quit` ends the block quietly."""
+    """Let Ctrl-C, SIGTERM or a debugger's `quit` end the block quietly."""
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):
@@ -213,6 +239,7 @@ def _until_interrupted() -> Iterator[None]:
 
 @contextmanager
 def _progress(contest: Contest, title: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Show a progress bar during the block, and yield the function that advances it."""
     console = Console(stderr=True)
     hidden = contest.debug or not total or not console.is_terminal  # it would cover a debugger
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
@@ -239,7 +266,8 @@ def _warn(*lines: str) -> None:
         click.echo(line, err=True)
 
 
-def _stopped_by(incident: Incident, tally: Tally) -> UnoflipError:
+def _report_incident(incident: Incident, tally: Tally) -> UnoflipError:
+    """Show and save the round that stopped a strict contest, and return the error to end with."""
     _warn(*report.explain(incident, tally.bots[incident.entrant]))
     path = paths.folder("arena") / f"seed-{tally.contest.seed}-{incident.round.id.stem()}.json"
     assert incident.round.record is not None

@@ -6,7 +6,7 @@ import ipaddress
 import math
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 import click
@@ -25,15 +25,22 @@ Decorator = Callable[[Command], Command]
 
 DEFAULT_PACE = 1.0
 NEWEST = "newest"
-UNITS = {"": 60, "m": 60, "min": 60, "s": 1, "h": 3600}
-_TYPED_RULES = "unoflip.typed_rules"
+SECONDS_IN_UNIT = {"": 60, "m": 60, "min": 60, "s": 1, "h": 3600}  # a bare number is minutes
+_TYPED_RULES = "unoflip.typed_rules"  # a key in the click context's `meta`
+# The options that have a flag of their own, each with its placeholder and its help.
+_MATCH_FLAGS = {
+    "scoring": ("points|lowest|single", "Win by the most points, the fewest, or a single round."),
+    "target": ("N", "End the match at this score."),
+    "rounds": ("N", "End the match after this many rounds."),
+}
 
 
 class Checked(click.ParamType):  # type: ignore[type-arg]  # generic only in newer clicks
-    """A value that a function cleans, or refuses with ValueError."""
+    """A flag's type, made from a function that cleans the value or refuses it with ValueError."""
 
     def __init__(self, name: str, check: Callable[[str], Any]) -> None:
-        self.name, self._check = name, check
+        self.name = name
+        self._check = check
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
@@ -54,7 +61,7 @@ def _seconds(text: str) -> float:
 
 def _duration(text: str) -> float:
     found = re.fullmatch(r"\+?(\d*\.?\d+) *(m|min|s|h|)", text.strip().lower())
-    seconds = float(found[1]) * UNITS[found[2]] if found else 0
+    seconds = float(found[1]) * SECONDS_IN_UNIT[found[2]] if found else 0
     if not 0 < seconds <= 86_400:
         raise ValueError("Give minutes, such as 20, or a time such as 90s or 1h, up to a day.")
     return seconds
@@ -85,9 +92,12 @@ CODE = Checked("code", lambda text: checked(text, "code", MAX_PIN))
 
 
 def expanded(patterns: Iterable[str]) -> list[str]:
-    """Windows shells leave *.json to the program."""
+    """File names with patterns such as *.json expanded, which Windows' shells leave undone."""
     if sys.platform == "win32":
-        return [file for text in patterns for file in sorted(glob.glob(text)) or [text]]  # noqa: PTH207
+        files = []
+        for pattern in patterns:
+            files += sorted(glob.glob(pattern)) or [pattern]  # noqa: PTH207
+        return files
     return list(patterns)
 
 
@@ -103,11 +113,20 @@ def typed_rules() -> dict[str, Any]:
 
 
 def combine(*decorators: Decorator) -> Decorator:
-    return lambda command: functools.reduce(lambda c, d: d(c), reversed(decorators), command)
+    """One decorator that does what these would if they were written above a command in order."""
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
 
 
 bind_flag: Decorator = click.option(
-    "--bind", type=Checked("address", _address), help="Use only this address, for mDNS too."
+    "--bind",
+    type=Checked("address", _address),
+    help="Use only this one of the laptop's network addresses, also to find games.",
 )
 pin_flag: Decorator = click.option(
     "--pin", type=PIN, envvar="UNOFLIP_PIN", help="The PIN of a private table."
@@ -115,11 +134,17 @@ pin_flag: Decorator = click.option(
 
 
 hints_flag: Decorator = click.option(
-    "--hints/--no-hints", default=None, help="Allow hints among people too."
+    "--hints/--no-hints", default=None, help="Allow hints even when several people play."
 )
 ssh_flags: Decorator = combine(
-    click.option("--ssh/--no-ssh", default=None, help="Let guests with nothing installed join."),
-    click.option("--ssh-port", type=click.IntRange(0, 65535), help="For --ssh.  [default: 47122]"),
+    click.option(
+        "--ssh/--no-ssh", default=None, help="Let guests join over ssh, with nothing installed."
+    ),
+    click.option(
+        "--ssh-port",
+        type=click.IntRange(0, 65535),
+        help="The port that ssh guests connect to.  [default: 47122]",
+    ),
 )
 
 
@@ -129,19 +154,35 @@ def hosting_flags(
     """Adds title, bind, port, pin, bots, bot_level, pace, turn_time and resume."""
     option = functools.partial(click.option, show_default=True)
     return combine(
-        option("--title", type=TITLE, help="The name in the list of nearby games."),
+        option("--title", type=TITLE, help="The game's name in the list of nearby games."),
         bind_flag,
-        option("--port", type=click.IntRange(0, 65535), help="Listen on this port or fail."),
+        option(
+            "--port",
+            type=click.IntRange(0, 65535),
+            help="Use exactly this port, and stop if it is taken.",
+        ),
         pin_flag,
-        option("--bots", type=click.IntRange(0, most_bots), default=bots, help="Bots to seat."),
+        option(
+            "--bots", type=click.IntRange(0, most_bots), default=bots, help="How many bots play."
+        ),
         option(
             "--bot-level",
             type=click.Choice(LEVELS, case_sensitive=False),
             default=DEFAULT_LEVEL,
-            help="How well they play.",
+            help="How well the bots play.",
         ),
-        option("--pace", type=SECONDS, default=DEFAULT_PACE, help="The bots' delay; 0 for none."),
-        option("--turn-time", type=SECONDS, default=turn_time, help="Time for each prompt."),
+        option(
+            "--pace",
+            type=SECONDS,
+            default=DEFAULT_PACE,
+            help="How long a bot waits before it moves.",
+        ),
+        option(
+            "--turn-time",
+            type=SECONDS,
+            default=turn_time,
+            help="How long a player has for each move; 0 for no limit.",
+        ),
         option(
             "--resume",
             metavar="[ID|FILE]",
@@ -160,57 +201,80 @@ def rule_flags(
     `length` holds options for the length of a match, used if the user gives none. A command with
     its `own_rounds` flag also has --matches, and only with that is --rounds a rule.
     """
-    match_flags = {
-        "scoring": ("points|lowest|single", "How to score."),
-        "target": ("N", "End the match at this score."),
-        "rounds": ("N", "End the match after this many rounds."),
-    }
+    match_flags = dict(_MATCH_FLAGS)
     if own_rounds:
         del match_flags["rounds"]
+    add_flags = combine(
+        click.option(
+            "--rules",
+            "source",
+            metavar="PRESET|FILE",
+            help="The rules to play by: standard, mattel, party, saved, or a TOML file.",
+        ),
+        click.option(
+            "--rule",
+            "assignments",
+            multiple=True,
+            metavar="OPTION=VALUE",
+            help="Change one rule, as in stacking=on. Repeat it for more.",
+        ),
+        *(
+            click.option(f"--{key}", metavar=metavar, help=text)
+            for key, (metavar, text) in match_flags.items()
+        ),
+    )
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
-        def with_rules(source: str | None, rule: tuple[str, ...], **others: Any) -> Any:
+        def with_rules(source: str | None, assignments: tuple[str, ...], **others: Any) -> Any:
             flags = {key: others.pop(key) for key in match_flags}
             if own_rounds and others["matches"]:
                 flags["rounds"] = others["rounds"]
             typed = [(key, value) for key, value in flags.items() if value is not None]
-            for assignment in rule:
-                key, equals, value = assignment.partition("=")
-                if not equals:
-                    raise click.BadParameter("Write it as OPTION=VALUE.", param_hint="--rule")
-                typed.append((key, value))
-            home = paths.home()
-            whole = source is not None
-            if source is None:
-                source = "saved" if use_saved and has_saved_rules(home) else "standard"
-            try:
-                options, asked = options_from(source, home), dict[str, Any]()
-                for pair in typed:
-                    asked |= parse_rule_options([pair])
-            except OptionError as error:
-                raise click.UsageError(str(error), click.get_current_context()) from None
-            options |= asked
-            if whole or "preset" in asked:
-                every = structs.asdict(make_rules(options)).items()
-                asked = {k: v for k, v in every if k in options or k not in match_flags}
+            typed += [_key_and_value(assignment) for assignment in assignments]
+            base, asked = _base_and_asked_options(source, typed, use_saved=use_saved)
+            options = base | asked
+            if source is not None or "preset" in asked:
+                asked = _whole_set(options, match_flags)
             click.get_current_context().meta[_TYPED_RULES] = asked
-            if length and not options.keys() & {"target", "rounds"}:
+            if length and "target" not in options and "rounds" not in options:
                 options |= length
             return command(rules=make_rules(options), **others)
 
-        return combine(
-            click.option(
-                "--rules",
-                "source",
-                metavar="PRESET|FILE",
-                help="standard, mattel, party, saved, or a TOML file.",
-            ),
-            click.option("--rule", multiple=True, metavar="OPTION=VALUE", help="Set one option."),
-            *(
-                click.option(f"--{key}", metavar=metavar, help=text)
-                for key, (metavar, text) in match_flags.items()
-            ),
-        )(with_rules)
+        return add_flags(with_rules)
 
     return decorate
+
+
+def _key_and_value(assignment: str) -> tuple[str, str]:
+    key, equals, value = assignment.partition("=")
+    if not equals:
+        raise click.BadParameter("Write it as OPTION=VALUE.", param_hint="--rule")
+    return key, value
+
+
+def _base_and_asked_options(
+    source: str | None, typed: list[tuple[str, Any]], *, use_saved: bool
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options that --rules or its default gives, and those that the other flags ask for."""
+    home = paths.home()
+    if source is None:
+        source = "saved" if use_saved and has_saved_rules(home) else "standard"
+    asked: dict[str, Any] = {}
+    try:
+        base = options_from(source, home)
+        for pair in typed:  # one at a time, so that a later flag overrides an earlier one
+            asked |= parse_rule_options([pair])
+    except OptionError as error:
+        raise click.UsageError(str(error), click.get_current_context()) from None
+    return base, asked
+
+
+def _whole_set(options: dict[str, Any], match_flags: Collection[str]) -> dict[str, Any]:
+    """What naming a preset or a file asks for: every rule of play, and any match option it sets."""
+    every_option = structs.asdict(make_rules(options))
+    return {
+        key: value
+        for key, value in every_option.items()
+        if key in options or key not in match_flags
+    }

@@ -16,7 +16,7 @@ WIDEST = 100
 
 @click.command()
 @rule_flags(use_saved=True)
-@click.option("--json", "as_json", is_flag=True, help="Print one object of all options.")
+@click.option("--json", "as_json", is_flag=True, help="Print the options as JSON, for scripts.")
 def rules(rules: Rules, as_json: bool) -> None:
     """Explain the game, with the rules that these flags give."""
     if as_json:

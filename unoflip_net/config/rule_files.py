@@ -28,7 +28,8 @@ def options_from(source: str, home: Path) -> dict[str, Any]:
             raise UnoflipError("You have saved no rules yet: choose and save them in a lobby.")
         return read_options(home / SAVED_RULES, RULE_SCHEMA)
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's raises for "~nobody-here"
-    if name not in PRESETS and (is_there(path) or path.suffix or len(path.parts) > 1):
+    looks_like_a_file = bool(path.suffix) or len(path.parts) > 1
+    if name not in PRESETS and (looks_like_a_file or is_there(path)):
         return read_options(path, RULE_SCHEMA)
     return parse_rule_options([("preset", source)])
 
@@ -54,10 +55,14 @@ def save_rules(home: Path, rules: Rules) -> Path:
 
 
 def with_option(rules: Rules, key: str, value: Any) -> Rules:
-    """The rules with one option changed as a person typed it, or with a preset's way to play."""
+    """The rules with one option changed, as a person typed it.
+
+    The option "preset" changes all the rules of play, and keeps how the match is scored and ends.
+    """
     change = parse_rule_options([(key, value)])
     if "preset" in change:
-        return make_rules(change | {k: getattr(rules, k) for k in ("scoring", "target", "rounds")})
+        kept = {"scoring": rules.scoring, "target": rules.target, "rounds": rules.rounds}
+        return make_rules(change | kept)
     return structs.replace(rules, **change)
 
 

@@ -46,8 +46,11 @@ def save_setting(home: Path, key: str, value: str | bool) -> None:
     path = private_folder(home) / SETTINGS_FILE
     lines = read_text(path).removesuffix("\n").split("\n") if is_there(path) else []
     keys = [canonical(line.partition("=")[0]).strip("\"'") for line in lines]
-    place = keys.index(key) if key in keys else len(lines)
-    lines[place : place + 1] = [f"{key} = {to_toml(value)}"]
+    new_line = f"{key} = {to_toml(value)}"
+    if key in keys:
+        lines[keys.index(key)] = new_line
+    else:
+        lines.append(new_line)
     write_text(path, "\n".join(lines) + "\n")
 
 

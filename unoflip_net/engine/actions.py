@@ -40,12 +40,12 @@ CATCH = Action("catch")
 
 
 class IllegalAction(Exception):
-    """A refusal. The round is unchanged."""
+    """An action was refused, and the round is unchanged."""
 
     def __init__(self, reason: Reason, message: str) -> None:
         super().__init__(message)
         self.reason = reason
 
     def __reduce__(self) -> tuple[type[Self], tuple[Reason, str]]:
-        """Otherwise it can't be unpickled, and hangs a process pool."""
+        """Let pickle rebuild this error. Without that, raising it hangs a process pool."""
         return type(self), (self.reason, str(self))

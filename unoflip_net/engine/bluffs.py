@@ -1,4 +1,4 @@
-"""What makes a bluff: for the rules, the bots and the words alike."""
+"""What makes playing a wild a bluff. The rules, the bots and the explanations all ask here."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -10,6 +10,7 @@ from unoflip_net.engine.state import Phase
 
 DRAW_WILDS = frozenset({"wild_draw_two", "wild_draw_color"})
 
+# Which cards in the hand make a wild a bluff.
 # color: a card of the colour in play. playable: any other kind of card that fits.
 Guilt = Literal["color", "playable"]
 
@@ -26,18 +27,26 @@ def incriminating(rules: Rules, wild: Face, top: Face, color: Color | None) -> f
 def is_bluff(
     rules: Rules, phase: Phase, face: Face, top: Face, color: Color | None, held: Iterable[Face]
 ) -> bool:
-    """A card that is stacked on a penalty never is."""
+    """Whether playing `face` on `top` is a bluff, with the faces `held` in the hand.
+
+    A card that is stacked on a penalty is never one.
+    """
     if face not in DRAW_WILDS or phase == "answer":
         return False
     return not incriminating(rules, face, top, color).isdisjoint(held)
 
 
 def evidence(rules: Rules, wild: Face, top: Face, color: Color | None, *, held: bool = True) -> str:
-    """The incriminating faces in words, to follow "hold" or "held"."""
-    if guilt(rules, wild) == "playable":
-        under = spoken(top) if COLOR_OF[top] else color
-        return f"{'another' if held else 'no other'} card playable on {under}"
-    return f"{'a' if held else 'no'} card in {color}"
+    """The incriminating faces in words, such as "a card in red", or "no card in red"."""
+    if guilt(rules, wild) == "color":
+        return f"a card in {color}" if held else f"no card in {color}"
+    pile = pile_name(top, color)
+    return f"another card playable on {pile}" if held else f"no other card playable on {pile}"
+
+
+def pile_name(top: Face, color: Color | None) -> str:
+    """What cards are being played on: the top card, or the named colour if that is a wild."""
+    return spoken(top) if COLOR_OF[top] else str(color)
 
 
 @cache

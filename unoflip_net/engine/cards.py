@@ -47,7 +47,7 @@ COLOR_OF: dict[str, Color | None] = {
 KIND_OF = {face: face.split()[-1] for face in COLOR_OF}
 POINTS = {face: KIND_POINTS[kind] for face, kind in KIND_OF.items()}
 ORDER = {face: place for place, face in enumerate(COLOR_OF)}
-place_of = ORDER.__getitem__
+place_of = ORDER.__getitem__  # a sort key for faces, which is quicker than a function
 
 if TYPE_CHECKING:
     Face = str
@@ -72,8 +72,8 @@ def matching(top: Face, color: Color | None) -> frozenset[Face]:
     """The faces that go on `top` while `color` is in play."""
     return frozenset(
         face
-        for face, own in COLOR_OF.items()
-        if own is None or own == color or KIND_OF[face] == KIND_OF[top]
+        for face, face_color in COLOR_OF.items()
+        if face_color is None or face_color == color or KIND_OF[face] == KIND_OF[top]
     )
 
 
@@ -85,14 +85,18 @@ def printed_deck() -> tuple[Card, ...]:
     def face(color: str, kind: str) -> Face:
         return kind if kind.startswith("wild") else f"{color} {kind}"
 
-    return tuple((face(*row[:2]), face(*row[2:])) for row in csv.reader(lines[1:]))
+    return tuple(
+        (face(light_color, light_kind), face(dark_color, dark_kind))
+        for light_color, light_kind, dark_color, dark_kind in csv.reader(lines[1:])
+    )
 
 
 def new_deck(pairing: Literal["shuffled", "printed"], rng: Random) -> list[Card]:
     """A shuffled deck, top card first."""
     if pairing == "printed":
         return shuffled(printed_deck(), rng)
-    light, dark = side_faces("light"), side_faces("dark")
+    light = side_faces("light")
+    dark = side_faces("dark")
     rng.shuffle(light)
     rng.shuffle(dark)
     return list(zip(light, dark, strict=True))

@@ -20,12 +20,15 @@ FAILED_CHALLENGE_CARDS = 2
 
 
 class Effects:
+    """Changes a state by the rules, and reports each change as events."""
+
     def __init__(self, state: State, shuffle: Shuffle) -> None:
-        self.state, self._shuffle = state, shuffle
+        self.state = state
+        self._shuffle = shuffle
         self._events: list[ev.Event] = []
 
     def deal(self) -> list[ev.Event]:
-        """From a state in which every card is still in the draw pile."""
+        """Deal the hands and turn up the first card. Every card must be in the draw pile."""
         state = self.state
         self._events = [ev.Dealt(state.dealer)]
         players = len(state.hands)
@@ -33,14 +36,7 @@ class Effects:
         state.cards_drawn = state.rules.hand_size * players
         for card_id in range(state.cards_drawn):
             state.hands[(first + card_id) % players][card_id] = state.draw_pile.pop()
-        while True:
-            card = state.draw_pile.pop()
-            self._events.append(ev.TurnedUp(card[0]))
-            if card[0] != "wild_draw_two":
-                break
-            state.draw_pile.insert(0, card)
-        state.discards.append(card)
-        state.color = COLOR_OF[state.top]
+        self._turn_up_first_card()
         match KIND_OF[state.top]:
             case "draw_one":
                 self._draw(first, "penalty", 1)
@@ -53,15 +49,31 @@ class Effects:
             case "flip":
                 self._flip()
         if state.color is None:
-            state.phase, state.namer_starts = "color", True
+            state.phase = "color"
+            state.namer_starts = True
         return self._events
 
+    def _turn_up_first_card(self) -> None:
+        """Start the discards. A wild draw two goes back under the draw pile instead."""
+        state = self.state
+        while True:
+            card = state.draw_pile.pop()
+            light_face = card[0]
+            self._events.append(ev.TurnedUp(light_face))
+            if light_face != "wild_draw_two":
+                break
+            state.draw_pile.insert(0, card)
+        state.discards.append(card)
+        state.color = COLOR_OF[state.top]
+
     def apply(self, seat: int, action: Action) -> list[ev.Event]:
-        """The action must be legal."""
-        state, self._events = self.state, []
-        verb, exposed = action.do, state.exposed
+        """Carry out an action, which must be legal, and return what happened."""
+        state = self.state
+        self._events = []
+        verb = action.do
+        exposed = state.exposed
         if exposed is not None and verb != "color":
-            state.exposed = None
+            state.exposed = None  # any action but naming a colour ends the chance of a catch
         match verb:
             case "play":
                 self._play(seat, action)
@@ -77,7 +89,7 @@ class Effects:
                 self._give_turn(seat if state.namer_starts else state.after(seat))
                 state.namer_starts = False
             case "accept":
-                self._suffer(seat)
+                self._take_penalty(seat)
             case "challenge":
                 self._challenge(seat)
             case "uno":
@@ -91,7 +103,10 @@ class Effects:
     def stop(self) -> None:
         """End the round as it stands, with no winner."""
         state = self.state
-        state.phase, state.penalty, state.exposed, state.drawn = "over", None, None, None
+        state.phase = "over"
+        state.penalty = None
+        state.exposed = None
+        state.drawn = None
 
     def _play(self, seat: int, action: Action) -> None:
         state = self.state
@@ -100,11 +115,12 @@ class Effects:
         face = hand[action.card][state.side]
         kind = KIND_OF[face]
         if kind in PENALTY_CARDS:
-            self._threaten(seat, face)
+            self._add_penalty(seat, face)
         state.discards.append(hand.pop(action.card))
         color = state.color = action.color or COLOR_OF[face]
         assert color is not None
-        self._events.append(ev.Played(seat, face, color, seat != state.turn))
+        jumped_in = seat != state.turn
+        self._events.append(ev.Played(seat, face, color, jumped_in))
         if action.target is not None and hand:
             self._swap(seat, action.target)
         elif len(hand) == 1:
@@ -121,6 +137,7 @@ class Effects:
             self._events.append(ev.Won(seat, sum(state.held_points())))
 
     def _take_effect(self, seat: int, kind: str) -> None:
+        """Do what a card other than a number does. The turn has already passed to the next seat."""
         state = self.state
         if state.penalty:
             stackable = state.rules.stacking and kind != "wild_draw_color"
@@ -128,7 +145,7 @@ class Effects:
                 state.phase = "answer"
                 state.accused_hand = sorted_faces(state.faces(seat))
             else:
-                self._suffer(state.turn)
+                self._take_penalty(state.turn)
         elif kind == "skip":
             self._skip(state.turn)
         elif kind == "skip_everyone":
@@ -141,10 +158,15 @@ class Effects:
         elif kind == "flip":
             self._flip()
             if state.color is None:
-                state.turn, state.phase = seat, "color"
+                # A wild has come up, and whoever flipped names its colour.
+                state.turn = seat
+                state.phase = "color"
 
-    def _threaten(self, seat: int, face: Face) -> None:
-        """Judge a draw card while it is still in the hand, and add it to any stack."""
+    def _add_penalty(self, seat: int, face: Face) -> None:
+        """Note a draw card's penalty, on top of any stack, and whether the card is a bluff.
+
+        The card must still be in the hand, as a bluff is judged by the hand and pile before it.
+        """
         state = self.state
         kind: Any = KIND_OF[face]
         stack = state.penalty
@@ -155,7 +177,8 @@ class Effects:
         count = PENALTY_CARDS[kind] + (stack.count if stack else 0)
         state.penalty = Penalty(seat, kind, count, state.top, state.color, challengeable)
 
-    def _suffer(self, seat: int, extra: int = 0) -> None:
+    def _take_penalty(self, seat: int, extra: int = 0) -> None:
+        """Make a seat draw the waiting penalty and any `extra` cards, and lose its turn."""
         self._draw_penalty(seat, bluffer=False)
         if extra:
             self._draw(seat, "challenge", extra)
@@ -165,24 +188,27 @@ class Effects:
         state = self.state
         penalty = state.penalty
         assert penalty is not None
-        accused, top, color = penalty.seat, penalty.top_before, penalty.color_before
-        self._events.append(ev.Challenged(seat, accused, state.bluffed, top, color))
+        accused = penalty.seat
+        self._events.append(
+            ev.Challenged(seat, accused, state.bluffed, penalty.top_before, penalty.color_before)
+        )
         self._events.append(ev.Shown(seat, accused, state.accused_hand))
         if state.bluffed:
             self._draw_penalty(accused, bluffer=True)
             self._give_turn(seat)
         else:
-            self._suffer(seat, FAILED_CHALLENGE_CARDS)
+            self._take_penalty(seat, FAILED_CHALLENGE_CARDS)
 
     def _draw_penalty(self, seat: int, *, bluffer: bool) -> None:
         state = self.state
-        penalty, state.penalty = state.penalty, None
+        penalty = state.penalty
+        state.penalty = None
         assert penalty is not None
         if penalty.kind != "wild_draw_color":
             self._draw(seat, "bluff" if bluffer else "penalty", penalty.count)
             return
         wild_stops = state.rules.wild_stops_draw_color and not bluffer
-        stops = (state.color, None) if wild_stops else (state.color,)
+        stops = (state.color, None) if wild_stops else (state.color,)  # a wild's colour is None
         cause: ev.Cause = "bluff" if bluffer else "draw_color"
         self._draw(seat, cause, DECK_SIZE, until=lambda face: COLOR_OF[face] in stops)
 
@@ -192,11 +218,13 @@ class Effects:
             self._draw(seat, "turn", DECK_SIZE, until=partial(is_allowed, state, seat))
         else:
             self._draw(seat, "turn", 1)
-        state.phase, state.drawn = "drawn", state.cards_drawn - 1
+        state.phase = "drawn"
+        state.drawn = state.cards_drawn - 1  # the id of the last card drawn
 
     def _draw(
         self, seat: int, cause: ev.Cause, most: int, until: Callable[[Face], bool] | None = None
     ) -> None:
+        """Draw `most` cards, or fewer if `until` accepts one or no card is left to draw."""
         state = self.state
         faces: tuple[Face, ...] = ()
         while state.draw_pile or self._reshuffle():
@@ -211,6 +239,7 @@ class Effects:
             self._events.append(ev.Received(seat, faces))
 
     def _reshuffle(self) -> bool:
+        """Make a new draw pile of all the discards but the top one. False if there are none."""
         state = self.state
         if not state.can_draw:
             return False
@@ -222,11 +251,16 @@ class Effects:
 
     def _give_turn(self, seat: int) -> None:
         state = self.state
-        state.turn, state.phase, state.drawn = seat, "turn", None
+        state.turn = seat
+        state.phase = "turn"
+        state.drawn = None
 
     def _end_turn(self, seat: int) -> None:
+        # This is `_give_turn(state.after(seat))`, written out because nearly every move runs it.
         state = self.state
-        state.turn, state.phase, state.drawn = (seat + state.step) % len(state.hands), "turn", None
+        state.turn = (seat + state.step) % len(state.hands)
+        state.phase = "turn"
+        state.drawn = None
 
     def _skip(self, seat: int) -> None:
         self._events.append(ev.Skipped(seat))

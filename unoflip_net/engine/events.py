@@ -33,7 +33,7 @@ class TurnedUp(_Event, frozen=True, tag="turned_up"):
 class Played(_Event, frozen=True, tag="played"):
     seat: Seat
     face: Face
-    color: Color  # in play after it
+    color: Color  # the colour in play afterwards
     jumped_in: bool = False
 
 
@@ -144,4 +144,7 @@ _PRIVATE = (Received, Shown)  # isinstance is slow with a union
 
 def visible_to(events: Iterable[Event], seat: int | None) -> tuple[Event, ...]:
     """The events that a seat may see. A spectator's seat is None."""
-    return tuple([e for e in events if not isinstance(e, _PRIVATE) or e.seat == seat])
+    # A list is quicker than a generator here.
+    return tuple(
+        [event for event in events if not isinstance(event, _PRIVATE) or event.seat == seat]
+    )

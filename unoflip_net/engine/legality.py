@@ -1,4 +1,4 @@
-"""The one place that decides what is legal: an action is, if it is listed here."""
+"""The one place that decides what is legal. An action is legal if `legal_actions` lists it."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,30 +9,31 @@ from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, SIDES, Face, mat
 from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.state import State
 
-# By the value of seven_swap: the faces that take neither a colour nor a target.
-ONE_WAY = {
-    swap: frozenset(
-        f for f, color in COLOR_OF.items() if color and not (swap and KIND_OF[f] == "7")
-    )
-    for swap in (False, True)
-}
+# The faces that can be played in only one way, as they need neither a colour nor a target.
+_ONE_WAY = frozenset(face for face, color in COLOR_OF.items() if color)
+_ONE_WAY_IF_SEVENS_SWAP = frozenset(face for face in _ONE_WAY if KIND_OF[face] != "7")
 
 
 def legal_actions(state: State, seat: int) -> tuple[Action, ...]:
-    """Plays come first, and a late call or a catch last."""
-    phase, actions = state.phase, []
+    """Everything that a seat may do now. Plays come first, and a late call or a catch last."""
+    phase = state.phase
     if seat != state.turn or phase == "over":
         actions = _jump_ins(state, seat)
-    elif phase == "turn":  # most moves, so it saves calls where it can
-        side, hand = state.side, state.hands[seat]
+    elif phase == "turn":
+        # Most moves come here, so the usual cases are written out instead of calling helpers.
+        actions = []
+        side = state.side
+        hand = state.hands[seat]
         fits = matching(state.discards[-1][side], state.color)
-        one_way, uno = ONE_WAY[state.rules.seven_swap], len(hand) == 2
+        one_way = _ONE_WAY_IF_SEVENS_SWAP if state.rules.seven_swap else _ONE_WAY
+        uno = len(hand) == 2
         for card_id, card in hand.items():
-            if (face := card[side]) in fits:
+            face = card[side]
+            if face in fits:
                 if face in one_way:
                     actions.append(Action("play", card_id, None, None, uno))
                 elif face not in DRAW_WILDS or is_allowed(state, seat, face):
-                    actions += _ways(state, seat, card_id)
+                    actions += _ways_to_play(state, seat, card_id)
         if state.draw_pile or state.can_draw:
             actions.append(DRAW)
         elif not actions:
@@ -47,9 +48,9 @@ def legal_actions(state: State, seat: int) -> tuple[Action, ...]:
 
 
 def as_offered(action: Action, cards: int, rules: Rules) -> Action:
-    """An action from a hand of `cards`, as the list of legal ones would spell it.
+    """An action as `legal_actions` would list it, for a hand that holds `cards` cards.
 
-    The call is optional, and a last-card 7 may name a target that it doesn't need.
+    A player may leave out the UNO call, and may name a target for a last-card 7 that needs none.
     """
     if action.do != "play":
         return Action(action.do, action.card, action.color, action.target)
@@ -69,27 +70,32 @@ def is_allowed(state: State, seat: int, face: Face) -> bool:
 
 
 def _play_or_pass(state: State, seat: int) -> list[Action]:
+    """The actions of a seat that has just drawn a card."""
     assert state.drawn is not None
     face = state.hands[seat][state.drawn][state.side]
     if not is_allowed(state, seat, face):
         return [PASS]
-    plays = _ways(state, seat, state.drawn)
+    plays = _ways_to_play(state, seat, state.drawn)
     forced = state.rules.force_play and not would_bluff(state, seat, face)
     return [*plays] if forced else [*plays, PASS]
 
 
 def _answers(state: State, seat: int) -> list[Action]:
-    """To a colour to be named, or a penalty."""
-    side, penalty = state.side, state.penalty
+    """The actions of a seat that must name a colour, or answer a penalty."""
+    side = state.side
     if state.phase == "color":
         return [Action("color", color=color) for color in COLORS[SIDES[side]]]
+    penalty = state.penalty
     assert penalty is not None
     actions: list[Action] = []
     if state.rules.stacking and penalty.kind != "wild_draw_color":
         for card_id, card in state.hands[seat].items():
             if KIND_OF[card[side]] == penalty.kind:
-                actions += _ways(state, seat, card_id)
-    return [*actions, ACCEPT, CHALLENGE] if penalty.challengeable else [*actions, ACCEPT]
+                actions += _ways_to_play(state, seat, card_id)
+    actions.append(ACCEPT)
+    if penalty.challengeable:
+        actions.append(CHALLENGE)
+    return actions
 
 
 def _jump_ins(state: State, seat: int) -> list[Action]:
@@ -97,17 +103,19 @@ def _jump_ins(state: State, seat: int) -> list[Action]:
     if state.rules.jump_in and state.phase == "turn" and COLOR_OF[state.top]:
         for card_id, card in state.hands[seat].items():
             if card[state.side] == state.top:
-                actions += _ways(state, seat, card_id)
+                actions += _ways_to_play(state, seat, card_id)
     return actions
 
 
-def _ways(state: State, seat: int, card_id: int) -> Sequence[Action]:
+def _ways_to_play(state: State, seat: int, card_id: int) -> Sequence[Action]:
     """Every way to play a card. The play that leaves one card comes with the call."""
     hand = state.hands[seat]
-    face, uno = hand[card_id][state.side], len(hand) == 2
+    face = hand[card_id][state.side]
+    uno = len(hand) == 2
     if COLOR_OF[face] is None:
         return _in_each_color(card_id, state.side, uno)
-    if face in ONE_WAY[state.rules.seven_swap] or len(hand) == 1:
+    swaps_hands = state.rules.seven_swap and KIND_OF[face] == "7" and len(hand) > 1
+    if not swaps_hands:
         return (Action("play", card_id, None, None, uno),)
     others = [other for other in range(len(state.hands)) if other != seat]
     return [Action("play", card_id, None, other, uno) for other in others]

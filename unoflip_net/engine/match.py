@@ -12,7 +12,10 @@ from unoflip_net.engine.scoring import Scoring, Team, scoring_of
 
 
 def draw_for_dealer(players: int, rng: Random) -> tuple[int, list[DrewForDealer]]:
-    """The highest light number deals. Symbols count as zero, and tied players draw again."""
+    """Draw a card each for the deal, and return the dealer's seat and the draws.
+
+    The highest light number deals. Symbols count as zero, and tied players draw again.
+    """
     events: list[DrewForDealer] = []
     seats = list(range(players))
     while len(seats) > 1:
@@ -66,10 +69,15 @@ class Match(Struct):
     def add_seat(self) -> None:
         """Seat a latecomer with the score of whoever is last."""
         self.scores.append(self.scoring.worst(self.scores))
-        self.held, self.gains = [], []
+        self._forget_last_round()
 
     def remove_seat(self, seat: int) -> None:
         del self.scores[seat]
-        self.held, self.gains = [], []
+        self._forget_last_round()
         if seat <= self.dealer:
             self.dealer = (self.dealer - 1) % len(self.scores)
+
+    def _forget_last_round(self) -> None:
+        """Drop the last round's figures, which are by seat and no longer fit the seats."""
+        self.held = []
+        self.gains = []

@@ -1,9 +1,10 @@
 """Why an action is not among the legal ones. It reads only the view, so it can't leak."""
 
 from unoflip_net.engine.actions import Action, IllegalAction
-from unoflip_net.engine.bluffs import evidence
-from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, matching, spoken
+from unoflip_net.engine.bluffs import guilt, pile_name
+from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, Face, matching, spoken
 from unoflip_net.engine.view import View
+from unoflip_net.text import listed, with_article
 
 
 def why_not(view: View, action: Action) -> IllegalAction:
@@ -29,21 +30,27 @@ def why_not(view: View, action: Action) -> IllegalAction:
 
 
 def _not_now(view: View) -> IllegalAction:
+    return IllegalAction("not_now", _what_to_do(view))
+
+
+def _what_to_do(view: View) -> str:
     if view.phase == "turn":
-        can_draw = any(action.do == "draw" for action in view.actions)
-        todo = "Play a card or draw one" if can_draw else "Play a card if you can, or else pass"
-    elif view.phase == "drawn":
-        todo = "Play the card that you drew, or pass"
-    elif view.phase == "color":
-        todo = "Name a colour first"
-    else:
-        assert view.penalty is not None
-        todo = f"Accept the {spoken(view.penalty.kind)}"
-        if view.penalty.challengeable:
-            todo += ", or challenge it"
-        if view.plays:
-            todo += ", or stack another"
-    return IllegalAction("not_now", f"{todo}.")
+        if any(action.do == "draw" for action in view.actions):
+            return "Play a card or draw one."
+        return "Play a card if you can, or else pass."
+    if view.phase == "drawn":
+        return "Play the card that you drew, or pass."
+    if view.phase == "color":
+        return "Name a colour first."
+    assert view.penalty is not None
+    card = spoken(view.penalty.kind)
+    if view.penalty.challengeable and view.plays:
+        return f"Accept the {card}, or challenge it, or stack another."
+    if view.penalty.challengeable:
+        return f"Accept the {card}, or challenge it."
+    if view.plays:
+        return f"Accept the {card}, or stack another."
+    return f"Accept the {card}."
 
 
 def _bad_card(view: View, action: Action) -> IllegalAction:
@@ -55,14 +62,24 @@ def _bad_card(view: View, action: Action) -> IllegalAction:
         return _not_now(view)
     name = spoken(face).capitalize()
     if face in matching(view.top, view.color):
-        held = evidence(view.rules, face, view.top, view.color)
-        return IllegalAction("bluff", f"{name} is not allowed while you hold {held}.")
-    kind = spoken(KIND_OF[view.top])
-    other = f"{'an' if kind == '8' else 'a'} {kind}" if COLOR_OF[view.top] else "a wild"
-    return IllegalAction("no_match", f"{name} doesn't fit: it needs {view.color} or {other}.")
+        return _forbidden_bluff(view, face)
+    kind = spoken(KIND_OF[view.top]) if COLOR_OF[view.top] else "wild"
+    message = f"{name} doesn't fit: it needs {view.color} or {with_article(kind)}."
+    return IllegalAction("no_match", message)
+
+
+def _forbidden_bluff(view: View, wild: Face) -> IllegalAction:
+    name = spoken(wild).capitalize()
+    if guilt(view.rules, wild) == "color":
+        message = f"{name} is not allowed while you hold a card in {view.color}."
+    else:
+        pile = pile_name(view.top, view.color)
+        message = f"{name} is not allowed while you hold another card playable on {pile}."
+    return IllegalAction("bluff", message)
 
 
 def _bad_details(view: View, action: Action) -> IllegalAction:
+    """The refusal for a card that can be played, but not with this colour or target."""
     ways = [play for play in view.plays if play.card == action.card]
     if all(way.color != action.color for way in ways):
         if ways[0].color:
@@ -74,5 +91,4 @@ def _bad_details(view: View, action: Action) -> IllegalAction:
 
 
 def _bad_color(view: View) -> IllegalAction:
-    *first, last = COLORS[view.side]
-    return IllegalAction("bad_color", f"Name a colour: {', '.join(first)} or {last}.")
+    return IllegalAction("bad_color", f"Name a colour: {listed(COLORS[view.side], 'or')}.")

@@ -1,4 +1,4 @@
-"""A round as its users hold it: a state, with its record and its cached views."""
+"""A round in play: its state, together with its record and its cached views."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -18,14 +18,14 @@ from unoflip_net.engine.view import View, Viewer
 
 class Round:
     def __init__(self, state: State, shuffle: Shuffle) -> None:
-        """Go on from any state, which it then owns. Only a round that was dealt has a deck."""
+        """Play on from any state, which this round then changes. See also `deal`."""
         self.state = state
         self.opening_events: list[Event] = []
         # The deck, the shuffles and the history are all that a record needs.
-        self.deck: Sequence[Card] = ()
+        self.deck: Sequence[Card] = ()  # empty unless this round was dealt
         self.shuffles: list[list[Card]] = []
         self.history: list[tuple[int, Action, Card | None]] = []
-        self._effects = Effects(state, partial(_noted, shuffle, self.shuffles))
+        self._effects = Effects(state, partial(_shuffle_and_record, shuffle, self.shuffles))
         # The actions that were listed last, so that applying one of them needs no second look.
         self._listed: tuple[Action, ...] = ()
         self._listed_for: int | None = None
@@ -35,8 +35,11 @@ class Round:
     def from_deck(
         cls, rules: Rules, players: int, dealer: int, deck: Sequence[Card], shuffle: Shuffle
     ) -> Self:
-        game = cls(State(rules, dealer, [{} for _ in range(players)], list(deck[::-1])), shuffle)
-        game.deck, game.opening_events = deck, game._effects.deal()
+        """Deal a round from this deck, whose top card comes first."""
+        hands: list[dict[int, Card]] = [{} for _ in range(players)]
+        game = cls(State(rules, dealer, hands, draw_pile=list(deck[::-1])), shuffle)
+        game.deck = deck
+        game.opening_events = game._effects.deal()
         return game
 
     @classmethod
@@ -45,9 +48,10 @@ class Round:
         return cls.from_deck(rules, players, dealer, deck, partial(shuffled, rng=rng))
 
     def copy(self, shuffle: Shuffle) -> "Round":
-        """It takes a shuffle of its own, so that trying moves uses none of this round's luck."""
+        """An independent round. With its own `shuffle`, it uses none of this one's randomness."""
         twin = Round(self.state.copy(), shuffle)
-        twin.deck, twin.opening_events = self.deck, self.opening_events
+        twin.deck = self.deck
+        twin.opening_events = self.opening_events
         twin.shuffles += self.shuffles
         twin.history += self.history
         return twin
@@ -68,7 +72,8 @@ class Round:
     def view(self, seat: int | None) -> View:
         if self._viewer is None:
             self._viewer = Viewer(len(self.state.hands))
-        return self._viewer.view(self.state, seat, () if seat is None else self.legal_actions(seat))
+        actions = () if seat is None else self.legal_actions(seat)
+        return self._viewer.view(self.state, seat, actions)
 
     def check(self, seat: int, action: Action) -> None:
         """Raise IllegalAction unless `apply` would take the action."""
@@ -79,6 +84,7 @@ class Round:
             raise why_not(self.view(seat), action)
 
     def apply(self, seat: int, action: Action) -> list[Event]:
+        """Make a move and return what happened, or raise IllegalAction."""
         if seat != self._listed_for or action not in self._listed:
             self.check(seat, action)
         self._listed_for = None
@@ -87,10 +93,11 @@ class Round:
         return self._effects.apply(seat, action)
 
     def stop(self) -> None:
+        """End the round as it stands, with no winner."""
         self._listed_for = None
         self._effects.stop()
 
 
-def _noted(shuffle: Shuffle, piles: list[list[Card]], spent: list[Card]) -> list[Card]:
+def _shuffle_and_record(shuffle: Shuffle, piles: list[list[Card]], spent: list[Card]) -> list[Card]:
     piles.append(shuffle(spent))
     return piles[-1]

@@ -16,7 +16,7 @@ BluffMode = Literal["enforced", "free", "challenge"]
 
 
 class Rules(Struct, frozen=True, kw_only=True):
-    """The defaults are the `standard` preset."""
+    """One value for every option of the game. The defaults are the `standard` preset."""
 
     deck: Literal["shuffled", "printed"] = "shuffled"
     hand_size: Annotated[int, Meta(ge=1, le=10)] = 7

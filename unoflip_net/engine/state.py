@@ -23,7 +23,8 @@ class Penalty(Struct, frozen=True, gc=False):
     challengeable: bool
 
 
-class State(Struct, gc=False):  # it is in no cycle, and assignments are quicker so
+# A state is in no reference cycle, and without the garbage collector its assignments are quicker.
+class State(Struct, gc=False):
     rules: Rules
     dealer: int
     # A card's id counts the cards drawn before it, so it says nothing about a face.
@@ -31,22 +32,22 @@ class State(Struct, gc=False):  # it is in no cycle, and assignments are quicker
     draw_pile: list[Card]  # top last
     discards: list[Card] = []  # top last
     cards_drawn: int = 0
-    side: int = 0  # which face of a card is in play
+    side: int = 0  # the index of the face in play: 0 is light, 1 is dark, and 1 - side is the back
     color: Color | None = None
     step: int = 1  # 1 is clockwise, -1 counter-clockwise
     turn: int = 0
     phase: Phase = "turn"
-    drawn: int | None = None
+    drawn: int | None = None  # the id of the card that the seat on turn has just drawn
     namer_starts: bool = False  # after the opening card, whoever names the colour also plays
     penalty: Penalty | None = None
-    bluffed: bool = False
-    accused_hand: tuple[Face, ...] = ()
+    bluffed: bool = False  # whether the penalty's card was a bluff
+    accused_hand: tuple[Face, ...] = ()  # what a challenger of that card would be shown
     called_uno: set[int] = set()
     exposed: int | None = None  # the seat that is open to a catch
     winner: int | None = None
 
     def copy(self) -> "State":
-        """The other fields hold values that never change, so the two can share them."""
+        """An independent state. It shares only the values that are never changed in place."""
         return structs.replace(
             self,
             hands=[hand.copy() for hand in self.hands],
@@ -64,6 +65,7 @@ class State(Struct, gc=False):  # it is in no cycle, and assignments are quicker
         return bool(self.draw_pile) or len(self.discards) > 1
 
     def after(self, seat: int) -> int:
+        """The seat that follows this one, in the direction of play."""
         return (seat + self.step) % len(self.hands)
 
     def faces(self, seat: int) -> list[Face]:

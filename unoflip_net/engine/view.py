@@ -1,4 +1,4 @@
-"""What one seat may see. It is built by listing, never by deleting secrets."""
+"""What one seat may see. A view lists what is visible, so a new secret is hidden by default."""
 
 from collections import Counter
 
@@ -59,7 +59,7 @@ class View(Struct, frozen=True, gc=False):
 
     @property
     def next_seat(self) -> int:
-        """Who follows the seat on turn."""
+        """The seat that follows the one on turn."""
         return (self.turn + (1 if self.clockwise else -1)) % len(self.seats)
 
     @property
@@ -75,21 +75,32 @@ class View(Struct, frozen=True, gc=False):
 
 
 class Viewer:
-    """Builds views. A move changes few hands, so it keeps what it has made of each hand, beside
-    the cards that it made it from. Its loops are quicker than comprehensions on Python 3.11."""
+    """Builds the views of one round.
+
+    A move changes few hands. So it caches how each hand looks from the front and from the back,
+    with a copy of the hand that tells when that is out of date. It uses loops where
+    comprehensions would do, because they are quicker on Python 3.11.
+    """
 
     def __init__(self, players: int) -> None:
-        self._side, self._called_uno = 0, set[int]()
+        # The whole cache holds only for this side and these UNO calls.
+        self._side = 0
+        self._called_uno: set[int] = set()
+        # By seat: the hand as its player sees it, and as the others see it.
         self._fronts: list[tuple[HeldCard, ...]] = [()] * players
         self._backs = [SeatView(0, False)] * players
+        # By seat: the cards from which each of those was made.
         self._fronts_from: list[dict[int, Card] | None] = [None] * players
-        self._backs_from = self._fronts_from.copy()
+        self._backs_from: list[dict[int, Card] | None] = [None] * players
 
     def view(self, state: State, seat: int | None, actions: tuple[Action, ...]) -> View:
-        side, hands = state.side, state.hands
+        side = state.side
+        hands = state.hands
         if side != self._side or state.called_uno != self._called_uno:
-            self._side, self._called_uno = side, set(state.called_uno)
-            self._fronts_from, self._backs_from = [None] * len(hands), [None] * len(hands)
+            self._side = side
+            self._called_uno = set(state.called_uno)
+            self._fronts_from = [None] * len(hands)
+            self._backs_from = [None] * len(hands)
         if seat is not None and hands[seat] != self._fronts_from[seat]:
             self._fronts_from[seat] = hands[seat].copy()
             held = []
@@ -103,7 +114,7 @@ class Viewer:
         else:
             seats = self._with_backs(state, seat)
             draw_back = state.draw_pile[-1][1 - side] if state.draw_pile else None
-        return View(
+        return View(  # by position, which is quicker than by name
             seat,
             state.rules,
             state.phase,
@@ -126,7 +137,10 @@ class Viewer:
         )
 
     def _with_backs(self, state: State, seat: int) -> list[SeatView]:
-        made_from, called_uno, back = self._backs_from, state.called_uno, 1 - state.side
+        """Every seat as the player at `seat` sees it, with the backs of the other hands."""
+        made_from = self._backs_from
+        called_uno = state.called_uno
+        back = 1 - state.side
         for other, hand in enumerate(state.hands):
             if other != seat and hand != made_from[other]:
                 made_from[other] = hand.copy()
@@ -141,6 +155,7 @@ class Viewer:
 
 
 def _without_backs(state: State) -> list[SeatView]:
+    """Every seat with no backs showing. Once the round is over, the hands are face up."""
     seats = []
     for seat, hand in enumerate(state.hands):
         faces = sorted_faces(state.faces(seat)) if state.phase == "over" else ()
@@ -157,6 +172,7 @@ def default_action(view: View) -> Action:
     for action in (ACCEPT, PASS, DRAW):
         if action in view.actions:
             return action
+    # A play or a colour is forced, so name the colour of which the hand holds most.
     held = Counter(COLOR_OF[card.face] for card in view.hand)
     forced = [action for action in view.actions if action.do in ("play", "color")]
     return max(forced, key=lambda action: held[action.color] if action.color else 0)

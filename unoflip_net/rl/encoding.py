@@ -16,7 +16,8 @@ from unoflip_net.engine.view import View
 Array = NDArray[np.int8]
 
 # A face has a slot among those of its side: four colours of 13 kinds, and then the two wilds.
-KINDS, SLOTS = 13, 54
+KINDS = 13
+SLOTS = 54
 SLOT_OF = {
     face: slot
     for side in SIDES
@@ -29,7 +30,10 @@ COLOR_INDEX = {color: COLORS[side].index(color) for side in SIDES for color in C
 PHASE_INDEX = {"turn": 0, "drawn": 1, "color": 2, "answer": 3, "over": 4}
 OTHERS = MAX_PLAYERS - 1
 
-FIRST_WILD, FIRST_COLOR, FIRST_SWAP = 52, 60, 68
+# The numbers of the actions. Those below FIRST_WILD play the coloured face in that slot.
+FIRST_WILD = 52  # each of the two wilds, with each of the four colours
+FIRST_COLOR = 60  # naming each colour
+FIRST_SWAP = 68  # each colour's 7, swapping with each other seat
 VERBS = {"draw": 64, "pass": 65, "accept": 66, "challenge": 67}
 ACTIONS = FIRST_SWAP + 4 * OTHERS
 
@@ -52,7 +56,9 @@ PARTS = {
     "counts": (MAX_PLAYERS, DECK_SIZE),
     "backs": (OTHERS * SLOTS, 4),
 }
-AT = dict(zip(PARTS, accumulate((length for length, _ in PARTS.values()), initial=0), strict=False))
+_LENGTHS = [length for length, _ in PARTS.values()]
+# The index at which each part begins, and the highest value of each cell.
+START_OF = dict(zip(PARTS, accumulate(_LENGTHS, initial=0), strict=False))
 HIGHEST = np.array([high for length, high in PARTS.values() for _ in range(length)], np.int8)
 
 
@@ -91,7 +97,7 @@ def _play_number(view: View, action: Action) -> int:
         return FIRST_WILD + 4 * (slot - FIRST_WILD) + COLOR_INDEX[action.color]
     if action.target is None:
         return slot
-    return FIRST_SWAP + OTHERS * (slot // KINDS) + _place(view, action.target) - 1
+    return FIRST_SWAP + OTHERS * (slot // KINDS) + _steps_from_viewer(view, action.target) - 1
 
 
 def mask_of(numbers: Iterable[int]) -> Array:
@@ -104,36 +110,37 @@ def mask_of(numbers: Iterable[int]) -> Array:
 def observation_of(view: View) -> Array:
     cells = bytearray(len(HIGHEST))  # far quicker to fill than an array
     for card in view.hand:
-        cells[AT["hand"] + SLOT_OF[card.face]] += 1
-    cells[AT["top"] + SLOT_OF[view.top]] = 1
+        cells[START_OF["hand"] + SLOT_OF[card.face]] += 1
+    cells[START_OF["top"] + SLOT_OF[view.top]] = 1
     if view.drawn is not None:
-        cells[AT["drawn"] + SLOT_OF[view.face(view.drawn)]] = 1
+        cells[START_OF["drawn"] + SLOT_OF[view.face(view.drawn)]] = 1
     if view.draw_back:
-        cells[AT["draw_back"] + SLOT_OF[view.draw_back]] = 1
+        cells[START_OF["draw_back"] + SLOT_OF[view.draw_back]] = 1
     if view.color:
-        cells[AT["color"] + COLOR_INDEX[view.color]] = 1
+        cells[START_OF["color"] + COLOR_INDEX[view.color]] = 1
     if penalty := view.penalty:
-        cells[AT["top_before"] + SLOT_OF[penalty.top_before]] = 1
+        cells[START_OF["top_before"] + SLOT_OF[penalty.top_before]] = 1
         if penalty.color_before:
-            cells[AT["color_before"] + COLOR_INDEX[penalty.color_before]] = 1
-        cells[AT["challengeable"]] = penalty.challengeable
-        cells[AT["penalty"]] = penalty.count
-    cells[AT["phase"] + PHASE_INDEX[view.phase]] = 1
-    cells[AT["dark"]] = view.side == "dark"
-    cells[AT["draw_pile"]] = view.draw_pile
-    cells[AT["discards"]] = view.discards
-    cells[AT["turn"] + _place(view, view.turn)] = 1
+            cells[START_OF["color_before"] + COLOR_INDEX[penalty.color_before]] = 1
+        cells[START_OF["challengeable"]] = 1 if penalty.challengeable else 0
+        cells[START_OF["penalty"]] = penalty.count
+    cells[START_OF["phase"] + PHASE_INDEX[view.phase]] = 1
+    cells[START_OF["dark"]] = 1 if view.side == "dark" else 0
+    cells[START_OF["draw_pile"]] = view.draw_pile
+    cells[START_OF["discards"]] = view.discards
+    cells[START_OF["turn"] + _steps_from_viewer(view, view.turn)] = 1
     for seat, seen in enumerate(view.seats):
-        place = _place(view, seat)
-        cells[AT["counts"] + place] = seen.count
-        start = AT["backs"] + SLOTS * (place - 1)
+        place = _steps_from_viewer(view, seat)
+        cells[START_OF["counts"] + place] = seen.count
+        start = START_OF["backs"] + SLOTS * (place - 1)
         for back in seen.backs:
             cells[start + SLOT_OF[back]] += 1
     return np.frombuffer(cells, np.int8)
 
 
-def _place(view: View, seat: int) -> int:
+def _steps_from_viewer(view: View, seat: int) -> int:
     """How many steps after the viewer a seat comes, in the direction of play."""
     if view.seat is None:
         raise ValueError("A spectator's view has no observation.")
-    return (seat - view.seat if view.clockwise else view.seat - seat) % len(view.seats)
+    steps = seat - view.seat if view.clockwise else view.seat - seat
+    return steps % len(view.seats)

@@ -35,7 +35,9 @@ class Environment(AECEnv[str, Any, SupportsIndex | None]):
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f"The render modes are ansi and human, not {render_mode!r}.")
         self.game = Game(players, rules)
-        self.render_mode, self._rules, self._rng = render_mode, rules, Random()
+        self.render_mode = render_mode
+        self._rules = rules
+        self._rng = Random()
         self._seats = {f"player_{seat}": seat for seat in range(players)}
         self.possible_agents = list(self._seats)
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self._seats}
@@ -55,7 +57,7 @@ class Environment(AECEnv[str, Any, SupportsIndex | None]):
         return self.observation_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """A seed gives the deal of `Game` with that seed, and fixes those of later resets."""
+        """Deal again. A seed gives the deal of `Game` with that seed, and fixes later deals."""
         if seed is not None:
             self._rng.seed(int(seed))
         deal = self._rng.getrandbits(64) if seed is None else seed
@@ -76,9 +78,9 @@ class Environment(AECEnv[str, Any, SupportsIndex | None]):
         if move := action_for(action, self._offered):
             self.game.apply(move, self._view.seat)
             self._moves += 1
-            self._ask_round()
-        else:
-            self._ask_next()
+            self._line_up_seats()
+        else:  # it declined to jump in
+            self._ask_next_seat()
         if self.game.over or self._moves == MAX_ACTIONS:
             self._end()
         if self.render_mode == "human":
@@ -87,9 +89,10 @@ class Environment(AECEnv[str, Any, SupportsIndex | None]):
     def render(self) -> str | None:
         """The table with every hand face up."""
         view = self._view
-        side, color = view.side.capitalize(), view.color or "not named"
+        direction = "clockwise" if view.clockwise else "anticlockwise"
+        color = view.color or "not named"
         lines = [
-            f"{side} side, {'clockwise' if view.clockwise else 'anticlockwise'}. "
+            f"{view.side.capitalize()} side, {direction}. "
             f"Top: {spoken(view.top)}. Colour: {color}. Phase: {view.phase}."
         ]
         for agent, seat in self._seats.items():
@@ -102,7 +105,7 @@ class Environment(AECEnv[str, Any, SupportsIndex | None]):
         return None
 
     def close(self) -> None:
-        """It holds nothing to release."""
+        """Do nothing, as the environment holds nothing to release."""
 
     def _begin(self) -> None:
         agents = self.agents = self.possible_agents.copy()
@@ -112,18 +115,22 @@ class Environment(AECEnv[str, Any, SupportsIndex | None]):
         self.truncations = dict.fromkeys(agents, False)
         self.infos = {agent: {} for agent in agents}
         self._moves = 0
-        self._ask_round()
+        self._line_up_seats()
 
-    def _ask_round(self) -> None:
-        """As in the arena: whoever can jump in, in the order of play, and then the seat on turn."""
+    def _line_up_seats(self) -> None:
+        """List the seats to ask for the next move, and ask the first.
+
+        As in the arena, those that can jump in come first, in the order of play, and then the seat
+        on turn. `_waiting` holds their views in reverse, as they are taken from its end.
+        """
         view = self.game.view(self.game.turn)
         self._waiting = [view]
         if view.rules.jump_in:
             others = (neighbor(view, -steps) for steps in range(1, len(self._seats)))
             self._waiting += [self.game.view(seat) for seat in others if self.game.actions(seat)]
-        self._ask_next()
+        self._ask_next_seat()
 
-    def _ask_next(self) -> None:
+    def _ask_next_seat(self) -> None:
         view = self._view = self._waiting.pop()
         assert view.seat is not None
         self._offered = numbered(view)
@@ -131,7 +138,8 @@ class Environment(AECEnv[str, Any, SupportsIndex | None]):
 
     def _end(self) -> None:
         self._offered = {}
-        if (winner := self.game.winner) is None:
+        winner = self.game.winner
+        if winner is None:
             self.truncations = dict.fromkeys(self.agents, True)
             return
         self.terminations = dict.fromkeys(self.agents, True)

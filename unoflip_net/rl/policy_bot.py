@@ -1,3 +1,5 @@
+"""A bot that plays by a policy which was trained in the environment."""
+
 from abc import abstractmethod
 from typing import SupportsIndex
 

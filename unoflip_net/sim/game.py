@@ -1,4 +1,4 @@
-"""The engine's round, as bot authors hold it."""
+"""`Game`: one round of the engine, behind the stable interface that bot authors use."""
 
 from operator import index
 from random import Random
@@ -17,7 +17,7 @@ from unoflip_net.sim.guessing import guessed_state
 
 
 class _Reshuffle:
-    """All of a round's later luck is one number, since copying a generator takes several moves."""
+    """Shuffles the discards from a seed, which is far quicker to copy than a random generator."""
 
     __slots__ = ("seed",)
 
@@ -41,9 +41,11 @@ class Game:
             raise ValueError(
                 f"A round has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players!r}."
             )
-        players, rules = index(players), _checked(rules)  # NumPy's integers are welcome
+        players = index(players)  # this turns one of NumPy's integers into Python's
+        rules = _checked(rules)
         rng = Random(None if seed is None else index(seed))
-        dealer, deck = rng.randrange(players), new_deck(rules.deck, rng)
+        dealer = rng.randrange(players)
+        deck = new_deck(rules.deck, rng)
         self._reshuffle = _Reshuffle(rng.getrandbits(64))
         self._round = Round.from_deck(rules, players, dealer, deck, self._reshuffle)
         self._state = self._round.state
@@ -54,12 +56,12 @@ class Game:
         if not isinstance(view, View) or not isinstance(rng, Random):
             raise TypeError("Game.guess takes a View and a random.Random.")
         reshuffle = _Reshuffle(rng.getrandbits(64))
-        return cls._holding(Round(guessed_state(view, rng), reshuffle), reshuffle)
+        return cls._from_round(Round(guessed_state(view, rng), reshuffle), reshuffle)
 
     def copy(self) -> Self:
         """An independent game, in which the same actions have the same results."""
         reshuffle = _Reshuffle(self._reshuffle.seed)
-        return self._holding(self._round.copy(reshuffle), reshuffle)
+        return self._from_round(self._round.copy(reshuffle), reshuffle)
 
     __copy__ = copy
 
@@ -89,14 +91,14 @@ class Game:
         return self._round.legal_actions(self._state.turn if seat is None else self._seat(seat))
 
     def apply(self, action: Action, seat: int | None = None) -> list[Event]:
-        """Returns what happened, private events included, or raises IllegalAction."""
+        """Make a move. Returns what happened, private events included, or raises IllegalAction."""
         if not isinstance(action, Action):
             raise IllegalAction("not_now", f"{action!r} is no Action: take one from actions().")
         return self._round.apply(self._state.turn if seat is None else self._seat(seat), action)
 
     def view(self, seat: int | None) -> View:
         """What this seat may see. A spectator's seat is None."""
-        return self._round.view(seat if seat is None else self._seat(seat))
+        return self._round.view(None if seat is None else self._seat(seat))
 
     def record(self) -> dict[str, Any]:
         """The round so far. Saved as JSON, it opens in `unoflip replay`."""
@@ -107,9 +109,11 @@ class Game:
         return record
 
     @classmethod
-    def _holding(cls, game_round: Round, reshuffle: _Reshuffle) -> Self:
+    def _from_round(cls, game_round: Round, reshuffle: _Reshuffle) -> Self:
         game = cls.__new__(cls)
-        game._round, game._state, game._reshuffle = game_round, game_round.state, reshuffle
+        game._round = game_round
+        game._state = game_round.state
+        game._reshuffle = reshuffle
         return game
 
     def _seat(self, seat: int) -> int:

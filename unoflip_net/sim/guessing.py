@@ -1,4 +1,4 @@
-"""From one view to a whole state. Every deal that gives the view is equally likely."""
+"""Guessing a whole state from one view. Every deal that gives the view is equally likely."""
 
 from collections import Counter
 from functools import cache
@@ -19,7 +19,7 @@ from unoflip_net.engine.cards import (
 from unoflip_net.engine.state import State
 from unoflip_net.engine.view import View
 
-# What is known of the card in one place: one of its faces, and which side that is.
+# What is known of the card in one place: a side and the face on it, or None for nothing.
 Clue = tuple[int, Face] | None
 
 NO_DEAL = "No deal gives this view: its cards are not those of the deck."
@@ -30,15 +30,16 @@ def guessed_state(view: View, rng: Random) -> State:
     clues = _clues(view, side, rng)
     if len(clues) != DECK_SIZE:
         raise ValueError(NO_DEAL)
-    cards = iter((_printed if view.rules.deck == "printed" else _paired_anew)(clues, rng))
+    if view.rules.deck == "printed":
+        cards = iter(_guess_printed_cards(clues, rng))
+    else:
+        cards = iter(_guess_shuffled_cards(clues, rng))
     own_ids = sorted(card.id for card in view.hand)
     new_ids = count(max(own_ids, default=-1) + 1)
-    hands = [
-        dict(
-            zip(own_ids if seat == view.seat else islice(new_ids, seen.count), cards, strict=False)
-        )
-        for seat, seen in enumerate(view.seats)
-    ]
+    hands = []
+    for seat, seen in enumerate(view.seats):
+        ids = own_ids if seat == view.seat else islice(new_ids, seen.count)
+        hands.append(dict(zip(ids, cards, strict=False)))  # this takes one card for each id
     state = State(
         rules=view.rules,
         dealer=view.dealer,
@@ -60,10 +61,12 @@ def guessed_state(view: View, rng: Random) -> State:
     )
     if view.phase == "drawn" and view.drawn is None:
         state.drawn = max(hands[view.turn])
-    if (penalty := view.penalty) and penalty.challengeable:
+    penalty = view.penalty
+    if penalty and penalty.challengeable:
         held = state.accused_hand = sorted_faces(state.faces(penalty.seat))
-        before = penalty.top_before, penalty.color_before
-        state.bluffed = is_bluff(view.rules, "turn", penalty.kind, *before, held)
+        state.bluffed = is_bluff(
+            view.rules, "turn", penalty.kind, penalty.top_before, penalty.color_before, held
+        )
     return state
 
 
@@ -72,10 +75,7 @@ def _is_opening(view: View) -> bool:
 
 
 def _clues(view: View, side: int, rng: Random) -> list[Clue]:
-    """For every card: the hands by seat, then the discards and the draw pile from the top."""
-
-    def place(size: int, known: list[Clue]) -> list[Clue]:
-        return known[:size] + [None] * (size - len(known))
+    """A clue for every card: the hands by seat, then the discards and draw pile from the top."""
 
     clues: list[Clue] = []
     for seat, seen in enumerate(view.seats):
@@ -85,18 +85,25 @@ def _clues(view: View, side: int, rng: Random) -> list[Clue]:
         known: list[Clue] = [(side, face) for face in seen.faces]
         known += [(1 - side, face) for face in seen.backs]
         rng.shuffle(known)  # a view sorts them, so any may be the one just drawn
-        clues += place(seen.count, known)
+        clues += _padded(known, seen.count)
     tops = [view.top, view.penalty.top_before] if view.penalty else [view.top]
-    clues += place(view.discards, [(side, face) for face in tops])
-    return clues + place(view.draw_pile, [(1 - side, view.draw_back)] if view.draw_back else [])
+    clues += _padded([(side, face) for face in tops], view.discards)
+    next_card: list[Clue] = [(1 - side, view.draw_back)] if view.draw_back else []
+    return clues + _padded(next_card, view.draw_pile)
 
 
-def _paired_anew(clues: list[Clue], rng: Random) -> list[Card]:
+def _padded(known: list[Clue], size: int) -> list[Clue]:
+    """The clues for a hand or pile of `size` cards, of which the first ones are known."""
+    return known[:size] + [None] * (size - len(known))
+
+
+def _guess_shuffled_cards(clues: list[Clue], rng: Random) -> list[Card]:
+    """A card for each clue, from a deck in which any two faces may share a card."""
     sides = []
     for side, name in enumerate(SIDES):
         known = [clue[1] if clue and clue[0] == side else None for clue in clues]
         unseen = Counter(side_faces(name))
-        unseen.subtract(filter(None, known))
+        unseen.subtract([face for face in known if face])
         if min(unseen.values()) < 0:
             raise ValueError(NO_DEAL)
         rest = list(unseen.elements())
@@ -105,10 +112,11 @@ def _paired_anew(clues: list[Clue], rng: Random) -> list[Card]:
     return list(zip(*sides, strict=True))
 
 
-def _printed(clues: list[Clue], rng: Random) -> list[Card]:
+def _guess_printed_cards(clues: list[Clue], rng: Random) -> list[Card]:
+    """A card for each clue, from the boxed deck, whose faces are paired in a fixed way."""
     deck = printed_deck()
-    wishes = {place: _printed_with(*clue) for place, clue in enumerate(clues) if clue}
-    picks = _distinct_picks(wishes, rng)
+    candidates = {place: _printed_with(*clue) for place, clue in enumerate(clues) if clue}
+    picks = _distinct_picks(candidates, rng)
     taken = set(picks.values())
     rest = shuffled((card for index, card in enumerate(deck) if index not in taken), rng)
     return [deck[picks[place]] if clue else rest.pop() for place, clue in enumerate(clues)]
@@ -116,33 +124,40 @@ def _printed(clues: list[Clue], rng: Random) -> list[Card]:
 
 @cache
 def _printed_with(side: int, face: Face) -> frozenset[int]:
+    """The indexes of the cards in the boxed deck that have this face on this side."""
     return frozenset(index for index, card in enumerate(printed_deck()) if card[side] == face)
 
 
-def _distinct_picks(wishes: dict[int, frozenset[int]], rng: Random) -> dict[int, int]:
-    """For each place one of the cards that it wishes for, no card twice, and all ways alike.
+def _distinct_picks(candidates: dict[int, frozenset[int]], rng: Random) -> dict[int, int]:
+    """Pick one of its candidate cards for each place, and no card twice, with every way as likely.
 
-    A front and a back can wish for one card, so picking in turn would be biased, or get stuck.
-    Instead this counts the ways so far by the cards that they have taken and that are still
-    wished for, and keeps one way of each kind at random. Rivals go together, so the kinds are few.
+    A front and a back can point to the same card, so picking in turn would be biased, or get
+    stuck. Instead this goes through the places, and groups the ways to fill those so far by the
+    *contested* cards that they use: those that a later place could use too. For each group it
+    keeps the number of ways, and one of them chosen at random.
     """
-    wanted = Counter(card for cards in wishes.values() for card in cards)
+    places_wanting = Counter(card for cards in candidates.values() for card in cards)
     contested: frozenset[int] = frozenset()
-    ways: dict[frozenset[int], tuple[int, dict[int, int]]] = {frozenset(): (1, {})}
-    waiting = dict(wishes)
+    groups: dict[frozenset[int], tuple[int, dict[int, int]]] = {frozenset(): (1, {})}
+    waiting = dict(candidates)
     while waiting:
-        rivals = (place for place, cards in waiting.items() if cards & contested)
-        place = next(rivals, next(iter(waiting)))
+        # Taking competing places one after another keeps the groups few.
+        competing = (place for place, cards in waiting.items() if cards & contested)
+        place = next(competing, next(iter(waiting)))
         cards = waiting.pop(place)
-        wanted.subtract(cards)
-        contested = frozenset(card for card in contested | cards if wanted[card])
-        before, ways = ways, {}
-        for taken, (number, picks) in before.items():
+        places_wanting.subtract(cards)
+        contested = frozenset(card for card in contested | cards if places_wanting[card])
+        earlier_groups = groups
+        groups = {}
+        for taken, (ways, picks) in earlier_groups.items():
             for card in cards - taken:
-                kind = (taken | {card}) & contested
-                total, kept = ways.get(kind, (0, picks))
-                total += number
-                ways[kind] = total, picks | {place: card} if rng.randrange(total) < number else kept
-    if not ways:
+                group = (taken | {card}) & contested
+                total_ways, sample = groups.get(group, (0, picks))
+                total_ways += ways
+                if rng.randrange(total_ways) < ways:
+                    sample = picks | {place: card}
+                groups[group] = total_ways, sample
+    if not groups:
         raise ValueError(NO_DEAL)
-    return ways[frozenset()][1]
+    _, picks = groups[frozenset()]
+    return picks

@@ -12,12 +12,14 @@ from unoflip_net.text import clean
 
 PAGE_BYTES = 1024  # each saved move writes a whole page
 CACHE_PAGES = 128  # little is read twice
-HEADER_BYTES = 100
+HEADER_BYTES = 100  # every SQLite file begins with a header of this size
+# The names of SQLite's errors that blame the disk, and not the file's contents.
+_DISK_TROUBLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
 
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
-    """Turn a failure of the database or the disk into one sentence."""
+    """Turn any failure of the database or the disk in the block into an UnoflipError."""
     try:
         yield
     except (sqlite3.Error, OSError, UnicodeError) as error:  # SQLite may quote damaged bytes
@@ -25,6 +27,7 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def failure(path: Path, error: Exception) -> UnoflipError:
+    """The error to show for a database that failed, which blames either the disk or the file."""
     name = getattr(error, "sqlite_errorname", "")
     if isinstance(error, OSError) or name.startswith(_DISK_TROUBLE):
         return UnoflipError(
@@ -34,9 +37,6 @@ def failure(path: Path, error: Exception) -> UnoflipError:
     return UnoflipError(
         f"{path} is damaged ({clean(str(error))}) and was left as it is: restore or move it."
     )
-
-
-_DISK_TROUBLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY")
 
 
 def open_database(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Connection:
@@ -53,7 +53,7 @@ def open_database(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Co
         try:
             if _version(database, path, len(migrations)) < len(migrations):
                 _migrate(database, path, migrations)
-            # This survives kill -9. A power cut may lose the last writes, but never the file.
+            # What is saved this way survives kill -9. A power cut may lose only the last writes.
             database.execute("PRAGMA synchronous = NORMAL")
             database.execute(f"PRAGMA cache_size = {CACHE_PAGES}")
         except BaseException:
@@ -63,7 +63,7 @@ def open_database(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Co
 
 
 def read_database(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Connection:
-    """A copy in memory, of one moment and up to date. The file and its log stay as they are."""
+    """A migrated copy of a database, in memory. The file and its log stay as they are."""
     copy = sqlite3.connect(":memory:", isolation_level=None)
     with explained(path):
         try:
@@ -96,7 +96,7 @@ def _log_of(path: Path) -> Path:
 
 
 def _require_header(path: Path) -> None:
-    """SQLite takes a file without one for a new database, and deletes its log."""
+    """Refuse a file without a header. SQLite would take it for a new one, and delete its log."""
     if path.stat().st_size < HEADER_BYTES:
         raise failure(path, ValueError("it is empty or cut short"))
 

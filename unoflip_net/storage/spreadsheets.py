@@ -25,10 +25,12 @@ def _inert(cell: object) -> object:
 
 def as_written(cell: str) -> str:
     """A cell without the apostrophes that `write_csv` adds."""
-    parts = cell.split(";")
-    return ";".join(
-        part[1:] if part[:1] == "'" and _is_formula(part[1:]) else part for part in parts
-    )
+    return ";".join(_without_apostrophe(part) for part in cell.split(";"))
+
+
+def _without_apostrophe(part: str) -> str:
+    rest = part.removeprefix("'")
+    return rest if _is_formula(rest) else part
 
 
 def _is_formula(text: str) -> bool:

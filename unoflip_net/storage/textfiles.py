@@ -18,32 +18,39 @@ ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_16_le", "utf_16_be", "
 
 
 def decode_text(data: bytes) -> str:
-    """Text with plain newlines."""
+    """A file's text, in whichever encoding fits it best, with plain newlines."""
     from charset_normalizer import from_bytes  # slow, and many runs read no file
 
     matches = from_bytes(
         data.removeprefix(BOM_UTF8),
         cp_isolation=ENCODINGS,
-        threshold=math.inf,  # these two keep every reading in the running
+        threshold=math.inf,  # this and the next stop the library from ruling any encoding out
         preemptive_behaviour=False,
     )
     readings = [reading for match in matches for reading in (match, *match.submatch)]
     best = min(readings, key=_oddness)
-    return _tidied(best.raw.decode(best.encoding.replace("latin_1", "cp1252"), errors="replace"))
+    encoding = "cp1252" if best.encoding == "latin_1" else best.encoding
+    return _tidied(best.raw.decode(encoding, errors="replace"))
 
 
 def _tidied(text: str) -> str:
+    """The text with plain newlines, and without a byte-order mark or DOS's end-of-file mark."""
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _oddness(reading: "CharsetMatch") -> tuple[bool, int, int]:
-    """The library's own ranking is made for prose, and takes `name = "éééé"` for UTF-16."""
+    """A sort key that puts the likeliest reading first.
+
+    The library's own ranking is made for prose, and takes `name = "éééé"` for UTF-16.
+    """
     text = str(reading)
-    return "\0" in text, -len(text.encode("ascii", "ignore")), ENCODINGS.index(reading.encoding)
+    has_nul = "\0" in text
+    ascii_characters = len(text.encode("ascii", "ignore"))
+    return has_nul, -ascii_characters, ENCODINGS.index(reading.encoding)
 
 
 def is_there(path: Path) -> bool:
-    """Unlike Path.exists, this never raises, however odd the path."""
+    """Whether a path exists. Unlike Path.exists, this never raises, however odd the path."""
     return os.path.exists(path)  # noqa: PTH110
 
 
@@ -54,8 +61,10 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES, encoding: str | None
     except OSError as error:
         raise UnoflipError(f"Can't read {path}: {error.strerror}.") from error
     if len(data) > most_bytes:
-        limit = f"the limit is {most_bytes // 1024:,} KiB"
-        raise UnoflipError(f"Can't read {path}: it is too large to be the right file ({limit}).")
+        raise UnoflipError(
+            f"Can't read {path}: it is too large to be the right file"
+            f" (the limit is {most_bytes // 1024:,} KiB)."
+        )
     try:
         return decode_text(data) if encoding is None else _tidied(data.decode(encoding))
     except UnicodeError:
@@ -70,7 +79,7 @@ def write_text(path: Path, text: str, *, encoding: str = "utf-8", private: bool 
         if is_there(path) and not path.is_file():  # a pipe or a device must stay what it is
             path.write_text(text, encoding=encoding, newline="")
             return
-        real = Path(os.path.realpath(path))  # and so must a link
+        real = Path(os.path.realpath(path))  # a link must stay a link, so replace its target
         draft = real.with_name(f".{real.name}.{os.getpid()}.tmp")
         try:
             draft.touch(mode=0o600 if private else 0o666)
@@ -79,10 +88,11 @@ def write_text(path: Path, text: str, *, encoding: str = "utf-8", private: bool 
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        # Windows gives this for a file that another program holds open.
-        held = isinstance(error, PermissionError) and is_there(path)
-        advice = " If it is open in Excel or another program, close it and try again." * held
-        raise UnoflipError(f"Can't write {path}: {error.strerror}.{advice}") from error
+        advice = ""
+        # Windows gives a PermissionError for a file that another program holds open.
+        if isinstance(error, PermissionError) and is_there(path):
+            advice = "If it is open in Excel or another program, close it and try again."
+        raise UnoflipError(f"Can't write {path}: {error.strerror}.", advice=advice) from error
 
 
 def make_folder(path: Path) -> None:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from unoflip_net.bots.expert.features import Outlook
 from unoflip_net.bots.expert.network import trained
-from unoflip_net.bots.hard.bot import HardBot, game_of, score
+from unoflip_net.bots.hard.bot import HardBot, score, table_kind
 from unoflip_net.bots.hard.features import Features, Position
 from unoflip_net.bots.tactics import reflex
 from unoflip_net.engine import events as ev
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.view import View
 
-SHORTLIST = 8  # actions; this bounds the time for a move
+SHORTLIST = 8  # how many actions the network judges; this bounds the time for a move
 
 
 class Option(NamedTuple):
@@ -24,7 +24,7 @@ class Option(NamedTuple):
 class ExpertBot(HardBot):
     def __init__(self, rng: Random) -> None:
         super().__init__(rng)
-        self._shown: set[int] = set()
+        self._shown: set[int] = set()  # the ids of its cards whose faces the others saw as backs
 
     def observe(self, view: View, events: Sequence[ev.Event]) -> None:
         super().observe(view, events)
@@ -40,17 +40,23 @@ class ExpertBot(HardBot):
         if len(view.actions) == 1 or (len(view.hand) == 1 and view.plays):
             return view.actions[0]
         memory = self._remember(view, ())
-        position, outlook = Position(memory), Outlook(memory, self._shown)
-        weights, pressure = self.weights[game_of(view)], position.pressure
+        position = Position(memory)
+        outlook = Outlook(memory, self._shown)
+        weights = self.weights[table_kind(view)]
+        pressure = position.pressure
         options = [Option(action, position.describe(action)) for action in view.actions]
-        liking = {action: score(features, pressure, weights) for action, features in options}
-        options.sort(key=lambda option: -liking[option.action])
-        best = liking[options[0].action]
-        for action, features in options[:SHORTLIST]:
-            features |= outlook.describe(action)
-            features["hard.behind"] = min(best - liking[action], 20) / 5
-        return self.decide(view, outlook.situation(), options[:SHORTLIST])
+        hard_scores = {action: score(features, pressure, weights) for action, features in options}
+        options.sort(key=lambda option: -hard_scores[option.action])
+        shortlist = options[:SHORTLIST]
+        best_score = hard_scores[shortlist[0].action]
+        for action, features in shortlist:
+            features.update(outlook.describe(action))
+            features["hard.behind"] = min(best_score - hard_scores[action], 20) / 5
+        return self.decide(view, outlook.situation(), shortlist)
 
     def decide(self, view: View, situation: Features, options: list[Option]) -> Action:
-        scores = trained(game_of(view)).scores(situation, [option.features for option in options])
+        """The action that the network scores highest. Training overrides this."""
+        scores = trained(table_kind(view)).scores(
+            situation, [option.features for option in options]
+        )
         return options[scores.index(max(scores))].action

@@ -1,4 +1,8 @@
-"""What `expert` notices beyond `hard`: the whole table, and the hand that an action leaves."""
+"""What `expert` notices beyond `hard`: the whole table, and the hand that an action leaves.
+
+The networks were trained on exactly these names and values, so a change needs new training.
+Counts are capped and divided to bring them near the range from 0 to 1.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -13,7 +17,8 @@ from unoflip_net.engine.bluffs import incriminating
 from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, Color, Face, matching
 
 LONGEST_RUN = 4  # cards; this bounds the search for a run
-CLASSES = {"wild": WILDS, "attack": ATTACKS, "heavy": HEAVY, "flip": FLIPS}
+CLASSES = {"wild": WILDS, "attack": ATTACKS, "heavy": HEAVY, "flip": FLIPS}  # as sets of cards
+# The opponents that are looked at, each with its steps after this seat in the direction of play.
 ROLES = {"next": 1, "previous": -1, "second": 2}
 GROUP_OF = {
     "wild": "wilds",
@@ -29,50 +34,62 @@ GROUP_OF = {
 
 
 class Outlook:
-    """One decision. `shown` has the ids of the cards that the others saw before the last Flip."""
+    """The features of one decision.
+
+    `shown` has the ids of this hand's cards that the others saw, as backs, before the last Flip.
+    """
 
     def __init__(self, memory: Memory, shown: Collection[int]) -> None:
         view = self._view = memory.view
-        self._memory, self._unseen = memory, memory.unseen()
+        self._memory = memory
+        self._unseen = memory.unseen()
         self._faces = {card.id: card.face for card in view.hand}
         self._shown = [card for card in self._faces if card in shown]
         self._keeps_turn = keeping_turn(view)
-        roles = list(ROLES.items())[: len(view.seats) - 1]
+        roles = list(ROLES.items())[: len(view.seats) - 1]  # a small table has fewer
         self._seats = {role: neighbor(view, steps) for role, steps in roles}
         self._has_color = {
-            role: {color: self._holds(seat, COLOR_BITS[color]) for color in COLORS[view.side]}
+            role: {
+                color: self._chance_of_holding(seat, COLOR_BITS[color])
+                for color in COLORS[view.side]
+            }
             for role, seat in self._seats.items()
         }
 
     def situation(self) -> Features:
-        """What is the same for every action."""
-        view, memory, rules = self._view, self._memory, self._view.rules
+        """The features that are the same for every action."""
+        view = self._view
+        memory = self._memory
+        rules = view.rules
         backs = tuple(memory.my_backs[card] for card in self._faces if card in memory.my_backs)
-        others = [seen.count for seat, seen in enumerate(view.seats) if seat != view.seat]
+        opponent_hand_sizes = [
+            seen.count for seat, seen in enumerate(view.seats) if seat != view.seat
+        ]
         features: Features = {
             f"phase.{view.phase}": 1,
             "dark": view.side == "dark",
-            "others": min(len(others), 4) / 3,
-            "others.leader": 1 / min(others),
-            "others.mean": sum(1 / count for count in others) / len(others),
-            "surfacing": memory.surfacing is not None,
+            "others": min(len(opponent_hand_sizes), 4) / 3,
+            "others.leader": 1 / min(opponent_hand_sizes),
+            "others.mean": sum(1 / count for count in opponent_hand_sizes)
+            / len(opponent_hand_sizes),
+            "surfacing": memory.top_after_flip is not None,
             "my.backs_known": len(backs) / len(self._faces),
             "my.shown": len(self._shown) / len(self._faces),
             "rules.stacking": rules.stacking,
             "rules.seven_swap": rules.seven_swap,
             "rules.color_guilt": rules.draw_color_guilt == "color",
         }
-        features |= _size("my", len(self._faces))
-        features |= _contents("my.fronts", tuple(self._faces.values()))
-        features |= _contents("my.backs", backs)
+        features |= _size_features("my", len(self._faces))
+        features |= _content_features("my.fronts", tuple(self._faces.values()))
+        features |= _content_features("my.backs", backs)
         for role, seat in self._seats.items():
             seen = view.seats[seat]
-            features |= _size(role, seen.count)
-            features |= _contents(f"{role}.backs", seen.backs)
+            features |= _size_features(role, seen.count)
+            features |= _content_features(f"{role}.backs", seen.backs)
             features[f"{role}.known"] = min(len(memory.hands[seat].known) / seen.count, 1)
             for name, cards in CLASSES.items():
-                features[f"{role}.holds_{name}"] = self._holds(seat, cards)
-        features |= _class("draw_back", view.draw_back)
+                features[f"{role}.holds_{name}"] = self._chance_of_holding(seat, cards)
+        features |= _class_features("draw_back", view.draw_back)
         if view.penalty:
             features["penalty"] = min(view.penalty.count, 15) / 5
             if view.penalty.challengeable:
@@ -80,13 +97,14 @@ class Outlook:
         return features
 
     def describe(self, action: Action) -> Features:
+        """The features of one action."""
         view = self._view
         if action.card is None:
             features = self._leaving(view.top, action.color or view.color, self._faces.values())
             return features | {f"do.{action.do}": 1}
         face = self._faces[action.card]
         rest = {card: held for card, held in self._faces.items() if card != action.card}
-        features = _class("card.back", self._memory.my_backs.get(action.card))
+        features = _class_features("card.back", self._memory.my_backs.get(action.card))
         features["card.shown"] = action.card in self._shown
         features["card.seven"] = view.rules.seven_swap and KIND_OF[face] == "7"
         if action.target is not None:
@@ -98,69 +116,87 @@ class Outlook:
             guilty = incriminating(view.rules, face, view.top, view.color)
             features["bluff.shown"] = any(self._faces[card] in guilty for card in self._shown)
         if KIND_OF[face] in self._keeps_turn:
-            features |= self._run("run", tuple(rest.values()), face, color)
+            features |= self._run_features("run", tuple(rest.values()), face, color)
         return features | self._leaving(face, color, rest.values())
 
     def _leaving(self, top: Face, color: Color | None, rest: Collection[Face]) -> Features:
-        """How this hand and the neighbours' stand to the pile afterwards."""
+        """How the `rest` of this hand, and the opponents' hands, fit the pile after an action."""
         assert color is not None
         fits = fitting(top, color)
         colors = Counter(COLOR_OF[face] for face in rest)
         wilds = colors.pop(None, 0)
-        kinds = {KIND_OF[face] for face in rest if COLOR_OF[face] == color}
+        kinds_in_color = {KIND_OF[face] for face in rest if COLOR_OF[face] == color}
+        # A bridge is a card of another colour that can follow one of this colour.
+        has_bridge = any(
+            KIND_OF[face] in kinds_in_color and COLOR_OF[face] != color for face in rest
+        )
         features: Features = {
             "left.colors": len(colors) / 2,
             "left.longest": min(max(colors.values(), default=0), 6) / 3,
             "left.color_share": colors[color] / (len(rest) or 1),
             "left.wilds_cover": wilds >= len(colors),
-            "left.bridge": any(KIND_OF[f] in kinds and COLOR_OF[f] != color for f in rest),
+            "left.bridge": has_bridge,
         }
+        fits_by_kind = fits & ~COLOR_BITS[color] & ~WILDS
+        attacks_in_color = COLOR_BITS[color] & ATTACKS
         for role, seat in self._seats.items():
             has_color = self._has_color[role]
             features[f"{role}.color"] = has_color[color]
-            features[f"{role}.other_way"] = self._holds(seat, fits & ~COLOR_BITS[color] & ~WILDS)
-            features[f"{role}.color_attack"] = self._holds(seat, COLOR_BITS[color] & ATTACKS)
-            shared = sum(colors[own] * chance for own, chance in has_color.items())
+            features[f"{role}.other_way"] = self._chance_of_holding(seat, fits_by_kind)
+            features[f"{role}.color_attack"] = self._chance_of_holding(seat, attacks_in_color)
+            shared = sum(colors[each] * chance for each, chance in has_color.items())
             features[f"{role}.my_colors"] = shared / (len(rest) or 1)
         following = self._seats["next"]
-        if known := tuple(self._memory.hands[following].known):
-            features |= self._run("next.run", known, top, color)
-            in_color = sum(COLOR_OF[face] == color for face in known)
+        known = tuple(self._memory.hands[following].known)
+        if known:
+            features |= self._run_features("next.run", known, top, color)
+            in_color = sum(1 for face in known if COLOR_OF[face] == color)
             features["next.color_share"] = in_color / len(known)
         return features
 
     def _flip(self, rest: dict[int, Face]) -> Features:
-        memory, seats = self._memory, self._view.seats
-        if (top := memory.surfacing) is None:
+        """How the hands will fit the pile after a Flip, if the card that it turns up is known."""
+        memory = self._memory
+        seats = self._view.seats
+        top = memory.top_after_flip
+        if top is None:
             return {}
         color = COLOR_OF[top]
         backs = tuple(memory.my_backs[card] for card in rest if card in memory.my_backs)
-        features = self._run("flip.run", backs, top, color)
-        features |= self._run("flip.next_run", seats[self._seats["next"]].backs, top, color)
+        features = self._run_features("flip.run", backs, top, color)
+        features |= self._run_features(
+            "flip.next_run", seats[self._seats["next"]].backs, top, color
+        )
         for role, seat in self._seats.items():
             features[f"flip.{role}_color"] = bool(bits(seats[seat].backs) & COLOR_BITS[color])
         return features
 
     def _swap(self, seat: int) -> Features:
-        features: Features = {"target.holds_wild": self._holds(seat, WILDS)}
+        features: Features = {"target.holds_wild": self._chance_of_holding(seat, WILDS)}
         features |= {f"target.{role}": other == seat for role, other in self._seats.items()}
-        features |= _size("target", self._view.seats[seat].count)
+        features |= _size_features("target", self._view.seats[seat].count)
         return features
 
-    def _run(self, name: str, hand: tuple[Face, ...], top: Face, color: Color | None) -> Features:
+    def _run_features(
+        self, name: str, hand: tuple[Face, ...], top: Face, color: Color | None
+    ) -> Features:
+        """How many of a hand's cards could be played in a row, in one turn."""
         cards = _longest_run(hand, top, color, self._keeps_turn, LONGEST_RUN)
         return {name: cards / 2, f"{name}.share": cards / (len(hand) or 1)}
 
-    def _holds(self, seat: int, cards: int) -> float:
-        return self._memory.hands[seat].holds(cards, self._unseen)
+    def _chance_of_holding(self, seat: int, cards: int) -> float:
+        return self._memory.hands[seat].chance_of_holding(cards, self._unseen)
 
 
 def _longest_run(
     hand: Sequence[Face], top: Face, color: Color | None, keeps_turn: frozenset[str], most: int
 ) -> int:
-    """How many cards can go in one turn. With no colour in play, anything fits."""
+    """How many cards can go in one turn, up to `most`. With no colour in play, anything fits."""
+    playable = set(hand)
+    if color:
+        playable &= matching(top, color)
     longest = 0
-    for face in set(hand) & matching(top, color) if color else set(hand):
+    for face in playable:
         length = 1
         if most > 1 and KIND_OF[face] in keeps_turn:
             rest = list(hand)
@@ -173,7 +209,7 @@ def _longest_run(
 
 
 @lru_cache(maxsize=1024)
-def _size(name: str, cards: int) -> Mapping[str, float]:
+def _size_features(name: str, cards: int) -> Mapping[str, float]:
     return {
         f"{name}.cards_{min(cards, 5)}": 1,
         f"{name}.cards": min(cards, 25) / 8,
@@ -182,13 +218,16 @@ def _size(name: str, cards: int) -> Mapping[str, float]:
 
 
 @lru_cache(maxsize=1024)
-def _contents(name: str, faces: tuple[Face, ...]) -> Mapping[str, float]:
+def _content_features(name: str, faces: tuple[Face, ...]) -> Mapping[str, float]:
     groups = Counter(GROUP_OF[KIND_OF[face]] for face in faces if KIND_OF[face] in GROUP_OF)
     features = {f"{name}.{group}": min(count, 3) / 2 for group, count in groups.items()}
-    return features | {f"{name}.colors": len({COLOR_OF[face] for face in faces} - {None}) / 3}
+    colors = {COLOR_OF[face] for face in faces} - {None}
+    features[f"{name}.colors"] = len(colors) / 3
+    return features
 
 
-def _class(name: str, face: Face | None) -> Features:
+def _class_features(name: str, face: Face | None) -> Features:
+    """A feature that says that this face is known, and one for each class that it is in."""
     if face is None:
         return {}
     return {name: 1} | {f"{name}.{key}": 1 for key, cards in CLASSES.items() if BITS[face] & cards}

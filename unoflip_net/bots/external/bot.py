@@ -22,7 +22,7 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean
 
 FREE_RESTARTS = 2  # in a row; after more, the bot sits out 10 moves, then 100, and so on
-MAX_REASON = 300
+MAX_REASON = 308  # characters in the sentence for one fault
 
 
 class Limits(Struct, frozen=True):
@@ -42,10 +42,12 @@ class Running(Protocol):
 
 
 class _Mistake(Exception):
-    """A wrong answer from a program that is otherwise well."""
+    """A wrong answer from a program that can still be asked again. The text is a sentence."""
 
 
 class ExternalBot(Bot):
+    """A bot that asks a program for its moves, and makes a default move when that fails."""
+
     def __init__(
         self,
         command: Sequence[str],
@@ -55,7 +57,9 @@ class ExternalBot(Bot):
         launch: Callable[[Sequence[str]], Running] = Program,
     ) -> None:
         super().__init__(rng)
-        self._command, self._on_fault, self._limits = command, on_fault, limits
+        self._command = command
+        self._on_fault = on_fault
+        self._limits = limits
         self._launch = launch
         self._program: Running | None = None
         self._earlier_prints = b""  # of programs that broke down
@@ -63,22 +67,24 @@ class ExternalBot(Bot):
         self._wants_events = True
         self._breakdowns = 0  # since its last answer to `choose`
         self._moves_to_sit_out = 0
-        self._reason = ""
-        self._hung = False
+        self._last_breakdown: Breakdown | None = None
         self._closed = False
 
     def take_prints(self) -> str:
         """What the bot printed since the last call."""
-        printed, self._earlier_prints = self._earlier_prints, b""
+        printed = self._earlier_prints
+        self._earlier_prints = b""
         if self._program:
             printed = shortened(printed + self._program.take_prints())
         return printed.decode(errors="replace")
 
     def restart(self, rng: Random) -> None:
         """Have the bot start afresh, in the same process if that is still well."""
-        self.rng, self._started = rng, False
+        self.rng = rng
+        self._started = False
         # Hangs cost real time, so they are remembered. Otherwise rounds stay independent.
-        if not (self._hung and self._breakdowns):
+        keeps_hanging = self._breakdowns > 0 and isinstance(self._last_breakdown, Timeout)
+        if not keeps_hanging:
             self._breakdowns = self._moves_to_sit_out = 0
         if not self._moves_to_sit_out:
             with self._reporting_faults():
@@ -99,7 +105,9 @@ class ExternalBot(Bot):
     def choose(self, view: View) -> Action | None:
         if self._moves_to_sit_out:
             self._moves_to_sit_out -= 1
-            self._on_fault(f"{self._reason} After that happened again and again, it sat out.")
+            assert self._last_breakdown is not None
+            reason = _sentence(self._last_breakdown)
+            self._on_fault(f"{reason} After that happened again and again, it sat out.")
         else:
             with self._reporting_faults():
                 return self._choice(view)
@@ -130,12 +138,13 @@ class ExternalBot(Bot):
 
     def _start(self) -> None:
         answer = self._ask(Start(VERSION, self.rng.getrandbits(32)), self._limits.start)
-        self._wants_events = not isinstance(answer, dict) or answer.get("observe") is not False
+        declines_events = isinstance(answer, dict) and answer.get("observe") is False
+        self._wants_events = not declines_events
         self._started = True
 
     def _ask(self, message: Message, seconds: float) -> Any:
         if self._closed:
-            raise Breakdown("has been closed")
+            raise Breakdown("The bot has been closed.")
         try:
             self._program = self._program or self._launch(self._command)
             answer = _parsed(self._program.ask(msgspec.json.encode(message), seconds))
@@ -143,24 +152,28 @@ class ExternalBot(Bot):
             self._break_down(breakdown, starting=isinstance(message, Start))
             raise
         if isinstance(answer, dict) and "error" in answer:
-            raise _Mistake(f"failed: {answer['error']}")
+            raise _Mistake(f"The bot failed: {answer['error']}")
         return answer
 
     def _break_down(self, breakdown: Breakdown, *, starting: bool) -> None:
         if self._program:
             self._program.kill()
             self._earlier_prints = shortened(self._earlier_prints + self._program.take_prints())
-        self._program, self._started = None, False
-        if starting:
-            breakdown.args = (f"failed at start-up: it {breakdown}",)
-        self._reason, self._hung = _sentence(breakdown), isinstance(breakdown, Timeout)
+        self._program = None
+        self._started = False
+        breakdown.at_start_up = starting
+        self._last_breakdown = breakdown
         self._breakdowns += 1
         if self._breakdowns > FREE_RESTARTS:
             self._moves_to_sit_out = 10 ** (self._breakdowns - FREE_RESTARTS)
 
 
 def _sentence(fault: Exception) -> str:
-    return f"The bot {clean(str(fault)[:MAX_REASON]).rstrip('.')}."
+    """A fault's text, fit to show. It may quote the bot, so it is cut, cleaned and ended here."""
+    sentence = clean(str(fault)[:MAX_REASON]).rstrip(".") + "."
+    if isinstance(fault, Breakdown) and fault.at_start_up:
+        return f"{sentence} It failed at start-up."
+    return sentence
 
 
 def _parsed(line: bytes) -> Any:
@@ -168,18 +181,18 @@ def _parsed(line: bytes) -> Any:
         return msgspec.json.decode(line.removeprefix(codecs.BOM_UTF8))
     except (ValueError, msgspec.DecodeError, RecursionError):
         text = line[:60].decode(errors="replace").strip()
-        raise Breakdown(f"wrote {text!r}, which is not JSON") from None
+        raise Breakdown(f"The bot wrote {text!r}, which is not JSON.") from None
 
 
 def _legal_action(view: View, answer: Any) -> Action | None:
     try:
         action: Action | None = msgspec.convert(answer, Action | None)
     except (ValueError, msgspec.ValidationError) as error:
-        raise _Mistake(f"answered with something that is no action: {error}") from None
+        raise _Mistake(f"The bot answered with something that is no action: {error}") from None
     if action is None:
         if view.my_turn:
-            raise _Mistake("chose nothing on its turn")
+            raise _Mistake("The bot chose nothing on its turn.")
         return None
     if as_offered(action, len(view.hand), view.rules) not in view.actions:
-        raise _Mistake(f"made an illegal move ({action.do}): {why_not(view, action)}")
+        raise _Mistake(f"The bot made an illegal move ({action.do}): {why_not(view, action)}")
     return action

@@ -17,7 +17,7 @@ class InProcess:
         self._path = path
         self._runner = Runner(path, debugging=True)
         self._modules: dict[str, ModuleType] = {}
-        self._luck = random.getstate()
+        self._random_state = random.getstate()
 
     def ask(self, line: bytes, seconds: float) -> bytes:
         with self._as_if_alone():
@@ -33,22 +33,27 @@ class InProcess:
 
     @contextmanager
     def _as_if_alone(self) -> Iterator[None]:
-        """Two bots may each have a helper.py, and each draws from its own `random` sequence."""
-        before = sys.path, sys.argv, sys.dont_write_bytecode
-        others = set(sys.modules)
-        sys.path, sys.argv = [*sys.path, str(self._path.parent)], [str(self._path)]
+        """Give the bot its own modules, import path, arguments and `random` state in the block.
+
+        Two bots may each have a helper.py, and each draws from its own `random` sequence.
+        """
+        settings_before = sys.path, sys.argv, sys.dont_write_bytecode
+        modules_before = set(sys.modules)
+        sys.path = [*sys.path, str(self._path.parent)]
+        sys.argv = [str(self._path)]
         sys.dont_write_bytecode = True
         sys.modules.update(self._modules)
-        random.setstate(self._luck)
+        random.setstate(self._random_state)
         try:
             yield
         finally:
-            self._luck = random.getstate()
-            own = list(filter(self._is_own, sys.modules.keys() - others))
+            self._random_state = random.getstate()
+            own = [name for name in sys.modules.keys() - modules_before if self._is_own(name)]
             self._modules = {name: sys.modules.pop(name) for name in own}
-            sys.path, sys.argv, sys.dont_write_bytecode = before
+            sys.path, sys.argv, sys.dont_write_bytecode = settings_before
 
     def _is_own(self, module: str) -> bool:
+        """Whether a module is the bot's file, or was imported from beside that file."""
         beside = self._path.parent / module.partition(".")[0]
         found = sys.modules.get(beside.name)
         places = [getattr(found, "__file__", None), *getattr(found, "__path__", ())]

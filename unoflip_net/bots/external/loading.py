@@ -1,4 +1,4 @@
-"""From what a user typed, a built-in name, `path/to/bot.py` or `exec:COMMAND`, to a bot."""
+"""Making a bot from what a user typed: a level, `path/to/bot.py` or `exec:COMMAND`."""
 
 import os
 import shlex
@@ -68,7 +68,7 @@ def bot_name(spec: str) -> str:
         return spec.lower()
     if spec.startswith(EXEC):
         program, *arguments = _words(spec)
-        spec = next(filter(os.path.isfile, arguments), program)
+        spec = next(filter(os.path.isfile, arguments), program)  # in "node bot.js", the script
     return short_name(Path(spec).stem)
 
 
@@ -77,6 +77,7 @@ def short_name(name: str) -> str:
 
 
 def _words(spec: str) -> list[str]:
+    """The program and its arguments, from "exec:COMMAND"."""
     lexer = shlex.shlex(spec.removeprefix(EXEC), posix=True)
     lexer.whitespace_split = True
     lexer.escape = lexer.commenters = ""  # backslashes belong to Windows paths

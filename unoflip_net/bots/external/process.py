@@ -12,9 +12,10 @@ import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from queue import Empty, SimpleQueue
-from typing import Any, BinaryIO, cast
+from typing import BinaryIO, cast
 
 from unoflip_net.bots.external.prints import Prints
+from unoflip_net.processes import detached
 
 MAX_ANSWER_BYTES = 64 * 1024
 EXIT_SECONDS = 0.5  # for a program to end by itself once its input or output is closed
@@ -26,27 +27,24 @@ _starting = threading.Lock()
 
 
 class Breakdown(Exception):
-    """The program can't be asked again. The text completes the sentence "The bot ..."."""
+    """The program can't be asked again. The text is a sentence that says why."""
+
+    at_start_up = False
 
 
 class Timeout(Breakdown):
-    pass
-
-
-def detached() -> dict[str, Any]:
-    """Popen's arguments for a process group of its own, which Ctrl-C doesn't reach."""
-    if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-    return {"start_new_session": True}
+    """The program didn't answer in time."""
 
 
 def take_standard_pipes() -> tuple[BinaryIO, BinaryIO]:
     """In a child, the pipes to its parent. From now on, prints go to stderr and input is empty."""
-    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    stdin, stdout, stderr = 0, 1, 2
+    from_parent = os.fdopen(os.dup(stdin), "rb")
+    to_parent = os.fdopen(os.dup(stdout), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), stdin)
+    os.dup2(stderr, stdout)
     sys.stdout = sys.stderr
-    return pipes
+    return from_parent, to_parent
 
 
 def kill_all_before_exit() -> None:
@@ -64,10 +62,14 @@ class Program:
                 self._prints = Prints()
                 undo.callback(self._prints.close)
                 self._process = subprocess.Popen(
-                    command, stdin=pipe, stdout=pipe, stderr=self._prints.sink, **detached()
+                    command,
+                    stdin=pipe,
+                    stdout=pipe,
+                    stderr=self._prints.sink,
+                    **detached(outlives_terminal=False),
                 )
             except OSError as error:
-                raise Breakdown(f"could not start: {error.strerror}") from None
+                raise Breakdown(f"The bot could not start: {error.strerror}.") from None
             undo.pop_all()
             _running.add(self)
         self._questions: SimpleQueue[bytes] = SimpleQueue()
@@ -83,12 +85,14 @@ class Program:
         try:
             data = self._answers.get(timeout=seconds)
         except Empty:
-            raise Timeout(f"gave no answer in {seconds:g} s (too slow, or not flushed)") from None
+            raise Timeout(
+                f"The bot gave no answer in {seconds:g} s (too slow, or not flushed)."
+            ) from None
         answer, newline, more = data.partition(b"\n")
         if len(data) > MAX_ANSWER_BYTES:
-            raise Breakdown("flooded its output")
+            raise Breakdown("The bot flooded its output.")
         if more.strip():
-            raise Breakdown("wrote more than one line for one message")
+            raise Breakdown("The bot wrote more than one line for one message.")
         if not newline:
             raise Breakdown(self._how_it_ended())
         return answer
@@ -123,20 +127,26 @@ class Program:
         try:
             code = self._process.wait(EXIT_SECONDS)
         except subprocess.TimeoutExpired:
-            return "closed its output"
-        return f"was ended by signal {-code}" if code < 0 else f"exited with status {code}"
+            return "The bot closed its output."
+        if code < 0:
+            return f"The bot was ended by signal {-code}."
+        return f"The bot exited with status {code}."
 
     def _converse(self) -> None:
-        stdin, stdout = self._process.stdin, cast(io.BufferedReader, self._process.stdout)
+        """In a thread, write each question and read its answer. An empty question ends it."""
+        stdin = self._process.stdin
+        stdout = cast(io.BufferedReader, self._process.stdout)
         assert stdin is not None
         with suppress(OSError), stdout, stdin:
             while question := self._questions.get():
-                with suppress(OSError):  # what it wrote before it left still explains the most
+                # If the program has exited, still read what it wrote, which may say why.
+                with suppress(OSError):
                     stdin.write(question)
                     stdin.flush()
                 data = b""
                 while b"\n" not in data and len(data) <= MAX_ANSWER_BYTES:
-                    if not (chunk := stdout.read1(MAX_ANSWER_BYTES)):
+                    chunk = stdout.read1(MAX_ANSWER_BYTES)
+                    if not chunk:
                         break
                     data += chunk
                 self._answers.put(data)

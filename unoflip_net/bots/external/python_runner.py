@@ -27,18 +27,21 @@ _decoder: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 
 
 class Runner:
+    """Answers each JSON line by calling the bot in a Python file. An error is an answer too."""
+
     def __init__(self, path: Path, *, debugging: bool = False) -> None:
-        self._path, self._debugging = path, debugging
+        self._path = path
+        self._debugging = debugging
         self._bot_class: type[Bot] | None = None
         self._load_failure = b""
         self._bot: Bot | None = None
 
     def answer(self, line: bytes) -> bytes:
         message = _decoder.decode(line)
+        if self._load_failure:
+            return self._load_failure
         try:
-            return self._load_failure or msgspec.json.encode(
-                self._handle(message), enc_hook=_from_numpy
-            )
+            return msgspec.json.encode(self._handle(message), enc_hook=_from_numpy)
         except (Exception, SystemExit) as error:
             if self._debugging and quits_debugger(error):
                 raise KeyboardInterrupt from None
@@ -61,7 +64,7 @@ class Runner:
         return self._bot.choose(message.view)
 
     def _print_traceback(self, error: BaseException) -> None:
-        """From the bot's first frame on: those before it only say how the bot was called."""
+        """Print the traceback from the bot's own first frame, without those that called it."""
         frames = error.__traceback__
         while frames and frames.tb_frame.f_code.co_filename != str(self._path):
             frames = frames.tb_next
@@ -74,25 +77,26 @@ class Runner:
         lines = [frame.lineno for frame in frames if frame.filename == str(self._path)]
         place = f" ({self._path.name}, line {lines[-1]})" if lines else ""
         text = f"{type(error).__name__}: {str(error)[:200]}{place}"
-        if quits_debugger(error):  # at once, for want of any input
+        if quits_debugger(error):  # a debugger quits at once here, as it has no input
             text = f"a breakpoint needs unoflip arena --debug{place}"
         return text.encode(errors="replace").decode()
 
 
 def _from_numpy(value: Any) -> object:
-    """A bot that computes with NumPy puts its numbers and strings into actions."""
+    """Turn a NumPy number or string, which a bot may put into an action, into Python's own."""
     if not hasattr(value, "item"):
         raise TypeError(f"{type(value).__name__} is no part of an action")
     return value.item()
 
 
 def quits_debugger(error: BaseException) -> bool:
-    """Which exception that is depends on the version of Python."""
-    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    return frame.f_globals.get("__name__") in ("bdb", "pdb")
+    """Whether a debugger raised this to quit. The type varies, so this looks at its source."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return frames[-1].f_globals.get("__name__") in ("bdb", "pdb")
 
 
 def _load(path: Path) -> type[Bot]:
+    """Run a bot's file, and return the one Bot class that it defines, not counting its bases."""
     loader = SourceFileLoader(MODULE_NAME, str(path))
     spec = spec_from_loader(MODULE_NAME, loader)
     assert spec is not None
@@ -110,7 +114,10 @@ def _load(path: Path) -> type[Bot]:
 
 
 def _listen(pipe: BinaryIO, questions: SimpleQueue[bytes]) -> None:
-    """In a thread, because a bot in an endless loop would never notice that its parent is gone."""
+    """Pass on the parent's lines, and end this process when they stop.
+
+    It runs in a thread, as a bot in an endless loop would never notice that its parent is gone.
+    """
     with suppress(OSError):
         for line in pipe:
             questions.put(line)
@@ -125,7 +132,8 @@ def main(path: Path) -> None:
     threading.Thread(target=_listen, args=(pipe, questions), daemon=True).start()
     sys.argv = [str(path)]
     sys.path.append(str(path.parent))  # last, so that a neighbour's random.py hides nothing
-    runner, prints = Runner(path), sys.stderr
+    runner = Runner(path)
+    prints = sys.stderr
     while line := questions.get():
         answer = runner.answer(line)
         with suppress(OSError, ValueError):  # the bot may have closed it

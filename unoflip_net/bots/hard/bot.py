@@ -16,41 +16,45 @@ from unoflip_net.engine.bluffs import incriminating
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.view import View
 
-# A feature's weight is [always, as an opponent nears the end, as this hand does].
+# Each feature has three weights: one that always counts, one that counts more as an opponent
+# nears the end of their hand, and one that counts more as this bot does.
 Weights = dict[str, list[float]]
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # written by scripts/tune_bots.py
 UNWEIGHTED = [0.0, 0.0, 0.0]
-# A good challenge gains about four times what a bad one costs, but few players bluff whenever
-# they can.
+# It challenges when a bluff was possible with more than this chance. A good challenge gains about
+# four times what a bad one costs, but few players bluff whenever they can.
 WORTH_A_CHALLENGE = 0.5
 
 
 @cache
 def tuned_weights() -> dict[str, Weights]:
-    """One set for a "duel" of two players, and one for a larger "table"."""
+    """The weights for a "duel" of two players, and those for a larger "table"."""
     return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, Weights])
 
 
-def game_of(view: View) -> str:
+def table_kind(view: View) -> str:
+    """Which set of weights suits this table: "duel" or "table"."""
     return "duel" if len(view.seats) == 2 else "table"
 
 
 def score(features: Features, pressure: tuple[float, float], weights: Weights) -> float:
-    theirs, mine = pressure
+    """The weighted sum of an action's features. `pressure` is `Position.pressure`."""
+    their_pressure, my_pressure = pressure
     total = 0.0
     for name, value in features.items():
         if value:
             always, with_theirs, with_mine = weights.get(name, UNWEIGHTED)
-            total += value * (always + theirs * with_theirs + mine * with_mine)
+            total += value * (always + their_pressure * with_theirs + my_pressure * with_mine)
     return total
 
 
 def could_be_bluff(memory: Memory) -> float:
     """The chance that whoever played the wild holds a card that forbade it."""
-    view, penalty = memory.view, memory.view.penalty
+    view = memory.view
+    penalty = view.penalty
     assert penalty is not None
     guilty = incriminating(view.rules, penalty.kind, penalty.top_before, penalty.color_before)
-    return memory.hands[penalty.seat].holds(bits(guilty), memory.unseen())
+    return memory.hands[penalty.seat].chance_of_holding(bits(guilty), memory.unseen())
 
 
 class HardBot(Bot):
@@ -70,11 +74,15 @@ class HardBot(Bot):
         memory = self._remember(view, ())
         if CHALLENGE in view.actions and not view.plays:
             return CHALLENGE if could_be_bluff(memory) > WORTH_A_CHALLENGE else ACCEPT
-        return self.pick(view, Position(memory), game_of(view))
+        return self.pick(view, Position(memory), table_kind(view))
 
-    def pick(self, view: View, position: Position, game: str) -> Action:
-        weights, pressure = self.weights[game], position.pressure
-        return max(view.actions, key=lambda a: score(position.describe(a), pressure, weights))
+    def pick(self, view: View, position: Position, kind: str) -> Action:
+        """The action with the highest score. Tuning and hints override this."""
+        weights = self.weights[kind]
+        pressure = position.pressure
+        return max(
+            view.actions, key=lambda action: score(position.describe(action), pressure, weights)
+        )
 
     def _remember(self, view: View, events: Sequence[Event]) -> Memory:
         if self._memory is None:

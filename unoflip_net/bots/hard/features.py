@@ -8,9 +8,12 @@ from unoflip_net.bots.tactics import SKIPPING, keeping_turn, neighbor, risks_cha
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Color, Face, matching
 
+# A value for each feature's name. A yes or no is stored as a bool, and weighs as 1 or 0.
+# Counts are capped and divided to bring them near the range from 0 to 1.
 Features = dict[str, float]
 
 LONGEST_FINISH = 5  # cards; this bounds the search for a way out
+# Sets of cards, as the bit masks that memory.py describes.
 ATTACKS = bits(face for face, kind in KIND_OF.items() if kind in SKIPPING | {"skip_everyone"})
 HEAVY = bits(face for face, kind in KIND_OF.items() if kind in ("draw_five", "wild_draw_color"))
 FLIPS = bits(face for face, kind in KIND_OF.items() if kind == "flip")
@@ -18,56 +21,60 @@ WILDS = COLOR_BITS[None]
 
 
 class Position:
-    """One decision, with the sums that its actions share."""
+    """One decision. It works out once what the features of all its actions need."""
 
     def __init__(self, memory: Memory) -> None:
         view = self._view = memory.view
         self._memory = memory
         self._unseen = memory.unseen()
         self._faces = {card.id: card.face for card in view.hand}
-        self._colors = Counter(map(COLOR_OF.__getitem__, self._faces.values()))
-        self._kinds = Counter(map(KIND_OF.__getitem__, self._faces.values()))
+        self._colors = Counter([COLOR_OF[card.face] for card in view.hand])
+        self._kinds = Counter([KIND_OF[card.face] for card in view.hand])
         self._copies = Counter(self._faces.values())
         self._held = sum(BITS[face] for face in self._copies)
-        self._others = [seat for seat in range(len(view.seats)) if seat != view.seat]
+        self._opponents = [seat for seat in range(len(view.seats)) if seat != view.seat]
         self._bluffs = {face for face in self._copies if risks_challenge(view, face)}
         self._keeps_turn = keeping_turn(view)
 
     @property
     def pressure(self) -> tuple[float, float]:
-        """How near the end the leading opponent is, and this hand, each up to 1."""
+        """How near to going out the leading opponent is, and this bot, each as 1 / cards held."""
         seats = self._view.seats
-        return 1 / min(seats[seat].count for seat in self._others), 1 / len(self._faces)
+        return 1 / min(seats[seat].count for seat in self._opponents), 1 / len(self._faces)
 
     def describe(self, action: Action) -> Features:
+        """The features of one action."""
         if action.do == "play":
-            return self._play(action)
+            return self._play_features(action)
         if action.do in ("accept", "challenge"):
             return {"no_stack": 1}
         view = self._view
         color = action.color or view.color
-        features = self._handing_over(neighbor(view, 1), view.top, color)
-        features |= self._following(color, self._colors[color], self._held)
+        features = self._next_seat_features(neighbor(view, 1), view.top, color)
+        features |= self._color_features(color, self._colors[color], self._held)
         if action.do != "color":
             features[action.do] = 1
         features["wait.next_fits"] = features["next.fits"]
         return features
 
-    def _play(self, play: Action) -> Features:
+    def _play_features(self, play: Action) -> Features:
         assert play.card is not None
-        view, face = self._view, self._faces[play.card]
-        kind, own_color = KIND_OF[face], COLOR_OF[face]
+        view = self._view
+        face = self._faces[play.card]
+        kind = KIND_OF[face]
+        own_color = COLOR_OF[face]
         color = play.color or own_color
         if len(self._faces) == 1:
             return {"goes_out": 1}
         if play.target is not None:
-            gain = len(self._faces) - 1 - view.seats[play.target].count
-            return {"swap": 1, "swap.cards_shed": max(-6, min(gain, 6)) / 3}
+            cards_shed = len(self._faces) - 1 - view.seats[play.target].count
+            return {"swap": 1, "swap.cards_shed": max(-6, min(cards_shed, 6)) / 3}
+        # The set of faces that the hand still has after this play.
         left = self._held if self._copies[face] > 1 else self._held & ~BITS[face]
         features: Features = {"number" if kind in NUMBERS else kind: 1}
         if own_color is None:
             features["wild.has_another"] = self._colors[None] > 1
-            features["wild.scarce_color"] = 4 * self._share(COLOR_BITS[color]) - 1
+            features["wild.scarce_color"] = 4 * self._share_of_unseen(COLOR_BITS[color]) - 1
             features["bluff"] = face in self._bluffs
             features["bluff.large_hand"] = face in self._bluffs and len(self._faces) > 5
         else:
@@ -75,19 +82,21 @@ class Position:
             features["kind_in_other_color"] = self._kinds[kind] > self._copies[face]
             features["last_of_color"] = self._colors[color] == 1
             features["leaves_only_wilds"] = self._colors[None] == len(self._faces) - 1
-            features["kind_unseen"] = 10 * self._share(fitting(face, None) & ~WILDS)
+            features["kind_unseen"] = 10 * self._share_of_unseen(fitting(face, None) & ~WILDS)
         if kind == "flip":
-            return features | self._flip(play.card)
+            return features | self._flip_features(play.card)
         if kind in SKIPPING:
             features["victim.near_end"] = 1 / view.seats[neighbor(view, 1)].count
         if kind in self._keeps_turn:
-            return features | self._going_again(face, color, left)
-        steps = 2 if kind in SKIPPING else -1 if kind == "reverse" else 1
-        features |= self._handing_over(neighbor(view, steps), face, color)
-        return features | self._following(color, self._colors[color] - bool(own_color), left)
+            return features | self._extra_turn_features(face, color, left)
+        features |= self._next_seat_features(neighbor(view, _steps_to_next_seat(kind)), face, color)
+        left_in_color = self._colors[color]
+        if own_color:
+            left_in_color -= 1
+        return features | self._color_features(color, left_in_color, left)
 
-    def _following(self, color: Color | None, count: int, left: int) -> Features:
-        """How well the rest of the hand follows this colour."""
+    def _color_features(self, color: Color | None, count: int, left: int) -> Features:
+        """How well the cards `left` follow this colour, of which they have `count`."""
         same = left & COLOR_BITS[color]
         return {
             "color.held": count > 0,
@@ -96,47 +105,51 @@ class Position:
             "color.attack_held": bool(same & ATTACKS),
             "color.heavy_held": bool(same & HEAVY),
             "color.flip_held": bool(same & FLIPS),
-            "color.unseen": 4 * self._share(COLOR_BITS[color]) - 1,
+            "color.unseen": 4 * self._share_of_unseen(COLOR_BITS[color]) - 1,
             "color.unchanged": color == self._view.color,
         }
 
-    def _handing_over(self, seat: int, top: Face, color: Color | None) -> Features:
+    def _next_seat_features(self, seat: int, top: Face, color: Color | None) -> Features:
         """What the seat that moves next can do."""
-        hands, unseen, seats = self._memory.hands, self._unseen, self._view.seats
+        hands = self._memory.hands
+        unseen = self._unseen
+        seats = self._view.seats
         fits = fitting(top, color)
-        hand, near_end = hands[seat], 1 / seats[seat].count
-        can_play = hand.holds(fits, unseen)
+        hand = hands[seat]
+        near_end = 1 / seats[seat].count
+        can_play = hand.chance_of_holding(fits, unseen)
         features = {
             "next.fits": can_play,
             "next.near_end": near_end,
             "next.fits_near_end": can_play * near_end,
-            "next.goes_out": can_play * (near_end == 1),
-            "next.has_color": hand.holds(COLOR_BITS[color], unseen),
-            "next.attacks": hand.holds(fits & ATTACKS, unseen),
-            "next.hits_hard": hand.holds(fits & HEAVY, unseen),
-            "next.flips": hand.holds(fits & FLIPS, unseen),
+            "next.goes_out": can_play if seats[seat].count == 1 else 0.0,
+            "next.has_color": hand.chance_of_holding(COLOR_BITS[color], unseen),
+            "next.attacks": hand.chance_of_holding(fits & ATTACKS, unseen),
+            "next.hits_hard": hand.chance_of_holding(fits & HEAVY, unseen),
+            "next.flips": hand.chance_of_holding(fits & FLIPS, unseen),
             "next.named_color": hand.named == color,
         }
-        if later := [other for other in self._others if other != seat]:
+        later = [other for other in self._opponents if other != seat]
+        if later:
             leader = min(later, key=lambda other: seats[other].count)
-            has_color = hands[leader].holds(COLOR_BITS[color], unseen)
+            has_color = hands[leader].chance_of_holding(COLOR_BITS[color], unseen)
             features["leader.has_color"] = has_color / seats[leader].count
         return features
 
-    def _going_again(self, face: Face, color: Color | None, left: int) -> Features:
+    def _extra_turn_features(self, face: Face, color: Color | None, left: int) -> Features:
+        """What the cards `left` can do with the extra turn that playing this face gives."""
         follow_ups = left & fitting(face, color) & ~WILDS
+        next_hand = self._memory.hands[neighbor(self._view, 1)]
         features: Features = {
             "again.follows": bool(follow_ups),
             "again.only_with_wild": not follow_ups and bool(left & WILDS),
             "again.attacks": bool(follow_ups & ATTACKS),
             "again.changes_color": bool(follow_ups & ~COLOR_BITS[color]),
             "again.color_length": min(self._colors[color], 5) / 2,
-            "again.they_have_color": self._memory.hands[neighbor(self._view, 1)].holds(
-                COLOR_BITS[color], self._unseen
-            ),
+            "again.they_have_color": next_hand.chance_of_holding(COLOR_BITS[color], self._unseen),
         }
         if len(self._faces) <= LONGEST_FINISH:
-            rest = _less(list(self._faces.values()), face)
+            rest = _without(list(self._faces.values()), face)
             features["goes_out"] = self._can_finish(rest, face, color)
         return features
 
@@ -146,30 +159,34 @@ class Position:
         if len(hand) == 1:
             return bool(fits)
         return any(
-            self._can_finish(_less(hand, face), face, COLOR_OF[face])
+            self._can_finish(_without(hand, face), face, COLOR_OF[face])
             for face in fits
             if KIND_OF[face] in self._keeps_turn
         )
 
-    def _flip(self, flip_id: int) -> Features:
+    def _flip_features(self, flip_id: int) -> Features:
         """Compare the hands that a Flip puts away with those that it brings."""
-        view, memory = self._view, self._memory
+        view = self._view
+        memory = self._memory
         kept = [card for card in self._faces if card != flip_id]
         my_backs = [memory.my_backs[card] for card in kept if card in memory.my_backs]
-        features = _worth("flip.my_fronts", [self._faces[card] for card in kept])
-        features |= _worth("flip.my_backs", my_backs)
+        features = _strength("flip.my_fronts", [self._faces[card] for card in kept])
+        features |= _strength("flip.my_backs", my_backs)
         following = neighbor(view, 1)
-        backs, hand = view.seats[following].backs, memory.hands[following]
-        features |= _worth("flip.next_backs", backs)
-        features |= _worth("flip.next_fronts", hand.known)
+        backs = view.seats[following].backs
+        hand = memory.hands[following]
+        features |= _strength("flip.next_backs", backs)
+        features |= _strength("flip.next_fronts", hand.known)
         features["flip.to_dark"] = view.side == "light"
-        features["flip.next_fits_now"] = hand.holds(fitting(view.top, view.color), self._unseen)
-        features["flip.next_has_wild"] = hand.holds(WILDS, self._unseen)
+        features["flip.next_fits_now"] = hand.chance_of_holding(
+            fitting(view.top, view.color), self._unseen
+        )
+        features["flip.next_has_wild"] = hand.chance_of_holding(WILDS, self._unseen)
         features["next.near_end"] = 1 / view.seats[following].count
         features["flip.wilds_for_others"] = sum(
             1 / seat.count for seat in view.seats for back in seat.backs if not COLOR_OF[back]
         )
-        if top := memory.surfacing:
+        if top := memory.top_after_flip:
             fits = fitting(top, COLOR_OF[top])
             theirs = bits(backs) & fits
             features["flip.top_known"] = 1
@@ -178,11 +195,20 @@ class Position:
             features["flip.mine_fits"] = bool(bits(my_backs) & fits)
         return features
 
-    def _share(self, cards: int) -> float:
+    def _share_of_unseen(self, cards: int) -> float:
+        """The fraction of the unseen cards that are in this set."""
         return (cards & self._unseen).bit_count() / (self._unseen.bit_count() or 1)
 
 
-def _worth(name: str, faces: Sequence[Face]) -> Features:
+def _steps_to_next_seat(kind: str) -> int:
+    """How many seats further on, in the present direction, play goes after this kind of card."""
+    if kind in SKIPPING:
+        return 2
+    return -1 if kind == "reverse" else 1
+
+
+def _strength(name: str, faces: Sequence[Face]) -> Features:
+    """Features that count a hand's useful cards, with names that begin with `name`."""
     if not faces:
         return {}
     colors = {COLOR_OF[face] for face in faces} - {None}
@@ -196,7 +222,7 @@ def _worth(name: str, faces: Sequence[Face]) -> Features:
     }
 
 
-def _less(hand: list[Face], face: Face) -> list[Face]:
+def _without(hand: list[Face], face: Face) -> list[Face]:
     rest = list(hand)
     rest.remove(face)
     return rest

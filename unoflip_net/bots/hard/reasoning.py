@@ -1,4 +1,4 @@
-"""`hard`, showing its working: what it chooses, and what puts that ahead of another move."""
+"""The `hard` bot with its reasons: what it chooses, and what puts that ahead of another move."""
 
 import math
 from dataclasses import dataclass, field
@@ -13,7 +13,10 @@ from unoflip_net.engine.view import View
 
 @dataclass
 class Verdict:
-    """It has no rival where `hard` follows a fixed rule, or has no choice."""
+    """The action that `hard` chooses, compared with one other action, its `rival`.
+
+    There is none to compare where `hard` follows a fixed rule, or has no choice.
+    """
 
     action: Action
     rival: Action | None = None
@@ -28,7 +31,7 @@ class Verdict:
 
 
 def same_move(view: View, one: Action, other: Action) -> bool:
-    """Whichever of two equal cards is played, and with or without the UNO call."""
+    """Whether two actions differ at most in the UNO call, or in which of two equal cards goes."""
 
     def essence(action: Action) -> object:
         face = None if action.card is None else view.face(action.card)
@@ -42,24 +45,31 @@ class Reasoner(HardBot):
         super().__init__(Random(0))  # hard leaves nothing to chance
         self._scoring: tuple[Position, Weights] | None = None
 
-    def pick(self, view: View, position: Position, game: str) -> Action:
-        self._scoring = position, self.weights[game]
-        return super().pick(view, position, game)
+    def pick(self, view: View, position: Position, kind: str) -> Action:
+        self._scoring = position, self.weights[kind]
+        return super().pick(view, position, kind)
 
     def judge(self, view: View, rival: Action | None = None) -> Verdict:
-        """For a view that offers an action. The rival is the runner-up, unless one is given."""
+        """Choose an action in a view that offers one, and compare it with the runner-up.
+
+        If `rival` is given, it is compared with that action instead.
+        """
         self._scoring = None
         action = self.choose(view)
         assert action is not None
-        rivals = [rival] if rival else view.actions
-        rivals = [other for other in rivals if not same_move(view, action, other)]
-        if not (self._scoring and rivals):
+        candidates = [rival] if rival else view.actions
+        alternatives = [other for other in candidates if not same_move(view, action, other)]
+        if not self._scoring or not alternatives:
             return Verdict(action)
         position, weights = self._scoring
-        rival = max(rivals, key=lambda a: score(position.describe(a), position.pressure, weights))
-        ours, theirs = position.describe(action), position.describe(rival)
+
+        def worth(features: Features) -> float:
+            return score(features, position.pressure, weights)
+
+        runner_up = max(alternatives, key=lambda other: worth(position.describe(other)))
+        ours = position.describe(action)
+        theirs = position.describe(runner_up)
         leads = {
-            name: score({name: ours.get(name, 0) - theirs.get(name, 0)}, position.pressure, weights)
-            for name in ours | theirs
+            name: worth({name: ours.get(name, 0) - theirs.get(name, 0)}) for name in ours | theirs
         }
-        return Verdict(action, rival, ours, theirs, leads, self._remember(view, ()).my_backs)
+        return Verdict(action, runner_up, ours, theirs, leads, self._remember(view, ()).my_backs)
