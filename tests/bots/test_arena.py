@@ -85,7 +85,8 @@ def test_intervals_cover_the_truth_however_alike_the_rotations_are(alike):
             second = first if rng.random() < alike else rng.random() < 0.3
             standing.deals[first + second, 2] += 1
         low, high = standing.interval
-        covered += low <= 0.3 <= high
+        if low <= 0.3 <= high:
+            covered += 1
     assert 925 <= covered <= 975
 
 

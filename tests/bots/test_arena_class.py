@@ -119,7 +119,7 @@ def test_thirty_bots_fit_eighty_columns(arena, capsys, monkeypatch):
     rows = [line.split() for line in out.splitlines() if "random" in line]
     shown = [int(row[0]) - 1 for row in rows[:30]]
     for bot, left, right in zip(shown, rows[31:61], rows[61:], strict=True):
-        for rival, cell in zip(shown, left[2:] + right[2:], strict=True):
-            met = bots[bot]["head_to_head"][rival]
+        for opponent, cell in zip(shown, left[2:] + right[2:], strict=True):
+            met = bots[bot]["head_to_head"][opponent]
             decided = met["wins"] + met["losses"]
             assert cell == (str(round(100 * met["wins"] / decided)) if decided else "-")

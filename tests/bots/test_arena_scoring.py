@@ -30,9 +30,10 @@ def test_points_left_and_head_to_head_agree_with_the_records(arena):
     for bot in bots:
         own = [held[bot["name"]] for held in rounds if bot["name"] in held]
         assert bot["points_left"] == pytest.approx(sum(own) / len(own))
-    for (_, bot), (index, rival) in permutations(enumerate(bots), 2):
-        shared = [held for held in rounds if held.keys() == {bot["name"], rival["name"]}]
-        wins, losses = (sum(not held[each["name"]] for held in shared) for each in (bot, rival))
+    for (_, bot), (index, opponent) in permutations(enumerate(bots), 2):
+        shared = [held for held in rounds if held.keys() == {bot["name"], opponent["name"]}]
+        wins = sum(1 for held in shared if held[bot["name"]] == 0)
+        losses = sum(1 for held in shared if held[opponent["name"]] == 0)
         assert bot["head_to_head"][index] == {"met": len(shared), "wins": wins, "losses": losses}
 
 

@@ -101,6 +101,6 @@ async def test_the_advert_starts_again(machine, monkeypatch, mishap):
         await asyncio.sleep(0)
     assert opened == [[WIFI]]
     machine({"wlan0": WIFI}, first_index=9 if mishap == "new adapter" else 1)
-    clock.now, clock.step = 10 * (mishap == "sleep"), mishap == "nothing to see"
+    clock.now, clock.step = (10 if mishap == "sleep" else 0), mishap == "nothing to see"
     await until(lambda: opened[1:])
     advert.cancel()

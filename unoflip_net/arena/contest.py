@@ -166,7 +166,8 @@ class _DealPlayer:
         return None if leader is None else self._seated[leader[0]]
 
     def _play_round(self, name: RoundId, dealer: int, deck: list[Card], rng: Random) -> RoundResult:
-        contest, seated = self._contest, self._seated
+        contest = self._contest
+        seated = self._seated
         shuffle = partial(shuffled, rng=rng)
         game = self._game = Round.from_deck(contest.rules, len(seated), dealer, deck, shuffle)
         result = self._round = RoundResult(name)

@@ -40,7 +40,8 @@ def _appeal(view: View, held: Counter[Color | None], shunned: set[str], play: Ac
     next_hand_size = view.seats[neighbor(view, 1)].count
     threatened = next_hand_size <= NEARLY_OUT
     # Stay in the longest colour. The small second term breaks ties between a wild's colours.
-    appeal = min(held[play.color or COLOR_OF[face]], 8) + held[play.color] / 100
+    color = play.color or COLOR_OF[face]
+    appeal = min(held[color], 8) + held[play.color] / 100
     if face in shunned:
         return appeal - 100
     if play.color:

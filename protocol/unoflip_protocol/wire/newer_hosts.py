@@ -31,9 +31,8 @@ def make_known(message: Fields) -> None:
     _replace_unknown(message, "phase", RoomPhase, "playing")
     _drop_unknown_rules(message)
     for member in _maps(message.get("members")):
-        _replace_unknown(
-            member, "role", Role, "player"
-        )  # the host refuses what the role may not do
+        # This is safe, as the host refuses whatever the real role may not do.
+        _replace_unknown(member, "role", Role, "player")
 
 
 def _make_table_known(update: Fields) -> None:

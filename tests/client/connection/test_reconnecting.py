@@ -10,7 +10,7 @@ from unoflip_client.connection.target import Target
 from unoflip_client.model.room.following import Copies, Following
 from unoflip_protocol.messages.succession import Laptop
 from unoflip_protocol.messages.updates import Info, Standby
-from unoflip_protocol.network.dialing import Call
+from unoflip_protocol.network.dialing import Call, WrongCertificate
 from unoflip_protocol.network.search import Search
 
 GAME = "0123456789ab"
@@ -45,3 +45,25 @@ async def test_the_models_choice_is_followed_and_every_other_call_is_hung_up(mon
     chosen = await search.run(GAME, lambda: None, asyncio.Event())
     assert chosen.fingerprint == listed[-1]
     assert [call.link.aborted for call in calls] == [call is not chosen for call in calls]
+
+
+async def test_an_impostor_is_warned_of_once_and_the_real_host_is_still_found(monkeypatch):
+    real_host = call_from("lost", 3)
+    answers = [WrongCertificate(), WrongCertificate(), WrongCertificate(), real_host]
+
+    async def dial(target, bind):
+        if not answers:
+            await asyncio.Event().wait()
+        answer = answers.pop(0)
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    monkeypatch.setattr(Target, "dial", dial)
+    monkeypatch.setattr(reconnecting, "RETRY_SECONDS", 0)
+    target = Target([(LOOPBACK, 1)], GAME, "lost", advertised=False)
+    following = Following("lost", Copies(), was_connected=True)
+    warnings = []
+    search = reconnecting.Reconnection(target, LOOPBACK, following, warnings.append)
+    assert await search.run(GAME, lambda: None, asyncio.Event()) is real_host
+    assert warnings == [str(WrongCertificate())]

@@ -4,7 +4,8 @@ import pytest
 
 from tests.support.hosts import LOOPBACK, joined, running_host, until, visit_to
 from unoflip_client.connection.nearby import Nearby, SeveralGames, find_target
-from unoflip_client.connection.session import TurnedAway
+from unoflip_client.connection.reconnecting import Reconnection
+from unoflip_client.connection.session import BOT_PATIENCE_SECONDS, TurnedAway
 from unoflip_client.connection.target import Target
 from unoflip_client.model.news import NotSaved, StatusChanged
 from unoflip_host.commands.admin import call_host
@@ -162,3 +163,22 @@ async def test_a_takeover_that_cant_start_is_explained_and_the_waiting_goes_on()
         ann._session.take_over()
         await until(lambda: "can't be used" in ann.situation.trouble)
         assert not ann.task.done()
+
+
+async def test_a_bot_waits_two_minutes_for_a_host_that_it_had_reached(monkeypatch):
+    seconds_waited = 0
+
+    async def search_in_vain(search, game, each_second, stop):
+        nonlocal seconds_waited
+        for _ in range(2 * BOT_PATIENCE_SECONDS):
+            seconds_waited += 1
+            each_second()
+        pytest.fail("The bot never gave up.")
+
+    monkeypatch.setattr(Reconnection, "run", search_in_vain)
+    async with running_host() as host, joined(host.target(), "Bot", operator="bot") as bot:
+        already_silent = bot._session._link.seconds_unheard
+        bot._session._link.abort()
+        with pytest.raises(UnoflipError, match="didn't come back"):
+            await bot.task
+    assert already_silent + seconds_waited == pytest.approx(120, abs=1)

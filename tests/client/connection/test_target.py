@@ -114,3 +114,20 @@ async def test_a_machine_without_a_game_says_why(machines, address, words):
     games = nearby.Nearby(LOOPBACK)
     assert await games.at_machine(f"annas-laptop:{host.port}") == []
     assert words in str(games.machine_trouble) if words else games.machine_trouble is None
+
+
+async def test_a_title_that_is_heard_while_a_machine_answers_still_wins(monkeypatch):
+    async with running_host() as titled, running_host() as other:
+        games = nearby.Nearby(LOOPBACK)
+        on_the_machine = await games.at_machine(f"{LOOPBACK}:{other.port}")
+        with_the_title = await games.at_machine(f"{LOOPBACK}:{titled.port}")
+    heard = []
+
+    async def answer_slowly(query):
+        heard.extend(with_the_title)
+        return on_the_machine
+
+    monkeypatch.setattr(games, "titled", lambda query: heard)
+    monkeypatch.setattr(games, "at_machine", answer_slowly)
+    (found,) = await games.matching("annas-laptop")
+    assert found.info.title == titled.title

@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from tests.support.hosts import LOOPBACK, joined, running_host, until
@@ -12,6 +13,8 @@ from unoflip_client.connection.tickets import Ticket, Tickets
 from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.visit import Visit
+from unoflip_protocol.messages.succession import Laptop
+from unoflip_protocol.messages.updates import Standby
 from unoflip_protocol.network.dialing import WrongCertificate
 
 GAME = "0123456789ab"
@@ -83,7 +86,7 @@ async def test_nobody_is_given_a_hand_by_guessing(operator):
             await Visit.to(host.target(), LOGIN, own_profile(), operator, second.clock).run()
 
 
-@pytest.mark.parametrize("who", ["joiner", "founder", "dealt in"])
+@pytest.mark.parametrize("who", ["remote player", "founder", "dealt in"])
 async def test_a_seat_is_forgotten_on_leaving_only_if_the_host_forgets_it(home, who):
     options = {"bots": 1, "start_at": 2, "pace": 60} if who == "dealt in" else {}
     async with (
@@ -91,4 +94,15 @@ async def test_a_seat_is_forgotten_on_leaving_only_if_the_host_forgets_it(home, 
         joined(host.target(owner=who == "founder"), "Ann") as ann,
     ):
         await ann.leave(close_host=False)
-    assert any((home / "seats").glob("*.json")) == (who != "joiner")
+    assert any((home / "seats").glob("*.json")) == (who != "remote player")
+
+
+def test_a_superseded_ticket_is_kept_if_it_holds_later_rounds(home, save):
+    host = "a" * 64
+    copy = Standby("Ann's table", (host,), [Laptop(host, (LOOPBACK,), 1)], rounds=3)
+    void = save("void", seat="Login")
+    precious = save("precious", seat="Login", later=[msgspec.to_builtins(copy)])
+    other_seat = save("other", seat="Bo")
+    Tickets(home).forget_superseded(GAME, Ticket("Login", "fp", "new", "Login"))
+    assert not void.exists()
+    assert precious.exists() and other_seat.exists()

@@ -58,7 +58,8 @@ def test_the_highest_number_deals_and_ties_draw_again():
     for seed in range(200):
         dealer, draws = draw_for_dealer(5, Random(seed))
         seats = list(range(5))
-        redraws += len(draws) > 5
+        if len(draws) > 5:
+            redraws += 1
         while draws:
             batch, draws = draws[: len(seats)], draws[len(seats) :]
             assert [draw.seat for draw in batch] == seats

@@ -22,7 +22,7 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.text import clean
 
 FREE_RESTARTS = 2  # in a row; after more, the bot sits out 10 moves, then 100, and so on
-MAX_REASON = 308  # characters in the sentence for one fault
+MAX_REASON = 300  # characters in the sentence for one fault
 
 
 class Limits(Struct, frozen=True):

@@ -104,7 +104,7 @@ class Memory:
         self.view = view
         self.hands = [GuessedHand([ANYTHING] * seat.count) for seat in view.seats]
         self.my_backs: dict[int, Face] = {}  # by card id
-        self.top_after_flip: Face | None = None  # what the next Flip turns up
+        self.top_after_flip: Face | None = None
         self._last_played: Face | None = None
         self._unplayed = dict(SIDE_BITS)  # by side, the cards not played since the last shuffle
 
