@@ -126,7 +126,7 @@ def hosted(new_world):
     return world, world.found("Ann"), world.join("Bo"), world.join("Cy")
 
 
-def test_an_idle_heir_loses_the_role_and_the_seat_to_the_stand_in(hosted):
+def test_an_idle_next_owner_loses_the_role_and_the_seat_to_the_stand_in(hosted):
     world, ann, bo, cy = hosted
     ann.send(rq.Leave())
     on_turn(world, bo)
@@ -168,7 +168,7 @@ def test_an_idle_founder_keeps_nobody_waiting_for_a_lost_player(hosted):
     assert bo.table.paused and not bo.ask(GO_ON).error and not bo.table.paused
 
 
-def test_an_idle_heir_keeps_no_latecomer_out(new_world):
+def test_an_idle_next_owner_keeps_no_latecomer_out(new_world):
     world = new_world(start_at=2, pace=1, rules={"hand_size": 2, "rounds": 9})
     ann, _ = world.found("Ann"), world.join("Idle")
     ann.send(rq.Leave())
