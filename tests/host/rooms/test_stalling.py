@@ -136,7 +136,7 @@ def test_an_idle_next_owner_loses_the_role_and_the_seat_to_the_stand_in(hosted):
     assert cy.room.owner == cy.id and bo.table.stood_in
 
 
-def test_an_heirs_pauses_add_up_and_can_be_ended_by_anybody(hosted):
+def test_a_next_owners_pauses_add_up_and_can_be_ended_by_anybody(hosted):
     world, ann, bo, cy = hosted
     ann.send(rq.Leave())
     on_turn(world, cy)

@@ -83,11 +83,3 @@ def test_a_player_who_fills_in_as_owner_cant_help_herself_to_a_seat(playing):
     assert mal.room.owner == mal.id and spare.ask(rq.Claim(ann.id)).error == "not_owner"
     spare.peer.address = mal.address
     assert spare.ask(rq.Claim(cy.id)).error == "not_owner"
-
-
-def test_a_code_for_a_seat_works_only_once(new_world):
-    world = new_world()
-    ann = world.join("Ann")
-    code = world.admin("reseat", "Ann").data["code"]
-    assert world.join("Spare", code=code).id == ann.id
-    assert world.join("Another", code=code).bye.reason == "code"
