@@ -132,8 +132,6 @@ def meaning_of(flag: click.Option, command: click.Command) -> str:
             sentences.append(f"The number is from {flag.type.min} to {flag.type.max}.")
     if shows_default(flag, command):
         sentences.append(f"The default is {flag.default}.")
-    if flag.multiple:
-        sentences.append("It can be given several times.")
     if flag.envvar:
         sentences.append(f"It is also read from the environment variable `{flag.envvar}`.")
     return " ".join(sentences)
