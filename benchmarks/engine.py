@@ -52,7 +52,8 @@ def crazy_eights(*, by_odds: bool) -> float:
                 state.apply_action(rng.choices(outcomes, odds)[0])
             else:
                 state.apply_action(rng.choice(state.legal_actions()))
-                decisions += not chance
+                if not chance:
+                    decisions += 1
         return decisions
 
     return rate(play_round)

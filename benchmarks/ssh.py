@@ -50,7 +50,8 @@ class Guest:
         while True:
             await asyncio.sleep(rng.uniform(*THINK_SECONDS))
             if self._on_turn or rng.random() < 0.3:
-                self.moves += self._on_turn
+                if self._on_turn:
+                    self.moves += 1
                 self._terminal.type(b"\r")
                 continue
             self._awaited, start = asyncio.get_running_loop().create_future(), time.perf_counter()

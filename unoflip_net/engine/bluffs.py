@@ -36,14 +36,6 @@ def is_bluff(
     return not incriminating(rules, face, top, color).isdisjoint(held)
 
 
-def evidence(rules: Rules, wild: Face, top: Face, color: Color | None, *, held: bool = True) -> str:
-    """The incriminating faces in words, such as "a card in red", or "no card in red"."""
-    if guilt(rules, wild) == "color":
-        return f"a card in {color}" if held else f"no card in {color}"
-    pile = pile_name(top, color)
-    return f"another card playable on {pile}" if held else f"no other card playable on {pile}"
-
-
 def pile_name(top: Face, color: Color | None) -> str:
     """What cards are being played on: the top card, or the named colour if that is a wild."""
     return spoken(top) if COLOR_OF[top] else str(color)

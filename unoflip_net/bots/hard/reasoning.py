@@ -13,21 +13,23 @@ from unoflip_net.engine.view import View
 
 @dataclass
 class Verdict:
-    """The action that `hard` chooses, compared with one other action, its `rival`.
+    """The action that `hard` chooses, compared with one other action, its `alternative`.
 
     There is none to compare where `hard` follows a fixed rule, or has no choice.
     """
 
     action: Action
-    rival: Action | None = None
+    alternative: Action | None = None
     features: Features = field(default_factory=dict)
-    rival_features: Features = field(default_factory=dict)
+    alternative_features: Features = field(default_factory=dict)
     leads: Features = field(default_factory=dict)  # what each feature adds to the action's lead
     my_backs: dict[int, Face] = field(default_factory=dict)  # those remembered, by card id
 
     @property
     def is_tie(self) -> bool:
-        return self.rival is not None and math.isclose(sum(self.leads.values()), 0, abs_tol=1e-9)
+        return self.alternative is not None and math.isclose(
+            sum(self.leads.values()), 0, abs_tol=1e-9
+        )
 
 
 def same_move(view: View, one: Action, other: Action) -> bool:
@@ -49,15 +51,15 @@ class Reasoner(HardBot):
         self._scoring = position, self.weights[kind]
         return super().pick(view, position, kind)
 
-    def judge(self, view: View, rival: Action | None = None) -> Verdict:
+    def judge(self, view: View, alternative: Action | None = None) -> Verdict:
         """Choose an action in a view that offers one, and compare it with the runner-up.
 
-        If `rival` is given, it is compared with that action instead.
+        If `alternative` is given, it is compared with that action instead.
         """
         self._scoring = None
         action = self.choose(view)
         assert action is not None
-        candidates = [rival] if rival else view.actions
+        candidates = [alternative] if alternative else view.actions
         alternatives = [other for other in candidates if not same_move(view, action, other)]
         if not self._scoring or not alternatives:
             return Verdict(action)

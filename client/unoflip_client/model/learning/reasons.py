@@ -11,12 +11,13 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 
+from unoflip_client.model.play.challenges import evidence
 from unoflip_client.model.play.narration import called
 from unoflip_net.bots.hard.features import Features
 from unoflip_net.bots.hard.reasoning import Verdict
 from unoflip_net.bots.tactics import SKIPPING, neighbor, risks_challenge
 from unoflip_net.engine.actions import Action
-from unoflip_net.engine.bluffs import DRAW_WILDS, evidence
+from unoflip_net.engine.bluffs import DRAW_WILDS
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Face, spoken
 from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
 from unoflip_net.text import counted, with_article
@@ -55,14 +56,14 @@ def move_text(update: TableUpdate, action: Action) -> str:
 
 
 def reason_for(update: TableUpdate, verdict: Verdict) -> str:
-    if verdict.rival is None or not update.view.my_turn:
+    if verdict.alternative is None or not update.view.my_turn:
         return _fixed_rule(update, verdict.action)
     leads = defaultdict[Theme, float](float)
     for feature, lead in verdict.leads.items():
         if theme := _theme_of(feature):
             leads[theme] += lead
     move = _Move(update, verdict, verdict.action, verdict.features)
-    other = _Move(update, verdict, verdict.rival, verdict.rival_features)
+    other = _Move(update, verdict, verdict.alternative, verdict.alternative_features)
     if len(update.view.hand) == 1 and move.face:
         return "It is your last card, so it wins the round."
     if verdict.is_tie:

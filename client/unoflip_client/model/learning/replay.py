@@ -148,7 +148,7 @@ class Replay:
             bot.observe(update.view, update.events)
             if mover != seat or self.record.actions[step].covered:
                 continue
-            verdict = bot.judge(update.view, rival=made)
+            verdict = bot.judge(update.view, alternative=made)
             better = verdict.action
             made = structs.replace(made, uno=made.uno and len(update.view.hand) == 2)
             if same_move(update.view, better, made):

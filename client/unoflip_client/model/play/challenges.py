@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from unoflip_client.model.sentences import Text, card_name, color_name, fill
 from unoflip_net.engine import events as ev
-from unoflip_net.engine.bluffs import evidence, incriminating
-from unoflip_net.engine.cards import Face
+from unoflip_net.engine.bluffs import guilt, incriminating
+from unoflip_net.engine.cards import COLOR_OF, Color, Face
+from unoflip_net.engine.rules import Rules
 from unoflip_protocol.messages.updates import TableUpdate
 
 
@@ -13,7 +15,7 @@ class Challenge:
     challenger: int
     accused: int
     bluff: bool
-    held: str  # what decides it, in words that anybody may hear: "no card in red"
+    held: Text  # what decides it, in words that anybody may hear: "no card in red"
     hand: tuple[Face, ...]  # only the challenger sees it
     deciding: Face | None  # the card of that hand that makes it a bluff
     cards: int  # the whole penalty
@@ -22,6 +24,19 @@ class Challenge:
     @property
     def loser(self) -> int:
         return self.accused if self.bluff else self.challenger
+
+
+def evidence(
+    rules: Rules, wild: Face, top: Face, color: Color | None, *, held: bool = True
+) -> Text:
+    """The name of what makes a bluff of playing `wild` on `top`, such as "a card in red"."""
+    pile = color_name(color) if color else card_name(top)
+    if guilt(rules, wild) == "color":
+        return fill("a card in {color}" if held else "no card in {color}", color=pile)
+    if COLOR_OF[top]:
+        pile = card_name(top)
+    template = "another card playable on {pile}" if held else "no other card playable on {pile}"
+    return fill(template, pile=pile)
 
 
 def challenge_in(update: TableUpdate) -> Challenge | None:

@@ -1,8 +1,8 @@
 """What a table is waiting for, and from whom, in sentences."""
 
+from unoflip_client.model.play.challenges import evidence
 from unoflip_client.model.play.narration import called
 from unoflip_client.model.situation import Situation
-from unoflip_net.engine.bluffs import evidence
 from unoflip_net.engine.cards import spoken
 from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
 from unoflip_net.text import counted, listed

@@ -7,10 +7,10 @@ from random import Random
 from tests.support.clients.told import NAMES, told
 from tests.support.random_play import random_move
 from unoflip_client.model.learning.reasons import THEMES, reason_for
+from unoflip_client.model.play.challenges import evidence
 from unoflip_net.bots import built_in
 from unoflip_net.bots.hard.reasoning import Reasoner
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, UNO
-from unoflip_net.engine.bluffs import evidence
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, matching, spoken
 from unoflip_net.engine.events import visible_to
 from unoflip_net.engine.legality import would_bluff
@@ -26,7 +26,7 @@ ARTICLE = "(?:an(?= [aeiou8])|a(?! [aeiou8]))"
 class Case:
     def __init__(self, game, seat, verdict, sentence):
         self.game, self.seat, self.view, self.sentence = game, seat, game.view(seat), sentence
-        self.action, self.rival = verdict.action, verdict.rival
+        self.action, self.alternative = verdict.action, verdict.alternative
         self.face = self.action.card is not None and self.view.face(self.action.card)
         self.kept = [card.face for card in self.view.hand if card.id != self.action.card]
         self.after = self.trying(self.action)
@@ -67,7 +67,7 @@ class Case:
     def suspects(self, name, held):
         p = self.view.penalty
         words = evidence(self.view.rules, p.kind, p.top_before, p.color_before)
-        return (NAMES[p.seat], words) == (name, held) and CHALLENGE in self.view.actions
+        return (NAMES[p.seat], str(words)) == (name, held) and CHALLENGE in self.view.actions
 
 
 def goes_out(game, seat):
@@ -101,20 +101,20 @@ FACTS = {
     "You go again, and can play out": lambda c: goes_out(c.twin, c.seat),
     "You go again, with a card": lambda c: c.after.turn == c.seat and c.twin.view(c.seat).plays,
     f"You go again, instead of {SEAT}": lambda c, who, _: (
-        (c.after.turn, c.trying(c.rival).turn) == (c.seat, NAMES.index(who))
+        (c.after.turn, c.trying(c.alternative).turn) == (c.seat, NAMES.index(who))
     ),
     "It gives you another turn": lambda c: c.after.turn == c.seat,
     f"It passes the whole penalty on to {SEAT}": lambda c, who, _: (
         NAMES[c.after.turn] == who and c.after.penalty.count > c.view.penalty.count
     ),
     r"It gets rid of a card, where (draw|pass)ing": lambda c, verb: (
-        len(c.after.hands[c.seat]) == len(c.view.hand) - 1 and c.rival.do == verb
+        len(c.after.hands[c.seat]) == len(c.view.hand) - 1 and c.alternative.do == verb
     ),
     rf"It swaps your (\d+) other cards? for the (\d+) that {WHO}": lambda c, *words: c.swaps(
         c.action, *words
     ),
     rf"Playing .* would swap your (\d+) other cards? for the (\d+) that {WHO}": lambda c, *words: (
-        c.swaps(c.rival, *words)
+        c.swaps(c.alternative, *words)
     ),
     "It saves your (.*) for (?:later|when)": lambda c, face: face in said(c.kept),
     f"Your (.*) would be a bluff, which {WHO}": lambda c, face, who: (
@@ -130,14 +130,15 @@ FACTS = {
     f"You hold {ARTICLE} (.*) in another colour": lambda c, kind: c.kinds(kind) > {c.face},
     "It keeps your (.*) in each colour": lambda c, kind: len(c.kinds(kind) - {c.face}) > 1,
     "By the bot's count more (.*)s than (.*)s are": lambda c, ours, theirs: (
-        c.face in c.kinds(ours) and c.view.face(c.rival.card) in c.kinds(theirs) - c.kinds(ours)
+        c.face in c.kinds(ours)
+        and c.view.face(c.alternative.card) in c.kinds(theirs) - c.kinds(ours)
     ),
     f"It makes {SEAT} (draw and )?lose the turn": lambda c, who, count, draws: (
         NAMES[c.view.next_seat] == who != NAMES[c.after.turn]
         and (len(c.holds(who, c.after)) > int(count)) == bool(draws)
     ),
     f"The turn goes to {SEAT} instead of {SEAT}": lambda c, ours, _, theirs, __: (
-        (NAMES[c.after.turn], NAMES[c.trying(c.rival).turn]) == (ours, theirs)
+        (NAMES[c.after.turn], NAMES[c.trying(c.alternative).turn]) == (ours, theirs)
     ),
     "It turns up the (.*) on the other side": lambda c, face: face in said(c.after.faces(c.seat)),
     "A Flip would turn over your (.*)\\.": lambda c, face: face in said([*c.kept, c.face or ""]),
@@ -145,18 +146,18 @@ FACTS = {
         len(colors := {COLOR_OF[face] for face in c.kept}) == int(count) and None not in colors
     ),
     f"A Flip would give {SEAT} {ARTICLE} (.*), as": lambda c, who, _, face: (
-        face in said(c.holds(who, c.trying(c.rival)))
+        face in said(c.holds(who, c.trying(c.alternative)))
     ),
-    f"After a Flip, {SEAT} would have": lambda c, who, _: c.can_play(who, c.trying(c.rival)),
+    f"After a Flip, {SEAT} would have": lambda c, who, _: c.can_play(who, c.trying(c.alternative)),
     "The other side of your hand has a card": lambda c: c.can_play(NAMES[c.seat], c.after),
     "It turns every hand to the dark side": lambda c: (c.view.side, c.after.side) == ("light", 1),
-    "There is nothing to choose|No one thing decides": lambda c: c.rival in c.view.actions,
+    "There is nothing to choose|No one thing decides": lambda c: c.alternative in c.view.actions,
 }
-# Each gives whether the thing is so after the move, and after its rival.
+# Each gives whether the thing is so after the move, and after its alternative.
 ESTIMATES = {
     f"{SEAT} seems less likely to be able to play": lambda c, who, _: (
         c.can_play(who, c.after),
-        c.can_play(who, c.trying(c.rival)),
+        c.can_play(who, c.trying(c.alternative)),
     ),
     rf"{SEAT} seems less likely to hold (\w+) than (\w+)": lambda c, who, _, *colors: [
         color in map(COLOR_OF.get, c.holds(who)) for color in colors
