@@ -13,6 +13,8 @@ from tests.support.clients.staged import NAMES, StagedSession, staged
 from tests.support.positions import position
 from tests.support.rooms.world import World
 from unoflip_client.model.learning.replay import Replay
+from unoflip_client.model.news import LaterCopy
+from unoflip_client.model.room.offers import later_copy_offer
 from unoflip_client.model.room.pacing import likely_rounds
 from unoflip_net.bots import built_in
 from unoflip_net.engine.match import Match
@@ -20,6 +22,7 @@ from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import make_rules
 from unoflip_net.records import record_of
 from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.outlines import Outline
 from unoflip_protocol.messages.updates import Highlight, Proposal, RoundRecord, SheetLine, Standing
 
 HANDS = ["red 5, blue 1", "green 2", "yellow 9, wild"]
@@ -98,6 +101,14 @@ async def test_a_single_round_shows_no_zeros_where_wins_are_not_counted(front_en
         await player.wait(1), await player.do("see the last hands")
         assert "49" in player.text
         assert not re.search(r"\b0 (wins|points|pts)|Wins", during_play + player.text)
+
+
+@pytest.mark.parametrize(("scoring", "has_scores"), [("points", True), ("single", False)])
+def test_a_later_copy_shows_scores_only_if_the_rules_keep_any(scoring, has_scores):
+    outline = Outline(match=2, round=1, scores=[("Ann", 0), ("Bo", 0)], own_rounds=1)
+    later = LaterCopy(outline, outline, can_take_over=True, replaces_host=False)
+    details = later_copy_offer(later, make_rules({"scoring": scoring})).details
+    assert ["Scores:" in line for line in details[:2]] == [has_scores, has_scores]
 
 
 async def test_ten_players_and_many_rounds_fit_the_smallest_window():

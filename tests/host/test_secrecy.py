@@ -63,7 +63,7 @@ def with_other_secrets(event, seat):
 
 
 def reveals_by_the_rules(events, seat, rules):
-    open_kinds = ev.Flipped | ev.Challenged | ev.Reshuffled | ev.Won | ev.Swapped
+    open_kinds = ev.Flipped | ev.Challenged | ev.Reshuffled | ev.Swapped
     return any(
         isinstance(event, open_kinds)
         or (isinstance(event, ev.Received) and event.seat == seat)
@@ -162,10 +162,13 @@ def test_a_seat_gets_the_same_bytes_whatever_is_hidden(tmp_path, request, seed):
         request.addfinalizer(world.close)
     rng, players, game = twins.rng, twins.players, twins.game
     moves_compared = others_differ = 0
-    while not game.over and len(game.history) < 30:
+    while len(game.history) < 30:
         place = rng.randrange(players + 1)
         seat = place if place < players else None
         mover, action = random_move(game, rng)
+        events = game.copy(list).apply(mover, action)
+        if any(isinstance(event, ev.Won) for event in events):
+            break  # the end of a round shows every card
         twins.deal_twin(twin := redealt(game, seat, rng, keep=action.card), seat)
         theirs = [card for n, hand in enumerate(game.state.hands) if n != seat for card in hand]
         real, other = twins.frames(place, partial(everything_but_a_move, theirs[:3]))
@@ -173,7 +176,6 @@ def test_a_seat_gets_the_same_bytes_whatever_is_hidden(tmp_path, request, seed):
         real, other = twins.frames((place + 1) % players, look_again)
         others_differ += real != other
 
-        events = game.copy(list).apply(mover, action)
         allowed_in_both = action in twin.legal_actions(mover)
         if allowed_in_both and not reveals_by_the_rules(events, seat, twins.rules):
             moves_compared += 1

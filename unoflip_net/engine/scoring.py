@@ -1,13 +1,13 @@
 """The three ways to keep score: what a round earns, who leads, and what the figures are called.
 
-Nothing else tests `Rules.scoring`. Code that needs to know asks `scoring_of(rules)`.
+Code that needs to know asks `scoring_of(rules)`, and never tests `Rules.scoring` itself.
 
 A *figure* is the number that ranks a seat: its total, or in a single round the value of its hand.
 A *team* is the seats that score and win as one. Unless teams are given, each seat is its own.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from unoflip_net.engine.rules import Rules
 from unoflip_net.text import counted
@@ -69,6 +69,13 @@ class Scoring(ABC):
 
     def worst(self, figures: Sequence[int]) -> int:
         return max(figures, key=self.rank_key)
+
+    def are_worth_showing(self, totals: Iterable[int]) -> bool:
+        """Whether these totals mean anything. In a match of a single round, they are all 0.
+
+        A table's rules can change between matches, so totals other than 0 are always shown.
+        """
+        return self.keeps_totals or any(totals)
 
     def figure_text(self, figure: int) -> str:
         return counted(figure, "point")

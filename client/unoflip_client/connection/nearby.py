@@ -52,13 +52,12 @@ class Nearby:
         The laptops of `known` games are called directly, as the network may carry no multicast.
         """
         self.problem: UnoflipError | None = None  # why mDNS can't be used
-        self.unreachable: set[Advert] = set()  # games that were heard of, but don't answer
         self.machine_trouble: Unreachable | None = None  # why `at_machine` last got no answer
         self.settled = False  # whether the known games have had the time to answer
         self._bind = bind
         self._on_change = on_change
         self._known = known
-        self._dialer = Dialer(bind, self._answered, self._did_not_answer)
+        self._dialer = Dialer(bind, self._answered, self._forget)
         self._games: dict[Advert, NearbyGame] = {}
         self._expiries: dict[Advert, asyncio.TimerHandle] = {}
         self._changed = asyncio.Event()
@@ -193,15 +192,10 @@ class Nearby:
         self.settled = True
         self._notify()
 
-    def _did_not_answer(self, advert: Advert) -> None:
-        self.unreachable.add(advert)
-        self._forget(advert)
-
     def _answered(self, advert: Advert, call: Call) -> None:
         call.link.abort()
         target = Target(list(advert.addresses), advert.game, advert.fingerprint)
         self._games[advert] = NearbyGame(call.info, call.address, target)
-        self.unreachable.discard(advert)
         if advert in self._expiries:
             self._expiries[advert].cancel()
         loop = asyncio.get_running_loop()

@@ -18,7 +18,8 @@ def standings_lines(room: RoomUpdate, me: int | None, most: int | None = None) -
     Those of a tournament count its own points. Those of a single table are its last match's.
     """
     notes = tie_break_notes(room.progress.tie_breaks if room.progress else [])
-    has_points = room.kind == "tournament" or scoring_of(room.rules).keeps_totals
+    totals = [row.score for row in room.standings]
+    has_points = room.kind == "tournament" or scoring_of(room.rules).are_worth_showing(totals)
     lines = []
     for index, row in enumerate(room.standings):
         if most is None or index < most or row.member == me:

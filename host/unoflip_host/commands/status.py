@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from unoflip_host.table.scoresheet import are_worth_showing
 from unoflip_net.engine.scoring import Scoring
 from unoflip_protocol.messages.guests import ssh_command
 from unoflip_protocol.messages.standings import in_columns, rows
@@ -94,7 +93,7 @@ def _table_line(table: dict[str, Any], scoring: Scoring) -> str:
 def _standings_lines(facts: dict[str, Any], scoring: Scoring) -> list[str]:
     standings = facts["standings"]
     is_tournament = facts["stage"] is not None  # whose standings have points, not match scores
-    if is_tournament or are_worth_showing(scoring, (row["score"] for row in standings)):
+    if is_tournament or scoring.are_worth_showing(row["score"] for row in standings):
         return in_columns(standings)
     lines = []
     for row in standings:

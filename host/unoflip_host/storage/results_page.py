@@ -7,7 +7,6 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from unoflip_host.rooms.tournament.ranking import WIN
-from unoflip_host.table.scoresheet import are_worth_showing
 from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.scoring import Scoring, scoring_of
 from unoflip_net.rulebook import describe_differences
@@ -182,7 +181,7 @@ def _add_rules(body: Element, rules: Rules) -> None:
 
 def _seat_columns(rows: list[Row], scoring: Scoring, *, has_points: bool) -> dict[str, str]:
     columns = dict(SEATS)
-    if not are_worth_showing(scoring, (row["score"] for row in rows)):
+    if not scoring.are_worth_showing(row["score"] for row in rows):
         del columns["score"]
     if not has_points:
         del columns["points"]

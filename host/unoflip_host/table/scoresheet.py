@@ -1,6 +1,6 @@
 """Who sits at a table, how much of it they played, and where they stand."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from unoflip_host.model.members import Member
 from unoflip_host.model.schema import SavedTable
@@ -12,14 +12,6 @@ from unoflip_protocol.messages.standings import winners
 from unoflip_protocol.messages.updates import SheetLine, Standing
 
 KEPT_LINES = 50  # the latest rounds whose scores a match keeps
-
-
-def are_worth_showing(scoring: Scoring, scores: Iterable[int]) -> bool:
-    """Whether match scores mean anything. In a match of a single round, they are all 0.
-
-    A table's rules can change between matches, so scores other than 0 are always shown.
-    """
-    return scoring.keeps_totals or any(scores)
 
 
 def placed(rows: list[Standing], figures: list[int], scoring: Scoring) -> list[Standing]:

@@ -93,7 +93,7 @@ class Audience:
                 peer.missed_from = None
             self._outbox.send(peer, update)
             if events:
-                peer.allowance.grant(MESSAGES_EARNED)
+                peer.allowance.add(MESSAGES_EARNED)
 
     def send_record(self, members: Collection[Member], move_log: MoveLog) -> None:
         """Send a finished round's record to those of the members who played it.

@@ -23,5 +23,5 @@ class Allowance:
         self._tokens -= tokens
         return True
 
-    def grant(self, tokens: int) -> None:
+    def add(self, tokens: int) -> None:
         self._tokens += tokens

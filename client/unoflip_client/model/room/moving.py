@@ -7,6 +7,7 @@ from unoflip_client.model.news import News
 from unoflip_client.model.room import offers
 from unoflip_client.model.room.offers import Offer, later_text
 from unoflip_client.model.situation import Situation
+from unoflip_net.engine.rules import STANDARD
 from unoflip_net.text import in_sentence, name_key
 from unoflip_protocol.features import COURSES, SEAT_CODES, SUCCESSION
 from unoflip_protocol.limits import TAKEOVER_SECONDS
@@ -191,7 +192,7 @@ class Moving:
     @property
     def later_copy(self) -> Offer | None:
         """The offer to take over from a later copy. It stands after a no, until it is given up."""
-        later = self._situation.later
+        later, room = self._situation.later, self._situation.room
         if later is None or not later.can_take_over:
             return None
-        return offers.later_copy_offer(later)
+        return offers.later_copy_offer(later, room.rules if room else STANDARD)

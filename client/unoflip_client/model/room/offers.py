@@ -3,11 +3,15 @@
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from unoflip_client.model.news import LaterCopy, OutOfReach
 from unoflip_client.model.sentences import Wording, duration_text
 from unoflip_client.model.situation import Situation
+from unoflip_net.engine.rules import Rules
+from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import counted, in_sentence
-from unoflip_protocol.messages.outlines import comparison, describe
+from unoflip_protocol.messages.outlines import Outline, comparison, describe
 from unoflip_protocol.messages.requests import Answer, Claim, Request
 from unoflip_protocol.messages.updates import MemberView, Proposal
 
@@ -75,10 +79,10 @@ def takeover_offer(situation: Situation, lost: OutOfReach) -> Offer:
     return Offer("lost", "take_over", text, _TAKE_OVER, yes_label="take over")
 
 
-def later_copy_offer(later: LaterCopy) -> Offer:
+def later_copy_offer(later: LaterCopy, rules: Rules) -> Offer:
     details = [
-        describe("This table", later.current),
-        describe("Your copy of the table", later.kept),
+        describe("This table", _without_empty_scores(later.current, rules)),
+        describe("Your copy of the table", _without_empty_scores(later.kept, rules)),
     ]
     if not later.replaces_host:
         details.append("If you take over, whoever runs this table is asked to follow you.")
@@ -88,6 +92,12 @@ def later_copy_offer(later: LaterCopy) -> Offer:
     copy_id = ("copy", later.kept.address, later.kept.rounds_scored)
     text = later_text(later)
     return Offer(copy_id, "return_to_copy", text, _RETURN_TO_COPY, details=tuple(details))
+
+
+def _without_empty_scores(outline: Outline, rules: Rules) -> Outline:
+    if scoring_of(rules).are_worth_showing(score for _, score in outline.scores):
+        return outline
+    return replace(outline, scores=[])
 
 
 def proposal_offer(situation: Situation, proposal: Proposal) -> Offer | None:

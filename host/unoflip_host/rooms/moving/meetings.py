@@ -11,7 +11,6 @@ from unoflip_host.rooms.moving.precedence import Meeting, Side
 from unoflip_host.rooms.moving.standby import StandbyCopies
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.table.scheduler import Scheduler
-from unoflip_host.table.scoresheet import are_worth_showing
 from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import shown_name
@@ -137,7 +136,7 @@ class Meetings:
             outline,
             host=name_of(outline.host) if outline.host else None,
             address=laptop.addresses[0],
-            scores=scores if are_worth_showing(scoring, (score for _, score in scores)) else [],
+            scores=scores if scoring.are_worth_showing(score for _, score in scores) else [],
             people=[name_of(tag) for tag in outline.people or []],
             own_rounds=side.own_rounds,
         )
