@@ -119,7 +119,7 @@ class Nearby:
         at_machine: list[NearbyGame] = []
 
         def matches() -> list[NearbyGame]:
-            return self._titles_first(text, at_machine)
+            return self.titles_first(text, at_machine)
 
         asking = asyncio.create_task(self._keep_asking_machine(text, at_machine))
         try:
@@ -140,9 +140,9 @@ class Nearby:
     async def matching(self, query: str) -> list[NearbyGame]:
         """The games that a typed query means just now, by title or by a machine's name."""
         at_machine = [] if self.titled(query) else await self.at_machine(query)
-        return self._titles_first(query, at_machine)
+        return self.titles_first(query, at_machine)
 
-    def _titles_first(self, query: str, at_machine: list[NearbyGame]) -> list[NearbyGame]:
+    def titles_first(self, query: str, at_machine: list[NearbyGame]) -> list[NearbyGame]:
         """A title wins over a machine's name, even if it was heard after the machine answered."""
         return self.titled(query) or at_machine
 

@@ -60,8 +60,11 @@ class GuestDisplay(TerminalDisplay):
         self._redraws = redraws
         self._typed_at = 0.0
         self._extra_wait = 0.0  # for a screen that is slow to draw
+        self._early_notice = ""  # about typing that was dropped before the shell ran
 
     async def run(self, shell: Shell, on_open: Callable[[], None]) -> None:
+        if self._early_notice:
+            shell.notify(self._early_notice)
         try:
             with create_app_session(self.application.input, self.application.output):
                 await super().run(shell, on_open)
@@ -78,6 +81,8 @@ class GuestDisplay(TerminalDisplay):
         self._keys.reset()
         if self.application.is_running:
             self._shell.notify(notice)
+        else:
+            self._early_notice = notice
 
     def invalidate(self) -> None:
         now = self._loop.time()

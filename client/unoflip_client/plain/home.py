@@ -269,11 +269,11 @@ class Home:
 
     async def _machine(self, name: str) -> NearbyGame | None:
         """The game that a line with no command means, if it names a machine that has one."""
-        if not await self._nearby.at_machine(name):
+        at_machine = await self._nearby.at_machine(name)
+        if not at_machine:
             return None
         await self._listen()  # a title may yet win over it
-        games = await self._nearby.matching(name)
-        return games[0] if games else None
+        return self._nearby.titles_first(name, at_machine)[0]
 
     def _numbered(self, text: str) -> list[NearbyGame]:
         """The game that was listed under this number, if there is one."""

@@ -283,8 +283,16 @@ def test_sigterm_closes_the_host_and_exits_0(programs):
 
 
 @pytest.mark.parametrize("command", ["", "join "])
-async def test_a_machines_name_is_taken_at_home(machines, command):
+async def test_a_machines_name_is_taken_at_home_after_one_call(machines, command, monkeypatch):
+    asked, at_machine = [], nearby.Nearby.at_machine
+
+    async def note_and_ask(games, query):
+        asked.append(query)
+        return await at_machine(games, query)
+
+    monkeypatch.setattr(nearby.Nearby, "at_machine", note_and_ask)
     machines["annas-laptop"] = LOOPBACK
     async with running_host() as host, person(start="home") as ann:
         ann.type(f"{command}annas-laptop：{host.port}")
         await ann.hears(f"You are at {host.title}")
+    assert len(asked) == 1

@@ -105,8 +105,10 @@ class TerminalDisplay:
             if stroke.name in (Keys.ControlC, Keys.SIGINT):
                 self._shell.interrupt()
             elif stroke.name == Keys.ControlL:
+                self._shell.end_typing()
                 self.application.renderer.clear()
             elif stroke.name == Keys.ControlZ and self.owns_process:
+                self._shell.end_typing()  # or a held move would wait for the process to go on
                 self.application.suspend_to_background()
             elif not self._shell.press(stroke, pasted=_is_inside_paste(strokes, place)):
                 break

@@ -202,6 +202,11 @@ class Shell:
             if not (self.pages and self.pages[0].interrupt()):
                 self.exit()
 
+    def end_typing(self) -> None:
+        """Note a key that the display handles itself. It shows that the last key began no word."""
+        with self.guarded():
+            self.prose.release()
+
     def _wake(self) -> bool:
         """Note that the player did something. Returns whether a page should handle it."""
         self._notice = ""

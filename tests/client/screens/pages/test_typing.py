@@ -158,3 +158,14 @@ async def test_joined_text_is_typed_and_sent_whole_and_keeps_its_columns():
         await screen.drawn()
         assert f"\x1b7{family}\x1b8\x1b[6C" in screen.written
         assert screen.find("|")[0] == screen.find("<Bo>")[0] + len("<Bo> ") + 6
+
+
+@pytest.mark.parametrize("key", ["\x1a", "\x0c"], ids=["ctrl-z", "ctrl-l"])
+async def test_a_key_of_the_terminals_own_sends_the_held_move_first(key, monkeypatch):
+    async with on_turn("blue 5, blue 1") as screen:
+        monkeypatch.setattr(screen.app, "suspend_to_background", lambda: None)
+        await screen.wait(1)
+        await screen.send("d")
+        assert screen.host.moves == []
+        await screen.send(key)
+        assert screen.host.moves == [DRAW]
