@@ -30,7 +30,8 @@ MAX_BACKLOG = 1000  # updates that a slow bot has not seen yet
 def run_bot(plan: Plan, profile: Profile, spec: str) -> int:
     applicant = plan.applicant
     if not applicant.named:
-        applicant.name, applicant.named = bot_name(spec), True
+        applicant.name = bot_name(spec)
+        applicant.named = True
 
     async def play(bot: Bot) -> str:
         target = await find_target(plan.query, applicant.bind, profile.tickets().lost_games())
@@ -65,7 +66,8 @@ class BotPlayer:
     """Shows a bot every update of its seat, and sends the moves that it chooses."""
 
     def __init__(self, visit: Visit, bot: Bot) -> None:
-        self._visit, self._bot = visit, bot
+        self._visit = visit
+        self._bot = bot
         self._unseen: deque[TableUpdate] = deque(maxlen=MAX_BACKLOG)
         self._wake = asyncio.Event()
         visit.listeners.append(self._on_news)

@@ -46,9 +46,10 @@ class Visit:
         lesson: "Lesson | None" = None,
     ) -> None:
         # Only a host has seats to keep, rounds for the history, and a table that can move.
-        self._hosted = hosted = session if isinstance(session, Session) else None
-        started_host = hosted is not None and hosted.target.owner_code is not None
-        self.profile, self.clock = profile, clock
+        self._host_session = session if isinstance(session, Session) else None
+        started_host = isinstance(session, Session) and session.target.owner_code is not None
+        self.profile = profile
+        self.clock = clock
         self.client = Client(
             session.applicant,
             operator,
@@ -59,7 +60,7 @@ class Visit:
         self.situation = self.client.situation
         self._keeper = RoundKeeper(self.situation, profile.open_history, self._tell)
         self.listeners: list[Callable[[News], None]] = []
-        if hosted and profile.home:
+        if self._host_session and profile.home:
             self.listeners.append(self._keeper.on_news)
         self.has_left = False
         self._session = session
@@ -107,10 +108,7 @@ class Visit:
             await self._keeper.finish()
 
     def send(self, request: Request) -> asyncio.Future[Reply]:
-        """Send a request.
-
-        Its reply always comes, and listeners get it too, so none need await it.
-        """
+        """Send a request. Its reply always comes, and needn't be awaited: listeners get it too."""
         reply = self._session.send(request)
         self.client.sent(request)
         return reply
@@ -118,23 +116,23 @@ class Visit:
     def answer(self, offer: Offer, *, yes: bool) -> asyncio.Future[Reply] | None:
         """Answer an offer. Returns the host's reply, if anything had to be sent."""
         request = self.client.moving.answer(offer, yes=yes)
-        if yes and self._hosted and offer.purpose == "take_over":
-            self._hosted.take_over()
-        elif yes and self._hosted and offer.purpose == "return_to_copy":
-            self._hosted.return_to_later_copy()
+        if yes and self._host_session and offer.purpose == "take_over":
+            self._host_session.take_over()
+        elif yes and self._host_session and offer.purpose == "return_to_copy":
+            self._host_session.return_to_later_copy()
         return self.send(request) if request else None
 
     def give_up_later_copy(self) -> None:
-        if self._hosted:
-            self._hosted.give_up_later_copy()
+        if self._host_session:
+            self._host_session.give_up_later_copy()
 
     async def leave(self, *, close_host: bool) -> str:
         """Say goodbye to the host, and return a closing sentence. Cancel `run` afterwards."""
         self.has_left = True
         goodbye, closing = farewell(self.situation, close_host=close_host)
         await self._session.leave(goodbye)
-        if self._hosted and seat_is_void(self.situation):
-            self._hosted.forget_seat()
+        if self._host_session and seat_is_void(self.situation):
+            self._host_session.forget_seat()
         return closing
 
     async def _overcome(self, obstacle: Bye | UnsureOfSeat, ask: Ask | None) -> bool:
@@ -148,8 +146,8 @@ class Visit:
         return entry.answer(question, answer)
 
     def _hear(self, news: News) -> None:
-        if isinstance(news, Handover) and self._hosted and self.client.moving.take_consent():
-            self._hosted.host(news)
+        if isinstance(news, Handover) and self._host_session and self.client.moving.take_consent():
+            self._host_session.host(news)
         self._carry_out(self.client.hear(news, self.clock.time()))
 
     def _carry_out(self, outputs: list[Output]) -> None:

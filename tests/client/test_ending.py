@@ -113,9 +113,10 @@ def test_a_later_copy_shows_scores_only_if_the_rules_keep_any(scoring, has_score
 
 async def test_ten_players_and_many_rounds_fit_the_smallest_window():
     async with staged(Round.deal(make_rules({}), 10, 9, Random(0))) as screen:
-        end_match(
-            screen.host, [[(seat == n % 10) * (n + 7) for seat in range(10)] for n in range(20)]
-        )
+        gains = [[0] * 10 for _ in range(20)]
+        for number, row in enumerate(gains):
+            row[number % 10] = number + 7  # each seat wins in turn
+        end_match(screen.host, gains)
         await screen.wait(1)
         assert all(name in screen.text for name in NAMES) and "▄" in screen.text
         assert "+26" in screen.text and "+7 " not in screen.text

@@ -69,7 +69,9 @@ async def test_nothing_is_sent_for_a_seat_that_the_stand_in_has(front_end, force
 @pytest.mark.parametrize("armed", [True, False])
 async def test_the_call_goes_with_the_card_only_if_it_was_armed(front_end, armed):
     async with front_end(host := two_cards()) as player:
-        await player.do(*["call uno"] * armed, "play red 5")
+        if armed:
+            await player.do("call uno")
+        await player.do("play red 5")
         assert [move.uno for move in host.moves] == [armed]
         await player.do("call uno")
         assert host.moves[1:] == ([] if armed else [UNO])

@@ -16,6 +16,7 @@ from unoflip_net.storage import paths
 from unoflip_protocol.messages.guests import GatewayOrders
 
 SHUTDOWN_SECONDS = 3  # after its host has gone, the time that the gateway gets to stop by itself
+FULL_COLLECTION_THRESHOLD = 200  # smaller collections of garbage before a full one
 
 
 @click.command(hidden=True)
@@ -30,7 +31,7 @@ def gateway() -> None:
     # A full collection stalls every guest, so it leaves out the imported modules, and is rare.
     gc.freeze()
     young, middle, _ = gc.get_threshold()
-    gc.set_threshold(young, middle, 200)
+    gc.set_threshold(young, middle, FULL_COLLECTION_THRESHOLD)
 
     async def main() -> None:
         ending = asyncio.Event()

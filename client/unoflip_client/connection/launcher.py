@@ -31,12 +31,12 @@ class ResumableGame(Struct):
     players: list[str]
     round: int  # 0 in the lobby
     saved_at: float  # seconds since 1970
-    running: bool  # resuming it then only takes the owner's seat again
+    running: bool  # resuming it then only takes the founder's seat again
     moved: bool = False  # it went on at another host
 
 
 async def launch(hosting: Hosting, applicant: Applicant) -> Target:
-    """Start or resume a table, with the applicant as its owner. Raises UnoflipError."""
+    """Start or resume a table, with the applicant as its founder. Raises UnoflipError."""
     environment = dict(os.environ)
     if applicant.pin:
         environment["UNOFLIP_PIN"] = applicant.pin  # other users can read a command line

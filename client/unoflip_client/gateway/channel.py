@@ -36,6 +36,8 @@ log = logging.getLogger(__name__)
 
 
 class GuestChannel(asyncssh.SSHServerSession[bytes]):
+    """One guest's session. It runs a front end on their terminal, and hands it what they type."""
+
     def __init__(
         self, orders: GatewayOrders, guest: SshGuest, redraws: RedrawQueue, ending: asyncio.Event
     ) -> None:
@@ -44,10 +46,10 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         self._redraws = redraws
         self._ending = ending  # set when the whole gateway stops
         self._loop = asyncio.get_running_loop()
-        self._words: set[str] = set()  # of the command that followed the address
+        self._command_words: set[str] = set()  # what followed the address, such as "plain"
         self._visit: Visit | None = None
         self._staying: asyncio.Task[str] | None = None  # runs the front end
-        self._task: asyncio.Task[None] | None = None  # says goodbye when that ends
+        self._goodbye: asyncio.Task[None] | None = None  # waits for that to end
         self._reader: GuestDisplay | LineEditor | None = None  # takes what the guest types
         self._allowance = Allowance(limits.TYPING_RATE)
         self._muted_until = 0.0
@@ -70,7 +72,7 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
 
     def connection_lost(self, exc: Exception | None) -> None:
         """End the stay. The host keeps the seat, as it does after any lost connection."""
-        for task in (self._staying, self._task):
+        for task in (self._staying, self._goodbye):
             if task:
                 task.cancel()
         self._loop.call_later(1, self._connection.abort)  # ssh has hung up by then
@@ -80,11 +82,11 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         self._connection.abort()
 
     def shell_requested(self) -> bool:
-        return self._task is None
+        return self._goodbye is None
 
     def exec_requested(self, command: str) -> bool:
-        self._words = set(command.lower().split())
-        return self._task is None
+        self._command_words = set(command.lower().split())
+        return self._goodbye is None
 
     def session_started(self) -> None:
         channel = self._channel
@@ -92,23 +94,23 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
             self._send, channel.get_environment(), channel.get_terminal_type()
         )
         self._terminal.resize(*channel.get_terminal_size()[:2])
-        if not self._words <= COMMANDS:
+        if not self._command_words <= COMMANDS:
             channel.write_stderr(f"{ONLY_THE_GAME}\r\n".encode())
             channel.exit(1)
             return
         self._visit = visit = self._new_visit()
-        if self._terminal.can_draw and "plain" not in self._words:
+        if self._terminal.can_draw and "plain" not in self._command_words:
             self._reader = GuestDisplay(self._terminal, self._redraws)
             shell = Shell(visit.profile.settings, self._reader)
             stay = shell.run(partial(screens.stay, visit=visit))
         else:
-            if self._words == {"watch"} and not self._terminal.is_raw:
+            if self._command_words == {"watch"} and not self._terminal.is_raw:
                 self._terminal.write("For the full screen, add -t to the ssh command.\n")
             console = Console(lambda line: self._terminal.write(f"{line}\n"), interactive=True)
             self._reader = LineEditor(self._terminal, console)
             stay = plain.stay(console, visit)
         self._staying = asyncio.create_task(stay)
-        self._task = asyncio.create_task(self._see_through(self._staying, visit))
+        self._goodbye = asyncio.create_task(self._say_goodbye_after(self._staying, visit))
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         if isinstance(self._reader, GuestDisplay):
@@ -143,7 +145,7 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         # With no name, a player is asked for one, unless their key opens a seat.
         applicant = Applicant("", bind=orders.address, ssh=self._guest)
         applicant.way_out = WAY_OUT if self._terminal.is_raw else WAY_OUT_OF_A_PIPE
-        if "watch" in self._words:
+        if "watch" in self._command_words:
             applicant.name = user
             applicant.watch = True
         elif "-" in user and is_code(user):
@@ -151,7 +153,7 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         profile = Profile(None, Settings(animations=False))  # one process draws for all guests
         return Visit.to(target, applicant, profile, "person", self._loop)
 
-    async def _see_through(self, staying: asyncio.Task[str], visit: Visit) -> None:
+    async def _say_goodbye_after(self, staying: asyncio.Task[str], visit: Visit) -> None:
         """Wait until the stay or the gateway ends, and then write the last lines and hang up."""
         ending = asyncio.create_task(self._ending.wait())
         try:

@@ -19,8 +19,10 @@ from unoflip_client.screens.terminal.display import TerminalDisplay, color_depth
 from unoflip_client.screens.terminal.internals import limit_sequence_cache
 from unoflip_client.screens.toolkit.shell import Shell
 
-# How long a redraw may wait for others: a key's, one that may show that key's move, and the rest.
-KEY_SECONDS, MOVE_SECONDS, NEWS_SECONDS = 0, 0.2, 0.4
+# How long a redraw may wait for those of other guests.
+KEY_SECONDS = 0  # after a key
+MOVE_SECONDS = 0.2  # if it may show the move that the key made
+NEWS_SECONDS = 0.4  # otherwise
 ANSWER_SECONDS = 0.5  # for a move to come back from the host
 COST_FACTOR = 5  # a screen waits this many times as long as its last redraw took
 PASTE_START = "\x1b[200~"
@@ -34,14 +36,14 @@ class RedrawQueue:
 
     def add(self, redraw: Callable[[], None], due: float) -> None:
         if not self._due:
-            asyncio.get_running_loop().call_later(0, self._next)
+            asyncio.get_running_loop().call_later(0, self._draw_next)
         self._due[redraw] = min(due, self._due.get(redraw, due))
 
-    def _next(self) -> None:
+    def _draw_next(self) -> None:
         redraw = min(self._due, key=lambda each: self._due[each])
         del self._due[redraw]
         if self._due:
-            asyncio.get_running_loop().call_later(0, self._next)  # timers run after sockets
+            asyncio.get_running_loop().call_later(0, self._draw_next)  # timers run after sockets
         redraw()
 
 
@@ -101,7 +103,7 @@ class GuestDisplay(TerminalDisplay):
         self._extra_wait = COST_FACTOR * (self._loop.time() - began)
 
     def _guarded(self) -> AbstractContextManager[None]:
-        """A failure ends this guest's shell. Keys may come before there is one."""
+        """Make a failure end this guest's shell, if it runs: keys may come before it does."""
         return self._shell.guarded() if self.application.is_running else nullcontext()
 
 
@@ -165,11 +167,12 @@ class _Keys(Input):
         return f"guest-{id(self)}"
 
 
-class _Frames:
+class _UnwrappedFile:
     """A file that turns line wrapping off only for the length of each write."""
 
     def __init__(self, terminal: GuestTerminal) -> None:
-        self._terminal, self.encoding = terminal, terminal.encoding
+        self._terminal = terminal
+        self.encoding = terminal.encoding
 
     def write(self, text: str) -> None:
         self._terminal.write(f"\x1b[?7l{text}\x1b[?7h")
@@ -189,10 +192,10 @@ class _Output(Vt100_Output):
             return Size(terminal.rows, terminal.columns)
 
         term = terminal.environment.get("TERM")
-        super().__init__(cast(TextIO, _Frames(terminal)), size, term, enable_cpr=False)
+        super().__init__(cast(TextIO, _UnwrappedFile(terminal)), size, term, enable_cpr=False)
 
     def disable_autowrap(self) -> None:
-        pass  # `_Frames` does it
+        pass  # `_UnwrappedFile` does it
 
     def enable_mouse_support(self) -> None:
         self.write_raw("\x1b[?1000h\x1b[?1006h")  # clicks only: every motion would count as typing

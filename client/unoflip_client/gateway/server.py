@@ -141,7 +141,9 @@ class _Login(asyncssh.SSHServer):
     """
 
     def __init__(self, orders: GatewayOrders, redraws: RedrawQueue, ending: asyncio.Event) -> None:
-        self._orders, self._redraws, self._ending = orders, redraws, ending
+        self._orders = orders
+        self._redraws = redraws
+        self._ending = ending
         self._key: str | None = None
         self._channel: GuestChannel | None = None
 

@@ -39,18 +39,22 @@ class GuestTerminal:
 def _encoding(environment: Mapping[str, str]) -> str:
     """UTF-8, unless the terminal or its locale says otherwise. Windows' ssh names no locale."""
     locale = environment.get("LC_ALL") or environment.get("LC_CTYPE") or environment.get("LANG", "")
-    _, dot, charset = locale.partition(".")
-    is_legacy = locale in ("C", "POSIX") or (dot and "utf" not in charset.lower())
-    return "ascii" if is_legacy or environment["TERM"].startswith("vt") else "utf-8"
+    if locale in ("C", "POSIX") or environment["TERM"].startswith("vt"):
+        return "ascii"
+    _, _, charset = locale.partition(".")
+    if "." in locale and "utf" not in charset.lower():
+        return "ascii"
+    return "utf-8"
 
 
 class LineEditor:
     """Collects keys into lines for plain mode. On a raw terminal it also echoes and erases."""
 
     def __init__(self, terminal: GuestTerminal, console: Console) -> None:
-        self._terminal, self._console = terminal, console
+        self._terminal = terminal
+        self._console = console
         self._line = ""
-        self._previous = ""  # character
+        self._previous_char = ""
 
     def type(self, text: str) -> None:
         echo = "".join(self._take(char) for char in _ESCAPES.sub("", text))
@@ -60,7 +64,8 @@ class LineEditor:
     def _take(self, char: str) -> str:
         """Handle one character, and return its echo."""
         is_raw = self._terminal.is_raw
-        previous, self._previous = self._previous, char
+        previous = self._previous_char
+        self._previous_char = char
         if char == "\r" or (char == "\n" and previous != "\r"):
             self._console.feed(self._line)
             self._line = ""

@@ -64,10 +64,10 @@ class Client:
         self.lobby = LonelyLobby(self.situation)
         self.entry = Entry(self.situation, operator)
         self.moving = Moving(self.situation)
-        self._last_seen: TableUpdate | None = None  # on an earlier connection
-        self._new_host = False
+        self._last_seen: TableUpdate | None = None  # the last update of an earlier connection
+        self._host_has_changed = False
         self._replay: Replay | None = None
-        self._came_back_unasked = False  # and no key has been pressed since
+        self._reconnected_unattended = False  # no key has been pressed since it reconnected
 
     @property
     def deadline(self) -> float | None:
@@ -96,16 +96,16 @@ class Client:
                 self.hints.forget()
                 self._last_seen = table_before or self._last_seen
                 self.moving.new_connection()
-                self._came_back_unasked = not is_first_visit
+                self._reconnected_unattended = not is_first_visit
                 briefing = guest_briefing(
                     situation, is_first=is_first_visit, has_new_code=bool(news.code)
                 )
                 if briefing:
                     outputs.append(Said(None, briefing, prominent=True))
             case HostChanged():
-                self._new_host = True
+                self._host_has_changed = True
             case Reply():
-                self._answered(self._unanswered.pop(news.id, None))
+                self._drop_table_if_no_longer_watched(self._unanswered.pop(news.id, None))
             case StatusChanged():
                 self._unanswered.clear()  # no answer comes on another connection
         if self._operator != "bot":
@@ -144,18 +144,18 @@ class Client:
 
         The gateway reconnects by itself, so only a key shows that somebody is really there.
         """
-        if not (self._came_back_unasked and self.situation.status == "connected"):
+        if not (self._reconnected_unattended and self.situation.status == "connected"):
             return None
-        self._came_back_unasked = False
+        self._reconnected_unattended = False
         return Typed()
 
     def _catch_up(self, table: TableUpdate) -> list[Meanwhile]:
-        lines = catch_up(self._last_seen, table, new_host=self._new_host)
+        lines = catch_up(self._last_seen, table, new_host=self._host_has_changed)
         self._last_seen = None
-        self._new_host = False
+        self._host_has_changed = False
         return [Meanwhile(lines)] if lines else []
 
-    def _answered(self, request: Request | None) -> None:
+    def _drop_table_if_no_longer_watched(self, request: Request | None) -> None:
         table = self.situation.table
         looked_away = isinstance(request, Watch) and request.table is None
         if looked_away and table and table.view.seat is None:

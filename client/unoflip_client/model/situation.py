@@ -40,10 +40,12 @@ class Situation:
     def hear(self, news: News, now: float) -> None:
         match news:
             case TableUpdate():
-                self.table, self.table_at = news, now
+                self.table = news
+                self.table_at = now
                 self.recent.follow(news)
             case RoomUpdate():
-                self.room, self.room_at = news, now
+                self.room = news
+                self.room_at = now
             case Welcome():
                 self.game = news.game
                 self.member = news.member

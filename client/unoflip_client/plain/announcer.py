@@ -247,13 +247,15 @@ class Announcer:
                     self._hand_is_new = True
                 case Played(seat) if seat == view.seat:
                     has_played = True
-        awaits_call = len(view.hand) == 2 and not (self._moves.armed or update.stood_in)
+        awaits_call = len(view.hand) == 2 and not (self._moves.will_call_uno or update.stood_in)
         if has_played and awaits_call and update.state == "playing":
             self._say("You have two cards. Type uno now, and it is called with your next one.")
 
     def _say_turn(self, update: TableUpdate, seconds: float | None, *, with_hand: bool) -> None:
-        armed = self._moves.armed
-        self._say(*describe.turn_lines(update, seconds, with_hand=with_hand, uno_armed=armed))
+        will_call_uno = self._moves.will_call_uno
+        self._say(
+            *describe.turn_lines(update, seconds, with_hand=with_hand, will_call_uno=will_call_uno)
+        )
         if not (update.stood_in or update.view.phase == "drawn"):
             self._hand_is_new = False
 
@@ -287,7 +289,7 @@ class Announcer:
                 self._say_turn(update, update.seconds_left, with_hand=with_hand)
         elif view.plays or (on_turn.presence != "bot" and view.phase != "drawn"):
             # A bot's turn isn't announced, because it moves before that could be read out.
-            if not self._moves.armed:
+            if not self._moves.will_call_uno:
                 self._say(*describe.uno_reminder(view))
             self._say(prompt_text(update))
 

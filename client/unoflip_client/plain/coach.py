@@ -26,7 +26,7 @@ class Coach:
             self._console.say(self._log[-1])
         if move:
             command = _typed(moves.table.view, move)
-            if move.uno and not moves.armed:
+            if move.uno and not moves.will_call_uno:
                 command += " uno"
             self._console.say_last(f"Type {command}, and press Enter.")
 

@@ -29,7 +29,7 @@ class Console:
         self._ended = False
         self._arrived = asyncio.Event()
         self._asking = asyncio.Lock()
-        self._room = threading.Semaphore(MAX_WAITING_LINES)
+        self._free_places = threading.Semaphore(MAX_WAITING_LINES)  # in the queue of lines
 
     def say(self, *lines: str) -> None:
         self._said += lines
@@ -62,7 +62,7 @@ class Console:
         self.feed(None)
         self.stopped.set()
 
-    async def has_input(self) -> None:
+    async def wait_for_input(self) -> None:
         """Wait until `read` can return. Cancelling this loses no line."""
         await asyncio.sleep(0)  # a full pipe must not starve the connection
         while not self._lines and not self._ended:
@@ -71,11 +71,11 @@ class Console:
 
     async def read(self) -> str | None:
         """The next line that answers no question, or None at the end of input."""
-        await self.has_input()
+        await self.wait_for_input()
         while self._asking.locked():
             async with self._asking:
                 pass
-            await self.has_input()
+            await self.wait_for_input()
         return self._take()
 
     async def ask(self, question: str) -> str | None:
@@ -85,7 +85,7 @@ class Console:
         """
         async with self._asking:
             self.say(question)
-            await self.has_input()
+            await self.wait_for_input()
             answer = self._take()
         if self.stopped.is_set():
             await asyncio.Future()  # whoever heeds `stopped` cancels this
@@ -96,7 +96,7 @@ class Console:
             return None
         self._said_before = list(self._said) or self._said_before
         self._said.clear()
-        self._room.release()
+        self._free_places.release()
         return self._lines.popleft()
 
     def listen(self, source: BinaryIO, encoding: str) -> None:
@@ -106,7 +106,7 @@ class Console:
         def pump() -> None:
             with suppress(RuntimeError):  # the loop has closed
                 for line in read_lines(source, encoding):
-                    self._room.acquire()
+                    self._free_places.acquire()
                     loop.call_soon_threadsafe(self.feed, line)
                 loop.call_soon_threadsafe(self.feed, None)
 

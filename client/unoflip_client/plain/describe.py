@@ -114,14 +114,14 @@ def counts_lines(update: TableUpdate) -> list[str]:
 
 
 def turn_lines(
-    update: TableUpdate, seconds_left: float | None, *, with_hand: bool, uno_armed: bool
+    update: TableUpdate, seconds_left: float | None, *, with_hand: bool, will_call_uno: bool
 ) -> list[str]:
     """All that the player on turn needs to hear. The last line is the question."""
     view = update.view
     if update.stood_in:
         return ["The stand-in takes your turn."]
     # First, because a listener types their card as soon as they have heard it.
-    lines = [] if uno_armed else uno_reminder(view)
+    lines = [] if will_call_uno else uno_reminder(view)
     if view.phase != "drawn":
         lines += [*counts_lines(update), top_line(view)]
         if with_hand or view.phase == "color":

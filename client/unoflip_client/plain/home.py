@@ -115,7 +115,7 @@ class Home:
         self._profile = profile
         self._nearby = Nearby(plan.applicant.bind, self._on_change, profile.tickets().lost_games())
         self._offered: set[str] = set()  # the lost games that the player has been told of
-        self._listened = 0.0  # when every game has had the time to answer
+        self._answers_due_at = 0.0  # when every game has had the time to answer
         self._console = console
         self._say = console.say
         self._applicant = plan.applicant
@@ -142,7 +142,7 @@ class Home:
         return choice
 
     async def _choose(self, seek: bool, title: str | None) -> Choice | Literal["learn"] | None:
-        self._listened = asyncio.get_running_loop().time() + LIST_SECONDS
+        self._answers_due_at = asyncio.get_running_loop().time() + LIST_SECONDS
         async with self._nearby:
             if seek and (game := await self._seek(title)):
                 return self._applicant, game.target
@@ -163,7 +163,7 @@ class Home:
         """Wait for a game, unless the player types something first."""
         self._say("Looking for a game. You can also type an address, help or quit.")
         picking = asyncio.create_task(self._nearby.pick(title))
-        typing = asyncio.create_task(self._console.has_input())
+        typing = asyncio.create_task(self._console.wait_for_input())
         hint = "Still looking. Type the address on the host's screen, or run `unoflip doctor`."
         timer = asyncio.get_running_loop().call_later(SEARCH_SECONDS, self._say, hint)
         await asyncio.wait((picking, typing), return_when=asyncio.FIRST_COMPLETED)
@@ -240,15 +240,17 @@ class Home:
                 self._say(*HELP)
             case _ if line.isdecimal() or parse_address(line):
                 return self._applicant, await self._find(line)
-            case _ if not get_close_matches(word, COMMANDS) and (game := await self._machine(line)):
+            case _ if not get_close_matches(word, COMMANDS) and (
+                game := await self._game_at_machine(line)
+            ):
                 return self._applicant, game.target
             case _:
                 raise not_understood(line, COMMANDS)
         return None
 
-    async def _listen(self) -> None:
+    async def _wait_for_answers(self) -> None:
         """Give every game the time to answer."""
-        await asyncio.sleep(self._listened - asyncio.get_running_loop().time())
+        await asyncio.sleep(self._answers_due_at - asyncio.get_running_loop().time())
 
     async def _find(self, text: str) -> Target:
         """The game that a number, a title, a machine's name or an address means."""
@@ -257,7 +259,7 @@ class Home:
         games = self._numbered(text)
         if not games:
             if not (text and self._nearby.titled(text)):
-                await self._listen()
+                await self._wait_for_answers()
             games = self._numbered(text) or await self._nearby.matching(text)
         if len(games) > 1:
             raise UnoflipError("Several games are nearby: type join and the number of yours.")
@@ -267,12 +269,12 @@ class Home:
             raise self._nearby.machine_trouble or nothing
         return games[0].target
 
-    async def _machine(self, name: str) -> NearbyGame | None:
+    async def _game_at_machine(self, name: str) -> NearbyGame | None:
         """The game that a line with no command means, if it names a machine that has one."""
         at_machine = await self._nearby.at_machine(name)
         if not at_machine:
             return None
-        await self._listen()  # a title may yet win over it
+        await self._wait_for_answers()  # a title may yet win over it
         return self._nearby.titles_first(name, at_machine)[0]
 
     def _numbered(self, text: str) -> list[NearbyGame]:
@@ -297,7 +299,7 @@ class Home:
         return await start_host(self._console, hosting, self._applicant)
 
     async def _take_over(self, title: str) -> Choice:
-        await self._listen()
+        await self._wait_for_answers()
         if not (lost := self._nearby.lost(title)):
             raise UnoflipError("There is no lost game that this laptop could host.")
         return self._applicant, lost[0].target(take_over=True)
@@ -312,7 +314,7 @@ class Home:
         return await start_host(self._console, Hosting(game.solo, game.id), self._applicant)
 
     async def _list(self) -> None:
-        (saved, damage), _ = await asyncio.gather(saved_games(), self._listen())
+        (saved, damage), _ = await asyncio.gather(saved_games(), self._wait_for_answers())
         if self._listed:
             self._say(*map(self._game_line, self._nearby.games))
         else:

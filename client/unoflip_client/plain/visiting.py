@@ -50,8 +50,10 @@ async def stay(console: Console, visit: Visit) -> str:
             obeying.result()
         if visit.situation.room is None and visit.situation.lost and not console.interactive:
             raise UnoflipError("The host can't be reached: join again once it is back.")
-        close_host = commands.running.close_host
-        if close_host is None:
+        departure = commands.running.departure
+        if departure in ("leave", "close"):
+            close_host = departure == "close"
+        else:  # the player quit, or the input ended
             close_host = ways_out(visit.situation)[0].closes_host
         return await visit.leave(close_host=close_host)
     finally:
@@ -93,7 +95,7 @@ async def _obey(console: Console, visit: Visit, commands: Commands, coach: Coach
     if situation.match_is_under_way or situation.starts_at_once:
         await until(visit, lambda: situation.table)
     lesson = visit.client.lesson
-    while not commands.running.done:
+    while commands.running.departure == "stay":
         if not commands.running.is_asking:
             coach.speak()
         if lesson and lesson.is_over:
@@ -107,5 +109,5 @@ async def _obey(console: Console, visit: Visit, commands: Commands, coach: Coach
 async def _stopped(console: Console, visit: Visit) -> None:
     """Wait until the console is stopped, as by Ctrl-C, and the visit can be left in order."""
     await console.stopped.wait()
-    if visit.situation.started_host:  # only its owner's seat can close the new host
+    if visit.situation.started_host:  # the new host can be closed only from a seat at it
         await until(visit, lambda: visit.situation.room)

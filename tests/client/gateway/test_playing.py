@@ -85,10 +85,11 @@ async def test_ways_back_to_a_seat(table, ssh, way):
         await says(first, "Your hand")
         code, hand = re.search(r"name: (\S+)", first.out)[1], re.search("Your hand.*", first.out)[0]
         await drop(ann, first, "Bo")
-        key = "bo" if way.startswith("key") else "other" if way == "other key" else None
-        again = await seated(
-            ssh, "Bob" if "another" in way else "Bo", code.lower() * (way == "code"), key=key
-        )
+        key = "other" if way == "other key" else None
+        if way.startswith("key"):
+            key = "bo"
+        user = "Bob" if "another" in way else "Bo"
+        again = await seated(ssh, user, code.lower() if way == "code" else "", key=key)
         if way == "asking":
             await says(again, "Is it yours?")
             again.type("yes")

@@ -61,7 +61,7 @@ class Lesson:
         left, right, *_ = (other for other in OTHERS if name_key(other) != name_key(name))
         self._names = [name, left, right]
         self._words = {"left": left, "right": right, **instructions._asdict()}
-        # Too few cards are drawn for a reshuffle.
+        # `list` serves as the shuffle, since too few cards are drawn for one ever to be needed.
         self._round = Round.from_deck(STANDARD, PLAYERS, DEALER, stacked_deck(), list)
         self._match = Match(STANDARD, [0] * PLAYERS, DEALER)
         self._step = 0

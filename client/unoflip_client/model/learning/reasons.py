@@ -117,6 +117,7 @@ class _Move:
         self.kept = [card.face for card in kept_cards]
         known_backs = verdict.my_backs
         self.kept_backs = [known_backs[card.id] for card in kept_cards if card.id in known_backs]
+        # How many of the kept cards are of that colour.
         self.followers = len([face for face in self.kept if COLOR_OF[face] == self.color])
         self.goes_again = "again.follows" in features
         self.victim = neighbor(view, 1)
@@ -143,6 +144,7 @@ class _Move:
         return _AS_NOUN[self.action.do]
 
     def who(self, seat: int) -> str:
+        """A player's name with the size of their hand, such as "Bo (2 cards)"."""
         return f"{called(self.update, seat)} ({counted(self.view.seats[seat].count, 'card')})"
 
     def with_warning(self, sentence: str) -> str:
@@ -212,8 +214,9 @@ def _not_bluffing(move: _Move, other: _Move) -> str | None:
 
 
 def _following(move: _Move, other: _Move) -> str | None:
-    no_better = "color.held" in other.features and other.followers >= move.followers
-    if "color.held" not in move.features or not move.followers or no_better:
+    if "color.held" not in move.features or not move.followers:
+        return None
+    if "color.held" in other.features and other.followers >= move.followers:
         return None
     held = counted(move.followers, f"{move.color} card")
     return f"It leaves {move.color} in play, and you still hold {held} to follow."

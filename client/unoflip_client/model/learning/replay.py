@@ -38,7 +38,8 @@ class Replay:
 
     def __init__(self, records: Mapping[int, Record], number: int, seat: int | None) -> None:
         """`records` are the rounds of one match, by number. With no seat, all hands are open."""
-        self.records, self.seat = records, seat
+        self.records = records
+        self.seat = seat
         self._load(number)
 
     def _load(self, number: int) -> None:
@@ -50,7 +51,7 @@ class Replay:
         self.number = number
         self.record = record
         self.step = 0
-        self.last = len(steps) - 1
+        self.last = len(steps) - 1  # the number of the last step
         self.players = [Player(seat, shown_name(record.players[seat]), 0, "here") for seat in seats]
         self._steps = steps
         self._moves = [(seat, action) for seat, action, _ in game.history]

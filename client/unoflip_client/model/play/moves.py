@@ -30,9 +30,10 @@ class Moves:
         self, situation: Situation, unanswered: dict[int, Request], auto_uno: Callable[[], bool]
     ) -> None:
         self._auto_uno = auto_uno
-        self._called = False  # UNO, ahead of the card that it goes with
+        self._called_ahead = False  # the player has called UNO before playing the card
         self.deadline: float | None = None  # for the forced move
-        self._situation, self._unanswered = situation, unanswered
+        self._situation = situation
+        self._unanswered = unanswered
         self._forced: tuple[int, int, Action] | None = None  # its table, prompt and action
         self._round: tuple[int, int] | None = None
 
@@ -47,11 +48,11 @@ class Moves:
         return table
 
     @property
-    def armed(self) -> bool:
+    def will_call_uno(self) -> bool:
         """Whether the UNO call goes with the next card."""
         table = self._situation.table
         has_two_cards = table is not None and len(table.view.hand) == 2
-        return self._called or (has_two_cards and self._auto_uno())
+        return self._called_ahead or (has_two_cards and self._auto_uno())
 
     @property
     def waiting(self) -> bool:
@@ -67,7 +68,7 @@ class Moves:
     def make(self, action: Action, *, uno: bool = False) -> Move:
         """The request for an action.
 
-        A card takes the UNO call along if `uno` or `armed` says so.
+        A card takes the UNO call along if `uno` or `will_call_uno` says so.
         """
         table, view = self.table, self.table.view
         offered = as_offered(action, len(view.hand), view.rules)
@@ -75,14 +76,14 @@ class Moves:
             raise UnoflipError(str(why_not(view, action)))
         if self.waiting and offered not in (UNO, CATCH):
             raise UnoflipError("Your last move is still on its way.")
-        called = structs.replace(offered, uno=offered.uno and (uno or self.armed))
+        called = structs.replace(offered, uno=offered.uno and (uno or self.will_call_uno))
         return Move(table.table, table.prompt, called)
 
     def call_uno(self) -> Move | None:
         """Call UNO. Returns a late call to send, or None if it will go with the next card."""
         view = self.table.view
         if len(view.hand) == 2 and view.phase != "over":
-            self._called = True
+            self._called_ahead = True
             return None
         return self.make(UNO)
 
@@ -92,12 +93,12 @@ class Moves:
         return Back() if connected and table and table.stood_in else None
 
     def follow(self, table: TableUpdate) -> list[Request]:
-        """Keep the armed call in step with a new update."""
+        """Drop an early UNO call that no longer applies, or send it if its card has gone."""
         view = table.view
-        armed = self._called and self._round == (table.table, table.round)
+        has_called = self._called_ahead and self._round == (table.table, table.round)
         self._round = table.table, table.round
-        self._called = armed and len(view.hand) == 2
-        late = armed and UNO in view.actions  # it was armed while the card was on its way
+        self._called_ahead = has_called and len(view.hand) == 2
+        late = has_called and UNO in view.actions  # it was called while the card was on its way
         return [self.make(UNO)] if late else []
 
     def plan_forced_move(self, now: float) -> None:

@@ -65,15 +65,26 @@ def answer_risks(update: TableUpdate) -> dict[str, str]:
         return {}
     attacker = called(update, penalty.seat)
     held = evidence(view.rules, penalty.kind, penalty.top_before, penalty.color_before)
-    my_cards = their_cards = str(penalty.count)
+    extra = FAILED_CHALLENGE_CARDS
     if penalty.kind == "wild_draw_color":
-        my_cards = their_cards = f"until {view.color}"
+        color = view.color
+        if_bluff = f"If {attacker} held {held}, they draw until {color} and you play on."
         if view.rules.wild_stops_draw_color:
-            my_cards = f"until {view.color} or a wild"
+            accept = f"You draw until {color} or a wild and lose your turn."
+            if_not = (
+                f"If not, you draw until {color} or a wild, then {extra} more, and lose your turn."
+            )
+        else:
+            accept = f"You draw until {color} and lose your turn."
+            if_not = f"If not, you draw until {color}, then {extra} more, and lose your turn."
+    else:
+        count = penalty.count
+        accept = f"You draw {count} and lose your turn."
+        if_bluff = f"If {attacker} held {held}, they draw {count} and you play on."
+        if_not = f"If not, you draw {count}, then {extra} more, and lose your turn."
     risks = {
-        "accept": f"You draw {my_cards} and lose your turn.",
-        "challenge": f"If {attacker} held {held}, they draw {their_cards} and you play on."
-        f" If not, you draw {my_cards}, then {FAILED_CHALLENGE_CARDS} more, and lose your turn.",
+        "accept": accept,
+        "challenge": f"{if_bluff} {if_not}",
         "play": f"You draw nothing, and {called(update, view.next_seat)} faces the whole total.",
     }
     offered = {action.do for action in view.actions}

@@ -44,7 +44,8 @@ class Question(NamedTuple):
 
 class Entry:
     def __init__(self, situation: Situation, operator: Operator) -> None:
-        self._situation, self._operator = situation, operator
+        self._situation = situation
+        self._operator = operator
         self._suggestion = ""  # for an ssh guest's name
 
     def question_after(self, obstacle: Bye | UnsureOfSeat) -> Question | None:

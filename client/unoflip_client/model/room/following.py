@@ -29,7 +29,7 @@ class Copies:
     ) -> None:
         self.newest = newest  # from the host that was reached last
         self.later = list(later)
-        self.given_up = list(given_up)  # by this player, or by whoever ran their table
+        self.given_up = list(given_up)  # courses that this player or an owner gave up
 
     @property
     def best(self) -> Standby | None:
@@ -41,7 +41,7 @@ class Copies:
     @property
     def laptops(self) -> list[Laptop]:
         """The laptops that the copies list. This game is believed to turn up only on those."""
-        copies = filter(None, [self.newest, *self.later])
+        copies = [self.newest, *self.later] if self.newest else self.later
         return list(dict.fromkeys(laptop for copy in copies for laptop in copy.laptops))
 
     @property
@@ -85,7 +85,7 @@ class Copies:
 
     def _lacked_by(self, course: Course) -> list[Standby]:
         """The copies that are still wanted, and have rounds which that course lacks."""
-        copies = filter(None, [*self.later, self.newest])
+        copies = [*self.later, self.newest] if self.newest else self.later
         wanted = [copy for copy in copies if _course_of(copy) not in self.given_up]
         return [copy for copy in wanted if _course_of(copy).missing_from(course)]
 

@@ -59,10 +59,12 @@ def code_text(situation: Situation, code: str) -> str:
     room = situation.room
     address = room.addresses[:1] if room else []
     command = " ".join(["unoflip join", *address, "--code", code])
-    text = f"To move your seat, run this on the other laptop: {command}"
     if room and room.ssh_port:
-        text += " (or over ssh, type the code for your name)"
-    return text
+        return (
+            f"To move your seat, run this on the other laptop: {command}"
+            " (or over ssh, type the code for your name)"
+        )
+    return f"To move your seat, run this on the other laptop: {command}"
 
 
 def why_no_takeover(situation: Situation) -> str:
@@ -80,12 +82,14 @@ class Moving:
 
     def __init__(self, situation: Situation) -> None:
         self._situation = situation
-        self._answered: set[Hashable] = set()  # on this connection
-        self._accepted = False  # to host the table
+        self._answered: set[Hashable] = set()  # the offers answered on this connection
+        self._agreed_to_host = False
         self._told_of: Outline | None = None  # the later copy that this host has heard of
-        self._search: Literal["open", "over"] = "open"  # for an empty seat of the player's own
-        self._not_mine: set[int] = set()
-        self._exit: Literal["stay", "asked", "handing_over"] = "stay"  # quitting by a handover
+        # Whether an empty seat may still turn out to be the player's own.
+        self._seat_search: Literal["open", "over"] = "open"
+        self._offered_seats: set[int] = set()  # those that the player has answered about
+        # How far a player has come who quits by handing the table over.
+        self._exit: Literal["stay", "asked", "handing_over"] = "stay"
 
     @property
     def offer(self) -> Offer | None:
@@ -112,16 +116,17 @@ class Moving:
 
         No host may start a program on this laptop unasked.
         """
-        accepted, self._accepted = self._accepted, False
-        return accepted
+        agreed = self._agreed_to_host
+        self._agreed_to_host = False
+        return agreed
 
     def answer(self, offer: Offer, *, yes: bool) -> Request | None:
         self._answered.add(offer.id)
         if yes and offer.purpose == "host":
-            self._accepted = True
+            self._agreed_to_host = True
         if isinstance(offer.yes, Claim):
-            self._not_mine.add(offer.yes.member)
-            self._search = "over" if yes else "open"
+            self._offered_seats.add(offer.yes.member)
+            self._seat_search = "over" if yes else "open"
         return offer.yes if yes else offer.no
 
     def hand_over(self, member: int, *, then_leave: bool) -> HandOver:
@@ -130,7 +135,7 @@ class Moving:
 
     def new_connection(self) -> None:
         self._answered = set()
-        self._accepted = False
+        self._agreed_to_host = False
         self._told_of = None
 
     def follow(self, room: RoomUpdate) -> list[News | Request]:
@@ -161,11 +166,11 @@ class Moving:
         """An empty seat that has the player's name; or any, if they came with a stale code."""
         situation = self._situation
         room, applicant = situation.room, situation.applicant
-        if room is None or self._search == "over":
+        if room is None or self._seat_search == "over":
             return None
         if any(p.kind == "seat" and p.by == situation.member for p in room.proposals):
             return None
-        seats = [seat for seat in empty_seats(situation) if seat.id not in self._not_mine]
+        seats = [seat for seat in empty_seats(situation) if seat.id not in self._offered_seats]
         namesakes = [seat for seat in seats if name_key(seat.name) == name_key(applicant.name)]
         if applicant.ssh and applicant.ssh.lost_code:
             guests = [seat for seat in seats if seat.id in room.missing_guests]
@@ -176,7 +181,7 @@ class Moving:
         """Say how to get a seat's code, at a table where nobody can give an empty seat away."""
         if can_claim(self._situation) or (seat := self._likely_seat()) is None:
             return []
-        self._search = "over"
+        self._seat_search = "over"
         advice = (
             f"{in_sentence(seat.name)}'s seat is empty. If it is yours, ask for a code"
             " (`unoflip admin reseat` on the hosting machine), and join with that."

@@ -14,8 +14,8 @@ from unoflip_protocol.messages.requests import AskToPause, Pause
 
 # The mean worth of a losing hand among `normal` bots is about this times the root of the hand size.
 HAND_POINTS = 19
-DRAWING_ON = 1.45  # times that, with draw_until_playable
-LONG_MATCH = 30  # rounds; a longer one is worked out from a smaller target
+DRAW_UNTIL_PLAYABLE_FACTOR = 1.45  # a losing hand is worth this much more under that rule
+LONG_MATCH = 30  # rounds; a longer match is played to a smaller target, and scaled up
 TRIAL_MATCHES = 51
 
 
@@ -51,7 +51,7 @@ def likely_rounds(rules: Rules, players: int) -> int:
     scoring = scoring_of(rules)
     mean_hand = HAND_POINTS * sqrt(rules.hand_size)
     if rules.draw_until_playable:
-        mean_hand *= DRAWING_ON
+        mean_hand *= DRAW_UNTIL_PLAYABLE_FACTOR
     scale = max(rules.target / (LONG_MATCH * mean_hand), 1)
 
     def play_match() -> int:

@@ -54,7 +54,7 @@ class Commands:
 
     async def _is_answer(self, line: str) -> bool:
         """Take a line as the answer to an open question. Any other line drops the question."""
-        if name_key(line) == "repeat":  # but it may be the question that wasn't heard
+        if name_key(line) == "repeat":  # the question stays, as it may be what wasn't heard
             return False
         return await self._playing.finishes_play(line) or await self.running.answers_question(line)
 

@@ -26,8 +26,10 @@ class Group:
     bare: dict[str, Callable[[], Awaitable[None] | None]]  # with nothing after their word
 
     def __init__(self, visit: Visit, console: Console) -> None:
-        self._visit, self._situation = visit, visit.situation
-        self._console, self._say = console, console.say
+        self._visit = visit
+        self._situation = visit.situation
+        self._console = console
+        self._say = console.say
 
     @property
     def _room(self) -> RoomUpdate:

@@ -110,8 +110,11 @@ class Playing(Group):
 
     async def _play(self, text: str) -> None:
         view = self._moves.table.view
-        if text.lower() in ("", "it", "uno") and view.drawn is not None:
-            text = f"{view.face(view.drawn)} {text.lower().removeprefix('it')}"
+        if view.drawn is not None:  # the card that was just drawn needn't be named
+            if text.lower() in ("", "it"):
+                text = view.face(view.drawn)
+            elif text.lower() == "uno":
+                text = f"{view.face(view.drawn)} uno"
         play = self._parse(text)
         if play is None:
             raise UnoflipError("Name a card, as in play red 7, play teal skip or play wild blue.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import Literal
 
 from unoflip_client.model.plan import SPEEDS
 from unoflip_client.model.room import invitations, moving, pacing, readiness
@@ -21,12 +22,14 @@ from unoflip_net.text import in_sentence, listed, name_key
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.messages import requests as rq
 
+# Whether the player has asked to go, and how. "quit" takes the first of the ways out.
+Departure = Literal["stay", "quit", "leave", "close"]
+
 
 class Running(Group):
     def __init__(self, visit: Visit, console: Console) -> None:
         super().__init__(visit, console)
-        self.done = False  # the player has asked to go
-        self.close_host: bool | None = None  # None takes the first way out
+        self.departure: Departure = "stay"
         self.asked_to_quit = False  # so a handover that follows is a way of leaving
         self._moving = visit.client.moving
         self._on_yes: Callable[[], Awaitable[None]] | None = None  # of the open question
@@ -61,8 +64,8 @@ class Running(Group):
             "resume": lambda: self._ask(rq.Pause(False)),
             "end": lambda: self._confirm("End the match?", partial(self._ask, rq.EndMatch())),
             "quit": self._quit,
-            "leave": partial(self._go, close_host=False),
-            "close": partial(self._go, close_host=True),
+            "leave": partial(self._depart, "leave"),
+            "close": partial(self._depart, "close"),
         }
 
     async def answers_question(self, line: str) -> bool:
@@ -200,9 +203,9 @@ class Running(Group):
                 self.asked_to_quit = True
                 self._say(f"Or pass the table on, and then leave: handover {listed(names, 'or')}.")
         else:
-            await self._confirm(first.question, self._go)
+            await self._confirm(first.question, partial(self._depart, "quit"))
 
-    async def _go(self, close_host: bool | None = None) -> None:
-        if close_host and not self._situation.is_owner:
+    async def _depart(self, departure: Departure) -> None:
+        if departure == "close" and not self._situation.is_owner:
             raise UnoflipError("Only whoever runs the table can close it. Type quit to leave.")
-        self.done, self.close_host = True, close_host
+        self.departure = departure

@@ -10,7 +10,7 @@ from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, Color, Face, Sid
 
 HUGE, LARGE, SMALL = (17, 11), (11, 7), (9, 5)  # columns and rows
 SLIM_WIDTH = 5  # the least that holds a large numeral
-FRAMED_FROM = 7  # columns
+OUTLINED_FROM = 7  # the least width of a card that has an outline
 _OTHER_SIDE: dict[Side, Side] = {"light": "dark", "dark": "light"}
 
 
@@ -120,24 +120,24 @@ def draw_mini(canvas: Canvas, face: Face, muted: bool) -> None:
 @remembered
 def draw_covered(canvas: Canvas, face: Face, shown: int, muted: bool = False) -> None:
     """Draw a card that another will cover, all but its first `shown` columns."""
-    color, room = COLOR_OF[face], shown - 1
+    color, space = COLOR_OF[face], shown - 1
     card = canvas.area(0, 0, canvas.width, canvas.height, _paper(face, canvas.theme, muted))
     card.outline()
     short = KINDS[KIND_OF[face]].short
-    if len(short) > room:
+    if len(short) > space:
         short = short.replace("W+", "+")
-    card.put(1, 1, short[:room])
-    card.put(1, max(card.height - 2, 2), _color_label(color, room))
+    card.put(1, 1, short[:space])
+    card.put(1, max(card.height - 2, 2), _color_label(color, space))
 
 
-def _color_label(color: Color | None, room: int) -> str:
+def _color_label(color: Color | None, space: int) -> str:
     """The longest label for a colour that fits so many columns."""
     short, long = COLOR_LABELS[color]
-    if len(long) <= room:
+    if len(long) <= space:
         return long
-    if len(short) <= room:
+    if len(short) <= space:
         return short
-    return short[-1:] if room > 0 else ""  # pink and purple share their first letter
+    return short[-1:] if space > 0 else ""  # pink and purple share their first letter
 
 
 @remembered
@@ -175,7 +175,7 @@ def _draw_blank(canvas: Canvas, face: Face, muted: bool, selected: bool) -> Canv
     """Draw a card's paper and edge, and return the card."""
     theme, width, height = canvas.theme, canvas.width, canvas.height
     card = canvas.area(0, 0, width, height, _paper(face, theme, muted))
-    if selected or width >= FRAMED_FROM or (muted and not theme.has_tints):
+    if selected or width >= OUTLINED_FROM or (muted and not theme.has_tints):
         card.outline(DOUBLE if selected else SINGLE)
     elif canvas.frame.ascii:
         canvas.area(width - 1, 0, 1, height).fill(" ")
@@ -209,8 +209,8 @@ def _picture(kind: str, width: int, height: int, ascii: bool) -> list[str]:
         return next(words for words in wordings if max(map(len, words)) <= width)
     pictures = [picture.split("|") for picture in _PICTURES.get(kind, ())]
     if not pictures:
-        figures = short.removeprefix("W")
-        pictures = [numerals(figures), numerals(figures[0])]
+        digits = short.removeprefix("W")
+        pictures = [numerals(digits), numerals(digits[0])]
     if height >= 5:
         pictures = [lines for small in pictures for lines in (_doubled(small), small) if lines]
     lines = next(lines for lines in pictures if len(lines[0]) <= width and len(lines) <= height)

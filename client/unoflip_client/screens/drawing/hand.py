@@ -30,11 +30,11 @@ def draw_hand(
     If `playable` is given, those cards are raised and the others are muted. `drawn` are marked as
     new.
     """
-    room = canvas.width // len(hand)
-    if room < SLIM_WIDTH:
+    space = canvas.width // len(hand)
+    if space < SLIM_WIDTH:
         return _draw_rows(canvas, hand, playable, selected, click, drawn)
-    width, height = _card_size(room, canvas.height - 1)
-    pitch = min(width + 1, room)
+    width, height = _card_size(space, canvas.height - 1)
+    pitch = min(width + 1, space)
     left = (canvas.width - pitch * (len(hand) - 1) - width) // 2
     top = (canvas.height - height - 1) // 2
     for place, card in enumerate(hand):
@@ -53,9 +53,9 @@ def draw_hand(
     return len(hand)
 
 
-def _card_size(room: int, rows: int) -> tuple[int, int]:
+def _card_size(space: int, rows: int) -> tuple[int, int]:
     """The largest card that leaves a gap, and isn't much higher than it is wide."""
-    widest = max(room - 1, SLIM_WIDTH)
+    widest = max(space - 1, SLIM_WIDTH)
     if widest % 2 == 0:
         widest -= 1  # a numeral is centred in an odd width
     sizes = [size for size in (HUGE, LARGE) if size[1] <= min(rows, widest + 2)]

@@ -83,8 +83,8 @@ def lay_out(canvas: Canvas, update: TableUpdate, band: int, kept_free: int = 0) 
     main = canvas.area(0, 1, table_width(canvas), prompt_y - 1)
     has_side_log = main.width < width
     rows_below = kept_free if has_side_log else max(SHORTEST_LOG, kept_free)
-    room = main.area(0, 0, main.width, main.height - rows_below)
-    ring, felt, scale = _ring(room, len(update.players), centred=has_side_log)
+    space = main.area(0, 0, main.width, main.height - rows_below)
+    ring, felt, scale = _ring(space, len(update.players), centred=has_side_log)
     if has_side_log:
         panel = canvas.area(main.width, 1, width, main.height)
         panel.area(0, 0, 1, panel.height).fill("│", canvas.theme.dim)
@@ -126,7 +126,7 @@ def _sitting(players: int) -> tuple[int, int]:
     return per_side, players - 1 - 2 * per_side
 
 
-def _ring(room: Canvas, players: int, *, centred: bool) -> tuple[Canvas, Canvas, Scale]:
+def _ring(space: Canvas, players: int, *, centred: bool) -> tuple[Canvas, Canvas, Scale]:
     """The ring, the felt within it, and their scale, which is the largest that fits."""
     per_side, opposite = _sitting(players)
     for scale in _SCALES:
@@ -134,7 +134,7 @@ def _ring(room: Canvas, players: int, *, centred: bool) -> tuple[Canvas, Canvas,
         side_rows = per_side * (scale.plate + scale.gap) - scale.gap
         lowest_felt = max(scale.discard[1] + 2, side_rows)
         columns, rows = scale.least
-        if columns <= room.width and max(rows, rows_above + lowest_felt) <= room.height:
+        if columns <= space.width and max(rows, rows_above + lowest_felt) <= space.height:
             break
     # Where rows are too few for a fan above the felt, a single opponent sits to its left.
     opponent_beside = players == 2 and scale is _SCALES[-1]
@@ -142,20 +142,20 @@ def _ring(room: Canvas, players: int, *, centred: bool) -> tuple[Canvas, Canvas,
         rows_above = 0
 
     wanted_felt = max(lowest_felt, scale.discard[1] + 2 + 2 * scale.margin)
-    felt_height = min(wanted_felt, room.height - rows_above)
-    spare_rows = room.height - rows_above - felt_height
+    felt_height = min(wanted_felt, space.height - rows_above)
+    spare_rows = space.height - rows_above - felt_height
     top = 1 if spare_rows > 2 else 0
     if centred:
         top = spare_rows // 3
-    side_margins = 2 if room.width > 84 else 0
-    width = min(room.width - side_margins, WIDEST_RING)
-    ring = room.area((room.width - width) // 2, top, width, rows_above + felt_height)
+    side_margins = 2 if space.width > 84 else 0
+    width = min(space.width - side_margins, WIDEST_RING)
+    ring = space.area((space.width - width) // 2, top, width, rows_above + felt_height)
 
     tenths = 4 if per_side or opponent_beside else 6
     felt_width = max(_piles_width(scale) + 2, width // 10 * tenths)
     x = width - felt_width if opponent_beside else (width - felt_width) // 2
     felt = ring.area(x, rows_above, felt_width, felt_height)
-    felt.paper = room.theme.felt
+    felt.paper = space.theme.felt
     return ring, felt, scale
 
 
@@ -190,15 +190,15 @@ def _seat_boxes(update: TableUpdate, ring: Box, felt: Box, scale: Scale) -> dict
         return {near: own, 1 - near: Box(ring.x, ring.y, felt.x - ring.x - 1, BESIDE_PLATE)}
     left, right, far = [], [], []
     for place in range(per_side):
-        room = (felt.height + scale.gap) // per_side
-        height = NARROW_PLATE if scale is _SCALES[-1] and room > NARROW_PLATE else scale.plate
-        y = felt.y + place * room + (room - scale.gap - height) // 2
+        space = (felt.height + scale.gap) // per_side
+        height = NARROW_PLATE if scale is _SCALES[-1] and space > NARROW_PLATE else scale.plate
+        y = felt.y + place * space + (space - scale.gap - height) // 2
         width = felt.x - ring.x - 1
         left.append(Box(ring.x, y, width, height))
         right.append(Box(felt.x + felt.width + 1, y, width, height))
     for place in range(opposite):
-        room = min((ring.width + 2) // opposite, felt.width + WIDER_THAN_FELT, WIDEST_SEAT)
-        x = ring.x + (ring.width + 2 - room * opposite) // 2 + place * room
-        far.append(Box(x, ring.y, room - 2, scale.plate))
+        space = min((ring.width + 2) // opposite, felt.width + WIDER_THAN_FELT, WIDEST_SEAT)
+        x = ring.x + (ring.width + 2 - space * opposite) // 2 + place * space
+        far.append(Box(x, ring.y, space - 2, scale.plate))
     clockwise = [own, *reversed(left), *far, *right]
     return {(near + step) % count: box for step, box in enumerate(clockwise)}

@@ -54,9 +54,9 @@ def draw_plate(
 
 def _draw_foot(canvas: Canvas, held: SeatView, marks: list[Span], score: list[Span]) -> Canvas:
     """Draw what a narrow bar has no room for in the last row. Returns the area left for the fan."""
-    figures = marks + score if width_of(marks + score) < canvas.width else marks
-    x, y = canvas.width - width_of(figures), canvas.height - 1
-    canvas.spans(x, y, figures)
+    notes = marks + score if width_of(marks + score) < canvas.width else marks
+    x, y = canvas.width - width_of(notes), canvas.height - 1
+    canvas.spans(x, y, notes)
     if y == 0:  # the fan shares this row
         return canvas.area(0, 0, x, 1)
     if held.backs and not held.faces and x > len(LABEL):
@@ -85,8 +85,8 @@ def _draw_bar(
         badge = f" {counted(count, 'card')} "
         if len(badge) + columns(name) + width_of(notes) >= bar.width:
             badge = f" {count} "
-    room_for_notes = bar.width - len(badge) - min(columns(name), SHORTEST_NAME)
-    while notes and width_of(notes) >= room_for_notes:
+    space_for_notes = bar.width - len(badge) - min(columns(name), SHORTEST_NAME)
+    while notes and width_of(notes) >= space_for_notes:
         notes = notes[:-1]
     end = bar.width - width_of(notes)
     bar.spans(end, 0, notes)
@@ -119,12 +119,12 @@ def _marks(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
     return marks
 
 
-def _move_spans(move: LastMove | None, theme: Theme, room: int, *, solid: bool) -> list[Span]:
+def _move_spans(move: LastMove | None, theme: Theme, space: int, *, solid: bool) -> list[Span]:
     """A last move, as wordy as there is room for. `solid` shows its card as a block of colour."""
     if move is None:
         return []
     if move.face is None:
-        if len(move.text) > room and (move.deed or move.drew):
+        if len(move.text) > space and (move.deed or move.drew):
             move = replace(move, skipped=False)
         return [(move.text, "")]
 
@@ -136,4 +136,4 @@ def _move_spans(move: LastMove | None, theme: Theme, room: int, *, solid: bool) 
     card_style = style(COLOR_OF[move.face])
     cards = [[(f"{pad}{label}{pad}", card_style), *named] for label in labels(move.face)]
     with_deed = [[(f"{move.deed} ", ""), *card] for card in cards[:2]]
-    return next((spans for spans in with_deed + cards if width_of(spans) <= room), cards[-1])
+    return next((spans for spans in with_deed + cards if width_of(spans) <= space), cards[-1])

@@ -130,13 +130,13 @@ class Lobby(GamePage):
             timing.append(length)
         if room.turn_time:
             timing.append(f"You have {room.turn_time:g} seconds for a move.")
-        points = describe_differences(room.rules) or [f"Standard, to {room.rules.target} points."]
-        if sum(len(wrap(point, text.width)) for point in points + timing) > panel.height:
-            points = [_in_brief(room.rules), "Press ? to read what that means."]
+        bullets = describe_differences(room.rules) or [f"Standard, to {room.rules.target} points."]
+        if sum(len(wrap(bullet, text.width)) for bullet in bullets + timing) > panel.height:
+            bullets = [_in_brief(room.rules), "Press ? to read what that means."]
         y = 0
-        for point in points + timing:
+        for bullet in bullets + timing:
             panel.put(0, y, "•", panel.theme.dim)
-            y = text.paragraph(y, point)
+            y = text.paragraph(y, bullet)
 
     def _prompt(self) -> str:
         situation, players = self.game.situation, self._players()
@@ -158,7 +158,10 @@ def _in_brief(rules: Rules) -> str:
     brief = "; ".join(
         f"{option_label(key).lower()}: {value_words(key, value)}" for key, value in changes
     )
-    if name != "standard":
-        known = ", ".join(spoken(option) for option in differences(PRESETS[name]))
-        name = f"{name} (it changes {known})"
-    return f"{name.capitalize()}, but {brief}." if brief else f"{name.capitalize()}."
+    if name == "standard":
+        return f"Standard, but {brief}." if brief else "Standard."
+    preset = name.capitalize()
+    options = ", ".join(spoken(option) for option in differences(PRESETS[name]))
+    if brief:
+        return f"{preset} (it changes {options}), but {brief}."
+    return f"{preset} (it changes {options})."

@@ -45,8 +45,8 @@ class Router(Page):
         self._dismissed: int | None = None  # the match whose result has been seen
         self._dismissal: Timer | None = None
         self._farewell = ""  # of a host that gave rounds up, to be read at the next one
-        self._last_offer: object = None  # its id
-        self._invitation: str | None = None  # the ssh command
+        self._last_offer_id: object = None
+        self._invitation: str | None = None  # the ssh command, as it was last seen
         game.visit.listeners.append(self._hear)
 
     @property
@@ -123,11 +123,11 @@ class Router(Page):
 
     def _notice_new_offer(self) -> None:
         game, offer = self._game, self._game.client.moving.offer
-        if offer and offer.id != self._last_offer:
+        if offer and offer.id != self._last_offer_id:
             game.shell.ring()
             if offer.details:
                 game.prompt_at = game.shell.clock.time()
-        self._last_offer = offer.id if offer else None
+        self._last_offer_id = offer.id if offer else None
 
     def _on_status(self, change: StatusChanged) -> None:
         if change.status != "connected":

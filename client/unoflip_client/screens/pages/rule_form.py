@@ -42,7 +42,10 @@ class RuleChoice:
         rules: Callable[[], Rules],
         change: Callable[[Rules], object],
     ) -> None:
-        self._shell, self._profile, self._rules, self._change = shell, profile, rules, change
+        self._shell = shell
+        self._profile = profile
+        self._rules = rules
+        self._change = change
 
     def open(self) -> None:
         def items() -> list[Item]:

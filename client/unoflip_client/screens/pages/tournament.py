@@ -22,10 +22,10 @@ TABLE_WIDTH = 22
 class TournamentPage(GamePage):
     def __init__(self, game: GameContext) -> None:
         super().__init__(game)
-        self._page: int | None = None  # of the standings, once the player has turned one
+        self._turned_page: int | None = None  # of the standings, once the player has turned one
         self._shown_page = 0
         self._pages = 1
-        self._table: int | None = None  # the place of the table under the cursor
+        self._cursor: int | None = None  # its place among the tables, once it has been moved
 
     @property
     def _progress(self) -> Progress:
@@ -46,24 +46,24 @@ class TournamentPage(GamePage):
         return self.game.situation.applicant.watch
 
     @property
-    def _selected(self) -> int:
+    def _cursor_place(self) -> int:
         """The place of the table under the cursor. It starts on the first that is playing."""
-        if self._table is None:
+        if self._cursor is None:
             return next((place for place, table in enumerate(self._tables) if not table.done), 0)
-        return self._table % max(len(self._tables), 1)
+        return self._cursor % max(len(self._tables), 1)
 
     @property
-    def _chosen(self) -> int | None:
+    def _cursor_table(self) -> int | None:
         """The id of the table under the cursor. A projector has none until it is touched."""
-        untouched = self._projected and self._table is None
+        untouched = self._projected and self._cursor is None
         playing = self._tables and self.game.room.phase == "playing"
-        return self._tables[self._selected].table if playing and not untouched else None
+        return self._tables[self._cursor_place].table if playing and not untouched else None
 
     def _turn_page(self, step: int) -> None:
-        self._page = self._shown_page = (self._shown_page + step) % self._pages
+        self._turned_page = self._shown_page = (self._shown_page + step) % self._pages
 
-    def _move(self, step: int) -> None:
-        self._table = self._selected + step
+    def _move_cursor(self, step: int) -> None:
+        self._cursor = self._cursor_place + step
 
     def _watch(self, table: TableSummary) -> None:
         if table.done:
@@ -74,8 +74,11 @@ class TournamentPage(GamePage):
     def keys(self) -> list[Key]:
         keys = arrows("up down", "page", self._turn_page) if self._pages > 1 else []
         if (tables := self._tables) and self.game.room.phase == "playing":
-            watch = partial(self._watch, tables[self._selected])
-            keys += [*arrows("left right", "table", self._move), Key("enter w", "watch", watch)]
+            watch = partial(self._watch, tables[self._cursor_place])
+            keys += [
+                *arrows("left right", "table", self._move_cursor),
+                Key("enter w", "watch", watch),
+            ]
         return keys + self.game.common_keys()
 
     def draw(self, canvas: Canvas) -> None:
@@ -151,11 +154,11 @@ class TournamentPage(GamePage):
             title = "Bracket: cards"
         canvas.panel(_paged(title, page, len(bracket.pages)))
         names = {member.id: member.name for member in self.game.room.members}
-        bracket.draw(inside, page, names, self._chosen, self._watch)
+        bracket.draw(inside, page, names, self._cursor_table, self._watch)
 
     def _page_with_cursor(self, bracket: Bracket) -> int | None:
         for number, tables in enumerate(bracket.pages):
-            if any(table.table == self._chosen for table in tables):
+            if any(table.table == self._cursor_table for table in tables):
                 return number
         return None
 
@@ -198,8 +201,8 @@ class TournamentPage(GamePage):
     def _draw_entrants(self, canvas: Canvas) -> None:
         entrants = Entrants(self.game.room, self.game.situation.member, canvas)
         self._pages = entrants.pages
-        if self._page is not None:
-            self._shown_page = self._page % self._pages
+        if self._turned_page is not None:
+            self._shown_page = self._turned_page % self._pages
         elif self._projected:
             self._shown_page = self._timed_page(canvas, self._pages)
         else:
@@ -214,14 +217,16 @@ class TournamentPage(GamePage):
         across = max((canvas.width - 2) // TABLE_WIDTH, 1)
         size = across * max((canvas.height - 2) // height, 1)
         pages = groups_of(len(tables), size)
-        page = self._timed_page(canvas, pages) if self._chosen is None else self._selected // size
+        page = self._cursor_place // size
+        if self._cursor_table is None:
+            page = self._timed_page(canvas, pages)
         title = "Tables: cards and scores" if self._scoring.keeps_totals else "Tables: cards"
         panel = canvas.panel(_paged(title, page, pages))
         width = (panel.width + 2) // across
         for index, table in enumerate(tables[page * size : (page + 1) * size]):
             row, column = divmod(index, across)
             box = panel.area(column * width, row * height, width - 2, height)
-            chosen = table.table == self._chosen
+            chosen = table.table == self._cursor_table
             bar = box.area(0, 0, box.width, 1, theme.accent if chosen else theme.panel)
             bar.put(0, 0, f"{'►' if chosen else ' '}Table {table.number}", "bold")
             bar.right(0, "done " if table.done else f"round {table.round} ")

@@ -13,7 +13,7 @@ from prompt_toolkit.utils import get_cwidth
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.text import AS_EMOJI, JOINER, MODIFIERS, SKIN_TONES
 
-# Every glyph that the screens use, all in WGL4, which the usual fonts have; and its stand-in.
+# Every glyph that the screens use, and its ASCII substitute. The usual fonts have them all (WGL4).
 GLYPHS = "─│┌┐└┘├┬═║╔╗╚╝▀▄█▌▐░►◄▲▼←→↑↓·•…"
 _TO_ASCII = str.maketrans(GLYPHS, '-|++++++=#####"_#||:><^v<>^v-*~')
 # The lines of an outline: its top row, its side, and its bottom corners.
@@ -75,7 +75,9 @@ class Canvas:
     def area(self, x: int, y: int, width: int, height: int, paper: str | None = None) -> "Canvas":
         """A part of this canvas. With `paper`, it is wiped to that style."""
         part = object.__new__(Canvas)  # a frame has hundreds, and copy() is slow
-        part.frame, part.theme, part.paper = self.frame, self.theme, self.paper
+        part.frame = self.frame
+        part.theme = self.theme
+        part.paper = self.paper
         x, y = max(x, 0), max(y, 0)
         part.x, part.y = self.x + x, self.y + y
         part.width = max(min(width, self.width - x), 0)
@@ -234,7 +236,9 @@ def _cells(text: str, style: str, ascii: bool, encoding: str) -> list[Char]:
                 cells[first].width = len(cells) - first
         elif width:
             first = len(cells)
-            cells += [cell(char, style), cell("", style)][:width]
+            cells.append(cell(char, style))
+            if width > 1:
+                cells.append(cell("", style))
     return cells
 
 

@@ -38,7 +38,8 @@ class Choices:
     """A list with a cursor, which stays on its item when the list changes."""
 
     def __init__(self, items: Callable[[], list[Item]], selected: object = None) -> None:
-        self.items, self._selected = items, selected
+        self.items = items
+        self._selected = selected
 
     def _usable(self) -> tuple[list[Item], int]:
         """The items that the cursor can be on, and the place of the one that it is on."""

@@ -21,7 +21,8 @@ def dialog_box(canvas: Canvas, title: str, height: int, width: int = DIALOG_WIDT
 
 class Dialog(Page):
     def __init__(self, shell: Shell, heading: str) -> None:
-        self.shell, self.heading = shell, heading
+        self.shell = shell
+        self.heading = heading
 
     def close(self) -> None:
         self.shell.close(self)
@@ -97,7 +98,8 @@ class Finder(Dialog):
         cancel: Callable[[], object],
     ) -> None:
         super().__init__(shell, heading)
-        self._text, self._cancel = text, cancel
+        self._text = text
+        self._cancel = cancel
         self._field = Field(DIALOG_WIDTH)
         self._choices = Choices(lambda: self.closing(items(self._field.text)))
 
@@ -136,7 +138,10 @@ class Question(Dialog):
         cancel: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__(shell, heading)
-        self._text, self._field, self._answer, self._cancel = text, field, answer, cancel
+        self._text = text
+        self._field = field
+        self._answer = answer
+        self._cancel = cancel
         self._problem = ""
 
     def field(self) -> Field:
@@ -197,7 +202,8 @@ class Reader(Dialog):
         width = min(canvas.width - 4, 100)
         lines = self._lines(canvas.area(0, 0, width, 1))
         inside = dialog_box(canvas, self.heading, min(len(lines), canvas.height - 3), width)
-        self._height, self._last_top = inside.height, len(lines) - inside.height
+        self._height = inside.height
+        self._last_top = len(lines) - inside.height
         top = self._last_top if self._top is None else min(self._top, self._last_top)
         for y, line in enumerate(lines[top : top + inside.height]):
             inside.spans(0, y, line)

@@ -29,16 +29,16 @@ class Field:
                 typed += " "
             elif char.isprintable() or char in MODIFIERS:
                 typed += char
-        room = self._longest - len(self.text)
-        self._buffer.insert_text(typed[:room], fire_event=False)
+        space = self._longest - len(self.text)
+        self._buffer.insert_text(typed[:space], fire_event=False)
 
     def clear(self) -> None:
         self._buffer.reset()
 
     def keys(self) -> list[Key]:
         buffer = self._buffer
-        last_word = -(buffer.document.find_start_of_previous_word(WORD=True) or 0)
-        next_word = buffer.document.find_next_word_ending(True, WORD=True) or 0
+        to_word_start = -(buffer.document.find_start_of_previous_word(WORD=True) or 0)
+        to_word_end = buffer.document.find_next_word_ending(True, WORD=True) or 0
         return [
             Key("backspace", "", buffer.delete_before_cursor),
             Key("delete", "", buffer.delete),
@@ -46,10 +46,10 @@ class Field:
             Key("right", "", buffer.cursor_right),
             Key("home c-a", "", lambda: buffer.cursor_left(len(self.text))),
             Key("end c-e", "", lambda: buffer.cursor_right(len(self.text))),
-            Key("alt-b alt-left c-left", "", lambda: buffer.cursor_left(last_word)),
-            Key("alt-f alt-right c-right", "", lambda: buffer.cursor_right(next_word)),
-            Key("c-w alt-backspace", "", lambda: buffer.delete_before_cursor(last_word)),
-            Key("alt-d alt-delete c-delete", "", lambda: buffer.delete(next_word)),
+            Key("alt-b alt-left c-left", "", lambda: buffer.cursor_left(to_word_start)),
+            Key("alt-f alt-right c-right", "", lambda: buffer.cursor_right(to_word_end)),
+            Key("c-w alt-backspace", "", lambda: buffer.delete_before_cursor(to_word_start)),
+            Key("alt-d alt-delete c-delete", "", lambda: buffer.delete(to_word_end)),
             Key("c-u", "", self.clear),
         ]
 

@@ -53,6 +53,7 @@ def arrows(names: str, label: str, step: Callable[[int], object]) -> list[Key]:
     """
     back, forth = names.split()
     cap = _ARROWS.get(back, "") + _ARROWS.get(forth, "")
+    # The footer shows a binding's first name, so both arrows come before the key's real name.
     return [Key(f"{cap} {forth}", label, lambda: step(1)), Key(back, "", lambda: step(-1))]
 
 

@@ -61,7 +61,9 @@ class Waiting(Page):
     """A screen that only says what is being waited for."""
 
     def __init__(self, text: str, give_up: Callable[[], object], note: str = "") -> None:
-        self._text, self._give_up, self._note = text, give_up, note
+        self._text = text
+        self._give_up = give_up
+        self._note = note
 
     def draw(self, canvas: Canvas) -> None:
         draw_header(canvas, "")

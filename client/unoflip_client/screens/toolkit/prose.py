@@ -28,14 +28,14 @@ class Pages(Protocol):
 class ProseGuard:
     def __init__(self, shell: Pages) -> None:
         self._shell = shell
-        self._typed = ""  # since the last pause
+        self._typed = ""  # the characters since the last pause
         self._typed_at = 0.0
         self._last_meaning = ""  # of the latest stroke, to notice a key that repeats
-        self._pages_before = 0  # how many were open before the first character
+        self._pages_before = 0  # the pages that were open before the first of them
         self._stray = ""  # the latest character that was no key
-        self._is_ignoring = False  # the rest of some prose that no field could take
-        self._is_trying_key = False  # which may turn out to begin a word
-        self._held: list[Callable[[], object]] = []
+        self._is_ignoring = False  # no field could take this prose, so its rest is dropped
+        self._is_trying_key = False  # the key being handled may turn out to begin a word
+        self._held: list[Callable[[], object]] = []  # the steps that wait for the next character
         self._timer: Timer | None = None
 
     def commit(self, step: Callable[[], object]) -> None:
@@ -97,6 +97,7 @@ class ProseGuard:
         return bool(self._held) and not key.quick
 
     def _try(self, key: Key) -> None:
+        """Press a key, and hold back any step of it that can't be undone."""
         self._stray = ""
         self._is_trying_key = True
         try:

@@ -110,7 +110,7 @@ class Theme:
         # The papers of `card` and `muted` as inks, for shapes made of blocks.
         self.face = {color: self._style(face) for color, (face, _) in _FACES.items()}
         self.tint: dict[Color | None, str] = {None: self._style(shades["panel"])}
-        self.has_tints = depth in _DEPTHS[:2]
+        self.has_tints = depth in (ColorDepth.DEPTH_24_BIT, ColorDepth.DEPTH_8_BIT)
         for color, inks in _INKS.items():
             ink, tint = inks[SIDES.index(side)], _TINTS[color][SIDES.index(side)]
             self.ink[color], self.tint[color] = self._style(ink), self._style(tint)

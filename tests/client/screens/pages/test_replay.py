@@ -27,10 +27,10 @@ async def replaying(seat):
         game.apply(game.turn, game.legal_actions(game.turn)[0])
     record = record_of(game, ["Ann", "Bo", "\x1b[2JCy"])
 
-    def story(shell):
+    def program(shell):
         return watch(Replay({1: record}, 1, seat), shell)
 
-    async with terminal(story, settings=Settings()) as screen:
+    async with terminal(program, settings=Settings()) as screen:
         yield screen, len(record.actions)
 
 
@@ -120,7 +120,7 @@ async def test_it_shows_last_moves_and_the_cards_just_drawn():
 async def test_a_difference_leaves_the_newest_line_of_the_log_in_view():
     replay = Replay({1: played_badly(3, ("Ann", "Bo", "Cy", "Dee"))}, 1, 0)
     async with terminal(partial(watch, replay)) as screen:
-        for _ in filter(None, replay.differences()):
+        for _ in [step for step in replay.differences() if step > 0]:
             await screen.press("d")
             assert "You chose to" in screen.text
             assert replay.story(replay.step)[-15:] in screen.text

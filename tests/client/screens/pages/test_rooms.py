@@ -130,7 +130,10 @@ async def test_absentees_are_marked_and_told_why_they_are_last():
 async def test_only_the_owner_has_controls(keys, request_, owner):
     async with staged(position("red 3", HANDS), room={"owner": owner}) as screen:
         await screen.press(*keys)
-        assert screen.host.requests == ([rq.AskToPause()] * (keys == "mp") if owner else [request_])
+        if owner == 0:  # the viewer
+            assert screen.host.requests == [request_]
+        else:
+            assert screen.host.requests == ([rq.AskToPause()] if keys == "mp" else [])
 
 
 async def test_a_paused_table_takes_no_move_and_its_owner_can_go_on():

@@ -49,7 +49,7 @@ async def test_a_crash_restores_the_terminal_and_is_raised(where):
     def crash(*_):
         raise ZeroDivisionError
 
-    async def story(shell):
+    async def program(shell):
         async def crash_later():
             crash()
 
@@ -63,7 +63,7 @@ async def test_a_crash_restores_the_terminal_and_is_raised(where):
         shell.show(page)
         await asyncio.Event().wait()
 
-    async with terminal(story) as screen:
+    async with terminal(program) as screen:
         await screen.press("x")
         with pytest.raises(ZeroDivisionError):
             await screen.closed()
@@ -107,13 +107,13 @@ def test_sigterm_restores_the_terminal():
 
 
 async def test_a_console_without_escape_codes_is_sent_none():
-    async def story(_):
+    async def program(_):
         return "Done."
 
     output, written = DummyOutput(), []
     output.write_raw = written.append
     with create_pipe_input() as pipe:
-        assert await Shell(Settings(), TerminalDisplay(pipe, output)).run(story) == "Done."
+        assert await Shell(Settings(), TerminalDisplay(pipe, output)).run(program) == "Done."
     assert "\x1b" not in "".join(written)
 
 

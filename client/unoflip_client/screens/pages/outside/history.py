@@ -31,8 +31,8 @@ async def open_history(shell: Shell, profile: Profile) -> None:
     if not matches:
         shell.notify(wording.EMPTY)
     elif shell.pages == pages:  # else the player has gone on to something else
-        figures = Reader(shell, "Statistics", partial(_statistics, players))
-        items = [Item("Statistics", partial(shell.open, figures), "s"), Item("")]
+        statistics = Reader(shell, "Statistics", partial(_statistics, players))
+        items = [Item("Statistics", partial(shell.open, statistics), "s"), Item("")]
         items += [_match_item(shell, profile, match) for match in matches]
         shell.open(Form(shell, "History and replays", lambda: items))
 

@@ -40,7 +40,9 @@ class Home(Page):
     """The home screen. For `unoflip join` it has only the list, and joins a lone game by itself."""
 
     def __init__(self, shell: Shell, plan: Plan, profile: Profile, message: str = "") -> None:
-        self._shell, self._plan, self._profile = shell, plan, profile
+        self._shell = shell
+        self._plan = plan
+        self._profile = profile
         self._message = message
         self._joining = plan.start == "join"
         self._opened = shell.clock.time()

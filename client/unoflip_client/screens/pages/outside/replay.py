@@ -59,8 +59,11 @@ class ReplayPage(Page):
     fills_window = True
 
     def __init__(self, shell: Shell, replay: Replay, close: Callable[[Page], object]) -> None:
-        self._shell, self._replay, self._close = shell, replay, close
-        self._log, self._recent = Log(), Recent()
+        self._shell = shell
+        self._replay = replay
+        self._close = close
+        self._log = Log()
+        self._recent = Recent()
         self._animation: Animation | None = None
         self._autoplay = Autoplay(replay, shell.later, self._show_move, self._is_on_top)
         self._refresh()
@@ -68,7 +71,8 @@ class ReplayPage(Page):
     def _refresh(self) -> None:
         """Build the log and the last moves again, up to the replay's step."""
         replay = self._replay
-        self._log, self._recent = Log(), Recent()
+        self._log = Log()
+        self._recent = Recent()
         self._animation = None
         for step in range(replay.step + 1):
             self._log.tell(replay.told(step))

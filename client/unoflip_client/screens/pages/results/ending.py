@@ -23,7 +23,7 @@ class Ending(GamePage):
         self._scores = scores
         self._dismiss = dismiss
         self._hands_of: int | None = None  # the match whose last hands are on show instead
-        self._back = 0  # how many rounds the sheet is scrolled back
+        self._rounds_back = 0  # how many rounds the sheet is scrolled back
         self._hidden = 0  # how many rounds don't fit
 
     def side(self) -> Side:
@@ -37,7 +37,7 @@ class Ending(GamePage):
         self._hands_of = None if self._shows_hands else self.game.table.table
 
     def _scroll(self, step: int) -> None:
-        self._back = min(max(self._back - step, 0), self._hidden)
+        self._rounds_back = min(max(self._rounds_back - step, 0), self._hidden)
 
     def _rematch(self) -> None:
         self.game.send(Ready())
@@ -73,7 +73,7 @@ class Ending(GamePage):
     def _draw_result(self, body: Canvas) -> None:
         """Draw the headline, the chart, the sheet and the highlights.
 
-        When rows are short, the frame and the gaps go first, and then the highlights.
+        When rows are short, the border and the gaps go first, and then the highlights.
         """
         table, theme = self.game.table, body.theme
         sheet = ScoreSheet(table, min(body.width - 2, WIDEST))
@@ -84,19 +84,19 @@ class Ending(GamePage):
         notes = ending.highlights(table)[: max(spare, 0)]
         spare -= len(notes)
         gap = 1 if notes and spare > 0 else 0
-        frame = 2 if spare >= 4 else 0  # the rows of the outline round the headline
+        border = 2 if spare >= 4 else 0  # the rows of the outline round the headline
         if sheet.has_chart:
-            chart = min(chart + spare - gap - frame, HIGHEST_CHART)
-        height = 2 + frame + chart + sheet.height + gap + len(notes)
+            chart = min(chart + spare - gap - border, HIGHEST_CHART)
+        height = 2 + border + chart + sheet.height + gap + len(notes)
         page = body.middle(body.width, height)
         headline = f"   {ending.headline(table)}   "
-        banner = page.area(0, 0, page.width, 1 + frame).middle(
-            columns(headline) + 2, 1 + frame, theme.accent
+        banner = page.area(0, 0, page.width, 1 + border).middle(
+            columns(headline) + 2, 1 + border, theme.accent
         )
-        if frame:
+        if border:
             banner.outline(DOUBLE)
-        banner.centre(frame // 2, headline)
+        banner.centre(border // 2, headline)
         x = (page.width - sheet.width) // 2
-        sheet.draw(page.area(x, 2 + frame, sheet.width, chart + sheet.height), self._back)
+        sheet.draw(page.area(x, 2 + border, sheet.width, chart + sheet.height), self._rounds_back)
         for y, note in enumerate(notes, height - len(notes)):
             page.centre(y, note, theme.key)

@@ -83,10 +83,10 @@ class Scores(GamePage):
         sheet.put(3, top + 2, "Player".ljust(NAME_WIDTH - 3) + "Cards left", theme.dim)
         headings = "".join(heading.rjust(FIGURE_WIDTH) for heading in _headings(scoreboard))
         sheet.right(top + 2, headings, theme.dim)
-        room = sheet.height - top - OTHER_ROWS
-        self._hidden = max(len(rows) - room, 0)
+        space = sheet.height - top - OTHER_ROWS
+        self._hidden = max(len(rows) - space, 0)
         self._scroll(0)
-        for y, row in enumerate(rows[self._top : self._top + room], top + 3):
+        for y, row in enumerate(rows[self._top : self._top + space], top + 3):
             sheet.spans(0, y, row)
         if self._top < self._hidden:
             sheet.put(NAME_WIDTH, sheet.height - 3, "▼ more", theme.key)

@@ -23,7 +23,7 @@ def last_line(game: GameContext, selection: Selection, theme: Theme, *, can_catc
     if view.exposed is not None and can_catch:
         name = called(game.table, view.exposed)
         return f"{name} didn't call UNO! Press c to catch them.", theme.warning
-    if moves.armed:
+    if moves.will_call_uno:
         return "UNO! Your call goes with your next card.", theme.key
     if len(view.hand) == 2 and selection.playable:
         return "Press u to call UNO before you play, or you may be caught.", theme.warning

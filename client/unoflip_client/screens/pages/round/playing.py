@@ -45,7 +45,8 @@ class Playing(GamePage):
         self.selection = Selection(game)
         self._moves = game.client.moves
         self._lesson = game.client.lesson
-        self._answers_wait = False  # in the lesson, until the coach has talked about the table
+        # The lesson hides a penalty's tiles at first: they cover what the coach talks about.
+        self._hides_answers = False
         self._animation: Animation | None = None
         self._row_length = 1  # of the hand, as it was last drawn
         self._showdown: Showdown | None = None
@@ -54,7 +55,7 @@ class Playing(GamePage):
         """Follow a new update of the table. `before` is the one that it replaces."""
         table = self.game.table
         self.selection.update(before)
-        self._answers_wait = self._lesson is not None and CHALLENGE in table.view.actions
+        self._hides_answers = self._lesson is not None and CHALLENGE in table.view.actions
         if challenge := challenge_in(table):
             self._showdown = Showdown(
                 challenge, table, self.game.situation.table_at, waits=self._lesson is not None
@@ -89,8 +90,8 @@ class Playing(GamePage):
                 keys.insert(0, Key("enter", "go on", game.settled(game.asks(Pause(False)))))
         elif table.view.seat is None:
             keys = watcher_keys(game)
-        elif self._answers_wait:
-            go_on = Key("enter space x a", "go on", game.settled(self._make_way))
+        elif self._hides_answers:
+            go_on = Key("enter space x a", "go on", game.settled(self._clear_band))
             keys = [go_on, *self._uno_keys()]
         elif tiles := self._tiles():
             keys = self._tile_keys(tiles) + self._uno_keys()
@@ -112,20 +113,25 @@ class Playing(GamePage):
         """The key that closes a challenged hand. It comes first, so Enter plays no card then."""
         if not (self._showdown and self._showdown.challenge.hand):
             return []
-        return [Key("enter escape", "close", self.game.settled(self._make_way))]
+        return [Key("enter escape", "close", self.game.settled(self._clear_band))]
 
-    def _make_way(self) -> None:
+    def _clear_band(self) -> None:
         """Put away whatever stands in the place of the prompt's own tiles and words."""
         self._showdown = None
-        self._answers_wait = False
+        self._hides_answers = False
 
     def _show_hint(self) -> None:
-        self._make_way()
+        self._clear_band()
         self.selection.show_hint()
 
     def _tiles(self) -> list[Tile]:
         game = self.game
-        if game.table.paused or game.situation.cut_off or self._moves.waiting or self._answers_wait:
+        if (
+            game.table.paused
+            or game.situation.cut_off
+            or self._moves.waiting
+            or self._hides_answers
+        ):
             return []
         return [
             replace(tile, choose=self.game.settled(tile.choose)) for tile in self.selection.tiles()
@@ -175,7 +181,7 @@ class Playing(GamePage):
     def _uno_keys(self) -> list[Key]:
         selection, view = self.selection, self.selection.view
         has_forgotten = UNO in view.actions
-        is_due = has_forgotten or (len(view.hand) == 2 and not self._moves.armed)
+        is_due = has_forgotten or (len(view.hand) == 2 and not self._moves.will_call_uno)
         is_urgent = has_forgotten or bool(selection.playable)
         can_catch = CATCH in view.actions and self._catch_in <= 0
         return [
@@ -202,7 +208,7 @@ class Playing(GamePage):
             self._animation.draw(canvas, places)
         if places.log.height < SHORT_LOG:
             self._draw_last_chat(canvas)
-        places.band.on_click(self._make_way)  # and not what it covers
+        places.band.on_click(self._clear_band)  # so that a click misses what it covers
         draw_band(places.band)
         if self._catch_in > 0:
             canvas.frame.expire_in(self._catch_in)
@@ -236,19 +242,19 @@ class Playing(GamePage):
             return
         canvas.frame.expire_in(chat.at + LINGER_SECONDS - canvas.frame.now)
         width = canvas.width - 2
-        room = CHAT_ROWS * width - columns(speaker_tag(chat.name)) - 1
-        lines = self.game.log.chat_lines(chat.name, fit(chat.text, room), width, canvas.theme)
+        space = CHAT_ROWS * width - columns(speaker_tag(chat.name)) - 1
+        lines = self.game.log.chat_lines(chat.name, fit(chat.text, space), width, canvas.theme)
         for y, line in enumerate(lines[:CHAT_ROWS]):
             canvas.area(0, y, canvas.width, 1, canvas.theme.panel).spans(1, 0, line)
 
     def _draw_cards(self, canvas: Canvas, table: TableUpdate, band: int = 0) -> Places:
         """Draw the header, the table and the hand, which is all that a Flip's wipe needs."""
         game, selection, view = self.game, self.selection, table.view
-        stage = ""
+        corner = f"{view.side.upper()} SIDE"
         if table.stage_left is not None and not table.paused:
-            stage = f"{canvas.countdown(game.situation.table_at + table.stage_left)} left · "
-        side = f"{stage}{view.side.upper()} SIDE"
-        self.draw_header(canvas, Scoreboard(table).match_length, right=side)
+            time_left = canvas.countdown(game.situation.table_at + table.stage_left)
+            corner = f"{time_left} left · {corner}"
+        self.draw_header(canvas, Scoreboard(table).match_length, right=corner)
         recent = game.situation.recent
         places = draw_table(
             canvas,
@@ -279,9 +285,9 @@ class Playing(GamePage):
         """The prompt in the lesson."""
         if self._showdown:
             return "Read the verdict, then press Enter to go on."
-        if self._answers_wait:
+        if self._hides_answers:
             return "Press Enter to see how you can answer."
-        return guidance.next_key(move, self.selection, has_called_uno=self._moves.armed)
+        return guidance.next_key(move, self.selection, has_called_uno=self._moves.will_call_uno)
 
     def _prompt(self, canvas: Canvas) -> tuple[str, str]:
         theme, table, view = canvas.theme, self.game.table, self.selection.view
