@@ -83,3 +83,14 @@ def test_a_handover_tells_a_guest_where_to_go_and_a_code(new_laptops):
     lan.wait(1)
     assert bo.bye.command == "ssh -p 47122 bo@10.0.0.2"
     assert guest(cy.host, "", code=re.search(r"code there is (\S+)", bo.bye.message)[1]).id == bo.id
+
+
+def test_a_guest_is_given_a_command_to_join_a_new_host_that_has_no_ssh(new_laptops):
+    lan = new_laptops("Ann", "Cy")
+    ann, cy = lan.players
+    bo = guest(ann.host, "Bo")
+    ann.ask(rq.HandOver(cy.id))
+    cy.accept_table()
+    lan.wait(1)
+    assert re.fullmatch(r"unoflip join 10\.0\.0\.2:\d+ --code \w{8}", bo.bye.command)
+    assert bo.bye.message == "The game goes on at Cy's laptop."

@@ -1,4 +1,4 @@
-"""What a host that later_hosts down tells each of its members."""
+"""What a host that steps down tells each of its members."""
 
 from unoflip_host.model.members import Member
 from unoflip_host.rooms.admission import arrival_code
@@ -24,12 +24,15 @@ def bye_for(member: Member, moved: Bye, hosts: Lineage, info: Info) -> Bye:
         code = arrival_code(hash_after(member.saved.token_hash, later_hosts))
     if peer.guest and info.ssh_port:
         command = ssh_command(laptop.addresses[0], info.ssh_port, peer.guest.user)
-        return _bye_for_guest(member, moved.message, command, code)
+        return _bye_over_ssh(member, moved.message, command, code)
+    command = _join_command(member, laptop, code)
+    if peer.guest:  # the new host takes no guests, so they need a client
+        return Bye("moved", moved.message, command=command)
     # Older clients show only the message, so it has to include the command.
-    return Bye("moved", f"{moved.message} Run: {_join_command(member, laptop, code)}")
+    return Bye("moved", f"{moved.message} Run: {command}")
 
 
-def _bye_for_guest(member: Member, message: str, command: str, code: str | None) -> Bye:
+def _bye_over_ssh(member: Member, message: str, command: str, code: str | None) -> Bye:
     if member.role == "spectator":
         return Bye("moved", message, command=f"{command} watch")
     if code:
