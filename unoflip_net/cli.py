@@ -67,13 +67,18 @@ def main() -> None:
     sys.exit(run(sys.argv[1:]))
 
 
+def _opens_home_screen(args: list[str]) -> bool:
+    """Whether a command line is empty, or begins with one of the home screen's flags."""
+    if not args:
+        return True
+    return args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")
+
+
 def run(args: list[str]) -> int:
     """Run a command line, and return its exit code. An expected failure is printed as one line."""
     if args[:1] == ["help"]:
         args = [*args[1:], "--help"]
-    first = args[0] if args else "-"
-    opens_home_screen = first.startswith("-") and first not in ("-h", "--help", "--version")
-    command = _load(HOME_SCREEN) if opens_home_screen else _commands
+    command = _load(HOME_SCREEN) if _opens_home_screen(args) else _commands
     try:
         code = command.main(
             args, "unoflip", standalone_mode=False, help_option_names=["-h", "--help"]

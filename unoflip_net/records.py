@@ -70,17 +70,17 @@ def recorded_action(seat: int, action: Action, card: Card | None) -> RecordedAct
     return RecordedAction(seat, action.do, spelled, action.color, action.target, action.uno)
 
 
-def record_of(game: Round, players: Sequence[str]) -> Record:
-    was_stopped = game.over and game.state.winner is None
+def record_of(game_round: Round, players: Sequence[str]) -> Record:
+    was_stopped = game_round.over and game_round.state.winner is None
     return Record(
         format="unoflip-round",
         version=RECORD_VERSION,
-        rules={"preset": "standard"} | structs.asdict(game.state.rules),
+        rules={"preset": "standard"} | structs.asdict(game_round.state.rules),
         players=list(players),
-        dealer=game.state.dealer,
-        deck=spell(game.deck),
-        shuffles=[spell(pile) for pile in game.shuffles],
-        actions=[recorded_action(*step) for step in game.history],
+        dealer=game_round.state.dealer,
+        deck=spell(game_round.deck),
+        shuffles=[spell(pile) for pile in game_round.shuffles],
+        actions=[recorded_action(*step) for step in game_round.history],
         stopped=True if was_stopped else UNSET,
     )
 
@@ -141,30 +141,30 @@ def play_back(record: Record) -> Iterator[tuple[Round, list[Event]]]:
             raise RecordError("The record's shuffles don't hold the cards that were discarded.")
         return pile
 
-    game = _dealt(record, recorded_shuffle)
-    events = game.opening_events
+    game_round = _dealt(record, recorded_shuffle)
+    events = game_round.opening_events
     for position, step in enumerate(record.actions, start=1):
-        yield game, events
+        yield game_round, events
         try:
-            events = game.apply(step.seat, _action(game, step))
+            events = game_round.apply(step.seat, _action(game_round, step))
         except IllegalAction as refusal:
             raise IllegalRecord(position, str(refusal)) from None
-    if record.stopped and not game.over:
-        game.stop()
-    yield game, events
-    if game.over and len(game.shuffles) < len(record.shuffles):
+    if record.stopped and not game_round.over:
+        game_round.stop()
+    yield game_round, events
+    if game_round.over and len(game_round.shuffles) < len(record.shuffles):
         raise RecordError("The record has more shuffles than its round needed.")
 
 
 def replay(record: Record) -> Round:
     """The round as it stands after the record's last action."""
-    *_, (game, _) = play_back(record)
-    return game
+    *_, (game_round, _) = play_back(record)
+    return game_round
 
 
-def outcome(game: Round) -> dict[str, Any]:
+def outcome(game_round: Round) -> dict[str, Any]:
     """What `unoflip replay --json` prints for a legal record."""
-    state = game.state
+    state = game_round.state
     result = {
         "side": SIDES[state.side],
         "top": state.top,
@@ -174,7 +174,7 @@ def outcome(game: Round) -> dict[str, Any]:
     }
     if state.winner is not None:
         return result | {"points": sum(state.held_points())}
-    if game.over:
+    if game_round.over:
         result["held"] = state.held_points()
     return result | {"turn": state.turn, "color": state.color, "clockwise": state.step == 1}
 
@@ -198,8 +198,8 @@ def _card(text: str) -> Card:
     return light.strip(), dark.strip()
 
 
-def _action(game: Round, step: RecordedAction) -> Action:
-    hands = game.state.hands
+def _action(game_round: Round, step: RecordedAction) -> Action:
+    hands = game_round.state.hands
     if not 0 <= step.seat < len(hands):
         raise IllegalAction("not_your_turn", "There is no such seat.")
     card_id = None

@@ -25,6 +25,7 @@ _UNSAFE = re.compile(
     "\U000e0100-\U000e01ef]"
 )
 # A name with one of these words could be taken for part of the game's own sentence.
+# "Organiser" is matched without its first letter, which may be a look-alike such as 0.
 _GAMES_OWN_WORDS = re.compile(
     r"\b(your?|the|host|time|admin|(every|no|some)(body|one))\b|rgani[sz]er"
 )

@@ -110,8 +110,8 @@ class _DealPlayer:
 
     # The deal and the round in play.
     _deal: DealResult
-    _round: RoundResult
-    _game: Round
+    _round_result: RoundResult
+    _game_round: Round
     _seated: list[int]
     _forfeited: dict[int, int]  # by seat, how many actions the round had had by then
 
@@ -169,12 +169,14 @@ class _DealPlayer:
         contest = self._contest
         seated = self._seated
         shuffle = partial(shuffled, rng=rng)
-        game = self._game = Round.from_deck(contest.rules, len(seated), dealer, deck, shuffle)
-        result = self._round = RoundResult(name)
+        game_round = self._game_round = Round.from_deck(
+            contest.rules, len(seated), dealer, deck, shuffle
+        )
+        result = self._round_result = RoundResult(name)
         self._forfeited = {}
         bots = [self._fresh_bot(entrant, rng) for entrant in seated]
-        self._deal.decisions += play_round(game, bots, self._forfeited)
-        winner, held = verdict(game, self._forfeited)
+        self._deal.decisions += play_round(game_round, bots, self._forfeited)
+        winner, held = verdict(game_round, self._forfeited)
         result.winner = None if winner is None else seated[winner]
         result.held = dict(zip(seated, held, strict=True))
         if contest.logs:
@@ -196,17 +198,17 @@ class _DealPlayer:
         return built_in(self._contest.entrants[entrant].name, rng)
 
     def _note_fault(self, entrant: int, reason: str) -> None:
-        result = self._round
+        result = self._round_result
         seat = self._seated.index(entrant)
         reasons = result.faults.setdefault(entrant, {})
         reasons[reason] = reasons.get(reason, 0) + 1
         if self._contest.strict:
             result.printed = self._prints()
             result.record = self._record()
-            self._deal.incident = Incident(entrant, reason, self._game.view(seat), result)
+            self._deal.incident = Incident(entrant, reason, self._game_round.view(seat), result)
             raise _StrictStop
         if self._contest.forfeit:
-            self._forfeited[seat] = len(self._game.history)
+            self._forfeited[seat] = len(self._game_round.history)
 
     def _prints(self) -> dict[int, str]:
         seated = self._programs.keys() & self._seated
@@ -214,7 +216,7 @@ class _DealPlayer:
 
     def _record(self) -> Record:
         names = [self._contest.entrants[entrant].name for entrant in self._seated]
-        record = record_of(self._game, names)
+        record = record_of(self._game_round, names)
         for seat, since in self._forfeited.items():
             for action in record.actions[since:]:
                 if action.seat == seat:

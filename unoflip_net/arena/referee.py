@@ -8,45 +8,45 @@ from unoflip_net.engine.round import Round
 from unoflip_net.engine.view import default_action
 
 
-def play_round(game: Round, bots: Sequence[Bot], forfeited: Collection[int] = ()) -> int:
+def play_round(game_round: Round, bots: Sequence[Bot], forfeited: Collection[int] = ()) -> int:
     """Play until somebody wins or the actions run out. Returns how often a bot was asked.
 
     Seats may join `forfeited` meanwhile. They make only default moves, and the others play on.
     """
-    state = game.state
+    state = game_round.state
     jump_in = state.rules.jump_in
     observers = [(seat, bot) for seat, bot in enumerate(bots) if observes(bot)]
-    events: list[Event] = game.opening_events
+    events: list[Event] = game_round.opening_events
     decisions = 0
     for _ in range(MAX_ACTIONS):
         for seat, bot in observers:
             if seat not in forfeited:
-                bot.observe(game.view(seat), visible_to(events, seat))
+                bot.observe(game_round.view(seat), visible_to(events, seat))
         if state.phase == "over" or (forfeited and len(forfeited) == len(bots)):
             return decisions
         others_may_act = jump_in or state.exposed is not None
-        seats_to_ask = _asking_order(game) if others_may_act else (state.turn,)
+        seats_to_ask = _asking_order(game_round) if others_may_act else (state.turn,)
         for seat in seats_to_ask:
             if seat in forfeited:
-                action = default_action(game.view(seat)) if seat == state.turn else None
+                action = default_action(game_round.view(seat)) if seat == state.turn else None
             else:
                 decisions += 1
-                action = bots[seat].choose(game.view(seat))
+                action = bots[seat].choose(game_round.view(seat))
             if action:
-                events = game.apply(seat, action)
+                events = game_round.apply(seat, action)
                 break
     return decisions
 
 
-def verdict(game: Round, forfeited: Collection[int]) -> tuple[int | None, list[int]]:
+def verdict(game_round: Round, forfeited: Collection[int]) -> tuple[int | None, list[int]]:
     """The seat that wins, if any, and the points that count as left in each hand.
 
     A forfeited seat can still be forced to go out, or can stall the round by hoarding the deck.
     Then the lowest hand of the others wins.
     """
-    held = game.state.held_points()
+    held = game_round.state.held_points()
     if not forfeited:
-        return game.state.winner, held
+        return game_round.state.winner, held
     others = [seat for seat in range(len(held)) if seat not in forfeited]
     winner = min(others, key=lambda seat: held[seat], default=None)
     counted = [max(held) if seat in forfeited else points for seat, points in enumerate(held)]
@@ -55,9 +55,9 @@ def verdict(game: Round, forfeited: Collection[int]) -> tuple[int | None, list[i
     return winner, counted
 
 
-def _asking_order(game: Round) -> list[int]:
+def _asking_order(game_round: Round) -> list[int]:
     """Whoever can act out of turn, in the order of play, and then the seat on turn."""
-    state = game.state
+    state = game_round.state
     seats = len(state.hands)
     order = [(state.turn + state.step * place) % seats for place in range(1, seats + 1)]
-    return [seat for seat in order if game.legal_actions(seat)]
+    return [seat for seat in order if game_round.legal_actions(seat)]

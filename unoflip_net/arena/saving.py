@@ -60,14 +60,14 @@ class Saver:
             self._log(entrant, stem, printed, faults)
 
     def _log(self, entrant: int, when: str, printed: str, faults: list[str]) -> None:
-        room = MAX_LOG_BYTES - len(LOG_IS_FULL) - self._logged[entrant]
-        if not self._logs or room < 0:
+        bytes_left = MAX_LOG_BYTES - len(LOG_IS_FULL) - self._logged[entrant]
+        if not self._logs or bytes_left < 0:
             return
         lines = [f"{when} | {line}\n" for line in inert_lines(printed)]
         lines += (f"{when} ! {fault}\n" for fault in faults)
         data = "".join(lines).encode()
-        if len(data) > room:
-            whole_characters = data[:room].decode(errors="ignore")
+        if len(data) > bytes_left:
+            whole_characters = data[:bytes_left].decode(errors="ignore")
             data = whole_characters.encode() + LOG_IS_FULL
         path = self._logs / self._log_name(entrant)
         try:

@@ -30,7 +30,8 @@ from unoflip_net.processes import detached, raise_file_limit
 Result = TypeVar("Result")
 Task = Callable[[Contest, int, int], Generator[Result]]
 
-OPEN_FILES = 8 * MAX_ENTRANTS  # a program takes four, and macOS starts with 256
+# Each bot's program takes four open files, and macOS allows only 256 unless it is asked for more.
+OPEN_FILES = 8 * MAX_ENTRANTS
 
 
 def trials(contest: Contest, jobs: int | None) -> Generator[Trial]:

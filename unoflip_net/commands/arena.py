@@ -38,6 +38,7 @@ GAMES = click.IntRange(1, 10**9)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 MAX_JOBS = 256
 MAX_SEED = 2**53 - 1  # any JSON reader keeps this exact
+# The flags that make sense only with another, each with that other flag.
 FLAG_NEEDS = {"scoring": "matches", "target": "matches", "losses": "records"}
 HELP = f"""Play bots against each other, without the network.
 
@@ -103,7 +104,7 @@ def _positive(ctx: click.Context, param: click.Parameter, seconds: float) -> flo
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 def arena(jobs: int | None, csv: Path | None, as_json: bool, **flags: Any) -> None:
-    _check(flags, csv)
+    _check_flags(flags, csv)
     contest = _contest(flags)
     saver = Saver(contest, flags["records"], flags["logs"])
     # A bot that is being debugged prints in this process, and must not spoil the JSON.
@@ -125,7 +126,7 @@ def arena(jobs: int | None, csv: Path | None, as_json: bool, **flags: Any) -> No
         raise UnoflipError(f"Stopped after {tally.games:,} of {games}.")
 
 
-def _check(flags: dict[str, Any], csv: Path | None) -> None:
+def _check_flags(flags: dict[str, Any], csv: Path | None) -> None:
     for flag, needed in FLAG_NEEDS.items():
         if was_typed(flag) and not flags[needed]:
             raise click.UsageError(f"--{flag} needs --{needed}.")

@@ -26,6 +26,7 @@ Decorator = Callable[[Command], Command]
 DEFAULT_PACE = 1.0
 NEWEST = "newest"
 SECONDS_IN_UNIT = {"": 60, "m": 60, "min": 60, "s": 1, "h": 3600}  # a bare number is minutes
+SECONDS_IN_A_DAY = 86_400
 _TYPED_RULES = "unoflip.typed_rules"  # a key in the click context's `meta`
 # The options that have a flag of their own, each with its placeholder and its help.
 _MATCH_FLAGS = {
@@ -53,8 +54,8 @@ def _seconds(text: str) -> float:
     try:
         seconds = float(text)
     except ValueError:
-        seconds = math.nan
-    if not 0 <= seconds <= 86_400:
+        seconds = math.nan  # which is in no range
+    if not 0 <= seconds <= SECONDS_IN_A_DAY:
         raise ValueError("Give a number of seconds from 0 to 86400.")
     return seconds
 
@@ -62,7 +63,7 @@ def _seconds(text: str) -> float:
 def _duration(text: str) -> float:
     found = re.fullmatch(r"\+?(\d*\.?\d+) *(m|min|s|h|)", text.strip().lower())
     seconds = float(found[1]) * SECONDS_IN_UNIT[found[2]] if found else 0
-    if not 0 < seconds <= 86_400:
+    if not 0 < seconds <= SECONDS_IN_A_DAY:
         raise ValueError("Give minutes, such as 20, or a time such as 90s or 1h, up to a day.")
     return seconds
 

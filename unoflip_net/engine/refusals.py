@@ -20,7 +20,8 @@ def why_not(view: View, action: Action) -> IllegalAction:
         return IllegalAction("not_your_turn", "It is not your turn.")
     if action.do == "play":
         return _bad_card(view, action)
-    if view.phase == "turn" and action.do == "draw" and view.draw_pile + view.discards == 1:
+    only_top_card_is_left = view.draw_pile + view.discards == 1
+    if view.phase == "turn" and action.do == "draw" and only_top_card_is_left:
         return IllegalAction("nothing_to_draw", "There is nothing left to draw.")
     if view.phase == "color" and action.do == "color":
         return _bad_color(view)

@@ -37,10 +37,10 @@ class Round:
     ) -> Self:
         """Deal a round from this deck, whose top card comes first."""
         hands: list[dict[int, Card]] = [{} for _ in range(players)]
-        game = cls(State(rules, dealer, hands, draw_pile=list(deck[::-1])), shuffle)
-        game.deck = deck
-        game.opening_events = game._effects.deal()
-        return game
+        game_round = cls(State(rules, dealer, hands, draw_pile=list(deck[::-1])), shuffle)
+        game_round.deck = deck
+        game_round.opening_events = game_round._effects.deal()
+        return game_round
 
     @classmethod
     def deal(cls, rules: Rules, players: int, dealer: int, rng: Random) -> Self:

@@ -92,6 +92,7 @@ def _copy(path: Path, copy: sqlite3.Connection, attempts: int = 3) -> None:
 
 
 def _log_of(path: Path) -> Path:
+    """The path of a database's write-ahead log."""
     return path.with_name(f"{path.name}-wal")
 
 

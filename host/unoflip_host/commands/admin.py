@@ -8,7 +8,7 @@ from typing import Any
 import click
 import msgspec
 
-from unoflip_host.commands.running import command_for
+from unoflip_host.commands.running import subcommand_for
 from unoflip_host.commands.status import status_lines, status_of
 from unoflip_host.model.schema import MAX_STAGES, SavedGame, SavedRoom
 from unoflip_host.runtime.contact import call_host, change_saved
@@ -216,7 +216,7 @@ def backup(path: Path) -> None:
     """Write one file, from which --resume FILE continues on any machine."""
     file, game = _saved_game(_is_unfinished)
     write_backup(path, file, game)
-    command = command_for(game.room.config)
+    command = subcommand_for(game.room.config)
     message = f"Wrote {path}. Keep it private; `unoflip {command} --resume FILE` continues it."
     _print({"message": message, "game": file.id, "file": str(path)}, message)
 
@@ -238,6 +238,8 @@ def _saved_game(*preferred: Callable[[GameFile, SavedRoom], bool]) -> tuple[Game
     for sentence in damage:
         click.echo(sentence, err=True)
     if file is None:
+        if found:
+            raise UnoflipError("Only solo games were found, and this command isn't for those.")
         advice = "Run this as the user who hosted it."
         if wanted == NEWEST:
             raise UnoflipError("There is no saved game.", advice=advice)

@@ -25,7 +25,7 @@ def restore(backup: Backup, path: Path) -> list[str]:
     Returns a warning in that case. Raises UnoflipError.
     """
     game = backup.game
-    file = GameFile.of(backup.game.room.game)
+    file = GameFile.of(game.room.game)
     open_room(GameFile(path), game)  # which raises an error if the game is damaged
     _check_certificate(backup.certificate, path)
     here = file.load_if_whole()
@@ -67,7 +67,7 @@ def take_over(data: bytes, game_id: str, given_up: Sequence[Course] = ()) -> Non
 
 
 def _refuse_to_lose_rounds(here: SavedRoom, course: Course, given_up: Sequence[Course]) -> None:
-    """Raise UnoflipError if the file here has rounds that `course` lacks, and nobody gave up."""
+    """Raise UnoflipError if `course` lacks rounds of the file here that nobody agreed to lose."""
     lost = here.course.missing_from(course)
     # A host that stepped down has passed its rounds on, or has agreed to lose them.
     is_agreed = saved_state(here) in MOVED or any(each.includes(here.course) for each in given_up)

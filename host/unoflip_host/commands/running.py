@@ -59,19 +59,19 @@ def reporting(as_json: bool) -> Iterator[Report]:
         yield report
 
 
-def command_for(config: Config) -> str:
+def subcommand_for(config: Config) -> str:
     """The subcommand that runs such a game with no terminal."""
     return "tournament" if config.schedule else "serve"
 
 
-def plan_launch(config: Config, flags: dict[str, Any], fits: Fits, hints: list[str]) -> Launch:
+def plan_launch(config: Config, flags: dict[str, Any], fits: Fits, tips: list[str]) -> Launch:
     """Plan a new game with this config, or with --resume a saved one. Raises UnoflipError."""
     wanted = flags["resume"]
     owned = bool(flags.get("owned"))
     if wanted is None:
         file, game = new_game(config)
         changes = _ssh_changes(flags)
-        return Launch(file, game, changes, flags["bots"], flags["bot_level"], owned, hints)
+        return Launch(file, game, changes, flags["bots"], flags["bot_level"], owned, tips)
 
     warnings: list[str] = []
     if _names_a_file(wanted):
@@ -91,7 +91,7 @@ def _restore_backup(path: Path, fits: Fits) -> tuple[str, list[str]]:
     room = backup.game.room
     if not fits(room.config):
         raise UnoflipError(
-            f"That game is continued by `unoflip {command_for(room.config)} --resume`."
+            f"That game is continued by `unoflip {subcommand_for(room.config)} --resume`."
         )
     return room.game, restore(backup, path)
 

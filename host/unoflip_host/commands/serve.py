@@ -11,11 +11,11 @@ import msgspec
 
 from unoflip_host.commands.adopting import take_over
 from unoflip_host.commands.running import (
-    command_for,
     headless_flags,
     list_saved,
     plan_launch,
     reporting,
+    subcommand_for,
 )
 from unoflip_host.model.schema import Config
 from unoflip_host.runtime.contact import call_host
@@ -61,7 +61,7 @@ def serve(**flags: Any) -> None:
     solo = flags["owned"] == "solo"
 
     def fits(config: Config) -> bool:
-        if command_for(config) != "serve":
+        if subcommand_for(config) != "serve":
             return False
         # A bare --resume means the newest solo game for `solo`, and else the newest other table.
         is_bare_resume = flags["resume"] == NEWEST and not flags["saved"]
@@ -76,10 +76,10 @@ def serve(**flags: Any) -> None:
     if flags["seats"] and flags["bots"] > flags["seats"]:
         raise click.UsageError("--bots count among --seats, so there can't be more of them.")
     config = _config(flags)
-    hints = []
+    tips = []
     if not owned and not config.start_at:
-        hints.append("A match starts when everybody is ready, or with: unoflip admin start")
-    launch = plan_launch(config, flags, fits, hints)
+        tips.append("A match starts when everybody is ready, or with: unoflip admin start")
+    launch = plan_launch(config, flags, fits, tips)
     if not owned:
         with reporting(flags["as_json"]) as report:
             run_host(launch, report)

@@ -7,6 +7,7 @@ from unoflip_protocol.messages.guests import ssh_command
 from unoflip_protocol.messages.standings import in_columns, rows
 from unoflip_protocol.messages.updates import RoomUpdate
 
+# The words for each cause of a pause.
 PAUSES = {"owner": "paused", "waiting": "waiting for lost players"}
 
 
@@ -92,7 +93,8 @@ def _table_line(table: dict[str, Any], scoring: Scoring) -> str:
 
 def _standings_lines(facts: dict[str, Any], scoring: Scoring) -> list[str]:
     standings = facts["standings"]
-    is_tournament = facts["stage"] is not None  # whose standings have points, not match scores
+    # A tournament's standings have points, which mean something however its matches are scored.
+    is_tournament = facts["stage"] is not None
     if is_tournament or scoring.are_worth_showing(row["score"] for row in standings):
         return in_columns(standings)
     lines = []

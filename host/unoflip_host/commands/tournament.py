@@ -90,15 +90,15 @@ def tournament(**flags: Any) -> None:
         bind=flags["bind"],
         port=flags["port"],
     )
-    hints = []
+    tips = []
     if config.start_at or schedule.format == "swiss":
         # Only a knockout's length depends on the number of entrants.
         stages, minutes = longest_time(config.start_at or MIN_PLAYERS, schedule)
-        hints.append(f"The plan: {counted(stages, 'stage')}, {counted(minutes, 'minute')} at most")
+        tips.append(f"The plan: {counted(stages, 'stage')}, {counted(minutes, 'minute')} at most")
     if not config.start_at:
-        hints.append("When everybody has checked in, run: unoflip admin start")
+        tips.append("When everybody has checked in, run: unoflip admin start")
     typed = {key: flags[key] for key in PLAN_FLAGS if was_typed(key)}
-    launch = plan_launch(config, flags, fits, hints)
+    launch = plan_launch(config, flags, fits, tips)
     launch = replace(launch, prepare=partial(_prepare, typed, signups))
     with reporting(flags["as_json"]) as report:
         run_host(launch, report)

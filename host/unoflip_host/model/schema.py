@@ -109,7 +109,10 @@ class SavedRoom(Struct, kw_only=True):
     @property
     def began_hosted(self) -> bool:
         """Whether a player hosted the game at its start, whoever has hosted it since."""
-        return not self.began_headless and (self.founder == 1 or bool(self.former_hosts))
+        if self.began_headless:
+            return False
+        # A founder who started the game is its first member.
+        return self.founder == 1 or bool(self.former_hosts)
 
 
 class SavedMember(Struct, kw_only=True):

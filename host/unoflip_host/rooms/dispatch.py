@@ -57,7 +57,7 @@ class Dispatcher:
     def tick(self, now: float) -> None:
         """Do one thing that is due: the work of each second, or else one table's step."""
         room = self.room
-        clock = self.room.clock
+        clock = room.clock
         clock.advance(now)
         step_at = room.tables.deadline
         if now >= self._next_second:
@@ -168,7 +168,7 @@ class Dispatcher:
                 if (table := room.seating.table_of(member)) is None:
                     raise Refusal("no_seat", "You are not at a table.")
                 room.tables.run(table, partial(table.turns.move, member, request, peer))
-                return  # the table replies, perhaps after a hold
+                return  # the table replies, perhaps after waiting for a catch
             reply = Reply(request.id)
             if isinstance(request, rq.SeatCode):
                 reply.code = room.admission.seat_code(member)

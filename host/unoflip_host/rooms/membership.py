@@ -152,8 +152,8 @@ class Membership:
             return False
         return member.saved.left or (not member.available and member.seconds_gone >= LOBBY_SECONDS)
 
-    def make_room(self, capacity: int, *roles: Role) -> bool:
-        """Whether there is a place for one more among the members with these roles.
+    def find_place(self, capacity: int, *roles: Role) -> bool:
+        """Find a place for one more among the members with these roles. False if there is none.
 
         If all are taken, whoever has been away longest without having played loses theirs.
         """

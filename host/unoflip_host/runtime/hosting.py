@@ -59,7 +59,7 @@ class Launch:
     bots: int = 0
     bot_level: str = DEFAULT_LEVEL
     owned: bool = False  # started by a player's client, which gets the founder's seat
-    hints: Sequence[str] = ()  # for the log, once a new game is open
+    tips: Sequence[str] = ()  # for the log, once a new game is open
     warnings: Sequence[str] = ()  # for the log, and for the player who started it
     prepare: Callable[[Room], list[str]] | None = None  # adjusts the room, and returns warnings
 
@@ -177,7 +177,7 @@ def open_room(file: GameFile, game: SavedGame, *, owned: bool = False) -> Room:
 
 
 def _listen(config: Config, launch: Launch) -> socket.socket:
-    """Open the game's port. Only one that was asked for just now must be had."""
+    """Open the game's port. If it is busy, any other will do, unless --port asked for it."""
     if config.port is not None:
         was_asked_for = launch.is_new or launch.changes.get("port") is not None
         return listen(config.bind, config.port, "--port", required=was_asked_for)
@@ -203,11 +203,11 @@ def _certify(game: SavedGame, launch: Launch) -> _Identity:
     room = game.room
     was_there = is_there(launch.file.certificate)
     identity = _Identity(*server_context(launch.file.certificate))
-    with_tickets = [member for member in game.members if member.token_hash]
+    token_holders = [member for member in game.members if member.token_hash]
     if launch.owned:  # the founder is given a new way in
-        with_tickets = [member for member in with_tickets if member.id != room.founder]
+        token_holders = [member for member in token_holders if member.id != room.founder]
     # An earlier release recorded no certificate, so one that was there is taken to be the same.
-    if not with_tickets or (room.certificate is None and was_there):
+    if not token_holders or (room.certificate is None and was_there):
         room.certificate = identity.fingerprint
     return identity
 
@@ -225,8 +225,8 @@ def _certificate_warnings(room: SavedRoom, file: GameFile, identity: _Identity) 
 
 def _log_start(launch: Launch, warnings: list[str]) -> None:
     if launch.is_new:
-        for hint in launch.hints:
-            log.info("%s", hint)
+        for tip in launch.tips:
+            log.info("%s", tip)
     else:
         log.info("Resuming game %s, with its saved rules and bots", launch.file.id)
     for warning in warnings:

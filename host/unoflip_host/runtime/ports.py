@@ -20,7 +20,7 @@ def listen(bind: str | None, wanted: int, flag: str, *, required: bool) -> socke
     address = bind or EVERYWHERE
     ports = [wanted] if required else [wanted, ANY_PORT]
     for port in ports:
-        # Other systems let two programs bind one port: one for loopback, and one for everywhere.
+        # Except on Linux, two programs can bind one port: one for loopback, one for everywhere.
         if port != ANY_PORT and sys.platform != "linux" and _answers(own_address(bind), port):
             continue
         try:

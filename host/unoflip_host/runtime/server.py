@@ -206,9 +206,8 @@ class Server:
                     frames[id(message)] = encode(message)
                 data += frames[id(message)]
             link.write(data)
-            if (
-                peer.dismissed and not self._room.farewell
-            ):  # `_hang_up` closes a closed room's links
+            # Once the room has closed, `_hang_up` closes every link instead.
+            if peer.dismissed and not self._room.farewell:
                 link.close()
         for report in batch.reports:
             self._report(report)

@@ -29,7 +29,7 @@ TABLES_FILE = "-tables.csv"
 def results_of(game: SavedGame) -> dict[str, Any]:
     """A game's results, as the JSON export has them. The other files are made from these."""
     room = game.room
-    schedule = game.room.config.schedule
+    schedule = room.config.schedule
     tables_in_stage = Counter(result.stage for result in game.results)
     tables_in_stage[room.stage] += len(game.tables)
     return {

@@ -48,7 +48,11 @@ _encode = msgspec.json.Encoder().encode
 
 class Store:
     def __init__(self, path: Path, *, only_look: bool = False, keep_date: bool = False) -> None:
-        """Open a game's file. With `keep_date`, saving doesn't make it the newest game."""
+        """Open a game's file.
+
+        With `only_look`, a copy in memory is opened, and the file stays as it is. With
+        `keep_date`, saving doesn't make it the newest game.
+        """
         self.path = path
         self._keep_date = keep_date
         if only_look:

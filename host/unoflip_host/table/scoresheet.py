@@ -57,8 +57,8 @@ class Scoresheet:
     def score(self, move_log: MoveLog) -> None:
         """Add a finished round to the scores, the attendance, the sheet and the highlights."""
         saved = self._saved
-        match = self._saved.match
-        members = list(self._saved.seats)
+        match = saved.match
+        members = list(saved.seats)
         match.score_round(move_log.round.state.held_points())
         self.count_attendance(move_log)
         line = SheetLine(saved.round, members, list(match.gains), list(match.scores))

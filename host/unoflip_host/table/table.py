@@ -226,7 +226,7 @@ class Table:
         self._room.before_deal(self)
         saved.match.pass_deal()
         saved.state = "playing"
-        saved.round = saved.round + 1
+        saved.round += 1
         self._deal()
 
     def _deal(self) -> None:

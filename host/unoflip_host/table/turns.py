@@ -73,18 +73,18 @@ class Turns:
     def steps(self) -> list[Step]:
         """What may happen if nobody does anything, and when."""
         move_log = self.move_log
-        game = move_log.round
+        game_round = move_log.round
         steps = []
         if self._held:
             steps.append(Step(move_log.allowed_from("play"), self.release))
-        if game.over:
+        if game_round.over:
             return steps
-        if self._seats[game.turn].automatic:
+        if self._seats[game_round.turn].automatic:
             pace = self._context.config.pace
-            if game.state.phase == "drawn":
+            if game_round.state.phase == "drawn":
                 pace /= 2  # this is only the second half of a turn
             when = max(move_log.prompt_at + pace, move_log.allowed_from("play"))
-            steps.append(Step(when, partial(self._bot_moves, game.turn)))
+            steps.append(Step(when, partial(self._bot_moves, game_round.turn)))
         elif (deadline := self.deadline) is not None:
             steps.append(Step(deadline, self._time_out))
         for seat, when in self._autoplay.out_of_turn_at.items():
@@ -92,7 +92,7 @@ class Turns:
         return steps
 
     def move(self, member: Member, request: Move, peer: Peer | None) -> None:
-        """Make a move, now or after a hold, and reply. Raises Refusal."""
+        """Make a move and reply, now or once the time for a catch is over. Raises Refusal."""
         action = request.action
         move_log = self.move_log
         clock = self._context.clock
@@ -168,8 +168,8 @@ class Turns:
 
     def _time_out(self) -> None:
         """Finish the turn of a player whose clock has run out, with the default moves."""
-        game = self.move_log.round
-        seat = game.turn
+        game_round = self.move_log.round
+        seat = game_round.turn
         member = self._seats[seat]
         member.time_out()
         if member.stand_in:
@@ -179,6 +179,6 @@ class Turns:
             )
         else:
             self._audience.say(f"{member.called} ran out of time.")
-        self._apply(seat, default_action(game.view(seat)), covered=True)
-        if game.state.phase == "drawn":
-            self._apply(seat, default_action(game.view(seat)), covered=True)
+        self._apply(seat, default_action(game_round.view(seat)), covered=True)
+        if game_round.state.phase == "drawn":
+            self._apply(seat, default_action(game_round.view(seat)), covered=True)

@@ -126,8 +126,10 @@ async def dial(
     finally:
         _hang_up_losers(attempts, winner)
     # A wrong certificate is the failure that the player most needs to hear of.
-    wrong_certificates = [each for each in failures if isinstance(each, WrongCertificate)]
-    raise (wrong_certificates or failures)[0]
+    for error in failures:
+        if isinstance(error, WrongCertificate):
+            raise error
+    raise failures[0]
 
 
 def _hang_up_losers(attempts: list[asyncio.Task[Call]], winner: Call | None) -> None:

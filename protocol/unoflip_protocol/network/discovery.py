@@ -36,7 +36,7 @@ class NoDiscovery(UnoflipError):
 
 
 class _Network:
-    """This machine's addresses at one moment. mDNS sockets are reopened when that has passed."""
+    """This machine's addresses as they were when the mDNS sockets were opened."""
 
     def __init__(self, bind: str | None) -> None:
         self._bind = bind
@@ -46,7 +46,7 @@ class _Network:
         self.addresses = [address for address, _ in self._attachments]
 
     def is_current(self) -> bool:
-        """Whether sockets that were opened then can still be trusted. Ask after each poll."""
+        """Whether the sockets can be kept, or must be reopened. Ask after each poll."""
         now = time.time()
         since_last_check = now - self._checked_at
         self._checked_at = now

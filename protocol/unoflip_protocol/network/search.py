@@ -100,6 +100,6 @@ class Search:
             await asyncio.sleep(POLL_SECONDS)
 
     def _heard(self, advert: Advert) -> None:
-        has_room = len(self._dialer.under_way) < MAX_CALLS
-        if advert.game == self._game and has_room and self._is_wanted(advert.fingerprint):
+        can_call_more = len(self._dialer.under_way) < MAX_CALLS
+        if advert.game == self._game and can_call_more and self._is_wanted(advert.fingerprint):
             self._dialer.call(advert)

@@ -79,7 +79,7 @@ class ExternalBot(Bot):
         return printed.decode(errors="replace")
 
     def restart(self, rng: Random) -> None:
-        """Have the bot start afresh, in the same process if that is still well."""
+        """Have the bot start afresh, in the same process unless that has broken down."""
         self.rng = rng
         self._started = False
         # Hangs cost real time, so they are remembered. Otherwise rounds stay independent.
@@ -91,7 +91,7 @@ class ExternalBot(Bot):
                 self._start()
 
     def start(self) -> None:
-        """Start it for the first time. Raises UnoflipError if it can't."""
+        """Start the bot for the first time. Raises UnoflipError if it can't."""
         try:
             self._start()
         except (_Mistake, Breakdown) as fault:

@@ -77,7 +77,7 @@ class Program:
         threading.Thread(target=self._converse, daemon=True).start()
 
     def take_prints(self) -> bytes:
-        """What it wrote to standard error since the last call."""
+        """What the program wrote to standard error since the last call."""
         return self._prints.take()
 
     def ask(self, line: bytes, seconds: float) -> bytes:
@@ -98,7 +98,7 @@ class Program:
         return answer
 
     def close(self) -> None:
-        """Close its input, and give it a moment to finish."""
+        """Close the program's input, and give it a moment to finish."""
         try:
             self._questions.put(b"")
             with suppress(subprocess.TimeoutExpired):
@@ -107,7 +107,7 @@ class Program:
             self.kill()
 
     def kill(self) -> None:
-        """End it, and whatever it started."""
+        """End the program, and whatever it started."""
         if self not in _running:
             return
         if sys.platform == "win32":

@@ -16,7 +16,7 @@ from unoflip_protocol.messages.requests import Hello
 from unoflip_protocol.messages.updates import Proposal, Role, Said
 
 
-class Door(Protocol):
+class ClaimHooks(Protocol):
     """What claims ask of their room."""
 
     def role_for_newcomer(self) -> Role: ...
@@ -36,13 +36,13 @@ class Claims:
         policy: Policy,
         membership: Membership,
         questions: Questions,
-        door: Door,
+        room: ClaimHooks,
     ) -> None:
         self._context = context
         self._policy = policy
         self._membership = membership
         self._questions = questions
-        self._door = door
+        self._room = room
         self._open: dict[Member, _Claim] = {}  # by claimant
         questions.add_asker(self._list_questions)
 
@@ -63,7 +63,7 @@ class Claims:
             self._open[claimant] = _Claim(self._questions.new_id(), namesake)
             return claimant
         try:
-            role = self._door.role_for_newcomer()
+            role = self._room.role_for_newcomer()
         except Refusal:
             may_have_had_one = namesake or (hello.guest and hello.guest.lost_code)
             if not (may_have_had_one and saved.hosted and CLAIMS in hello.features):
@@ -127,7 +127,7 @@ class Claims:
         seat.unheard.clear()
         peer = claimant.release()
         self._membership.remove(claimant)
-        self._door.welcome(peer, seat, None)
+        self._room.welcome(peer, seat, None)
 
     def _add_onlooker(self, name: str, why: str) -> Member:
         onlooker = self._membership.add_spectator(name)
@@ -150,7 +150,7 @@ class Claims:
 
     def _can_move(self, member: Member) -> bool:
         """Whether a member is free to give up their own place for another's seat."""
-        return not (self._door.has_taken_part(member) or self._policy.is_founder(member))
+        return not (self._room.has_taken_part(member) or self._policy.is_founder(member))
 
 
 def _share_a_remote_laptop(one: Peer | None, other: Peer | None) -> bool:

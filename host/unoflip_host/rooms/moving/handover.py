@@ -35,7 +35,7 @@ class _Attempt:
     peer: Peer  # only this connection was asked
     laptop: Laptop
     time_allowed: Countdown
-    stage: Literal["asked", "sent", "started"] = "asked"
+    status: Literal["asked", "sent", "started"] = "asked"
 
 
 class Handover:
@@ -76,14 +76,14 @@ class Handover:
     @property
     def sent_to(self) -> Laptop | None:
         """The laptop to which the cards have gone, if they have."""
-        return self._attempt.laptop if self._attempt and self._attempt.stage != "asked" else None
+        return self._attempt.laptop if self._attempt and self._attempt.status != "asked" else None
 
     def is_started_on(self, fingerprint: str) -> bool:
         """Whether the successor has said that a host is running on this laptop."""
         attempt = self._attempt
         return (
             attempt is not None
-            and attempt.stage == "started"
+            and attempt.status == "started"
             and attempt.laptop.fingerprint == fingerprint
         )
 
@@ -114,14 +114,14 @@ class Handover:
     def took_over(self, member: Member, port: int | None) -> None:
         """Take the successor's word that their host listens on this port. None means it failed."""
         attempt = self._attempt
-        if attempt is None or attempt.successor is not member or attempt.stage != "sent":
+        if attempt is None or attempt.successor is not member or attempt.status != "sent":
             return
         if port is None:
             self._fail(
                 f"{member.called}'s laptop couldn't start a host, so the table stays where it is."
             )
         else:
-            attempt.stage = "started"
+            attempt.status = "started"
             attempt.laptop = replace(attempt.laptop, port=port)
 
     def advance(self) -> None:
@@ -137,7 +137,7 @@ class Handover:
         if not attempt.time_allowed.is_over:
             return
         name = attempt.successor.called
-        if attempt.stage == "asked":
+        if attempt.status == "asked":
             self._fail(f"{name} didn't answer, so the table stays where it is.")
         else:
             self._fail(
@@ -148,7 +148,7 @@ class Handover:
     def _list_questions(self) -> list[Question]:
         attempt = self._attempt
         founder = self._context.saved.founder
-        if attempt is None or attempt.stage != "asked":
+        if attempt is None or attempt.status != "asked":
             return []
         proposal = up.Proposal(attempt.question, "handover", attempt.successor.id, founder)
         return [Question(proposal, self._send_cards, self._accept_no)]
@@ -163,7 +163,7 @@ class Handover:
         if len(encode(message)) > MAX_UPDATE_BYTES:
             self._fail("This round is too long to send, so the table stays where it is.")
             return
-        attempt.stage = "sent"
+        attempt.status = "sent"
         attempt.time_allowed = Countdown(START_SECONDS)
         # Saved before it is sent, so that not even a crash brings these cards back into play.
         self._context.transition("send_cards")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
 from unoflip_host.rooms.moving.outlining import outline_of
-from unoflip_host.rooms.moving.precedence import Meeting, Side
+from unoflip_host.rooms.moving.precedence import HostFacts, Meeting
 from unoflip_host.rooms.moving.standby import StandbyCopies
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.table.scheduler import Scheduler
@@ -85,7 +85,7 @@ class Meetings:
         course = self._context.saved.course
         other = _contender_in(info)
         shared = self._rounds_shared(laptop, info)
-        ours = Side(
+        ours = HostFacts(
             fingerprint=self._standby.hosts[-1],
             rounds=course.rounds,
             own_rounds=course.worth_keeping_after(shared),
@@ -93,7 +93,7 @@ class Meetings:
             attended=self.is_attended,
             yields_to=laptop.fingerprint if agreed else yields_to,
         )
-        theirs = Side(
+        theirs = HostFacts(
             fingerprint=laptop.fingerprint,
             rounds=other.course.rounds,
             own_rounds=other.course.worth_keeping_after(shared),
@@ -125,7 +125,7 @@ class Meetings:
         return here, there
 
     def _for_people(
-        self, outline: Outline, names: dict[str, str], side: Side, laptop: Laptop
+        self, outline: Outline, names: dict[str, str], facts: HostFacts, laptop: Laptop
     ) -> Outline:
         def name_of(tag: str) -> str:
             return shown_name(names.get(tag, UNKNOWN_PERSON))
@@ -138,7 +138,7 @@ class Meetings:
             address=laptop.addresses[0],
             scores=scores if scoring.are_worth_showing(score for _, score in scores) else [],
             people=[name_of(tag) for tag in outline.people or []],
-            own_rounds=side.own_rounds,
+            own_rounds=facts.own_rounds,
         )
 
     def _names(self) -> dict[str, str]:

@@ -16,17 +16,17 @@ Verdict = Literal[
 
 
 @dataclass(frozen=True, kw_only=True)
-class Side:
-    """One of the two hosts."""
+class HostFacts:
+    """What the rules weigh of one of the two hosts."""
 
     fingerprint: str
     rounds: int  # all that it has scored
-    own_rounds: int  # those that are worth keeping, and that the other side lacks
+    own_rounds: int  # those that are worth keeping, and that the other host lacks
     people: int  # who are present there
     attended: bool  # its founder is there, and it has not just been resumed or woken
     yields_to: str | None = None  # the fingerprint of the host to which it has decided to go
 
-    def is_ahead_of(self, other: "Side") -> bool:
+    def is_ahead_of(self, other: "HostFacts") -> bool:
         return self.own_rounds > 0 and other.own_rounds == 0
 
 
@@ -34,8 +34,8 @@ class Side:
 class Meeting:
     """All that this host knows when another host of its game answers."""
 
-    ours: Side
-    theirs: Side
+    ours: HostFacts
+    theirs: HostFacts
     is_listed: bool = True  # the other laptop is one on which this game may turn up
     knows_these_rules: bool = True  # False for a host from before rounds had ids
     is_agreed: bool = False  # whoever runs this table has said to go

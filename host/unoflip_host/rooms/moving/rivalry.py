@@ -28,7 +28,7 @@ STAYS_AFTER_ALL = (
 
 log = logging.getLogger(__name__)
 
-Stage = Literal[
+Status = Literal[
     "watched",  # nobody has been asked about this rival
     "in_question",  # a person is being asked whether to go there
     "declined",
@@ -41,8 +41,8 @@ class _Rival:
     laptop: Laptop
     info: Info  # from its latest answer
     seen_at: float
-    stage_since: float
-    stage: Stage = "watched"
+    status_since: float
+    status: Status = "watched"
     # A yes counts only for the loss that was shown, so another round makes another question.
     question: int = 0  # its id
     rounds_at_stake: int = 0
@@ -93,9 +93,9 @@ class Rivalry:
             return None  # the first release neither goes nor takes anybody in
         now = self._clock.real
         rival = self._rivals.setdefault(
-            laptop.fingerprint, _Rival(laptop, info, seen_at=now, stage_since=now)
+            laptop.fingerprint, _Rival(laptop, info, seen_at=now, status_since=now)
         )
-        if rival.stage == "in_question" and info != rival.info:
+        if rival.status == "in_question" and info != rival.info:
             self._context.changed = True  # the question shows its scores
         rival.laptop = laptop
         rival.info = info
@@ -110,7 +110,7 @@ class Rivalry:
         if self._meetings.has_other_players:
             self._context.transition("player_shows_life")
         for rival in self._rivals.values():
-            if rival.stage == "in_question":
+            if rival.status == "in_question":
                 self._keep_question_current(rival)
 
     def every_second(self) -> None:
@@ -120,18 +120,18 @@ class Rivalry:
                 self._withdraw(rival)
                 self._context.changed = True
                 del self._rivals[fingerprint]
-            elif rival.stage == "declined" and now - rival.stage_since > ASK_AGAIN_SECONDS:
-                self._enter(rival, "in_question")
+            elif rival.status == "declined" and now - rival.status_since > ASK_AGAIN_SECONDS:
+                self._set_status(rival, "in_question")
 
     def _meet(self, rival: _Rival) -> Meeting:
-        agreed = rival.stage == "agreed"
+        agreed = rival.status == "agreed"
         return self._meetings.meet(
             rival.laptop, rival.info, yields_to=self._going_to, agreed=agreed
         )
 
     def _judge(self, rival: _Rival) -> None:
         """Act on the rules' verdict: announce that this host goes, or stay and perhaps ask."""
-        if rival.stage == "agreed" and self._meet(rival).ours.own_rounds > rival.rounds_at_stake:
+        if rival.status == "agreed" and self._meet(rival).ours.own_rounds > rival.rounds_at_stake:
             self._withdraw(rival)  # more would be lost than the person agreed to
         meeting = self._meet(rival)
         verdict, rule = decide(meeting)
@@ -141,13 +141,13 @@ class Rivalry:
                 self._going_since = self._clock.real  # so that the time to go doesn't come
             return
         self._withdraw(rival)
-        waited = self._clock.real - rival.stage_since
+        waited = self._clock.real - rival.status_since
         if verdict != "ask" and not meeting.is_listed:
-            self._enter(rival, "watched")
-        elif rival.stage == "watched":
+            self._set_status(rival, "watched")
+        elif rival.status == "watched":
             patience = ASK_SOON_SECONDS if verdict == "ask" else ASK_SECONDS
             if waited >= patience:
-                self._enter(rival, "in_question")
+                self._set_status(rival, "in_question")
 
     def _announce_going(self, rival: _Rival, rule: str) -> None:
         if self._going_to is None:
@@ -163,20 +163,20 @@ class Rivalry:
             log.info("This host stays after all")
             self._going_to = None
             self._pausing.release("giving_way")
-        if rival.stage == "agreed":
-            self._enter(rival, "watched")
+        if rival.status == "agreed":
+            self._set_status(rival, "watched")
             if rival.put_to:
                 self._context.outbox.send(
                     rival.put_to.peer, Said(None, STAYS_AFTER_ALL, prominent=True)
                 )
 
-    def _enter(self, rival: _Rival, stage: Stage) -> None:
-        if stage == rival.stage:
+    def _set_status(self, rival: _Rival, status: Status) -> None:
+        if status == rival.status:
             return
-        rival.stage = stage
-        rival.stage_since = self._clock.real
+        rival.status = status
+        rival.status_since = self._clock.real
         self._context.changed = True
-        if stage == "in_question":
+        if status == "in_question":
             rival.put_to = None  # so that `advance` puts a new question
             tables = " ".join(comparison(*self._outlines(rival)))
             log.warning("Another laptop hosts this game too. %s", tables)
@@ -212,7 +212,7 @@ class Rivalry:
     def _list_questions(self) -> list[Question]:
         questions = []
         for rival in self._rivals.values():
-            if rival.stage == "in_question" and rival.put_to:
+            if rival.status == "in_question" and rival.put_to:
                 here, there = self._outlines(rival)
                 its_founder = self._meetings.player_on(rival.laptop)
                 by = its_founder.id if its_founder else None
@@ -224,9 +224,9 @@ class Rivalry:
 
     def _agree(self, rival: _Rival, member: Member) -> None:
         log.info("%s agrees to go to the other host", member.called)
-        self._enter(rival, "agreed")
+        self._set_status(rival, "agreed")
         self._judge(rival)
 
     def _decline(self, rival: _Rival, member: Member) -> None:
         log.info("%s wants this host to stay", member.called)
-        self._enter(rival, "declined")
+        self._set_status(rival, "declined")

@@ -81,9 +81,8 @@ class StandbyCopies:
         if not is_proof(offer.certificate, offer.signature, game, own.fingerprint, member.id):
             raise Refusal("bad_proof", "The signature is not that of the certificate.")
         addresses = [member.peer.address]
-        if IPv4Address(
-            member.peer.address
-        ).is_loopback:  # others reach them as they reach this host
+        if IPv4Address(member.peer.address).is_loopback:
+            # They are on this machine, so others reach them as they reach this host.
             addresses = [*own.addresses[: MAX_ADDRESSES - 1], member.peer.address]
         without_repeats = tuple(dict.fromkeys(addresses))
         member.set_laptop(Laptop(fingerprint_of(offer.certificate), without_repeats, offer.port))

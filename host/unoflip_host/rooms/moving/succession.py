@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
 from unoflip_host.rooms.membership import Membership
-from unoflip_host.rooms.moving.claims import Claims, Door
+from unoflip_host.rooms.moving.claims import ClaimHooks, Claims
 from unoflip_host.rooms.moving.farewells import bye_for
 from unoflip_host.rooms.moving.handover import Handover
 from unoflip_host.rooms.moving.meetings import Meetings
@@ -39,7 +39,7 @@ class Succession:
         pausing: Pausing,
         tables: Scheduler,
         questions: Questions,
-        door: Door,
+        room: ClaimHooks,
         close: Callable[[Bye], None],
     ) -> None:
         self._context = context
@@ -51,7 +51,7 @@ class Succession:
         self._meetings = Meetings(context, members, policy, tables, self.standby)
         self._handover = Handover(context, membership, pausing, tables, self.standby, questions)
         self._rivalry = Rivalry(context, policy, pausing, self._meetings, questions)
-        self.claims = Claims(context, policy, membership, questions, door)
+        self.claims = Claims(context, policy, membership, questions, room)
 
     @property
     def sought(self) -> list[Laptop]:

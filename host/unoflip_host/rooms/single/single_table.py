@@ -62,7 +62,7 @@ class SingleTable(Room):
             pausing=self.pausing,
             tables=self.tables,
             questions=self._questions,
-            door=self,
+            room=self,
             close=self.close,
         )
         self._pause_requests = PauseRequests(
@@ -94,9 +94,9 @@ class SingleTable(Room):
         return {"name": founder.name, "code": self.admission.new_code(founder)}
 
     def role_for_newcomer(self) -> Role:
-        has_place = self._make_room()
+        has_place = self._find_place()
         if not has_place and self._free_if_deserted():
-            has_place = self._make_room()
+            has_place = self._find_place()
         if not has_place:
             raise Refusal("full", f"The table is full ({MAX_PLAYERS} players): try `join --watch`.")
         return "player" if self.saved.phase == "lobby" else "waiting"
@@ -292,8 +292,8 @@ class SingleTable(Room):
         for member in unready:
             self.seating.hand_to_stand_in(member)
 
-    def _make_room(self) -> bool:
-        return self.membership.make_room(MAX_PLAYERS, "player", "waiting")
+    def _find_place(self) -> bool:
+        return self.membership.find_place(MAX_PLAYERS, "player", "waiting")
 
     def _free_if_deserted(self) -> bool:
         """End a match whose players are long gone, and return whether there was one."""

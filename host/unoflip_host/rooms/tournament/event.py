@@ -91,7 +91,7 @@ class Tournament(Room):
     def role_for_newcomer(self) -> Role:
         if not self.stages.entry_open:
             raise Refusal("entry_closed", "It is too late to enter: look on with `join --watch`.")
-        if not self.membership.make_room(MAX_ENTRANTS, "player", "out"):
+        if not self.membership.find_place(MAX_ENTRANTS, "player", "out"):
             raise Refusal("full", "The tournament is full: look on with `join --watch`.")
         return "player"
 
@@ -272,7 +272,7 @@ class Tournament(Room):
         self.saved.stage -= 1
 
     def _is_full(self) -> bool:
-        """Whether as many entrants are here as the event starts by itself with."""
+        """Whether enough entrants are here for the event to start by itself."""
         if not self.config.start_at:
             return False
         here = [member for member in self._players if member.available]

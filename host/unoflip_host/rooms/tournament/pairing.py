@@ -7,7 +7,7 @@ then swap players between tables, to lower a cost that grows when people meet ag
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations, islice, starmap
-from math import ceil
+from math import ceil, inf
 
 from unoflip_host.model.schema import Result, Schedule
 from unoflip_host.rooms.tournament.ranking import WIN
@@ -99,11 +99,14 @@ def _seat_the_strong_apart(
         return 1 if met[one][other] and last_table[one] == last_table[other] else 0
 
     def cost(one: int, other: int) -> int:
-        return met[one][other] + NEVER if just_met(one, other) else met[one][other]
+        meetings = met[one][other]
+        if just_met(one, other):
+            return NEVER + meetings
+        return meetings
 
     tables = _deal_out(players, table_count)
     # Fewer than MAX_PLAYERS come from one table, so a table with none of them is within this reach.
-    _improve(tables, clash=just_met, cost=just_met, reach=MAX_PLAYERS - 1, most_swaps=NEVER)
+    _improve(tables, clash=just_met, cost=just_met, reach=MAX_PLAYERS - 1, most_swaps=inf)
     _improve(tables, clash=lambda one, other: met[one][other], cost=cost)
     return tables
 
@@ -147,7 +150,7 @@ def _improve(
     clash: Cost,
     cost: Cost,
     reach: int = REACH,
-    most_swaps: int = MOST_SWAPS_WEIGHED,
+    most_swaps: float = MOST_SWAPS_WEIGHED,
 ) -> None:
     """Swap players between tables up to `reach` apart, for as long as that lowers the cost.
 

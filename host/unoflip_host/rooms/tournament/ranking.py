@@ -73,13 +73,16 @@ class Ranking:
             self._count(results[self._counted :])
             self._ranked_for = inputs
             self._ranked = sorted(self._rows.values(), key=self.merit)
-            self._ranked.sort(key=lambda row: row.member.role == "out")  # which puts those last
+            self._ranked.sort(key=lambda row: row.member.role == "out")  # those who are out go last
             self.tie_breaks = self._tie_breaks(self._ranked)
         return list(self._ranked)
 
     @property
     def shown_tie_breaks(self) -> list[TieBreak]:
-        """The tie-breaks to show people: all but any mean of match scores that are always 0."""
+        """The tie-breaks to show people.
+
+        In matches of a single round every score is 0, so the mean scores are left out.
+        """
         if self._scoring.keeps_totals:
             return self.tie_breaks
         return [each for each in self.tie_breaks if each.by != "score" or each.value is None]
@@ -162,4 +165,5 @@ def _add_result(rows: dict[int, Row], result: Result) -> None:
 
 
 def rank(members: Sequence[SavedMember], results: Sequence[Result], config: Config) -> list[Row]:
+    """Every entrant, best first, ranked from scratch."""
     return Ranking(config).of(members, results)

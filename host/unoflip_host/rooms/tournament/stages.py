@@ -29,7 +29,7 @@ class Stages:
         needed = stages_for(len(self._membership.with_role("player")), self.schedule)
         if not self.is_knockout:
             return needed
-        # That is what those who are still in need. While they play, it includes this stage.
+        # `needed` counts the stages for the remaining entrants, including any that is under way.
         finished = self.current - 1 if self._room.phase == "playing" else self.current
         return finished + needed
 

@@ -2,14 +2,14 @@ from itertools import product
 
 import pytest
 
-from unoflip_host.rooms.moving.precedence import RULES, Meeting, Side, decide
+from unoflip_host.rooms.moving.precedence import RULES, HostFacts, Meeting, decide
 
 
 def meeting(ours=None, theirs=None, **facts):
     level = {"rounds": 5, "own_rounds": 0, "people": 2, "attended": False}
     return Meeting(
-        ours=Side(**{"fingerprint": "a"} | level | (ours or {})),
-        theirs=Side(**{"fingerprint": "b"} | level | (theirs or {})),
+        ours=HostFacts(**{"fingerprint": "a"} | level | (ours or {})),
+        theirs=HostFacts(**{"fingerprint": "b"} | level | (theirs or {})),
         **facts,
     )
 
