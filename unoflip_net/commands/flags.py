@@ -182,7 +182,7 @@ def hosting_flags(
             "--turn-time",
             type=SECONDS,
             default=turn_time,
-            help="How long a player has for each move; 0 for no limit.",
+            help="How long a player has for each move. Except in a tournament, 0 is no limit.",
         ),
         option(
             "--resume",

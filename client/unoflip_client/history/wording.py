@@ -18,13 +18,16 @@ def ended(match: PastMatch) -> datetime:
 def result_text(match: PastMatch) -> str:
     """A match in one sentence, such as "3 rounds, won by Ann: Ann 512, Bo 140."."""
     rounds = counted(len(match.rounds), "round")
-    names = ", ".join(in_sentence(row.name) for row in winners(match.scores))
-    scores = ", ".join(f"{in_sentence(row.name)} {row.score}" for row in match.scores)
     if not match.finished:
-        return f"{rounds}, unfinished: {scores}." if scores else f"{rounds}, unfinished."
-    if names:
-        return f"{rounds}, won by {names}: {scores}."
-    return f"{rounds}, won by nobody: {scores}."
+        outcome = f"{rounds}, unfinished"
+    elif first := winners(match.scores):
+        outcome = f"{rounds}, won by {', '.join(in_sentence(row.name) for row in first)}"
+    else:
+        outcome = f"{rounds}, won by nobody"
+    if not any(row.score for row in match.scores):  # nobody scores in a match of a single round
+        return f"{outcome}."
+    scores = ", ".join(f"{in_sentence(row.name)} {row.score}" for row in match.scores)
+    return f"{outcome}: {scores}."
 
 
 def statistics_lines(player: Statistics) -> list[str]:

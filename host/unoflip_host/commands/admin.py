@@ -42,7 +42,12 @@ def _remember(ctx: click.Context, param: click.Parameter, value: object) -> None
 
 # These flags may come before or after the subcommand's name.
 shared_flags = combine(
-    click.option("--game", expose_value=False, callback=_remember, help="Its id or title."),
+    click.option(
+        "--game",
+        expose_value=False,
+        callback=_remember,
+        help="The game's id or title, if there are several.",
+    ),
     click.option(
         "--json", is_flag=True, expose_value=False, callback=_remember, help="Print JSON."
     ),

@@ -46,19 +46,46 @@ log = logging.getLogger(__name__)
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--format", type=click.Choice(["swiss", "knockout"], False), default="swiss")
-@click.option("--stages", type=click.IntRange(1, MAX_STAGES), default=4, help="For swiss.")
-@click.option("--final", is_flag=True, help="For swiss: the leaders then play a final table.")
-@click.option("--advance", type=click.IntRange(1), default=1, help="For knockout: from each table.")
-@click.option("--table-size", type=click.IntRange(MIN_PLAYERS, MAX_PLAYERS), default=4)
-@click.option("--stage-time", type=DURATION, default="20", help="Or 90s, 1h.")
+@click.option(
+    "--format",
+    type=click.Choice(["swiss", "knockout"], False),
+    default="swiss",
+    help="In swiss, everybody plays every stage. In a knockout, only each table's best go on.",
+)
+@click.option(
+    "--stages",
+    type=click.IntRange(1, MAX_STAGES),
+    default=4,
+    help="How many stages a swiss tournament has.",
+)
+@click.option("--final", is_flag=True, help="End a swiss tournament with a table of its leaders.")
+@click.option(
+    "--advance",
+    type=click.IntRange(1),
+    default=1,
+    help="How many players go on from each table of a knockout.",
+)
+@click.option(
+    "--table-size",
+    type=click.IntRange(MIN_PLAYERS, MAX_PLAYERS),
+    default=4,
+    help="The most players at one table.",
+)
+@click.option(
+    "--stage-time",
+    type=DURATION,
+    default="20",
+    help="How long a stage may last, in minutes or with a unit, as in 90s or 1h.",
+)
 @click.option(
     "--entrants",
     type=click.IntRange(MIN_PLAYERS, MAX_ENTRANTS),
     help="Start when this many have checked in, bots included.",
 )
 @click.option("--roster", type=click.Path(path_type=Path), help="A sign-up list, as CSV or text.")
-@click.option("--encoding", type=ENCODING, help="The roster's, if it is a rare one.")
+@click.option(
+    "--encoding", type=ENCODING, help="The sign-up list's encoding, if its names look garbled."
+)
 @hosting_flags(most_bots=MAX_ENTRANTS, turn_time=TURN_SECONDS)
 @ssh_flags
 @rule_flags(length={"rounds": 2})

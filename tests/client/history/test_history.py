@@ -14,7 +14,8 @@ import pytest
 from tests.support.clients.told import told
 from tests.support.hosts import LOOPBACK, running_host, until, visit_to
 from unoflip_client.bot_player import BotPlayer
-from unoflip_client.history.database import HISTORY_FILE, open_history
+from unoflip_client.history.database import HISTORY_FILE, PastMatch, Score, open_history
+from unoflip_client.history.wording import result_text
 from unoflip_client.model.news import NotSaved
 from unoflip_client.model.plan import Applicant
 from unoflip_client.profile import Profile
@@ -46,6 +47,14 @@ async def play_a_match(host, names):
     visits = [visit_to(host.target(), name, "bot") for name in names]
     await asyncio.gather(*(BotPlayer(v, built_in("random", Random(1))).run() for v in visits))
     return visits[0].news
+
+
+@pytest.mark.parametrize(
+    ("score", "text"), [(0, "1 round, won by Ann."), (9, "1 round, won by Ann: Ann 9, Bo 0.")]
+)
+def test_a_match_in_which_nobody_scored_is_told_without_scores(score, text):
+    scores = [Score(1, "Ann", score, 1), Score(2, "Bo", 0, 2)]
+    assert result_text(PastMatch(1, "Kitchen", 0, True, [1], scores, {})) == text
 
 
 async def test_two_players_on_one_machine_share_one_match(capsys):

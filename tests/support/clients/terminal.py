@@ -193,21 +193,21 @@ class Terminal:
 
 @asynccontextmanager
 async def terminal(
-    story,
+    program,
     size=(80, 24),
     encoding="utf-8",
     depth=ColorDepth.DEPTH_24_BIT,
     settings=None,
     unused_columns=0,
 ):
-    """Run a story, such as `partial(follow, plan, own_profile())`, until the block ends."""
+    """Run a program, such as `partial(follow, plan, own_profile())`, until the block ends."""
     with create_pipe_input() as pipe:
         opened = Terminal(pipe, size, encoding, depth, settings or Settings(animations=False))
         opened.display.unused_columns = unused_columns
 
         async def run():
             with create_app_session(pipe, opened.output):
-                return await opened.shell.run(story)
+                return await opened.shell.run(program)
 
         opened.task = asyncio.create_task(run())
         try:

@@ -335,7 +335,7 @@ class Tournament(Room):
         self._seated.update(points)
         groups, bye = pair(points, self.results, schedule)
         self._set_phase("playing")
-        log.info("Stage %d begins on %d table(s)", saved.stage, len(groups))
+        log.info("Stage %d begins on %s", saved.stage, counted(len(groups), "table"))
         for member in self.members.values():
             self.seating.look_at(member, None)
         if bye is not None:
