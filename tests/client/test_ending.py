@@ -92,6 +92,17 @@ async def test_a_single_round_is_ranked_by_hands_with_the_wins_apart(front_end):
             assert "Hand Wins 1 Bo 2 1 2 Ann 6 0 3 Cy 49 2" in words
 
 
+async def test_a_single_round_that_is_called_off_shows_no_hands_beside_its_tie(front_end):
+    host = StagedSession(position("red 3", HANDS, scoring="single"))
+    async with front_end(host) as player:
+        host.game.stop()
+        standings = [Standing(seat, name, 0, 1) for seat, name in enumerate(host.names)]
+        host.show_table(state="match_over", standings=standings)
+        await player.wait(1)
+        result = player.text.rpartition("First place")[2]
+        assert "Cy" in result and "49" not in result
+
+
 async def test_a_single_round_shows_no_zeros_where_wins_are_not_counted(front_end):
     host = StagedSession(position("red 3", HANDS, scoring="single"))
     async with front_end(host) as player:

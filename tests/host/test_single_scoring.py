@@ -3,12 +3,15 @@
 import json
 import logging
 import re
+from contextlib import closing
 
 import msgspec
 import pytest
 
 from tests.support.rooms.laptops import apart
+from tests.support.rooms.world import World
 from unoflip_host.commands.status import status_lines, status_of
+from unoflip_host.model.schema import Schedule
 from unoflip_host.rooms.moving.rivalry import ASK_SECONDS
 from unoflip_host.storage.export import results_of, write_export
 from unoflip_net.engine.scoring import scoring_of
@@ -105,3 +108,16 @@ def test_two_hosts_are_compared(new_laptops, caplog, rules, has_scores):
     lan.wait(ASK_SECONDS + 2)
     (told, *_) = [line for line in caplog.messages if "This table, on" in line]
     assert ("Scores:" in told) == has_scores
+
+
+def test_the_log_has_the_hands_that_decided_a_single_round(tmp_path, caplog):
+    caplog.set_level("INFO")
+    rules = {"scoring": "single", "hand_size": 1}
+    with closing(World(tmp_path, rules=rules, bots=2, schedule=Schedule())) as world:
+        world.admin("start")
+        world.play_until(lambda: world.room.results)
+    winner, loser = (placing.name for placing in world.room.results[0].placings)
+    line = next(line for line in caplog.messages if line.startswith("Stage 1, table 1"))
+    result, _, hands = line.partition(" (points left in hand: ")
+    assert result.endswith(f"1. {winner}, 2. {loser}")
+    assert f"{winner} 0" in hands and re.search(f"{loser} [1-9]", hands)

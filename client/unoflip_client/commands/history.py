@@ -9,7 +9,7 @@ import msgspec
 
 from unoflip_client.history.database import History, PastMatch, open_history
 from unoflip_client.history.statistics import Statistics
-from unoflip_client.history.wording import EMPTY, MOST_OPPONENTS, ended
+from unoflip_client.history.wording import EMPTY, MOST_OPPONENTS, ended, scores_text
 from unoflip_net.commands.flags import NAME
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, read_record, write_record
@@ -128,9 +128,8 @@ def _match_row(match: PastMatch) -> tuple[object, ...]:
     won_by = ", ".join(row.name for row in winners(match.scores))
     if not won_by:
         won_by = "(nobody)" if match.finished else "(unfinished)"
-    scores = ", ".join(f"{row.name} {row.score}" for row in match.scores)
     played = f"{ended(match):%Y-%m-%d %H:%M}"
-    return match.id, played, match.title, len(match.rounds), won_by, scores
+    return match.id, played, match.title, len(match.rounds), won_by, scores_text(match)
 
 
 def _player_row(player: Statistics) -> tuple[object, ...]:

@@ -24,10 +24,15 @@ def result_text(match: PastMatch) -> str:
         outcome = f"{rounds}, won by {', '.join(in_sentence(row.name) for row in first)}"
     else:
         outcome = f"{rounds}, won by nobody"
-    if not any(row.score for row in match.scores):  # nobody scores in a match of a single round
-        return f"{outcome}."
-    scores = ", ".join(f"{in_sentence(row.name)} {row.score}" for row in match.scores)
-    return f"{outcome}: {scores}."
+    scores = scores_text(match)
+    return f"{outcome}: {scores}." if scores else f"{outcome}."
+
+
+def scores_text(match: PastMatch) -> str:
+    """A match's scores. It is empty if nobody scored, as in a match of a single round."""
+    if not any(row.score for row in match.scores):
+        return ""
+    return ", ".join(f"{in_sentence(row.name)} {row.score}" for row in match.scores)
 
 
 def statistics_lines(player: Statistics) -> list[str]:

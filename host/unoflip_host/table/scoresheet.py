@@ -8,7 +8,7 @@ from unoflip_host.table.highlights import with_round
 from unoflip_host.table.move_log import MoveLog
 from unoflip_net.engine.rules import MIN_PLAYERS
 from unoflip_net.engine.scoring import Scoring
-from unoflip_protocol.messages.standings import winners
+from unoflip_protocol.messages.standings import in_a_line, winners
 from unoflip_protocol.messages.updates import SheetLine, Standing
 
 KEPT_LINES = 50  # the latest rounds whose scores a match keeps
@@ -78,6 +78,16 @@ class Scoresheet:
         counts = self._saved.attendance
         for seat, member in enumerate(self._seats):
             counts[member.id] = counts.get(member.id, 0) + move_log.attendance(seat)
+
+    def summary(self) -> str:
+        """The result on one line, for the log. A single round's has the hands that decided it."""
+        match = self._saved.match
+        result = in_a_line(self.standings(), match.scoring)
+        if match.scoring.keeps_totals or not match.held:
+            return result
+        hands = zip(self._seats, match.held, strict=True)
+        values = ", ".join(f"{member.name} {value}" for member, value in hands)
+        return f"{result} (points left in hand: {values})"
 
     def standings(self) -> list[Standing]:
         """The players in the order of their places, followed by those who were taken out."""

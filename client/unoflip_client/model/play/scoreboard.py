@@ -53,11 +53,15 @@ class Scoreboard:
         return ""
 
     def final_figure(self, standing: Standing) -> int | None:
-        """The figure that gave a row its place. Whoever left a single round has none."""
+        """The figure that gave a row its place, if one did.
+
+        In a single round that is the hand, unless its player has left or the match was called off.
+        """
         if self.scoring.keeps_totals:
             return standing.score
         members = [player.member for player in self._table.players]
-        if standing.member not in members:
+        is_level = all(row.place == 1 or row.absent for row in self._table.standings)
+        if is_level or standing.member not in members:
             return None
         return self.figures[members.index(standing.member)]
 

@@ -25,7 +25,7 @@ from unoflip_host.table.table import Table
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_protocol.features import COURSES, PACING, SSH, SUCCESSION
 from unoflip_protocol.messages import requests as rq
-from unoflip_protocol.messages.standings import in_a_line, rows
+from unoflip_protocol.messages.standings import rows
 from unoflip_protocol.messages.updates import Bye, Info, Role, RoomUpdate, Standing
 
 # A table may run for years, so its file keeps only the latest rounds and matches.
@@ -229,7 +229,7 @@ class SingleTable(Room):
         saved = self.saved
         standings = table.scoresheet.standings()
         self.outbox.report("match_over", **self.report_labels(table), standings=rows(standings))
-        log.info("Match over: %s", in_a_line(standings, table.saved.match.scoring))
+        log.info("Match over: %s", table.scoresheet.summary())
         super().match_over(table)
         rounds = table.saved.match.rounds_played
         result = Result(

@@ -26,7 +26,7 @@ from unoflip_net.text import counted
 from unoflip_protocol.features import ROSTER
 from unoflip_protocol.limits import MAX_ENTRANTS
 from unoflip_protocol.messages import requests as rq
-from unoflip_protocol.messages.standings import in_a_line, rows
+from unoflip_protocol.messages.standings import rows
 from unoflip_protocol.messages.updates import Bye, Progress, Role, RoomPhase, Said, Standing
 
 BOARD_SECONDS = 2  # between refreshes of the tables' card counts
@@ -210,7 +210,7 @@ class Tournament(Room):
         standings = table.scoresheet.standings()
         self.scorebook.add(saved.id, saved.number, saved.match.rounds_played, standings)
         self.outbox.report("match_over", **self.report_labels(table), standings=rows(standings))
-        result = in_a_line(standings, saved.match.scoring)
+        result = table.scoresheet.summary()
         log.info("Stage %d, table %d: %s", self.saved.stage, saved.number, result)
 
     def has_taken_part(self, member: Member) -> bool:
