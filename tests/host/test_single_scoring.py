@@ -58,7 +58,8 @@ def test_a_tables_status_log_and_page(new_world, tmp_path, caplog, rules, has_sc
     else:
         assert first["score"] == second["score"] == 0
         assert lines[-2:] == [f"   1. {first['name']}", f"   2. {second['name']}"]
-        assert f"Match over: 1. {first['name']}, 2. {second['name']}" in caplog.messages
+        result = f"Match over: 1. {first['name']}, 2. {second['name']} (points left in hand: "
+        assert any(message.startswith(result) for message in caplog.messages)
 
 
 def test_a_match_keeps_its_scores_when_the_next_is_to_be_a_single_round(new_world, tmp_path):
