@@ -155,9 +155,9 @@ def stage_time_line(seconds: float) -> str:
 def held_lines(update: TableUpdate) -> list[str]:
     """Every hand at the end of a round, and how its points add up."""
     lines = []
-    for player, held in zip(update.players, update.view.seats, strict=True):
+    worths = Scoreboard(update).held
+    for player, held, worth in zip(update.players, update.view.seats, worths, strict=True):
         cards = ", ".join(f"{spoken(face)} ({POINTS[face]})" for face in held.faces)
-        worth = sum(POINTS[face] for face in held.faces)
         if cards:
             lines.append(f"  {in_sentence(player.name)}: {cards}; worth {worth}.")
         else:

@@ -39,7 +39,7 @@ class GameContext:
         self.client = visit.client
         self.situation = visit.situation
         self.log = Log()
-        self.menu = GameMenu(shell, visit, self.log)
+        self.menu = GameMenu(shell, visit, self.log, self.send)
         self.chatting = False
         self.draft = Field(MAX_CHAT)
         self.last_chat: ChatLine | None = None

@@ -27,11 +27,14 @@ _SWITCHES = {
 
 
 class GameMenu:
-    def __init__(self, shell: Shell, visit: Visit, log: Log) -> None:
+    def __init__(
+        self, shell: Shell, visit: Visit, log: Log, send: Callable[[requests.Request], None]
+    ) -> None:
         self._shell = shell
         self._visit = visit
         self._situation = visit.situation
         self._log = log
+        self._send = send
         # It is done once the player has chosen to quit, and says whether to close the host.
         self.quitting: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._quit_menu: Menu | None = None
@@ -40,9 +43,6 @@ class GameMenu:
     def _room(self) -> RoomUpdate:
         assert self._situation.room is not None
         return self._situation.room
-
-    def _send(self, request: requests.Request) -> None:
-        self._shell.prose.commit(partial(self._visit.send, request))
 
     def _asks(self, request: requests.Request) -> Callable[[], object]:
         return partial(self._send, request)

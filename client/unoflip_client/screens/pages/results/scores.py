@@ -72,7 +72,7 @@ class Scores(GamePage):
         table, theme = self.game.table, body.theme
         scoreboard = Scoreboard(table)
         width = min(body.width - 2, WIDEST)
-        rows = _score_rows(table, theme, width)
+        rows = _score_rows(table, scoreboard, theme, width)
         spare = body.height - len(rows) - OTHER_ROWS
         size = next((size for size in (LARGE, SMALL) if size[1] + 1 <= spare), None)
         top = size[1] + 1 if size else 0
@@ -131,9 +131,10 @@ def _total(scoreboard: Scoreboard, player: Player) -> str:
     return str(player.wins) if scoreboard.shows_wins else ""
 
 
-def _score_rows(table: TableUpdate, theme: Theme, width: int) -> list[list[Span]]:
+def _score_rows(
+    table: TableUpdate, scoreboard: Scoreboard, theme: Theme, width: int
+) -> list[list[Span]]:
     """The players by place, each with their cards and figures. A large hand takes several rows."""
-    scoreboard = Scoreboard(table)
     places, held = scoreboard.places, scoreboard.held
     hand_width = width - NAME_WIDTH - FIGURES_WIDTH
     rows: list[list[Span]] = []
