@@ -12,7 +12,7 @@ from unoflip_client.connection.target import Target
 from unoflip_client.gateway import limits
 from unoflip_client.gateway.display import GuestDisplay, RedrawQueue
 from unoflip_client.gateway.terminal import GuestTerminal, LineEditor
-from unoflip_client.model.plan import Applicant
+from unoflip_client.model.room.entry import guest_applicant
 from unoflip_client.model.room.invitations import WAY_OUT, WAY_OUT_OF_A_PIPE, way_back
 from unoflip_client.model.room.leaving import seat_is_void
 from unoflip_client.plain import tournament
@@ -24,7 +24,7 @@ from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.visit import Visit
 from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.messages.guests import GatewayOrders, SshGuest, is_code
+from unoflip_protocol.messages.guests import GatewayOrders, SshGuest
 from unoflip_protocol.wire.allowance import Allowance
 
 COMMANDS = {"plain", "watch"}
@@ -138,18 +138,13 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         return True
 
     def _new_visit(self) -> Visit:
-        orders, user = self._orders, self._guest.user
+        orders = self._orders
         target = Target(
             [(orders.address, orders.port)], orders.game, orders.fingerprint, advertised=False
         )
-        # With no name, a player is asked for one, unless their key opens a seat.
-        applicant = Applicant("", bind=orders.address, ssh=self._guest)
+        watch = "watch" in self._command_words
+        applicant = guest_applicant(self._guest, orders.address, watch=watch)
         applicant.way_out = WAY_OUT if self._terminal.is_raw else WAY_OUT_OF_A_PIPE
-        if "watch" in self._command_words:
-            applicant.name = user
-            applicant.watch = True
-        elif "-" in user and is_code(user):
-            applicant.code = user
         profile = Profile(None, Settings(animations=False))  # one process draws for all guests
         return Visit.to(target, applicant, profile, "person", self._loop)
 

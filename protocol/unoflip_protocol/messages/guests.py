@@ -42,16 +42,25 @@ def bare_code(typed: str) -> str:
 
 
 def is_code(typed: str) -> bool:
-    """Whether this may be a seat's code, perhaps a mistyped one."""
-    if re.fullmatch(_CODE, bare_code(typed)):
+    """Whether this may be a seat's code, perhaps a mistyped one. It may still be a name."""
+    bare = bare_code(typed)
+    if re.fullmatch(_CODE, bare):
         return True
-    has_two_halves = re.fullmatch(r"\w{3,5}-\w{3,5}", typed, re.ASCII) is not None
-    return has_two_halves and not typed.istitle()  # "Mary-Jane" is a name
+    if not re.fullmatch(r"\w{3,5}-\w{3,5}", typed, re.ASCII):
+        return False
+    has_a_digit = any(character.isdigit() for character in bare)
+    return has_a_digit or (typed.isupper() and set(bare) <= set(CODE_LETTERS))
 
 
 def is_surely_code(typed: str) -> bool:
     """Whether this is a code just as a screen shows one, which nobody has for a name."""
-    return "-" in typed and re.fullmatch(_CODE, bare_code(typed)) is not None
+    bare = bare_code(typed)
+    return typed == in_halves(bare) and re.fullmatch(_CODE, bare) is not None
+
+
+def is_code_in_command(user: str) -> bool:
+    """Whether the user name of an ssh command is to be tried as a code. "matthew2" is not."""
+    return is_code(user) and ("-" in user or user.isupper())
 
 
 def in_halves(code: str) -> str:
@@ -61,7 +70,8 @@ def in_halves(code: str) -> str:
 
 def ssh_command(address: str, port: int, user: str = ANY_NAME) -> str:
     """The command with which a guest joins. Any port in `address` is the game's, and is dropped."""
-    if not re.fullmatch(r"\w[\w.]*", user):
-        user = ANY_NAME  # the command is pasted into a shell, so the name must be harmless
+    is_harmless = re.fullmatch(r"\w[\w.-]*", user)  # the command is pasted into a shell
+    if not is_harmless or is_code_in_command(user):
+        user = ANY_NAME
     machine, _, _ = address.partition(":")
     return f"ssh -p {port} {user}@{machine}"

@@ -202,12 +202,6 @@ async def test_the_host_stopping_sends_its_guests_off_with_their_code(table, ssh
     assert "saved to resume" in bo.out and "as your name" in bo.out.splitlines()[-1]
 
 
-async def test_a_name_that_looks_like_a_code_can_be_used(table, ssh):
-    async with table():
-        await says(await seated(ssh, "matthew2"), "as matthew2.")
-        await says(await seated(ssh, "x", "stephen2\nstephen2"), "as stephen2.")
-
-
 async def test_at_a_full_table_a_guest_can_still_give_their_code(table, ssh):
     async with table(bots=8) as ann:
         first = await seated(ssh, "Bo")

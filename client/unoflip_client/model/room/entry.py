@@ -11,7 +11,13 @@ from unoflip_client.model.room import check_in
 from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_client.model.situation import Situation
 from unoflip_net.text import MAX_NAME, MAX_PIN, clean, in_sentence
-from unoflip_protocol.messages.guests import is_code, is_surely_code
+from unoflip_protocol.messages.guests import (
+    ANY_NAME,
+    SshGuest,
+    is_code,
+    is_code_in_command,
+    is_surely_code,
+)
 from unoflip_protocol.messages.updates import Bye
 
 # Who is at the keys. A pipe can't be asked a question, and a bot chooses every move itself.
@@ -31,6 +37,27 @@ WITHOUT_CODE = (
     " or type another name, or the code of your seat."
 )
 AS_NEWCOMER = "Press Enter to play as {name}, or type another name, or the code of your seat."
+WITHOUT_NAME = "Type your name, or the code of your seat."
+TO_WATCH = "Type your name."
+PERHAPS_A_CODE = "If you meant {name} as the code of a seat, that code is wrong or used."
+
+
+def guest_applicant(guest: SshGuest, gateway_address: str, *, watch: bool) -> Applicant:
+    """An ssh guest as they first apply, going by the user name in their command."""
+    # With no name, a guest is asked for one, unless their key opens a seat.
+    applicant = Applicant("", bind=gateway_address, ssh=guest, watch=watch)
+    if watch:
+        applicant.name = _name_in_command(guest)
+    elif is_code_in_command(guest.user):
+        applicant.code = guest.user
+    return applicant
+
+
+def _name_in_command(guest: SshGuest) -> str:
+    """The name in a guest's ssh command. It is empty if that has a code or the word NAME."""
+    if guest.user.upper() == ANY_NAME or is_surely_code(guest.user):
+        return ""
+    return guest.user
 
 
 class Question(NamedTuple):
@@ -64,6 +91,13 @@ class Entry:
                 return Question(WHO, NO_PLACE, self._with_name_or_code, may_be_blank=True)
             case "name" | "code" if is_ssh_player:
                 return self._which_name(obstacle)
+            case "too_many_guesses" if is_ssh_player and applicant.code:
+                return self._which_name(obstacle)
+            case "name" if applicant.ssh:
+                text = f"{obstacle.message} {TO_WATCH}" if applicant.name else TO_WATCH
+                return Question(
+                    WHO, text, lambda name: replace(applicant, name=clean(name)), may_be_blank=True
+                )
         return None
 
     def answer(self, question: Question, answer: str | None) -> bool:
@@ -97,18 +131,24 @@ class Entry:
         """The question for an ssh guest whose key or code has opened no seat."""
         applicant = self._situation.applicant
         assert applicant.ssh is not None
-        user = NAMELESS if is_surely_code(applicant.ssh.user) else applicant.ssh.user
-        self._suggestion = refusal.suggestion or self._suggestion or user
-        name = in_sentence(self._suggestion)
+        self._suggestion = refusal.suggestion or self._suggestion or _name_in_command(applicant.ssh)
+        problem = refusal.message
+        if applicant.code and not is_surely_code(applicant.code):
+            self._suggestion = applicant.code  # it opens no seat, so it may well be their name
+            if refusal.reason == "code":
+                problem = PERHAPS_A_CODE.format(name=applicant.code)
         if refusal.suggestion:
             template = BACK_TO_SEAT
-        elif refusal.reason == "code":
+        elif applicant.code:
+            self._suggestion = self._suggestion or NAMELESS
             template = WITHOUT_CODE
-        else:
+        elif self._suggestion:
             template = AS_NEWCOMER
-        text = template.format(name=name)
+        else:
+            template = WITHOUT_NAME
+        text = template.format(name=in_sentence(self._suggestion))
         if applicant.name or applicant.code:
-            text = f"{refusal.message} {text}"
+            text = f"{problem} {text}"
         return Question(WHO, text, self._with_name_or_code, may_be_blank=True)
 
     def _with_name_or_code(self, answer: str) -> Applicant:
