@@ -20,11 +20,16 @@ from unoflip_protocol.wire.allowance import Allowance
 
 with warnings.catch_warnings(action="ignore"):  # of algorithms that it offers and we don't use
     import asyncssh
+    import asyncssh.auth
 
     from unoflip_client.gateway.channel import GuestChannel
 
 FAREWELL_SECONDS = 1
 DEPARTURES_PER_COLLECTION = 16
+
+# asyncssh hangs up on a password that it can't normalise, such as one with an emoji, and has no
+# option for that. No password is ever compared here, so none needs normalising.
+vars(asyncssh.auth)["saslprep"] = str
 
 
 async def run_gateway(orders: GatewayOrders, key_file: Path, ending: asyncio.Event) -> None:
@@ -137,7 +142,8 @@ class _Connection(asyncssh.SSHServerConnection):
 class _Login(asyncssh.SSHServer):
     """Lets everybody in, and notes their key if they have one.
 
-    The method `none` isn't accepted, because a client would then never offer its key.
+    The method `none` isn't accepted, because a client would then never offer its key. OpenSSH
+    asks for no password, because it tries keyboard-interactive first, which has no questions here.
     """
 
     def __init__(self, orders: GatewayOrders, redraws: RedrawQueue, ending: asyncio.Event) -> None:
@@ -161,7 +167,7 @@ class _Login(asyncssh.SSHServer):
         """Accept any key, and note it.
 
         This is asked before the client has signed anything. But it can log in only by signing with
-        the last key that it offered, or by the method below, which forgets the key.
+        the last key that it offered, or by a method below, which forgets the key.
         """
         self._key = key.get_fingerprint()
         return True
@@ -170,6 +176,14 @@ class _Login(asyncssh.SSHServer):
         return True
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+        self._key = None
+        return True
+
+    def password_auth_supported(self) -> bool:
+        return True
+
+    def validate_password(self, username: str, password: str) -> bool:
+        """Accept any password. It may be one of the guest's real ones, so it is never kept."""
         self._key = None
         return True
 
