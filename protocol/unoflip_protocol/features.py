@@ -15,3 +15,4 @@ SUCCESSION = "succession"  # its table and its seats can move to other laptops
 SSH = "ssh"  # it answers `ssh`
 PACING = "pacing"  # it answers `adjust` and `ask_to_pause`
 COURSES = "courses"  # it tells which rounds it has scored, and answers `knows_later`
+RENAMING = "renaming"  # it answers `rename`

@@ -123,7 +123,7 @@ class Seat:
         )
 
     def note_name(self, name: str) -> None:
-        """Keep the seat's name, which the organiser may change, so that --name finds the seat."""
+        """Keep the seat's name, which may be changed, so that --name finds the seat."""
         if self.ticket and self.ticket.seat != name and not self._watching:
             self._store(replace(self.ticket, seat=name))
 

@@ -297,7 +297,7 @@ class Session:
                 raise ProtocolError("it skipped the welcome")
             case TableUpdate():
                 self._seat.saw(message)
-            case RoomUpdate(kind="tournament"):
+            case RoomUpdate():
                 for member in message.members:
                     if member.id == self._member:
                         self._save(partial(self._seat.note_name, member.name))

@@ -18,7 +18,7 @@ from unoflip_client.model.room.moving import Moving
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.rules import Rules, differences
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.messages.requests import Ready, Request, SetRules, Typed, Watch
+from unoflip_protocol.messages.requests import Ready, Rename, Request, SetRules, Typed, Watch
 from unoflip_protocol.messages.updates import (
     Reply,
     RoomUpdate,
@@ -105,7 +105,11 @@ class Client:
             case HostChanged():
                 self._host_has_changed = True
             case Reply():
-                self._drop_table_if_no_longer_watched(self._unanswered.pop(news.id, None))
+                request = self._unanswered.pop(news.id, None)
+                self._drop_table_if_no_longer_watched(request)
+                if isinstance(request, Rename) and not news.error:
+                    # A player who loses their place while cut off joins anew, under this name.
+                    situation.applicant.name = request.name
             case StatusChanged():
                 self._unanswered.clear()  # no answer comes on another connection
         if self._operator != "bot":

@@ -90,6 +90,23 @@ class Membership:
         first_name = BOT_NAMES[len(bots) % len(BOT_NAMES)]
         return self.add(f"{first_name} Bot", role, level)
 
+    def rename(self, member: Member, name: str) -> None:
+        """Give a member the name that they ask for, numbered if it is taken, and tell everybody."""
+        others = [other.name for other in self._members.values() if other is not member]
+        name = unique_name(name, others)
+        if name == member.name:
+            raise Refusal("name", f"You are called {member.called} already.")
+        if not member.chat.spend(self._context.clock.real):
+            raise Refusal("too_fast", "You are changing your name too often: wait a moment.")
+        called_before = member.called
+        member.rename(name)
+        # The last match's standings say who won it, and whether the same people play again.
+        for standing in self._context.saved.standings:
+            if standing.member == member.id:
+                standing.name = name
+        self._context.save()
+        self.announce(f"{called_before} is now called {member.called}.")
+
     def remove(self, member: Member) -> None:
         was_cut_off = not member.peer and not member.saved.left
         if member.saved.laptop and was_cut_off:

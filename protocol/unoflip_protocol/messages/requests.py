@@ -87,6 +87,12 @@ class Chat(Request, tag="chat"):
     text: str
 
 
+class Rename(Request, tag="rename"):
+    """Changes the sender's name, in a single table's lobby."""
+
+    name: str
+
+
 class Back(Request, tag="back"):
     """Takes the seat back from the stand-in."""
 
@@ -227,6 +233,7 @@ ClientMessage = (
     | Move
     | Ready
     | Chat
+    | Rename
     | Back
     | Watch
     | Leave

@@ -75,3 +75,11 @@ async def test_the_lobbys_command_typed_as_it_stands_asks_for_a_name(table, ssh)
         await until(lambda: "Type your name" in cy.text)
         cy.press("Cy\r")
         await until(lambda: "Cy" in connected(ann))
+
+
+async def test_a_guest_changes_their_name_and_their_code_still_opens_the_seat(table, ssh):
+    async with table():
+        bo = await seated(ssh, "Bo")
+        bo.type("name O'Neil")
+        await says(bo, "Bo is now called O'Neil.")
+        await says(ssh.plain(re.search(r"name: (\S+)", bo.out)[1]), "as O'Neil.")

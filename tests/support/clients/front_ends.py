@@ -47,6 +47,7 @@ DEEDS = {
     "make the bots fast": (["m", "d", "f"], ["speed fast"]),
     "allow hints": (["m", "n"], ["hints on"]),
     "pause": (["m", "p"], ["pause"]),
+    "become Zoë": (["n", *"Zoë", "enter"], ["name Zoë"]),
     "give no PIN": (["escape"], [""]),
 }
 

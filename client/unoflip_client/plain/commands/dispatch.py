@@ -20,6 +20,7 @@ ALIASES = {
     "q": "quit",
     "exit": "quit",
     "chat": "say",
+    "rename": "name",
     "colour": "color",
     "standings": "scores",
     "stand-in": "standin",

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal
 
 from unoflip_client.model.plan import SPEEDS
-from unoflip_client.model.room import invitations, moving, pacing, readiness
+from unoflip_client.model.room import invitations, moving, pacing, readiness, renaming
 from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.model.room.offers import GIVING_UP
 from unoflip_client.plain.commands.group import Group, agreed
@@ -35,6 +35,7 @@ class Running(Group):
         self._on_yes: Callable[[], Awaitable[None]] | None = None  # of the open question
         self.with_text = {
             "say": self._chat,
+            "name": self._rename,
             "watch": self._watch,
             "set": self._set_rule,
             "bot": lambda level: self._ask(rq.AddBot(parse_level(level or DEFAULT_LEVEL))),
@@ -163,6 +164,13 @@ class Running(Group):
         if not 0 < len(text) <= MAX_CHAT:
             raise UnoflipError(f"Type say and a message of at most {MAX_CHAT} characters.")
         await self._ask(rq.Chat(text))
+
+    async def _rename(self, text: str) -> None:
+        if self._is_naming_color:  # the prompt is "Name a colour."
+            raise UnoflipError("To name a colour, type only the colour.")
+        if not text and renaming.can_rename(self._situation):
+            raise UnoflipError("Type name and then your new name, as in name Bo.")
+        await self._ask(renaming.rename_request(self._situation, text))
 
     async def _set_rule(self, text: str) -> None:
         rules = changed_rules(self._room.rules, text)

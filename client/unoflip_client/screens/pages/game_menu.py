@@ -5,16 +5,18 @@ from collections.abc import Callable
 from functools import partial
 
 from unoflip_client.model.plan import SPEEDS, speed_name
-from unoflip_client.model.room import invitations, moving, pacing
+from unoflip_client.model.room import invitations, moving, pacing, renaming
 from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.model.room.offers import GIVING_UP, Offer
 from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.pages.readers import open_help, open_log
 from unoflip_client.screens.toolkit.choices import Item, number_key
-from unoflip_client.screens.toolkit.dialogs import Menu, confirm
+from unoflip_client.screens.toolkit.dialogs import Menu, Question, confirm
+from unoflip_client.screens.toolkit.field import Field
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.visit import Visit
 from unoflip_net.errors import UnoflipError
+from unoflip_net.text import MAX_NAME
 from unoflip_protocol.messages import requests
 from unoflip_protocol.messages.updates import MemberView, RoomUpdate
 
@@ -54,6 +56,8 @@ class GameMenu:
         items = []
         if not self._situation.cut_off:
             items += [*self._owner_items(), *self._pacing_items(), *self._moving_items()]
+        if renaming.can_rename(self._situation):
+            items.append(Item("Change my name", self.ask_for_name, "r"))
         items += [
             Item("Read the whole log", self.open_log, "l"),
             Item("How to play", self.open_help, "?"),
@@ -67,6 +71,15 @@ class GameMenu:
 
     def open_log(self) -> None:
         open_log(self._shell, self._log)
+
+    def ask_for_name(self) -> None:
+        def rename(typed: str) -> None:
+            self._send(renaming.rename_request(self._situation, typed))
+
+        text = "Type the name that you want at this table."
+        question = Question(self._shell, "Your name", text, Field(MAX_NAME), rename)
+        # The key may begin a word, and the rest of "nice game" must not become the name.
+        self._shell.prose.commit(partial(self._shell.open, question))
 
     def _switch_item(self, setting: str) -> Item:
         key, turn_on, turn_off = _SWITCHES[setting]

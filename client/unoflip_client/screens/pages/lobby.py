@@ -2,7 +2,7 @@
 
 from unoflip_client.model.plan import FIREWALL
 from unoflip_client.model.play.ending import tally
-from unoflip_client.model.room import invitations, pacing, readiness
+from unoflip_client.model.room import invitations, pacing, readiness, renaming
 from unoflip_client.screens.pages.game import GameContext, GamePage
 from unoflip_client.screens.pages.rule_form import RuleChoice
 from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
@@ -36,7 +36,7 @@ class Lobby(GamePage):
     def keys(self) -> list[Key]:
         game = self.game
         if not game.situation.is_owner:
-            return game.ready_key("ready", "not ready") + game.common_keys()
+            return game.ready_key("ready", "not ready") + self._name_key() + game.common_keys()
         keys = [
             Key("enter s", "start", game.settled(game.asks(Start()))),
             *game.ready_key("ready", "wait", "r"),
@@ -46,7 +46,13 @@ class Lobby(GamePage):
         ]
         if invitations.ssh_switch(game.situation):
             keys.append(Key("i", "ssh", game.menu.switch_ssh))
-        return keys + game.common_keys()
+        return keys + self._name_key() + game.common_keys()
+
+    def _name_key(self) -> list[Key]:
+        game = self.game
+        if game.client.moving.offer or not renaming.can_rename(game.situation):
+            return []  # while a question is open, this key says no
+        return [Key("n", "name", game.menu.ask_for_name, extra=True)]
 
     def _choose_bot(self) -> None:
         levels = [DEFAULT_LEVEL, *(level for level in LEVELS if level != DEFAULT_LEVEL)]
@@ -104,6 +110,10 @@ class Lobby(GamePage):
             panel.put(x + 1, y, notes, theme.key)
         for y in range(len(players), MAX_PLAYERS):
             panel.put(0, y, "·", theme.dim)
+        for key in self._name_key():  # the footer may have no room for it
+            button = panel.area(0, MAX_PLAYERS, panel.width, 1)
+            button.spans(0, 0, [(key.cap, theme.key), (" change your name", theme.dim)])
+            button.on_click(key.press)
         notes_below = []
         if so_far := tally(players):
             notes_below.append(so_far)

@@ -12,6 +12,7 @@ from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Result, SavedGame, SavedRound
 from unoflip_host.rooms.moving.inheritance import carry_on
 from unoflip_host.rooms.moving.succession import Succession
+from unoflip_host.rooms.names import acceptable_name
 from unoflip_host.rooms.pauses.holdups import Holdup
 from unoflip_host.rooms.pauses.outage import RollCall
 from unoflip_host.rooms.pauses.pause_requests import PauseRequests
@@ -23,7 +24,7 @@ from unoflip_host.rooms.single.lobby import Lobby, require_lobby
 from unoflip_host.rooms.single.owner_requests import OwnerRequests
 from unoflip_host.table.table import Table
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from unoflip_protocol.features import COURSES, PACING, SSH, SUCCESSION
+from unoflip_protocol.features import COURSES, PACING, RENAMING, SSH, SUCCESSION
 from unoflip_protocol.messages import requests as rq
 from unoflip_protocol.messages.standings import rows
 from unoflip_protocol.messages.updates import Bye, Info, Role, RoomUpdate, Standing
@@ -79,7 +80,7 @@ class SingleTable(Room):
             tables=self.tables,
             controls=self,
         )
-        self.features = (*self.features, PACING)
+        self.features = (*self.features, PACING, RENAMING)
         if not self.config.solo:
             self.features = (*self.features, SUCCESSION, SSH, COURSES)
 
@@ -168,6 +169,10 @@ class SingleTable(Room):
                 self._questions.answer(member, request)
             case rq.MovingRequest():
                 self.succession.handle(member, request)
+            case rq.Rename():
+                require_lobby(self.tables)
+                self.pausing.refuse_while_moving()
+                self.membership.rename(member, acceptable_name(request.name))
             case rq.AskToPause():
                 self._pause_requests.ask(member)
                 if self.pausing.for_player:

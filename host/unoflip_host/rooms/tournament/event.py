@@ -141,6 +141,8 @@ class Tournament(Room):
 
     def handle(self, member: Member, request: rq.Request) -> None:
         """Let a member who isn't playing watch a table, which is all that they can ask for."""
+        if isinstance(request, rq.Rename):
+            raise Refusal("not_now", "In a tournament, only the organiser can change a name.")
         if not isinstance(request, rq.Watch):
             raise Refusal("not_owner", "Only the organiser can do that.")
         if self.seating.playing_at(member):
