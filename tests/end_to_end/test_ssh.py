@@ -1,25 +1,57 @@
-"""A real host, its gateway's process, and the real OpenSSH client."""
+"""A real host, its gateway's process, and real ssh clients."""
 
+import asyncio
 import re
 import socket
 import subprocess
 import sys
 from contextlib import closing
 
+import asyncssh
 import psutil
 
 from tests.support.clients.real_terminal import RealTerminal
-from tests.support.processes import UNOFLIP, wait_until
+from tests.support.processes import PATIENCE, UNOFLIP, wait_until
 
 
 def gateway_of(host):
-    (child,) = psutil.Process(host.process.pid).children()
-    return child
+    """The process itself: on Windows, a launcher with the same arguments may stand above it."""
+    descendants = psutil.Process(host.process.pid).children(recursive=True)
+    return [process for process in descendants if "gateway" in process.cmdline()][-1]
 
 
 def is_open(port):
     with socket.socket() as knock:
         return knock.connect_ex(("127.0.0.1", port)) == 0
+
+
+def greeting_at(port):
+    """The first bytes from the ssh port, with one attempt to connect."""
+    with socket.create_connection(("127.0.0.1", port), PATIENCE) as guest:
+        return guest.recv(8)
+
+
+def test_the_port_takes_guests_once_it_is_shown_and_while_the_gateway_starts_again(programs):
+    host = programs.host("serve", "--ssh-port", 0)
+    port = host.event("listening")["ssh_port"]
+    assert greeting_at(port) == b"SSH-2.0-"
+    gateway_of(host).kill()
+    host.wait_for(lambda: "starts again" in host.err)
+    assert greeting_at(port) == b"SSH-2.0-"
+    host.kill()
+    wait_until(lambda: not is_open(port))
+
+
+async def test_a_guests_window_is_measured_as_it_is_on_every_system(programs):
+    port = programs.host("serve", "--ssh-port", 0).event("listening")["ssh_port"]
+    own_settings = {"config": None, "known_hosts": None, "client_keys": None, "gss_host": None}
+    async with (
+        asyncio.timeout(PATIENCE),
+        asyncssh.connect("127.0.0.1", port, username="Bo", password="", **own_settings) as guest,
+    ):
+        screen = await guest.create_process(term_type="xterm", term_size=(79, 24))
+        complaint = await screen.stdout.readuntil("x24,")
+    assert complaint.endswith("79x24,")
 
 
 def test_a_guest_finishes_a_round_beside_an_installed_client(programs, ssh):

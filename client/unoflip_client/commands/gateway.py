@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import socket
 import sys
 import threading
 import time
@@ -22,10 +23,7 @@ FULL_COLLECTION_THRESHOLD = 200  # smaller collections of garbage before a full 
 @click.command(hidden=True)
 def gateway() -> None:
     """Serve a host's ssh guests, until standard input ends."""
-    try:
-        orders = msgspec.json.decode(sys.stdin.buffer.readline(4096), type=GatewayOrders)
-    except msgspec.DecodeError:
-        raise click.UsageError("A host starts this by itself: give it --ssh.") from None
+    orders = _take_orders()
     from unoflip_client.gateway.server import run_gateway  # asyncssh is slow to import
 
     # A full collection stalls every guest, so it leaves out the imported modules, and is rare.
@@ -40,6 +38,19 @@ def gateway() -> None:
         await run_gateway(orders, paths.folder() / "ssh_host_key", ending)
 
     run_loop(main())
+
+
+def _take_orders() -> GatewayOrders:
+    """Read the host's orders, whose `listener` is then a socket of this process."""
+    if sys.platform == "win32":
+        print(os.getpid(), flush=True)  # the host needs it to share the socket
+    try:
+        orders = msgspec.json.decode(sys.stdin.buffer.readline(4096), type=GatewayOrders)
+    except msgspec.DecodeError:
+        raise click.UsageError("A host starts this by itself: give it --ssh.") from None
+    if sys.platform == "win32":
+        orders.listener = socket.fromshare(orders.shared_listener).detach()
+    return orders
 
 
 def _end_with_host(loop: asyncio.AbstractEventLoop, ending: asyncio.Event) -> None:

@@ -51,10 +51,7 @@ async def run_gateway(orders: GatewayOrders, key_file: Path, ending: asyncio.Eve
         line_editor=False,
         encoding=None,
     )
-    if orders.listener is None:
-        listener = socket.create_server((orders.bind, orders.ssh_port))
-    else:
-        listener = socket.socket(fileno=orders.listener)
+    listener = socket.socket(fileno=orders.listener)
     server = await loop.create_server(lambda: _Connection(options, connections), sock=listener)
     await ending.wait()
     server.close()

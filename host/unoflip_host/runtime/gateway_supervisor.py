@@ -18,7 +18,6 @@ from unoflip_host.storage.game_files import Contact
 from unoflip_net.errors import UnoflipError
 from unoflip_net.processes import UNOFLIP, detached
 from unoflip_protocol.messages.guests import FIRST_QUESTION, SSH_PORT, GatewayOrders, ssh_command
-from unoflip_protocol.network.interfaces import EVERYWHERE
 
 POLL_SECONDS = 0.5
 START_SECONDS = 5  # a gateway that ends sooner than this has failed to start
@@ -30,7 +29,10 @@ log = logging.getLogger(__name__)
 
 
 class GatewaySupervisor:
-    """Holds the ssh port and runs the gateway's process, for as long as `Config.ssh` is set."""
+    """Holds the ssh port and runs the gateway's process, for as long as `Config.ssh` is set.
+
+    The port listens before anybody is told of it, so a guest who is quicker than the gateway waits.
+    """
 
     def __init__(self, context: Context, membership: Membership) -> None:
         self._context = context
@@ -44,9 +46,14 @@ class GatewaySupervisor:
         if not config.ssh or config.solo:
             return []
         chosen = config.ssh_port
-        port = SSH_PORT if chosen is None else chosen
+        if chosen is None:
+            return self._take_port(SSH_PORT, required=False)
+        return self._take_port(chosen, required=True)
+
+    def _take_port(self, port: int, *, required: bool) -> list[str]:
+        config = self._config
         try:
-            self._listener = listen(config.bind, port, "--ssh-port", required=chosen is not None)
+            self._listener = listen(config.bind, port, "--ssh-port", required=required)
         except UnoflipError as error:
             config.ssh = False
             config.ssh_port = None  # so that any port will do if ssh is switched on again
@@ -84,12 +91,22 @@ class GatewaySupervisor:
                 failures = 0
                 server.run(self._give_up)
             elif self._config.ssh:
+                if sys.platform == "win32":
+                    server.run(self._renew_listener)
                 log.warning("The ssh gateway has stopped, and starts again")
                 await asyncio.sleep(POLL_SECONDS)
 
     def _open_or_close(self) -> None:
         self.close()
         for warning in self.open():
+            self._membership.announce(warning, prominent=True)
+
+    def _renew_listener(self) -> None:
+        """Listen afresh on the same port. Windows ties a socket to the first loop that uses it."""
+        port = self._context.ssh_port
+        assert port is not None
+        self.close()
+        for warning in self._take_port(port, required=True):
             self._membership.announce(warning, prominent=True)
 
     def _give_up(self) -> None:
@@ -99,19 +116,13 @@ class GatewaySupervisor:
         self._membership.announce(f"{SSH_IS_OFF} {why}", prominent=True)
 
     async def _run_once(self, listener: socket.socket, contact: Contact, secret: str) -> None:
-        assert self._context.ssh_port is not None
-        inherited = None if sys.platform == "win32" else listener.fileno()
-        if inherited is None:
-            listener.close()  # Windows can't pass it on, so the gateway binds the port again
         orders = GatewayOrders(
             self._context.saved.game,
             contact.address,
             contact.port,
             contact.fingerprint,
             secret,
-            self._config.bind or EVERYWHERE,
-            self._context.ssh_port,
-            inherited,
+            listener.fileno(),
         )
         await run_process(orders, lambda: self._config.ssh)
 
@@ -123,8 +134,8 @@ async def run_process(orders: GatewayOrders, is_wanted: Callable[[], bool]) -> N
             *UNOFLIP,
             "gateway",
             stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            pass_fds=[] if orders.listener is None else [orders.listener],
+            stdout=subprocess.PIPE,
+            pass_fds=[] if sys.platform == "win32" else [orders.listener],
             **detached(),
         )
     except OSError as error:
@@ -132,14 +143,32 @@ async def run_process(orders: GatewayOrders, is_wanted: Callable[[], bool]) -> N
         return
     assert process.stdin is not None
     ended = asyncio.create_task(process.wait())
+    ordering = asyncio.create_task(_send_orders(process, orders))
     try:
-        process.stdin.write(msgspec.json.encode(orders) + b"\n")
         while is_wanted() and not ended.done():
             await asyncio.wait([ended], timeout=POLL_SECONDS)
     finally:
+        ordering.cancel()
         # The gateway ends when its input closes, which also happens if this process is killed.
         process.stdin.close()
         await asyncio.wait([ended], timeout=FAREWELL_SECONDS)
         with suppress(ProcessLookupError):
             process.kill()
         await ended
+
+
+async def _send_orders(process: asyncio.subprocess.Process, orders: GatewayOrders) -> None:
+    """Tell a gateway what to serve. If this fails, the gateway ends, and is started again."""
+    assert process.stdin is not None and process.stdout is not None
+    if sys.platform == "win32":
+        # Windows shares a socket with one process, by its id. The gateway has to say its own,
+        # because a virtual environment's python.exe is only a launcher of the real one.
+        try:
+            gateway_id = int(await process.stdout.readline())
+            with socket.socket(fileno=socket.dup(orders.listener)) as listener:
+                orders.shared_listener = listener.share(gateway_id)
+        except (OSError, ValueError) as error:
+            log.warning("Can't hand the ssh port to the gateway: %s", error)
+            process.stdin.close()
+            return
+    process.stdin.write(msgspec.json.encode(orders) + b"\n")

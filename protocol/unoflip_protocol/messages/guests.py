@@ -21,9 +21,8 @@ class GatewayOrders(Struct):
     port: int
     fingerprint: str
     secret: str
-    bind: str
-    ssh_port: int
-    listener: int | None  # an inherited socket; without one, the gateway binds the port
+    listener: int  # the descriptor of the ssh port's socket, which the gateway inherits
+    shared_listener: bytes = b""  # on Windows it inherits none, and opens the socket from this
 
 
 class SshGuest(Struct, frozen=True):

@@ -1,5 +1,5 @@
 import asyncio
-import os
+import socket
 from contextlib import asynccontextmanager
 
 import pytest
@@ -14,7 +14,7 @@ def table(ssh, home, monkeypatch):
     """Ann's table, as her visit. Its gateway runs in this process, so limits can be changed."""
 
     async def run_here(orders, is_wanted):
-        orders.listener = os.dup(orders.listener)
+        orders.listener = socket.dup(orders.listener)
         ending = asyncio.Event()
         running = asyncio.create_task(run_gateway(orders, home / "ssh_host_key", ending))
         try:
