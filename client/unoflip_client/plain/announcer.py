@@ -7,13 +7,14 @@ from unoflip_client.model.news import Advice, Meanwhile, News, NotSaved, OutOfRe
 from unoflip_client.model.plan import speed_name
 from unoflip_client.model.play.ending import tally
 from unoflip_client.model.play.moves import forced_action
-from unoflip_client.model.play.narration import called, narrate, speaker_tag
-from unoflip_client.model.play.prompts import NO_HOST, pause_text, prompt_text
+from unoflip_client.model.play.narration import called, speaker_tag
+from unoflip_client.model.play.prompts import NO_HOST, pause_wording, prompt_text
 from unoflip_client.model.room import pacing, readiness
 from unoflip_client.model.room.invitations import invitation_lines, missing_text
 from unoflip_client.model.room.offers import absence_text
 from unoflip_client.plain import describe, ending, tournament
 from unoflip_client.plain.console import Console
+from unoflip_client.plain.events import EventTeller, failed_draw
 from unoflip_client.visit import Visit
 from unoflip_net.engine.events import Dealt, Flipped, Played, Swapped
 from unoflip_net.engine.scoring import scoring_of
@@ -36,6 +37,7 @@ class Announcer:
         self._hand_is_new = True  # since it was last read at a turn
         self._said: dict[str, Hashable] = {}  # by topic, the state that was last said
         self._room: RoomUpdate | None = None
+        self._teller = EventTeller()
 
     def on_news(self, news: News) -> None:
         match news:
@@ -166,7 +168,7 @@ class Announcer:
     def _on_progress(self, room: RoomUpdate) -> None:
         progress, me = room.progress, self._situation.member
         assert progress is not None
-        if self._is_new("headline", progress.headline):
+        if self._is_new("headline", progress.headline) and self._is_time_for_headline(room):
             self._say(self._headline(room))
         order = tuple((row.member, row.score) for row in room.standings)  # it can be corrected
         between = room.phase in ("break", "over")
@@ -181,6 +183,13 @@ class Announcer:
                 if self._is_new(f"board {table.number}", (table.table, table.round, table.done)):
                     self._say(line)
 
+    def _is_time_for_headline(self, room: RoomUpdate) -> bool:
+        if room.phase == "over":  # the visit's closing sentence says the same
+            return False
+        # In a large event the headline can come after the deal, but a prompt must be heard last.
+        table = self._situation.table
+        return not (table and table.state == "playing" and table.view.my_turn)
+
     def _headline(self, room: RoomUpdate) -> str:
         assert room.progress is not None
         seconds = self._remaining(room.progress.seconds_left, self._situation.room_at)
@@ -192,10 +201,7 @@ class Announcer:
             self._said.pop("prompt", None)
 
     def _pause_line(self, cause: PauseCause) -> str:
-        text = pause_text(cause, self._situation)
-        if self._situation.is_owner and not self._situation.is_moving:
-            return f"{text} Type resume to go on."
-        return text
+        return pause_wording(cause, self._situation).plain
 
     def _on_table(self, update: TableUpdate) -> None:
         view = update.view
@@ -211,7 +217,7 @@ class Announcer:
         new_prompt = self._is_new("prompt", (update.table, update.prompt))
         if self._is_new("table", (update.table, update.round, view.seat)):
             self._say_table(update)
-        elif new_prompt and not update.paused:
+        elif new_prompt and not (update.paused or failed_draw(update)):
             self._say_prompt(update)
         self._say_missed_call(update)
         if self._is_new("stand-in", update.stood_in or None):
@@ -234,7 +240,7 @@ class Announcer:
 
     def _say_events(self, update: TableUpdate) -> None:
         view = update.view
-        lines = [str(sentence) for sentence in narrate(update)]
+        lines = self._teller.lines(update)
         self._say(*lines)
         if lines:
             self.log.append(" ".join(lines))

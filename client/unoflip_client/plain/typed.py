@@ -61,6 +61,15 @@ def parse_color(text: str) -> Color | None:
     return next((color for color, short in SHORT_COLORS.items() if word in (color, short)), None)
 
 
+def parse_kinds(text: str) -> list[str]:
+    """The kinds of coloured card that a number or a symbol alone can mean. "skip" means two."""
+    typed = _squeezed(text)
+    if typed in NUMBER_WORDS:
+        typed = str(NUMBER_WORDS.index(typed) + 1)
+    kinds = sorted({KIND_OF[face] for face, color in COLOR_OF.items() if color})
+    return [kind for kind in kinds if typed in (_squeezed(kind), *SHORT_KINDS.get(kind, ()))]
+
+
 @cache
 def card_spellings() -> list[tuple[str, Face, Color | None]]:
     """Every way to type a card, without spaces. A wild may come with its colour."""

@@ -45,6 +45,11 @@ class Broadcast:
             if member in self._sending_to:
                 self._sending_to.remove(member)
 
+    def hurry(self) -> None:
+        """Send the update that is due at once, if one batch can take it to everybody."""
+        if len(self._due_next) <= BATCH:
+            self.inform_now(list(self._due_next))
+
     def flush(self, now: float) -> None:
         """Send one batch, if one is due."""
         deadline = self.deadline

@@ -199,14 +199,17 @@ class Room(ABC):
             missing_guests=[member.id for member in self.guests.missing],
         )
 
-    def start_table(
+    def seat_table(
         self,
         seats: list[Member],
         number: int,
         watchers: Iterable[Member] = (),
         ends_at: float | None = None,
-    ) -> None:
-        """Draw for dealer and deal a new match. `ends_at` is its time limit on the game's clock."""
+    ) -> Callable[[], object]:
+        """Seat a new match, and return the call that shows its draw for dealer and its deal.
+
+        `ends_at` is its time limit on the game's clock.
+        """
         rules = self.config.rules
         rng = self.context.rng
         dealer, draws = draw_for_dealer(len(seats), rng)
@@ -224,7 +227,7 @@ class Room(ABC):
         table = self._open_table(saved, [])
         for member in watchers:
             self.seating.look_at(member, table)
-        self.tables.try_run(table, partial(table.show_deal, draws))
+        return partial(self.tables.try_run, table, partial(table.show_deal, draws))
 
     def count_round(self, table: Table) -> None:
         self.saved.rounds_scored += 1

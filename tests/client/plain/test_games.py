@@ -115,7 +115,9 @@ async def test_an_expert_is_seated_and_announced():
 
 async def test_waiting_lines_each_build_on_the_answer_to_the_last():
     async with running_host(owned=True, pace=600) as host, owner(host, interactive=False) as ann:
-        ann.type("bot random", "bot", "kick ada", "set party", "set hand size 3", "set target=90")
+        ann.type(
+            "bot random", "bot", "kick ada bot", "set party", "set hand size 3", "set target=90"
+        )
         ann.type("set stackin on", "save", "start", "hand", "pause", "resume", "end", "who", None)
         await ann.task
     saved = usual_rules(paths.home())

@@ -91,7 +91,7 @@ async def test_counts_are_told_when_they_matter(mine, third, line):
         ("blue flip, red flip", "flip", "You play red flip."),
         ("blue flip, red flip", "play FLIP", "You play red flip."),
         ("blue flip, red 1", "flip", "You have no flip that you can play now."),
-        ("red 5, red skip", "skip", "Give a skip card its colour"),
+        ("red 5, red skip", "skip", "you can play: red skip."),
         ("red 5, red flip", "hand red", "Your red cards (2): red 5, red flip."),
         ("red 5, wild", "hand wild", "Your wild cards (1): wild."),
         ("red 5, red 1", "hand green", "Your green cards (0): nothing."),

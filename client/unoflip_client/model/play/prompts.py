@@ -2,6 +2,7 @@
 
 from unoflip_client.model.play.challenges import evidence
 from unoflip_client.model.play.narration import called
+from unoflip_client.model.sentences import Wording
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.cards import spoken
 from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
@@ -92,6 +93,23 @@ def answer_risks(update: TableUpdate) -> dict[str, str]:
 
 
 def pause_text(cause: PauseCause, situation: Situation) -> str:
+    """What the full screen says of a pause."""
+    return pause_wording(cause, situation).screen
+
+
+def pause_wording(cause: PauseCause, situation: Situation) -> Wording:
+    """Why play has stopped, and for whoever runs the table, how to go on."""
+    reason = _pause_reason(cause, situation)
+    if not situation.is_owner or situation.is_moving:
+        return Wording(reason, reason)
+    if cause == "owner":
+        return Wording(reason, f"{reason} Type resume to go on.")
+    return Wording(
+        f"{reason} You can go on without them.", f"{reason} Type resume to go on without them."
+    )
+
+
+def _pause_reason(cause: PauseCause, situation: Situation) -> str:
     room = situation.room
     if situation.is_moving:
         return "Play stops while the table is passed to another laptop."
@@ -106,6 +124,4 @@ def pause_text(cause: PauseCause, situation: Situation) -> str:
     if room and room.missing_guests and room.founder is None:
         minutes = GUEST_SECONDS // 60
         return f"The game is paused until everybody is back, for up to {minutes} minutes."
-    if situation.is_owner:
-        return "The game is paused until everybody is back. Or go on without them."
     return "The game is paused until everybody is back."

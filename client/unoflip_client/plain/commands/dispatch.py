@@ -3,6 +3,7 @@
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.commands.looking import Looking
 from unoflip_client.plain.commands.playing import Playing
+from unoflip_client.plain.commands.questions import command_for_question
 from unoflip_client.plain.commands.running import Running
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.typed import (
@@ -16,6 +17,8 @@ from unoflip_net.text import name_key
 ALIASES = {
     "d": "draw",
     "h": "hand",
+    "playable": "fits",
+    "moves": "fits",
     "?": "help",
     "q": "quit",
     "exit": "quit",
@@ -71,7 +74,11 @@ class Commands:
             pending = self._with_text[word](text)
         elif word in self._bare and not text:
             pending = self._bare[word]()
-        elif not await self._playing.takes(line):
+        elif await self._playing.takes(line):
+            return
+        elif command := command_for_question(line):
+            await self._dispatch(command)
+        else:
             raise not_understood(line, [*self._with_text, *self._bare])
         if pending:
             await pending

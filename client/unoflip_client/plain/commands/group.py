@@ -41,6 +41,11 @@ class Group:
     def _table(self) -> TableUpdate:
         return self._situation.require_table()
 
+    @property
+    def _is_naming_color(self) -> bool:
+        table = self._situation.table
+        return table is not None and table.view.my_turn and table.view.phase == "color"
+
     async def _ask(self, request: Request) -> None:
         await agreed(self._visit.send(request))
 

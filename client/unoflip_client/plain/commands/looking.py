@@ -7,6 +7,7 @@ from unoflip_client.model.play.narration import faces_text
 from unoflip_client.plain import describe, ending, tournament
 from unoflip_client.plain.announcer import Announcer
 from unoflip_client.plain.commands.group import Group
+from unoflip_client.plain.commands.help import help_lines
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.replay import Stepper, retell
 from unoflip_client.plain.typed import (
@@ -18,28 +19,6 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.text import name_key
 from unoflip_protocol.messages.updates import TableUpdate
 
-HELP = (
-    "Play a card: play red 7, or just r7. A wild takes its colour: wild blue, or w b.",
-    "Short colours: r, y, g, b, and pi for pink, t for teal, o for orange, pu for purple.",
-    "Short symbols: s skip, r reverse, f flip, +1, +5, w wild, w2 wild draw two,"
-    " wc wild draw color.",
-    "Other moves: draw, pass, accept, challenge, catch, uno (alone, or added to a play).",
-    "Look: table, hand, hand COLOUR, top, backs, scores, who, rules, options.",
-    "Hear again: repeat, log [NUMBER]. Learn: hint, replay (the last round).",
-    "Switch: brief (don't read the hand every turn), auto_uno (call UNO for me).",
-    "Also: say TEXT, ready, unready, pause, save (keep these rules as yours), help, quit.",
-    "Other laptops: invite (how to join), code (to move your seat),"
-    " claim NAME (ask for an empty seat), takeover (when the host is lost).",
-    "If this laptop has later rounds than the table: takeover (go on from them), or discard.",
-)
-OWNER_HELP = (
-    "In the lobby: start, bot [LEVEL], set OPTION VALUE, set PRESET, kick NAME.",
-    "In a match: pause, resume, standin NAME, kick NAME, end. To stop the host: close.",
-    "At any time: speed slow, normal or fast (for the bots); hints on, hints off.",
-    "To pass the table to another player's laptop: handover NAME.",
-    "For guests with nothing installed: ssh on, ssh off.",
-)
-TOURNAMENT_HELP = ("In a tournament: standings, tables, bracket, watch NUMBER, watch off.",)
 LOG_ENTRIES = 10
 
 
@@ -72,7 +51,7 @@ class Looking(Group):
             "repeat": console.repeat,
             "hint": lambda: self._say(visit.client.hints.ask().text),
             "replay": self._open_replay,
-            "help": self._help,
+            "help": lambda: self._say(*help_lines(self._situation)),
         }
 
     def steps_replay(self, line: str) -> bool:
@@ -147,10 +126,3 @@ class Looking(Group):
             self._say("Standings:", *rows)
         else:
             self._say("There are no standings yet.")
-
-    def _help(self) -> None:
-        self._say(*HELP)
-        if self._situation.is_owner:
-            self._say(*OWNER_HELP)
-        if self._room.progress:
-            self._say(*TOURNAMENT_HELP)

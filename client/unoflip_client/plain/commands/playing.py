@@ -8,6 +8,7 @@ from functools import partial
 from unoflip_client.plain.commands.group import Group
 from unoflip_client.plain.commands.plays import Incomplete, play_action, with_color
 from unoflip_client.plain.console import Console
+from unoflip_client.plain.fitting import fitting_lines, names_a_sort
 from unoflip_client.plain.typed import (
     TypedPlay,
     find_named,
@@ -45,6 +46,7 @@ class Playing(Group):
             "accept": partial(self._move, ACCEPT),
             "challenge": partial(self._move, CHALLENGE),
             "uno": self._uno,
+            "fits": self._say_what_fits,
         }
 
     async def finishes_play(self, line: str) -> bool:
@@ -67,14 +69,19 @@ class Playing(Group):
         return True
 
     async def takes(self, line: str) -> bool:
-        """Play a line that is only a card or a colour. Returns whether it was one."""
+        """Take a line that is a card, or only its colour or symbol. Returns whether it was one."""
         if play := self._parse(line):
             await self._play_card(play)
-        elif parse_color(line):
+        elif self._is_naming_color and parse_color(line):
             await self._name_color(line)
+        elif names_a_sort(line):
+            self._say_what_fits(line)
         else:
             return False
         return True
+
+    def _say_what_fits(self, sort: str = "") -> None:
+        self._say(*fitting_lines(self._moves.table, sort))
 
     def _parse(self, text: str) -> TypedPlay | None:
         table = self._situation.table
@@ -115,10 +122,8 @@ class Playing(Group):
                 text = view.face(view.drawn)
             elif text.lower() == "uno":
                 text = f"{view.face(view.drawn)} uno"
-        play = self._parse(text)
-        if play is None:
+        if not await self.takes(text):
             raise UnoflipError("Name a card, as in play red 7, play teal skip or play wild blue.")
-        await self._play_card(play)
 
     async def _play_card(self, play: TypedPlay) -> None:
         try:

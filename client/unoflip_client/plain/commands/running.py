@@ -21,6 +21,7 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.text import in_sentence, listed, name_key
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import MemberView
 
 # Whether the player has asked to go, and how. "quit" takes the first of the ways out.
 Departure = Literal["stay", "quit", "leave", "close"]
@@ -39,8 +40,8 @@ class Running(Group):
             "watch": self._watch,
             "set": self._set_rule,
             "bot": lambda level: self._ask(rq.AddBot(parse_level(level or DEFAULT_LEVEL))),
-            "kick": lambda name: self._ask(rq.Kick(self._member(name))),
-            "standin": lambda name: self._ask(rq.StandIn(self._member(name))),
+            "kick": self._kick,
+            "standin": lambda name: self._ask(rq.StandIn(self._member(name).id)),
             "handover": self._hand_over,
             "claim": self._claim,
             "ssh": self._ssh,
@@ -93,13 +94,13 @@ class Running(Group):
     def is_asking(self) -> bool:
         return self._on_yes is not None
 
-    @property
-    def _is_naming_color(self) -> bool:
-        table = self._situation.table
-        return table is not None and table.view.my_turn and table.view.phase == "color"
+    def _member(self, name: str) -> MemberView:
+        return _find_member(name, self._room.members)
 
-    def _member(self, name: str) -> int:
-        return find_named(name, {member.name: member.id for member in self._room.members})
+    async def _kick(self, name: str) -> None:
+        member = self._member(name)
+        question = f"Remove {in_sentence(member.name)} from the game?"
+        await self._confirm_guess(name, member, question, partial(self._ask, rq.Kick(member.id)))
 
     async def _answer(self, *, yes: bool) -> None:
         if (offer := self._moving.offer) is None:
@@ -123,16 +124,24 @@ class Running(Group):
         await self._confirm(f"Give up the later copy? {GIVING_UP}", give_up)
 
     async def _hand_over(self, name: str) -> None:
-        successors = {member.name: member.id for member in moving.successors(self._situation)}
         # With no name, this refuses, and lists those who could be named.
-        member = self._member(name) if name else find_named("", successors)
-        await self._ask(self._moving.hand_over(member, then_leave=self.asked_to_quit))
+        choices = self._room.members if name else moving.successors(self._situation)
+        member = _find_member(name, choices)
+
+        async def hand_over() -> None:
+            await self._ask(self._moving.hand_over(member.id, then_leave=self.asked_to_quit))
+
+        question = f"Pass the table to {in_sentence(member.name)}'s laptop?"
+        await self._confirm_guess(name, member, question, hand_over)
 
     async def _claim(self, name: str) -> None:
-        seats = {member.name: member.id for member in moving.empty_seats(self._situation)}
+        seats = moving.empty_seats(self._situation)
         if not seats:
             raise UnoflipError("There is no empty seat that you can ask for.")
-        await self._ask(rq.Claim(find_named(name or self._situation.applicant.name, seats)))
+        name = name or self._situation.applicant.name
+        seat = _find_member(name, seats)
+        question = f"Ask for {in_sentence(seat.name)}'s seat?"
+        await self._confirm_guess(name, seat, question, partial(self._ask, rq.Claim(seat.id)))
 
     async def _ssh(self, text: str) -> None:
         if text.lower() not in ("", "on", "off"):
@@ -198,10 +207,22 @@ class Running(Group):
     async def _confirm(self, question: str, then: Callable[[], Awaitable[None]]) -> None:
         """Ask a person before doing something. A pipe isn't asked."""
         if self._console.interactive:
-            self._on_yes = then
-            self._say(f"{question} Type yes or no.")
+            self._open_question(question, then)
         else:
             await then()
+
+    async def _confirm_guess(
+        self, typed: str, member: MemberView, question: str, then: Callable[[], Awaitable[None]]
+    ) -> None:
+        """Ask before acting on a member, unless their whole name was typed. A pipe is asked too."""
+        if name_key(typed) == name_key(member.name):
+            await then()
+        else:
+            self._open_question(question, then)
+
+    def _open_question(self, question: str, on_yes: Callable[[], Awaitable[None]]) -> None:
+        self._on_yes = on_yes
+        self._say(f"{question} Type yes or no.")
 
     async def _quit(self) -> None:
         first, *others = ways_out(self._situation)
@@ -217,3 +238,7 @@ class Running(Group):
         if departure == "close" and not self._situation.is_owner:
             raise UnoflipError("Only whoever runs the table can close it. Type quit to leave.")
         self.departure = departure
+
+
+def _find_member(name: str, members: list[MemberView]) -> MemberView:
+    return find_named(name, {member.name: member for member in members})

@@ -142,7 +142,8 @@ class SingleTable(Room):
                 member.stand_up()
             member.set_ready(False)
         log.info("A match begins: %s", ", ".join(member.called for member in players))
-        self.start_table(players, number=1, watchers=self.membership.with_role("spectator"))
+        deal = self.seat_table(players, number=1, watchers=self.membership.with_role("spectator"))
+        deal()
 
     def end_match(self, table: Table, announcement: str) -> None:
         """End the match early, on the scores so far."""

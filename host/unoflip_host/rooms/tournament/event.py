@@ -342,10 +342,16 @@ class Tournament(Room):
             self.seating.look_at(member, None)
         if bye is not None:
             self._give_bye(self.members[bye])
+        deals = []
         for number, group in enumerate(groups, start=1):
             shuffled = self.context.rng.sample(group, len(group))
             seats = [self.members[member_id] for member_id in shuffled]
-            self.start_table(seats, number, ends_at=self.clock.now + schedule.stage_time)
+            deals.append(
+                self.seat_table(seats, number, ends_at=self.clock.now + schedule.stage_time)
+            )
+        self.broadcast.hurry()  # so that players hear which stage this is before their first prompt
+        for deal in deals:
+            deal()
 
     def _give_bye(self, member: Member) -> None:
         absent = not member.available and member.absence.is_over
