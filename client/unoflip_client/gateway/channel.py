@@ -11,13 +11,13 @@ from unoflip_client.connection.session import TurnedAway
 from unoflip_client.connection.target import Target
 from unoflip_client.gateway import limits
 from unoflip_client.gateway.display import GuestDisplay, RedrawQueue
-from unoflip_client.gateway.terminal import GuestTerminal, LineEditor
+from unoflip_client.gateway.lines import EditedLines, PipedLines
+from unoflip_client.gateway.terminal import GuestTerminal
 from unoflip_client.model.room.entry import guest_applicant
 from unoflip_client.model.room.invitations import WAY_OUT, WAY_OUT_OF_A_PIPE, way_back
 from unoflip_client.model.room.leaving import seat_is_void
 from unoflip_client.plain import tournament
 from unoflip_client.plain import visiting as plain
-from unoflip_client.plain.console import Console
 from unoflip_client.profile import Profile
 from unoflip_client.screens import visiting as screens
 from unoflip_client.screens.toolkit.shell import Shell
@@ -50,10 +50,11 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         self._visit: Visit | None = None
         self._staying: asyncio.Task[str] | None = None  # runs the front end
         self._goodbye: asyncio.Task[None] | None = None  # waits for that to end
-        self._reader: GuestDisplay | LineEditor | None = None  # takes what the guest types
+        self._reader: GuestDisplay | EditedLines | PipedLines | None = None  # takes the typing
         self._allowance = Allowance(limits.TYPING_RATE)
         self._muted_until = 0.0
-        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        # An old-style mouse report has bytes that are no UTF-8, and this keeps them.
+        self._decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
 
     @property
     def has_been_in(self) -> bool:
@@ -106,16 +107,16 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
         else:
             if self._command_words == {"watch"} and not self._terminal.is_raw:
                 self._terminal.write("For the full screen, add -t to the ssh command.\n")
-            console = Console(lambda line: self._terminal.write(f"{line}\n"), interactive=True)
-            self._reader = LineEditor(self._terminal, console)
-            stay = plain.stay(console, visit)
+            lines = EditedLines if self._terminal.is_raw else PipedLines
+            self._reader = lines(self._terminal)
+            stay = plain.stay(self._reader.console, visit)
         self._staying = asyncio.create_task(stay)
         self._goodbye = asyncio.create_task(self._say_goodbye_after(self._staying, visit))
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        if isinstance(self._reader, GuestDisplay):
+        if isinstance(self._reader, GuestDisplay | EditedLines):
             self._terminal.resize(width, height)
-            self._reader.invalidate()
+            self._reader.resized()
 
     def data_received(self, data: bytes, datatype: int | None) -> None:
         if self._reader is None:
@@ -133,7 +134,7 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
             self._muted_until = now + limits.QUIET_SECONDS
 
     def eof_received(self) -> bool:
-        if isinstance(self._reader, LineEditor):
+        if isinstance(self._reader, EditedLines | PipedLines):
             self._reader.end()
         return True
 

@@ -1,23 +1,18 @@
 """The full screen on a guest's terminal. One process draws the screens of all the guests."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable
 from typing import TextIO, cast
 
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.data_structures import Size
-from prompt_toolkit.input import Input
-from prompt_toolkit.input.typeahead import clear_typeahead
-from prompt_toolkit.input.vt100_parser import Vt100Parser
-from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.input import DummyInput
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from unoflip_client.gateway import limits
 from unoflip_client.gateway.terminal import GuestTerminal
 from unoflip_client.screens.terminal.display import TerminalDisplay, color_depth
-from unoflip_client.screens.terminal.internals import limit_sequence_cache
 from unoflip_client.screens.toolkit.shell import Shell
+from unoflip_client.terminal_input.reader import InputReader
 
 # How long a redraw may wait for those of other guests.
 KEY_SECONDS = 0  # after a key
@@ -25,7 +20,6 @@ MOVE_SECONDS = 0.2  # if it may show the move that the key made
 NEWS_SECONDS = 0.4  # otherwise
 ANSWER_SECONDS = 0.5  # for a move to come back from the host
 COST_FACTOR = 5  # a screen waits this many times as long as its last redraw took
-PASTE_START = "\x1b[200~"
 
 
 class RedrawQueue:
@@ -54,9 +48,8 @@ class GuestDisplay(TerminalDisplay):
     unused_columns = 0
 
     def __init__(self, terminal: GuestTerminal, redraws: RedrawQueue) -> None:
-        self._keys = _Keys()
         output = _Output(terminal)
-        super().__init__(self._keys, output, color_depth(output, terminal.environment))
+        super().__init__(_NoInput(), output, color_depth(output, terminal.environment))
         self.application.terminal_size_polling_interval = None
         self._loop = asyncio.get_running_loop()
         self._redraws = redraws
@@ -67,24 +60,26 @@ class GuestDisplay(TerminalDisplay):
     async def run(self, shell: Shell, on_open: Callable[[], None]) -> None:
         if self._early_notice:
             shell.notify(self._early_notice)
-        try:
-            with create_app_session(self.application.input, self.application.output):
-                await super().run(shell, on_open)
-        finally:
-            clear_typeahead(self._keys)  # prompt_toolkit would keep unread keys for ever
+        with create_app_session(self.application.input, self.application.output):
+            await super().run(shell, on_open)
 
     def type(self, text: str) -> None:
+        if not self.application.is_running:
+            return  # there is no page yet that the keys could be meant for
         self._typed_at = self._loop.time()
-        with self._guarded():
-            self._keys.feed(text)
+        with self._shell.guarded():
+            super().type(text)
         self._redraws.add(self._draw_now, self._typed_at + KEY_SECONDS + self._extra_wait)
 
     def drop_typing(self, notice: str) -> None:
-        self._keys.reset()
+        self._reader = InputReader()
         if self.application.is_running:
             self._shell.notify(notice)
         else:
             self._early_notice = notice
+
+    def resized(self) -> None:
+        self.invalidate()
 
     def invalidate(self) -> None:
         now = self._loop.time()
@@ -98,73 +93,17 @@ class GuestDisplay(TerminalDisplay):
         if not (app.is_running and app.context):
             return
         began = self._loop.time()
-        with self._guarded():
+        with self._shell.guarded():
             app.context.copy().run(app.renderer.render, app, app.layout)
         self._extra_wait = COST_FACTOR * (self._loop.time() - began)
 
-    def _guarded(self) -> AbstractContextManager[None]:
-        """Make a failure end this guest's shell, if it runs: keys may come before it does."""
-        return self._shell.guarded() if self.application.is_running else nullcontext()
 
-
-class _Keys(Input):
-    """prompt_toolkit's input, fed straight from the channel so that no pipe can block."""
-
-    def __init__(self) -> None:
-        self._on_keys: Callable[[], None] = lambda: None
-        self._keys: list[KeyPress] = []
-        self.reset()
-
-    def reset(self) -> None:
-        self._unfinished = ""
-        self._parser = Vt100Parser(self._take)
-
-    def _take(self, key: KeyPress) -> None:
-        self._unfinished = ""
-        self._keys.append(key)
-
-    def feed(self, text: str) -> None:
-        """Parse typed text, dropping any sequence that is too long: the parser has no limits."""
-        for char in text:
-            self._unfinished += char
-            self._parser.feed(char)
-            is_paste = self._unfinished.startswith(PASTE_START)
-            longest = limits.MAX_PASTE if is_paste else limits.MAX_SEQUENCE
-            if len(self._unfinished) > longest:
-                self.reset()
-        limit_sequence_cache(limits.MAX_CACHED_SEQUENCES)
-        self._on_keys()
-
-    def read_keys(self) -> list[KeyPress]:
-        keys, self._keys = self._keys, []
-        return keys
-
-    def flush_keys(self) -> list[KeyPress]:
-        self._parser.flush()
-        return self.read_keys()
-
-    @contextmanager
-    def attach(self, input_ready_callback: Callable[[], None]) -> Iterator[None]:
-        self._on_keys = input_ready_callback
-        try:
-            yield
-        finally:
-            self._on_keys = lambda: None
-
-    def detach(self) -> AbstractContextManager[None]:
-        return nullcontext()
-
-    raw_mode = cooked_mode = detach  # ssh has set the guest's terminal
+class _NoInput(DummyInput):
+    """The application's input, which never gives a key or ends: keys come from the channel."""
 
     @property
     def closed(self) -> bool:
         return False
-
-    def fileno(self) -> int:
-        raise NotImplementedError
-
-    def typeahead_hash(self) -> str:
-        return f"guest-{id(self)}"
 
 
 class _UnwrappedFile:

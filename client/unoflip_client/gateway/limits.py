@@ -11,9 +11,6 @@ SEATING_SECONDS = 180  # from connecting to being in the game
 PROBE_SECONDS = 2  # between two checks that a silent guest is still there
 MISSED_PROBES = 3
 MAX_COLUMNS, MAX_ROWS = 240, 80
-MAX_SEQUENCE = 32  # characters of one escape sequence
-MAX_PASTE = 4096  # characters
-MAX_CACHED_SEQUENCES = 20_000  # in the key parser, for all guests together
 MAX_UNSENT_BYTES = 256 * 1024
 
 # Each rate is the bytes that may come at once, and how many more may come each second.

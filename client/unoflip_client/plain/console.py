@@ -3,6 +3,7 @@
 import asyncio
 import io
 import os
+import shutil
 import sys
 import threading
 from collections import deque
@@ -10,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import BinaryIO, cast
 
+from unoflip_client.terminal_input.reader import typed_text
 from unoflip_net.storage.textfiles import redirect
 from unoflip_net.text import clean
 
@@ -19,10 +21,18 @@ MAX_WAITING_LINES = 100  # so that an endless pipe can't fill the memory
 
 
 class Console:
-    def __init__(self, write: Callable[[str], None], *, interactive: bool) -> None:
+    def __init__(
+        self,
+        write: Callable[[str], None],
+        *,
+        interactive: bool,
+        columns: Callable[[], int] | None = None,
+    ) -> None:
+        """`columns` gives the width of the terminal, if the lines go to one."""
         self.interactive = interactive  # a person types, so questions can be asked
         self.stopped = asyncio.Event()
         self._write = write
+        self._columns = columns
         self._lines: deque[str] = deque()
         self._said: deque[str] = deque(maxlen=MAX_REPEATED)  # since the last line was taken
         self._said_before: list[str] = []
@@ -35,9 +45,18 @@ class Console:
         self._said += lines
         try:
             for line in lines:
-                self._write(line)
+                for row in self._rows(line):
+                    self._write(row)
         except OSError:
             self.stop()  # nobody reads any more
+
+    def _rows(self, line: str) -> list[str]:
+        """A line broken between its words. A terminal would break it anywhere."""
+        if self._columns is None or not line:
+            return [line]
+        from wcwidth import wrap  # a pipe is spared the import
+
+        return wrap(line, self._columns(), break_long_words=False, break_on_hyphens=False)
 
     def say_last(self, line: str) -> None:
         """End the answer to the latest command with this line, unless it does already."""
@@ -53,7 +72,7 @@ class Console:
         if line is None:
             self._ended = True
         elif not self._ended:
-            self._lines.append(clean(line))
+            self._lines.append(clean(typed_text(line)))
         self._arrived.set()
 
     def stop(self) -> None:
@@ -126,13 +145,21 @@ def read_lines(source: BinaryIO, encoding: str) -> Iterator[str]:
 
 def open_console() -> Console:
     """The console on standard input and output."""
-    console = Console(_print, interactive=bool(sys.stdin and sys.stdin.isatty()))
+    console = Console(
+        _print,
+        interactive=bool(sys.stdin and sys.stdin.isatty()),
+        columns=_terminal_columns if sys.stdout and sys.stdout.isatty() else None,
+    )
     if isinstance(sys.stdin, io.TextIOWrapper) and isinstance(sys.stdin.buffer, io.BufferedReader):
         # Unbuffered: Python aborts at exit if a daemon thread holds the buffer's lock.
         console.listen(cast(BinaryIO, sys.stdin.buffer.raw), sys.stdin.encoding)
     else:
         console.feed(None)
     return console
+
+
+def _terminal_columns() -> int:
+    return shutil.get_terminal_size().columns
 
 
 def _print(line: str) -> None:

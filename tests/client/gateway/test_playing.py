@@ -26,7 +26,9 @@ async def test_a_guest_changes_the_name_gives_the_pin_chats_clicks_and_resizes(t
             await until(lambda: question in bo.text)  # noqa: B023
             bo.press(answer)
         await until(lambda: "Say:" in bo.text)
-        bo.press("hé\r")
+        bo.press("hé")
+        await until(lambda: "Say: hé" in bo.text)
+        bo.press("\r")
         await until(lambda: "<Bø> hé" in bo.text)
         bo.press("\x1b")
         await until(lambda: "Enter ready" in bo.text)
@@ -43,6 +45,8 @@ async def test_a_guest_changes_the_name_gives_the_pin_chats_clicks_and_resizes(t
         ("xterm-256color", "A=b", "╔|38;5;", "38;2;"),
         ("xterm", "COLORTERM=truecolor", "38;2;", "38;5;"),
         ("xterm", "NO_COLOR=1", "╔", "38;"),
+        ("vte-256color", "A=b", "╔|38;5;", "38;2;"),
+        ("vt220", "A=b", "#=", "38;"),
         ("xterm", "LANG=C", "#=", "╔"),
         ("dumb", "A=b", "Press Enter", "\x1b"),
     ],
@@ -58,14 +62,38 @@ async def test_colours_and_glyphs_are_the_guests_own(
         assert lacks.encode() not in bo.written
 
 
-async def test_plain_mode_on_a_terminal_echoes_and_takes_backspace(table, ssh):
+async def test_plain_mode_on_a_terminal_has_a_line_editor(table, ssh):
     async with table() as ann:
         bo = ssh.screen("Bo", "plain")
         await until(lambda: "play as Bo" in bo.text)
-        bo.press("Cx\x7fy\x1b[A\r")
+        bo.press("Cx\x7fy\x1b[A\r\n")
         await until(lambda: "as Cy." in bo.text)
-        bo.press("\x03")
+        for keys, said in [
+            ("say no\x15say yes", "yes"),
+            ("say one too\x17two", "one two"),
+            ("say ac\x1b[Db\x1b[F!", "abc!"),
+            ("say \x1b]11;rgb:00/00/00\x07x\x1b[1;5Dz\x1b[127uy", "xy"),
+            ("\x1b[200~say 👩\u200d🦰\x1b[201~", "👩\u200d🦰"),
+        ]:
+            bo.press(f"{keys}\r")
+            await until(lambda: bo.text and f"<Cy> {said}\r\n".encode() in bo.written)  # noqa: B023
+        bo.press("\x1b[99;5u")
         await until(lambda: "You left the game." in bo.text and connected(ann) == ["Ann"])
+
+
+async def test_plain_mode_keeps_words_and_a_half_typed_line_whole(table, ssh):
+    async with table() as ann:
+        bo = ssh.screen("Bo", "plain")
+        await until(lambda: "play as Bo" in bo.text)
+        bo.resize(30, 24)
+        bo.press("\r")
+        await until(lambda: "You are at" in bo.text)
+        bo.press("say hel")
+        await until(lambda: "say hel" in bo.text)
+        await ann.send(rq.Chat("extraordinarily uncomfortable chairs"))
+        await until(lambda: "chairs" in bo.text and "say hel" in bo.text)
+        rows = [row.rstrip() for row in bo.text.rstrip().splitlines()]
+        assert rows[-3:] == ["<Ann> extraordinarily", "uncomfortable chairs", "say hel"]
 
 
 async def test_watch_takes_no_seat(table, ssh):

@@ -5,7 +5,6 @@ import signal
 
 import asyncssh
 import pytest
-from prompt_toolkit.input.vt100_parser import _IS_PREFIX_OF_LONGER_MATCH_CACHE
 
 from tests.support.hosts import LOOPBACK, connected, ends, says, until
 from unoflip_client.gateway import limits, server
@@ -160,12 +159,12 @@ def test_a_window_is_never_larger_than_the_limit():
 
 
 async def test_an_endless_escape_sequence_is_dropped_and_the_keys_after_it_count(table, ssh):
-    async with table():
+    async with table() as ann:
         mal = ssh.screen("Mal")
         await until(lambda: "play as Mal" in mal.text)
         mal.press("\x1b[" + "1" * 1500 + "\x15Bo\r")
         await until(lambda: "To join" in mal.text)
-        assert max(map(len, _IS_PREFIX_OF_LONGER_MATCH_CACHE)) <= limits.MAX_SEQUENCE + 1
+        assert connected(ann) == ["Ann", "Bo"]
 
 
 async def test_a_screen_that_is_always_due_keeps_no_other_waiting():

@@ -13,6 +13,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 
 from unoflip_client.screens.terminal.display import TerminalDisplay
 from unoflip_client.screens.toolkit.prose import HOLD_SECONDS, PAUSE_SECONDS
+from unoflip_client.screens.toolkit.repeats import STREAM_SECONDS
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError
@@ -93,7 +94,7 @@ class Terminal:
         self.app = self.display.application
         self.task = None
         self._keys_handled = 0
-        self.app.ttimeoutlen = 0
+        self.display.escape_seconds = 0
         self.app.key_processor.after_key_press += self._count_key
 
     def _size(self):
@@ -161,6 +162,7 @@ class Terminal:
         handled = self._keys_handled
         self._pipe.send_text(sequence)
         await self.until(lambda: self._keys_handled > handled or self.task.done(), pause=0)
+        await self.until(lambda: not self.display.pause_timer, pause=0)
         await self.drawn()
 
     async def press(self, *keys):
@@ -168,6 +170,8 @@ class Terminal:
         for key in keys:
             self.clock.advance(PAUSE_SECONDS + 0.05)
             await self.send(KEYS.get(key, key))
+            if self.shell.repeats.is_waiting:
+                await self.wait(STREAM_SECONDS)
             if self.shell.prose._held:
                 await self.wait(HOLD_SECONDS)
 

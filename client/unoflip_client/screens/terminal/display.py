@@ -1,6 +1,8 @@
 """A shell's display on a terminal: the one adapter to prompt_toolkit's application."""
 
+import asyncio
 import os
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -10,7 +12,7 @@ from typing import Any
 from prompt_toolkit import Application
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.input import Input
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.key_binding.bindings.mouse import load_mouse_bindings
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, Window
@@ -21,15 +23,14 @@ from prompt_toolkit.output import ColorDepth, Output
 
 from unoflip_client.screens.terminal import internals
 from unoflip_client.screens.terminal.keyboard import Keyboard
-from unoflip_client.screens.toolkit.keys import Stroke
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.screens.toolkit.theme import Theme, theme_for
+from unoflip_client.terminal_input.dialects import LEFT_BUTTON, WHEEL_DOWN, WHEEL_UP, MouseReport
+from unoflip_client.terminal_input.reader import ESCAPE_SECONDS, InputReader, KeyOrPaste
 from unoflip_net.engine.cards import Side
 
 SAVE_TITLE, RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
-ESCAPE_SECONDS = 0.05  # to wait for the rest of a sequence, before Escape counts as a key
-_NOT_KEYS = (Keys.CPRResponse, Keys.Ignore)
-_WHITESPACE = ("enter", "tab")
+_DEC_TERMINAL = re.compile(r"vt\d+")
 
 
 class TerminalDisplay:
@@ -37,11 +38,14 @@ class TerminalDisplay:
 
     owns_process = True  # so Ctrl-Z suspends the process, and SIGINT is a key
     unused_columns = 1 if sys.platform == "win32" else 0  # prompt_toolkit keeps off the last one
+    escape_seconds = ESCAPE_SECONDS
 
     def __init__(self, input: Input, output: Output, depth: ColorDepth | None = None) -> None:
         self._output = output
         self._depth = depth or color_depth(output, os.environ)
+        self._reader = InputReader()
         self._keyboard = Keyboard()
+        self.pause_timer: asyncio.TimerHandle | None = None  # runs while an Escape is in doubt
         self._title = ""
         self._rows: list[list[Char]] = []  # as the terminal shows them
         self.application: Application[None] = _Application(
@@ -57,7 +61,7 @@ class TerminalDisplay:
             input=input,
             output=output,
         )
-        self.application.ttimeoutlen = ESCAPE_SECONDS
+        internals.leave_unparsed(input)
         internals.keep_columns(output)
 
     @property
@@ -76,6 +80,7 @@ class TerminalDisplay:
                     on_open, set_exception_handler=False, handle_sigint=self.owns_process
                 )
         finally:
+            self._stop_pause_timer()
             self._output.clear_title()
             internals.write_escape(self._output, RESTORE_TITLE)
             self._output.flush()
@@ -90,30 +95,60 @@ class TerminalDisplay:
     def ring(self) -> None:
         self._output.bell()
 
+    def type(self, text: str) -> None:
+        """Handle text that has arrived from the terminal."""
+        self._stop_pause_timer()
+        self._report(self._reader.feed(text, self._shell.clock.time()))
+        if self._reader.awaits_pause:
+            loop = asyncio.get_running_loop()
+            self.pause_timer = loop.call_later(self.escape_seconds, self._on_pause)
+
+    def _on_pause(self) -> None:
+        self.pause_timer = None
+        self._report(self._reader.pause())
+
+    def _stop_pause_timer(self) -> None:
+        if self.pause_timer:
+            self.pause_timer.cancel()
+            self.pause_timer = None
+
     def _bindings(self) -> KeyBindings:
         bindings = KeyBindings()
-        # Eager bindings hide all of prompt_toolkit's own, so those of the mouse are added again.
-        bindings.add(Keys.Any, eager=True)(self._on_keys)
-        for binding in load_mouse_bindings().bindings:
+        # Eager bindings hide all of prompt_toolkit's own, so the one for clicks is added again.
+        bindings.add(Keys.Any, eager=True)(
+            lambda event: self.type(internals.take_whole_read(event))
+        )
+        bindings.add(Keys.SIGINT, eager=True)(lambda _: self._shell.interrupt())
+        for binding in load_mouse_bindings().get_bindings_for_keys((Keys.WindowsMouseEvent,)):
             bindings.add(*binding.keys, eager=True)(binding.handler)
         return bindings
 
-    def _on_keys(self, event: KeyPressEvent) -> None:
-        presses = internals.take_whole_read(event)
-        strokes = self._keyboard.read([press for press in presses if press.key not in _NOT_KEYS])
-        for place, stroke in enumerate(strokes):
-            if stroke.name in (Keys.ControlC, Keys.SIGINT):
+    def _report(self, inputs: list[KeyOrPaste]) -> None:
+        for event in self._keyboard.read(inputs):
+            if isinstance(event, MouseReport):
+                self._report_mouse(event)
+            elif event.name == Keys.ControlC:
                 self._shell.interrupt()
-            elif stroke.name == Keys.ControlL:
+            elif event.name == Keys.ControlL:
                 self._shell.end_typing()
                 self.application.renderer.clear()
-            elif stroke.name == Keys.ControlZ and self.owns_process:
+                self.invalidate()
+            elif event.name == Keys.ControlZ and self.owns_process:
                 self._shell.end_typing()  # or a held move would wait for the process to go on
                 self.application.suspend_to_background()
-            elif not self._shell.press(stroke, pasted=_is_inside_paste(strokes, place)):
-                break
+            else:
+                self._shell.press(event)
+
+    def _report_mouse(self, report: MouseReport) -> None:
+        if report.button == LEFT_BUTTON:
+            self._shell.click(report.x, report.y)
+        elif report.button == WHEEL_UP:
+            self._shell.scroll(-1)
+        elif report.button == WHEEL_DOWN:
+            self._shell.scroll(1)
 
     def _on_mouse(self, event: MouseEvent) -> Any:
+        """Handle the mouse of a classic Windows console, which sends no sequences."""
         if event.event_type == MouseEventType.SCROLL_UP:
             self._shell.scroll(-1)
         elif event.event_type == MouseEventType.SCROLL_DOWN:
@@ -171,15 +206,9 @@ class _WholeScreen(Window):
         self._paint_frame(screen, mouse_handlers, write_position)
 
 
-def _is_inside_paste(strokes: list[Stroke], place: int) -> bool:
-    """Whether a stroke is an Enter or a Tab that more text follows in the same read.
-
-    That is how a paste looks when the terminal doesn't mark it.
-    """
-    if strokes[place].name not in _WHITESPACE or place + 1 == len(strokes):
-        return False
-    following = strokes[place + 1]
-    return bool(following.text) or following.name in _WHITESPACE
+def is_dec_terminal(term: str) -> bool:
+    """Whether TERM names a VT100 or one of its successors, which have no colours or Unicode."""
+    return _DEC_TERMINAL.match(term) is not None
 
 
 def color_depth(output: Output, environment: Mapping[str, str]) -> ColorDepth:
@@ -191,7 +220,7 @@ def color_depth(output: Output, environment: Mapping[str, str]) -> ColorDepth:
     term = environment.get("TERM", "")
     if environment.get("COLORTERM") in ("truecolor", "24bit"):
         return ColorDepth.DEPTH_24_BIT
-    if term.startswith("vt"):
+    if is_dec_terminal(term):
         return ColorDepth.DEPTH_1_BIT
     if term == "ansi" or term.endswith(("-16color", "-color")):
         return ColorDepth.DEPTH_4_BIT

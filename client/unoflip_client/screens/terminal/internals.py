@@ -4,7 +4,8 @@ tests/client/screens/terminal/test_internals.py notices when one of them changes
 pyproject.toml allows only the versions that have passed those tests.
 """
 
-from prompt_toolkit.input.vt100_parser import _IS_PREFIX_OF_LONGER_MATCH_CACHE
+from prompt_toolkit.input import Input
+from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout.screen import Char, Screen
@@ -14,20 +15,42 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 from unoflip_client.screens.toolkit.canvas import columns
 from unoflip_net.text import MODIFIERS
 
-_MOUSE = (Keys.Vt100MouseEvent, Keys.WindowsMouseEvent, Keys.ScrollUp, Keys.ScrollDown)
+
+class _NoParser:
+    """Stands in for an input's parser, and passes the text on as one press that isn't a key."""
+
+    def __init__(self, parser: Vt100Parser) -> None:
+        self._give = parser.feed_key_callback
+
+    def feed(self, text: str) -> None:
+        self._give(KeyPress(Keys.Ignore, text))
+
+    def flush(self) -> None:
+        pass
 
 
-def take_whole_read(event: KeyPressEvent) -> list[KeyPress]:
-    """Take a key together with the keys that arrived with it, up to any click.
+def leave_unparsed(input: Input) -> None:
+    """Make an input give text as it arrives, for `InputReader`. It has no option for that.
 
-    Only what arrived together tells Escape from Alt, and a paste from typing. A binding is handed
-    one key at a time, so this takes the others out of the key processor's queue.
+    A classic Windows console has no parser. Its presses carry xterm's codes as their data.
+    """
+    owner = getattr(input, "console_input_reader", input)
+    for name in ("vt100_parser", "_vt100_parser"):
+        if parser := getattr(owner, name, None):
+            setattr(owner, name, _NoParser(parser))
+
+
+def take_whole_read(event: KeyPressEvent) -> str:
+    """Take a press's text together with all that arrived with it.
+
+    Only what arrived together tells a paste from typing. A binding is handed one press at a time,
+    so this takes the others out of the key processor's queue.
     """
     presses = list(event.key_sequence)
     waiting = event.key_processor.input_queue
-    while waiting and waiting[0].key not in _MOUSE:
+    while waiting and waiting[0].key not in (Keys.WindowsMouseEvent, Keys.SIGINT):
         presses.append(waiting.popleft())
-    return presses
+    return "".join(press.data for press in presses)
 
 
 def write_changed_rows(
@@ -75,13 +98,3 @@ def keep_columns(output: Output) -> None:
         write_escape(output, f"\x1b8\x1b[{width}C")  # restore the cursor, and step over them
 
     output.write = write_cell  # type: ignore[method-assign]
-
-
-def limit_sequence_cache(most: int) -> None:
-    """Empty the input parser's cache if it has more entries than this.
-
-    The parser remembers every sequence that it has ever seen, in one cache for the whole process.
-    Without a limit, an ssh guest could fill the gateway's memory.
-    """
-    if len(_IS_PREFIX_OF_LONGER_MATCH_CACHE) > most:
-        _IS_PREFIX_OF_LONGER_MATCH_CACHE.clear()

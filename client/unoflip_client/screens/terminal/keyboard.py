@@ -1,62 +1,48 @@
-"""Turns what a terminal sends into the keys that were pressed.
+"""Gives keys their names, and notices a paste that the terminal didn't mark."""
 
-prompt_toolkit leaves some of them in pieces: Alt with a key, the keypad, and unknown sequences.
-"""
-
-import re
 import unicodedata
 
-from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.input.ansi_escape_sequences import ANSI_SEQUENCES
 from prompt_toolkit.keys import Keys
 
 from unoflip_client.screens.toolkit.keys import Stroke
+from unoflip_client.terminal_input.dialects import ESCAPE, MouseReport, mouse_report
+from unoflip_client.terminal_input.reader import KeyOrPaste, Pasted
 
 _NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
-# The last letter that a keypad sends in application mode, and the key.
-_KEYPAD = dict(zip("pqrstuvwxyjklmnoX ", "0123456789*+,-./= ", strict=True))
-# After an Escape: a control sequence or a keypad's, short of its final letter.
-_UNFINISHED = re.compile(r"\[[ -?]*|O\d*")
+_BREAKS = ("enter", "tab")
 
 
 class Keyboard:
     def __init__(self) -> None:
-        self._escaped: str | None = None  # what has followed an Escape
         self._half = ""  # of a character that Windows sends as two surrogates
 
-    def read(self, presses: list[KeyPress]) -> list[Stroke]:
-        """The strokes for all the presses of one read from the terminal.
+    def read(self, inputs: list[KeyOrPaste]) -> list[Stroke | MouseReport]:
+        """The strokes and clicks in what arrived from the terminal at one time."""
+        events: list[Stroke | MouseReport] = []
+        run: list[Stroke] = []  # of strokes that may be a paste
+        for event in map(self._event, inputs):
+            if isinstance(event, Stroke) and (event.text or event.name in _BREAKS):
+                run.append(event)
+            elif event:
+                events += [*_as_paste(run), event]
+                run = []
+        return [*events, *_as_paste(run)]
 
-        An Escape is a key of its own only if it comes last. Otherwise it begins a sequence.
-        """
-        strokes = [stroke for press in presses if (stroke := self._stroke(press))]
-        if self._escaped == "":
-            strokes.append(Stroke("escape"))
-        if self._escaped in ("", "O", "["):  # a longer one goes on in the next read
-            self._escaped = None
-        return strokes
-
-    def _stroke(self, press: KeyPress) -> Stroke | None:
-        key = press.key
-        escaped, self._escaped = self._escaped, None
-        if key == Keys.Escape:
-            self._escaped = ""
-            return None
-        if key == Keys.BracketedPaste:
-            return Stroke("paste", press.data)
-        if isinstance(key, Keys):
-            name = _NAMES.get(key.value, key.value)
-            with_alt = escaped == "" and key != Keys.ControlC
-            return Stroke(f"alt-{name}" if with_alt else name)
-        if escaped is None:
-            return self._typed(key)
-        if _UNFINISHED.fullmatch(escaped + key):
-            self._escaped = escaped + key
-            return None
-        if escaped == "":
-            return Stroke(f"alt-{key.lower()}")
-        if escaped.startswith("O"):
-            return Stroke("enter") if key == "M" else self._typed(_KEYPAD.get(key, ""))
-        return None  # a control sequence that means nothing here
+    def _event(self, found: KeyOrPaste) -> Stroke | MouseReport | None:
+        if isinstance(found, Pasted):
+            return Stroke("paste", found.text)
+        code = found.code
+        if name := _name(code):
+            return Stroke(name)
+        if not code.startswith(ESCAPE):
+            return self._typed(code)
+        with_alt = code.removeprefix(ESCAPE)
+        if name := _name(with_alt):
+            return Stroke(f"alt-{name}")
+        if len(with_alt) == 1:
+            return Stroke(f"alt-{with_alt.lower()}")
+        return mouse_report(code) or mouse_report(with_alt)
 
     def _typed(self, char: str) -> Stroke | None:
         """The stroke for a character, or None for the first half of one."""
@@ -67,3 +53,23 @@ class Keyboard:
             return None
         name = unicodedata.normalize("NFKC", text).lower()  # an input method's letters are wide
         return Stroke(_NAMES.get(name, name), text)
+
+
+def _name(code: str) -> str | None:
+    """The name of a key that types nothing."""
+    key = ANSI_SEQUENCES.get(code, Keys.Ignore)
+    if isinstance(key, tuple):  # Escape, and then the key
+        return f"alt-{key[-1].value}"
+    return None if key == Keys.Ignore else _NAMES.get(key.value, key.value)
+
+
+def _as_paste(run: list[Stroke]) -> list[Stroke]:
+    """Join text and line breaks that came at one time, as no fingers can send them.
+
+    One character stays a key, since a player may press `u` and Enter together.
+    """
+    typed = [stroke for stroke in run if stroke.text and stroke.name != "paste"]
+    if not (len(typed) > 1 and any(stroke.name in _BREAKS for stroke in run)):
+        return run
+    paste = Stroke("paste", "".join(stroke.text or " " for stroke in run).rstrip(" "))
+    return [paste, Stroke("pasted-enter")] if run[-1].name == "enter" else [paste]

@@ -148,7 +148,10 @@ class Question(Dialog):
         return self._field
 
     def keys(self) -> list[Key]:
-        return [Key("enter", "OK", self._submit), Key("escape", "cancel", self.then(self._cancel))]
+        return [
+            Key("enter pasted-enter", "OK", self._submit),
+            Key("escape", "cancel", self.then(self._cancel)),
+        ]
 
     def _submit(self) -> None:
         try:
@@ -191,8 +194,8 @@ class Reader(Dialog):
         return [
             *arrows("up down", "scroll", self._scroll),
             *arrows("wheel-up wheel-down", "", lambda step: self._scroll(3 * step)),
-            Key("pageup", "page up", lambda: self._scroll(-self._height)),
-            Key("space pagedown", "page down", lambda: self._scroll(self._height)),
+            Key("pageup", "page up", lambda: self._scroll(-self._height), repeats=True),
+            Key("space pagedown", "page down", lambda: self._scroll(self._height), repeats=True),
             Key("home", "", lambda: self._scroll(-self._last_top)),
             Key("end", "", lambda: self._scroll(self._last_top)),
             Key("escape enter q ? l b", "close", self.close),

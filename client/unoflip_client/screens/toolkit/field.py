@@ -1,5 +1,7 @@
 """A line of text that is being typed."""
 
+from dataclasses import replace
+
 from prompt_toolkit.buffer import Buffer
 
 from unoflip_client.screens.toolkit.canvas import Canvas, columns
@@ -39,7 +41,7 @@ class Field:
         buffer = self._buffer
         to_word_start = -(buffer.document.find_start_of_previous_word(WORD=True) or 0)
         to_word_end = buffer.document.find_next_word_ending(True, WORD=True) or 0
-        return [
+        keys = [
             Key("backspace", "", buffer.delete_before_cursor),
             Key("delete", "", buffer.delete),
             Key("left", "", buffer.cursor_left),
@@ -52,6 +54,7 @@ class Field:
             Key("alt-d alt-delete c-delete", "", lambda: buffer.delete(to_word_end)),
             Key("c-u", "", self.clear),
         ]
+        return [replace(key, repeats=True) for key in keys]
 
     def draw(self, canvas: Canvas) -> None:
         cursor = columns(self.text[: self._buffer.cursor_position])

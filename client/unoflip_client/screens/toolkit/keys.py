@@ -20,7 +20,10 @@ FOOTER_GAP = 2  # columns between two keys
 
 
 class Stroke(NamedTuple):
-    """One press of a key, or one paste."""
+    """One press of a key, or one paste.
+
+    A "pasted-enter" follows a paste that ends its line. Only a question takes that for an Enter.
+    """
 
     name: str  # as in `Key.names`, such as "d", "enter" or "paste"
     text: str = ""  # what it would type into a field
@@ -35,6 +38,7 @@ class Key:
     press: Callable[[], object]
     urgent: bool = False  # the footer makes it stand out
     extra: bool = False  # a full footer leaves it out
+    repeats: bool = False  # holding it down goes on pressing it
     # These two help to tell play from the letters of a word.
     quick: bool = False  # a player does press it straight after another key
     alone: bool = False  # a player never presses it straight after another key
@@ -54,7 +58,10 @@ def arrows(names: str, label: str, step: Callable[[int], object]) -> list[Key]:
     back, forth = names.split()
     cap = _ARROWS.get(back, "") + _ARROWS.get(forth, "")
     # The footer shows a binding's first name, so both arrows come before the key's real name.
-    return [Key(f"{cap} {forth}", label, lambda: step(1)), Key(back, "", lambda: step(-1))]
+    return [
+        Key(f"{cap} {forth}", label, lambda: step(1), repeats=True),
+        Key(back, "", lambda: step(-1), repeats=True),
+    ]
 
 
 def draw_footer(bar: Canvas, bindings: list[Key]) -> None:

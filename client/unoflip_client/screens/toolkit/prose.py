@@ -13,6 +13,7 @@ from unoflip_client.screens.toolkit.page import Page
 
 HOLD_SECONDS = 0.25  # for the second letter of a word
 PAUSE_SECONDS = 0.6  # a longer one between two characters ends the typing
+BURST_SECONDS = 0.05  # strokes that follow each other this quickly were sent together
 
 
 class Pages(Protocol):
@@ -35,6 +36,7 @@ class ProseGuard:
         self._stray = ""  # the latest character that was no key
         self._is_ignoring = False  # no field could take this prose, so its rest is dropped
         self._is_trying_key = False  # the key being handled may turn out to begin a word
+        self._paste_goes_on = False  # every stroke since a field took prose came in one burst
         self._held: list[Callable[[], object]] = []  # the steps that wait for the next character
         self._timer: Timer | None = None
 
@@ -52,21 +54,26 @@ class ProseGuard:
         for step in held:
             step()
 
-    def press(self, stroke: Stroke, key: Key | None, *, text_follows: bool) -> None:
-        """Handle a stroke, whose binding is `key`.
-
-        `text_follows` says that it is inside a paste.
-        """
+    def press(self, stroke: Stroke, key: Key | None) -> None:
+        """Handle a stroke, whose binding is `key`."""
         now = self._shell.clock.time()
         gap = now - self._typed_at
         self._typed_at = now
+        if gap > BURST_SECONDS:
+            self._paste_goes_on = False
+        is_break = stroke.name in ("enter", "tab")
+        field = self._shell.pages[-1].field()
+        if field and (stroke.text or (is_break and self._paste_goes_on)):
+            field.type(stroke.text or " ")
+            return
         if gap > PAUSE_SECONDS:
             self.release()
         meaning = key.names if key else stroke.name
         repeated = meaning == self._last_meaning
         self._last_meaning = meaning
-        ends_words = stroke.name in ("enter", "tab") and (self._stray or self._is_ignoring)
-        if not (stroke.text or text_follows or ends_words):
+        follows_at_once = bool(self._held) and gap <= BURST_SECONDS
+        ends_words = is_break and (self._stray or self._is_ignoring or follows_at_once)
+        if not (stroke.text or ends_words):
             self.release()
             if key:
                 key.press()
@@ -121,7 +128,9 @@ class ProseGuard:
         typed, pages = self._typed, self._shell.pages
         self._forget()
         del pages[max(self._pages_before, 1) :]
-        if not pages[-1].take_prose(typed):
+        if pages[-1].take_prose(typed):
+            self._paste_goes_on = True
+        else:
             self._is_ignoring = True
             self._shell.notify("That looked like typing, so it did nothing.")
 

@@ -4,15 +4,18 @@ It knows nothing of terminals. A `Display` shows its frames, and tells it what t
 """
 
 import asyncio
+import math
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Protocol
 
 from unoflip_client.model.clock import Clock, Timer
 from unoflip_client.screens.toolkit.canvas import GLYPHS, Canvas, Frame, can_encode, cell, wrap
-from unoflip_client.screens.toolkit.keys import Stroke, draw_footer
+from unoflip_client.screens.toolkit.keys import Key, Stroke, draw_footer
 from unoflip_client.screens.toolkit.page import Page
-from unoflip_client.screens.toolkit.prose import ProseGuard
+from unoflip_client.screens.toolkit.prose import BURST_SECONDS, ProseGuard
+from unoflip_client.screens.toolkit.repeats import RepeatGuard
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.cards import Side
@@ -54,6 +57,7 @@ class Shell:
         self.clock: Clock = clock or asyncio.get_running_loop()
         self.pages: list[Page] = []  # a screen, then the dialogs on top of it
         self.prose = ProseGuard(self)
+        self.repeats = RepeatGuard(self.clock, self.later)
         self.notice_seconds: float = NOTICE_SECONDS
         self._display = display
         self._outcome: str | BaseException | None = None
@@ -62,6 +66,7 @@ class Shell:
         self._notice = ""
         self._notice_until = 0.0
         self._is_too_small = False
+        self._woken_at = -math.inf  # when a page last used up a key
         self._tasks: set[asyncio.Task[Any]] = set()
         self._drawn = asyncio.Event()
 
@@ -168,64 +173,75 @@ class Shell:
 
     # What a display reports
 
-    def press(self, stroke: Stroke, *, pasted: bool = False) -> bool:
-        """Handle a key. `pasted` marks an Enter or a Tab in the middle of pasted text.
-
-        Returns False if the key only woke the screen. Whatever came with it should be dropped.
-        """
+    def press(self, stroke: Stroke) -> None:
+        """Handle a key, unless it is only the repeat of one that is held down."""
         with self.guarded():
-            if self._wake():
-                self._hand_to_page(stroke, pasted=pasted)
-                return True
-        return False
+            self.repeats.press(
+                stroke.name, partial(self._hand_to_page, stroke), partial(self._may_repeat, stroke)
+            )
 
     def click(self, x: int, y: int) -> None:
         """Handle a click on a cell of the latest frame."""
+        self.end_typing()
         with self.guarded():
-            if self._wake():
-                self.prose.release()
-                if self._frame and (action := self._frame.click_at(x, y)):
-                    self.redraw()
-                    action()
+            if self._wake() and self._frame and (action := self._frame.click_at(x, y)):
+                self.redraw()
+                action()
 
     def scroll(self, step: int) -> None:
         """Handle a turn of the mouse wheel: -1 is up, and 1 is down."""
+        self.end_typing()
         with self.guarded():
-            if self._wake():
-                self.prose.release()
-                self._hand_to_page(Stroke("wheel-up" if step < 0 else "wheel-down"), pasted=False)
+            self._hand_to_page(Stroke("wheel-up" if step < 0 else "wheel-down"))
 
     def interrupt(self) -> None:
         """Handle Ctrl-C, which quits unless the screen has a question to ask first."""
-        with self.guarded():
+
+        def ask_or_quit() -> None:
             self.prose.release()
             if not (self.pages and self.pages[0].interrupt()):
                 self.exit()
 
-    def end_typing(self) -> None:
-        """Note a key that the display handles itself. It shows that the last key began no word."""
         with self.guarded():
+            self.repeats.press("c-c", ask_or_quit, lambda: False)
+
+    def end_typing(self) -> None:
+        """Note something that is no typing. It shows that the keys before it were meant as keys."""
+        with self.guarded():
+            self.repeats.release()
             self.prose.release()
 
     def _wake(self) -> bool:
         """Note that the player did something. Returns whether a page should handle it."""
         self._notice = ""
         self._display.invalidate()
-        return bool(self.pages) and not self.pages[0].intercept()
+        if not self.pages:
+            return False
+        now = self.clock.time()
+        if self.pages[0].intercept():
+            self._woken_at = now
+        return now > self._woken_at + BURST_SECONDS  # what came with that key is used up too
 
-    def _hand_to_page(self, stroke: Stroke, *, pasted: bool) -> None:
+    def _key_for(self, stroke: Stroke) -> Key | None:
         page = self.pages[-1]
-        field = page.field()
+        keys = page.keys()
+        if field := page.field():
+            keys = keys + field.keys()
+        return next((key for key in keys if stroke.name in key.names.split()), None)
+
+    def _may_repeat(self, stroke: Stroke) -> bool:
+        """Whether a stroke only types or moves a cursor, and so answers nothing."""
+        if not self.pages or stroke.name == "paste" or (stroke.text and self.pages[-1].field()):
+            return True
+        key = self._key_for(stroke)
+        return key is None or key.repeats
+
+    def _hand_to_page(self, stroke: Stroke) -> None:
+        if not self._wake():
+            return
         if self._is_too_small and len(self.pages) == 1 and stroke.name != "q":
             return  # no move is made blind
-        if field and (stroke.text or pasted):
-            field.type(stroke.text or " ")
-            return
-        keys = page.keys()
-        if field:
-            keys = keys + field.keys()
-        key = next((key for key in keys if stroke.name in key.names.split()), None)
-        self.prose.press(stroke, key, text_follows=pasted)
+        self.prose.press(stroke, self._key_for(stroke))
 
     # Painting
 

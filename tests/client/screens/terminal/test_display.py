@@ -8,7 +8,6 @@ import sys
 
 import pytest
 from prompt_toolkit.input import create_pipe_input
-from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.layout.screen import Char
 from prompt_toolkit.output import ColorDepth, DummyOutput
 from prompt_toolkit.output.vt100 import Vt100_Output
@@ -23,6 +22,7 @@ from unoflip_client.screens.toolkit.keys import Key
 from unoflip_client.screens.toolkit.page import Waiting
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.screens.toolkit.theme import theme_for
+from unoflip_client.terminal_input.reader import Pressed
 from unoflip_net.cli import run
 from unoflip_net.config.settings import Settings
 
@@ -36,6 +36,8 @@ RESTORED = ("\x1b[?1049l", "\x1b[?1000l", "\x1b[?25h", "\x1b[23;2t")
         ({"COLORTERM": "truecolor"}, ColorDepth.DEPTH_24_BIT),
         ({"COLORTERM": "truecolor", "NO_COLOR": "1"}, ColorDepth.DEPTH_1_BIT),
         ({"TERM": "xterm-16color"}, ColorDepth.DEPTH_4_BIT),
+        ({"TERM": "vte-256color"}, ColorDepth.DEPTH_8_BIT),
+        ({"TERM": "vt220"}, ColorDepth.DEPTH_1_BIT),
         ({"TERM": "linux"}, ColorDepth.DEPTH_4_BIT),
     ],
 )
@@ -141,7 +143,7 @@ def test_east_asian_classic_consoles_get_ascii(monkeypatch, code_page, environme
 
 def test_surrogate_halves_are_joined_across_reads_and_lone_ones_dropped():
     keyboard = Keyboard()
-    reads = [keyboard.read([KeyPress(half, half)]) for half in "\ud83d\ude00\ude00\ud83da"]
+    reads = [keyboard.read([Pressed(half)]) for half in "\ud83d\ude00\ude00\ud83da"]
     assert [stroke.text for read in reads for stroke in read] == ["😀", "a"]
 
 

@@ -4,10 +4,8 @@ import asyncio
 from importlib.resources import files
 
 from prompt_toolkit import renderer
-from prompt_toolkit.input import vt100_parser
 
 from tests.support.clients.terminal import terminal
-from unoflip_client.screens.terminal import internals
 from unoflip_client.screens.toolkit.keys import Key
 from unoflip_client.screens.toolkit.page import Page
 
@@ -60,13 +58,11 @@ async def test_the_renderer_writes_each_joined_character_by_itself():
         assert "\x1b[4X\x1b7👍🏽\x1b8\x1b[4C" in screen.written
 
 
-def test_the_parsers_cache_is_the_one_that_is_limited():
-    vt100_parser.Vt100Parser(lambda _: None).feed("\x1b[<0;12;34M")
-    cache = vt100_parser._IS_PREFIX_OF_LONGER_MATCH_CACHE
-    internals.limit_sequence_cache(len(cache))
-    assert "\x1b[<0;12" in cache
-    internals.limit_sequence_cache(1)
-    assert not cache
+def test_a_newer_windows_console_keeps_its_parser_under_the_known_names():
+    """Only Windows can import that module, so this reads it."""
+    source = files("prompt_toolkit.input").joinpath("win32.py").read_text(encoding="utf-8")
+    assert "self.console_input_reader = Vt100ConsoleInputReader()" in source
+    assert "self._vt100_parser = Vt100Parser(" in source
 
 
 def test_a_newer_windows_console_keeps_its_vt100_output_under_the_known_name():

@@ -85,5 +85,6 @@ async def test_two_interrupts_end_the_shell_with_the_closing_sentence():
     async with at_table() as (display, _):
         display.shell.interrupt()
         assert any("Quit?" in row for row in display.paint())
+        display.shell.clock.advance(2)
         display.shell.interrupt()
         assert (await display.running).startswith("You left the game")

@@ -137,7 +137,7 @@ class ReplayPage(Page):
             *arrows("s-tab tab", "", partial(change, self._change_seat)),
             *arrows("wheel-up wheel-down", "", self._go),
             *arrows("pageup pagedown", "", lambda step: self._go(10 * step)),
-            Key("enter", "", partial(self._go, 1)),
+            Key("enter", "", partial(self._go, 1), repeats=True),
             Key("home", "first", partial(self._go, -replay.last), extra=True),
             Key("end", "last", partial(self._go, replay.last), extra=True),
             Key("b", "hands", lambda: open_backs(shell, replay.shown), extra=True),

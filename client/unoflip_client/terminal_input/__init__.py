@@ -1,0 +1,1 @@
+"""What a terminal sends, sorted into keys, clicks and pastes. The rest of it is dropped."""
