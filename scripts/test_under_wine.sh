@@ -18,6 +18,7 @@ isolated() {
   if ((EUID != 0)); then
     as_root=(--map-root-user)
   fi
+  # shellcheck disable=SC2016 # the inner shell expands these
   unshare "${as_root[@]}" --net --pid --mount-proc --kill-child \
     bash -c 'PATH=$PATH:/usr/sbin ip link set lo up && "$@"; exit' isolated "$@" </dev/null 2>&1 |
     cat
