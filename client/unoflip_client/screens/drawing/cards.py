@@ -1,4 +1,4 @@
-"""A card at any size. Each spells out its colour, so nobody has to tell colours apart."""
+"""A card at any size. Each colour has a shape, so nobody has to tell colours apart."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -9,7 +9,8 @@ from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, Color, Face, Side, spoken
 
 HUGE, LARGE, SMALL = (17, 11), (11, 7), (9, 5)  # columns and rows
-SLIM_WIDTH = 5  # the least that holds a large numeral
+SLIM_WIDTH = 5  # the least that has edges beside a large numeral
+BARE_WIDTH = 3  # of a card that is only as wide as its numeral
 OUTLINED_FROM = 7  # the least width of a card that has an outline
 _OTHER_SIDE: dict[Side, Side] = {"light": "dark", "dark": "light"}
 
@@ -33,17 +34,17 @@ KINDS = {str(number): Kind(str(number), str(number), "") for number in range(1, 
     "wild_draw_two": Kind("W+2", "DRAW 2", "name a colour; the next player draws 2"),
     "wild_draw_color": Kind("W+C", "DRAW COLOR", "the next player draws until your colour comes"),
 }
-# Each colour in a chip, and in a corner.
-COLOR_LABELS: dict[Color | None, tuple[str, str]] = {
-    "red": ("R", "RED"),
-    "yellow": ("Y", "YEL"),
-    "green": ("G", "GRN"),
-    "blue": ("B", "BLU"),
-    "pink": ("Pk", "PNK"),
-    "teal": ("T", "TEA"),
-    "orange": ("O", "ORG"),
-    "purple": ("Pu", "PUR"),
-    None: ("", "ANY"),
+# Each colour's shape. They are in the usual fonts, and none is an arrow or a pointer elsewhere.
+SHAPES: dict[Color | None, str] = {
+    "red": "♥",
+    "yellow": "●",
+    "green": "♣",
+    "blue": "■",
+    "pink": "♪",
+    "teal": "♠",
+    "orange": "☼",
+    "purple": "♦",
+    None: "",
 }
 # In this and the next two tables, a | separates the rows.
 _NUMERALS = {
@@ -82,18 +83,32 @@ def _paper(face: Face, theme: Theme, muted: bool) -> str:
 
 
 def chip(face: Face, theme: Theme, muted: bool = False) -> Span:
-    """A card as a short label in its colours, such as R5 or Pk+5."""
+    """A card as a short label in its colours, such as ♥5 or ♪+5."""
     return labels(face)[-1], _paper(face, theme, muted)
+
+
+def color_label(color: Color) -> str:
+    return f"{SHAPES[color]} {color.upper()}"
 
 
 @cache
 def labels(face: Face) -> list[str]:
     """The ways to name a card, from the longest to the shortest."""
     color, kind = COLOR_OF[face], KINDS[KIND_OF[face]]
-    short = COLOR_LABELS[color][0] + kind.short
     if color is None:
-        return [spoken(face), f"wild {kind.short[1:]}".strip(), short]
-    return [spoken(face), f"{color} {kind.name.lower()}", f"{color} {kind.short}", short]
+        return [spoken(face), f"wild {kind.short[1:]}".strip(), kind.short]
+    shape = SHAPES[color]
+    return [
+        f"{shape} {spoken(face)}",
+        f"{shape} {color} {kind.name.lower()}",
+        f"{shape} {color} {kind.short}",
+        shape + kind.short,
+    ]
+
+
+def label_within(face: Face, width: int) -> str:
+    """The longest name for a card that fits so many columns, or else the shortest."""
+    return next((label for label in labels(face) if len(label) <= width), labels(face)[-1])
 
 
 def draw_chips(canvas: Canvas, faces: Sequence[Face], muted: bool) -> None:
@@ -114,7 +129,7 @@ def draw_mini(canvas: Canvas, face: Face, muted: bool) -> None:
     """Draw a card in three columns by two rows, for a hand of dozens."""
     color, style = COLOR_OF[face], _paper(face, canvas.theme, muted)
     canvas.put(0, 0, KINDS[KIND_OF[face]].short.center(3), style)
-    canvas.put(0, 1, COLOR_LABELS[color][1], style)
+    canvas.put(0, 1, _color_mark(color).center(3), style)
 
 
 @remembered
@@ -127,30 +142,26 @@ def draw_covered(canvas: Canvas, face: Face, shown: int, muted: bool = False) ->
     if len(short) > space:
         short = short.replace("W+", "+")
     card.put(1, 1, short[:space])
-    card.put(1, max(card.height - 2, 2), _color_label(color, space))
+    card.put(1, max(card.height - 2, 2), _color_mark(color)[:space])
 
 
-def _color_label(color: Color | None, space: int) -> str:
-    """The longest label for a colour that fits so many columns."""
-    short, long = COLOR_LABELS[color]
-    if len(long) <= space:
-        return long
-    if len(short) <= space:
-        return short
-    return short[-1:] if space > 0 else ""  # pink and purple share their first letter
+def _color_mark(color: Color | None) -> str:
+    """What stands for a card's colour in three columns."""
+    return SHAPES[color] or "ANY"
 
 
 @remembered
 def draw_card(
     canvas: Canvas, face: Face, muted: bool = False, selected: bool = False, back: bool = False
 ) -> None:
-    """Fill the canvas, which is at least SLIM_WIDTH by five, with a card."""
+    """Fill the canvas, which is at least BARE_WIDTH by five, with a card."""
     theme, color, kind = canvas.theme, COLOR_OF[face], KINDS[KIND_OF[face]]
     card = _draw_blank(canvas, face, muted, selected)
     side = _OTHER_SIDE[theme.side] if back else theme.side
     colors = COLORS[side]  # that a wild shows
     border = 1 if card.height > SMALL[1] else 0  # a low card has its words in its border
-    inside = card.area(1, border, card.width - 2, card.height - 2 * border)
+    edge = 1 if card.width >= SLIM_WIDTH else 0
+    inside = card.area(edge, border, card.width - 2 * edge, card.height - 2 * border)
     inside.put(0, 0, kind.short)
     middle = inside.area(0, 1, inside.width, inside.height - 2)
     if face == "wild" and not (theme.colorless or canvas.frame.ascii):
@@ -160,10 +171,10 @@ def draw_card(
         lines = _picture(KIND_OF[face], middle.width, middle.height, canvas.frame.ascii)
         for y, line in enumerate(lines, (middle.height - len(lines)) // 2):
             middle.centre(y, line)
-    name = (color or "wild").upper()
+    name = color_label(color) if color else "WILD"
     last = inside.height - 1
     if len(name) > inside.width:
-        inside.centre(last, COLOR_LABELS[color][1])
+        _draw_short_foot(inside, color)
     elif color:
         inside.centre(last, f" {name} " if len(name) + 2 <= inside.width else name)
     else:
@@ -171,10 +182,21 @@ def draw_card(
         inside.spans((inside.width - 4) // 2, last, zip(name, rainbow, strict=True))
 
 
+def _draw_short_foot(inside: Canvas, color: Color | None) -> None:
+    """Draw a card's colour where its shape and its name don't fit on one row."""
+    if color and len(color) <= inside.width and inside.width > BARE_WIDTH:
+        inside.right(0, SHAPES[color])
+        inside.centre(inside.height - 1, color.upper())
+    else:
+        inside.centre(inside.height - 1, _color_mark(color))
+
+
 def _draw_blank(canvas: Canvas, face: Face, muted: bool, selected: bool) -> Canvas:
     """Draw a card's paper and edge, and return the card."""
     theme, width, height = canvas.theme, canvas.width, canvas.height
     card = canvas.area(0, 0, width, height, _paper(face, theme, muted))
+    if width < SLIM_WIDTH:
+        return card
     if selected or width >= OUTLINED_FROM or (muted and not theme.has_tints):
         card.outline(DOUBLE if selected else SINGLE)
     elif canvas.frame.ascii:

@@ -6,7 +6,7 @@ from unoflip_client.screens.drawing.felt import draw_felt
 from unoflip_client.screens.drawing.layout import Places, lay_out
 from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.drawing.seats import draw_plate
-from unoflip_client.screens.toolkit.canvas import Canvas, fit
+from unoflip_client.screens.toolkit.canvas import Canvas, Frame, fit, wrap
 from unoflip_protocol.messages.updates import TableUpdate
 
 HURRY_SECONDS = 5
@@ -34,11 +34,19 @@ def draw_table(
     return places
 
 
+def prompt_rows(frame: Frame) -> int:
+    return 2 if frame.is_narrow else 1
+
+
 def draw_prompt(bar: Canvas, text: str, style: str, deadline: float | None = None) -> None:
-    """Draw the bar that says what is awaited, with the time left."""
-    bar = bar.area(0, 0, bar.width, 1, style)
+    """Fill a bar of one row or more with what is awaited, and the time left."""
+    bar = bar.area(0, 0, bar.width, bar.height, style)
     end = bar.width
     if deadline is not None:
         hurry = deadline - bar.frame.now <= HURRY_SECONDS
-        end = bar.right(0, f" {bar.countdown(deadline)} ", bar.theme.alert if hurry else "bold")
-    bar.put(1, 0, fit(text, end - 1))
+        countdown = f" {bar.countdown(deadline)} "
+        end = bar.right(bar.height - 1, countdown, bar.theme.alert if hurry else "bold")
+    for y, line in enumerate(wrap(text, bar.width - 2)[: bar.height - 1]):
+        bar.put(1, y, line)
+        text = text.removeprefix(line).lstrip()
+    bar.put(1, bar.height - 1, fit(text, end - 1))

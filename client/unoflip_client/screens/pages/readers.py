@@ -1,19 +1,20 @@
 """The pages that a player opens to read: help, the whole log, and every hand's backs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from unoflip_client.screens.drawing.cards import COLOR_LABELS, KINDS, chip
+from unoflip_client.screens.drawing.cards import KINDS, SHAPES, chip, labels
 from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, wrap
-from unoflip_client.screens.toolkit.dialogs import Lines, Reader, flow
+from unoflip_client.screens.toolkit.dialogs import Lines, Reader, flow, key_table
 from unoflip_client.screens.toolkit.shell import Shell
-from unoflip_net.engine.cards import NUMBERS, spoken
+from unoflip_net.engine.cards import COLOR_OF, NUMBERS, Face, spoken
 from unoflip_net.engine.rules import Rules
 from unoflip_net.rulebook import explain_rules
 from unoflip_net.text import counted
 from unoflip_protocol.messages.updates import TableUpdate
 
+MOST_SPELT_ROWS = 3
 KEYS = (
     ("←→↑↓ Enter", "choose a card and play it; a click does both"),
     ("Tab", "choose the next card that fits"),
@@ -25,6 +26,7 @@ KEYS = (
     ("j", "jump in, if the table allows it"),
     ("h", "get a hint, if the table allows it; it makes no move"),
     ("b l", "see all the backs, or the whole log"),
+    (".", "see the keys that the last row has no room for"),
     ("t m q", "chat, open the menu, or quit"),
 )
 
@@ -43,19 +45,15 @@ def _help(rules: Rules, canvas: Canvas) -> Lines:
             lines.append([(f"• {first}", "")])
             lines += [[(f"  {line}", "")] for line in rest]
         lines.append([])
-    lines.append([("Short names", theme.key)])
-    colors = [
-        (f" {short} {long} {color} ", theme.card[color])
-        for color, (short, long) in COLOR_LABELS.items()
-        if color
-    ]
+    lines.append([("Shapes and short names", theme.key)])
+    colors = [(f" {shape} {color} ", theme.card[color]) for color, shape in SHAPES.items() if color]
     kinds = [
         (f"{kind.short} = {spoken(name)} ", "")
         for name, kind in KINDS.items()
         if name not in NUMBERS
     ]
     lines += [*flow(colors, canvas.width), *flow(kinds, canvas.width), [], [("Keys", theme.key)]]
-    return lines + [[(f"{keys:12}", "bold"), (meaning, "")] for keys, meaning in KEYS]
+    return lines + key_table(KEYS, canvas.width)
 
 
 def open_log(shell: Shell, log: Log) -> None:
@@ -74,5 +72,16 @@ def _backs(update: TableUpdate | None, canvas: Canvas) -> Lines:
         if faces := held.faces or held.backs:
             what = counted(held.count, "card") if held.faces else "backs, not in play"
             lines.append([(player.name, "bold"), (f"  {what}", canvas.theme.dim)])
-            lines += flow([chip(face, canvas.theme) for face in faces], canvas.width)
+            lines += flow(_cards(faces, canvas), canvas.width)
+    if back := update.view.draw_back:
+        lines.append([("The draw pile", "bold"), ("  its top card's back", canvas.theme.dim)])
+        lines.append(_cards([back], canvas))
     return lines or [[("No backs can be seen from here.", "")]]
+
+
+def _cards(faces: Sequence[Face], canvas: Canvas) -> list[Span]:
+    """Cards in words, or as chips if the words would take more than a few rows."""
+    spelt = [(f" {labels(face)[0]} ", canvas.theme.card[COLOR_OF[face]]) for face in faces]
+    if len(flow(spelt, canvas.width)) <= MOST_SPELT_ROWS:
+        return spelt
+    return [chip(face, canvas.theme) for face in faces]

@@ -14,10 +14,12 @@ from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.text import AS_EMOJI, JOINER, MODIFIERS, SKIN_TONES
 
 # Every glyph that the screens use, and its ASCII substitute. The usual fonts have them all (WGL4).
-GLYPHS = "─│┌┐└┘├┬═║╔╗╚╝▀▄█▌▐░►◄▲▼←→↑↓·•…"
-_TO_ASCII = str.maketrans(GLYPHS, '-|++++++=#####"_#||:><^v<>^v-*~')
+GLYPHS = "─│┌┐└┘├┬═║╔╗╚╝▀▄█▌▐░►◄▲▼←→↑↓·•…♥●♣■♪♠☼♦"
+_TO_ASCII = str.maketrans(GLYPHS, '-|++++++=#####"_#||:><^v<>^v-*~vo&#~^*%')
 # The lines of an outline: its top row, its side, and its bottom corners.
 SINGLE, DOUBLE = "┌─┐│└┘", "╔═╗║╚╝"
+# The least for the large layouts. Windows leaves one of a window's 80 columns unused.
+LARGE_WIDTH, LARGE_HEIGHT = 79, 24
 REMEMBERED_PICTURES = 512  # of each kind
 _MODIFIER_WIDTHS = dict.fromkeys(SKIN_TONES, 2) | {AS_EMOJI: 1}
 
@@ -49,6 +51,16 @@ class Frame:
     cursor: tuple[int, int] | None = None
     expires: float | None = None
     title: str = ""  # of the window
+    notice_end: int | None = None  # the row above which a notice goes, if not at the bottom
+
+    @property
+    def is_narrow(self) -> bool:
+        return len(self.rows[0]) < LARGE_WIDTH
+
+    @property
+    def is_compact(self) -> bool:
+        """Whether the window is too narrow or too short for the large layouts."""
+        return self.is_narrow or len(self.rows) < LARGE_HEIGHT
 
     def expire_in(self, seconds: float) -> None:
         """Ask for a new frame within so many seconds."""
@@ -125,6 +137,13 @@ class Canvas:
         """Write wrapped text, and return the row after."""
         for line in wrap(text, self.width):
             self.put(0, y, line, style)
+            y += 1
+        return y
+
+    def centred_paragraph(self, y: int, text: str, style: str = "") -> int:
+        """Write wrapped text with each line in the middle, and return the row after."""
+        for line in wrap(text, self.width):
+            self.centre(y, line, style)
             y += 1
         return y
 

@@ -4,8 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from unoflip_client.screens.toolkit.canvas import Canvas, fit
+from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit, wrap
 from unoflip_client.screens.toolkit.keys import Key, arrows
+from unoflip_client.screens.toolkit.scrolling import BAR_WIDTH, draw_scroll_bar
+
+INDENT = 4  # columns for the cursor and an item's key
+ONE_ROW_FROM = 60  # columns
 
 
 @dataclass
@@ -84,35 +88,89 @@ class Choices:
                 keys.append(Key(item.key, "", partial(self._pick, item)))
         return keys
 
+    def rows(self, width: int, most: int) -> int:
+        """How many rows the list takes at a width, up to a limit."""
+        return min(sum(_height(item, width) for item in self.items()[:most]), most)
+
+    def _turn_page(self, shown: list[Item], step: int) -> None:
+        """Put the cursor on the first item beyond those that are shown."""
+        items, _ = self._usable()
+        identities = [item.identity for item in items]
+        places = [identities.index(item.identity) for item in shown if not item.is_heading]
+        beyond = places[-1] + 1 if step > 0 else places[0] - 1
+        self._selected = identities[min(max(beyond, 0), len(items) - 1)]
+
     def draw(self, canvas: Canvas) -> None:
         items, current = self.items(), self.current
         identities = [item.identity for item in items]
-        cursor = identities.index(current.identity) if current else -1
-        first = max(min(cursor - canvas.height // 2, len(items) - canvas.height), 0)
-        for y, item in enumerate(items[first : first + canvas.height]):
+        cursor = identities.index(current.identity) if current else 0
+        scrolls = self.rows(canvas.width, canvas.height + 1) > canvas.height
+        width = canvas.width - BAR_WIDTH if scrolls else canvas.width
+        places = _in_view(items, cursor, width, canvas.height) if scrolls else range(len(items))
+        y = 0
+        for place in places:
+            item = items[place]
+            area = canvas.area(0, y, width, _height(item, width))
+            y += area.height
             if item.is_heading:
-                canvas.put(1, y, fit(item.label, canvas.width - 1), canvas.theme.dim)
-            elif first + y == cursor:
-                row = canvas.area(0, y, canvas.width, 1, canvas.theme.accent)
-                self._draw_item(row, item, selected=True)
+                area.put(1, 0, fit(item.label, width - 1), canvas.theme.dim)
             else:
-                self._draw_item(canvas.area(0, y, canvas.width, 1), item, selected=False)
-        if first:
-            canvas.right(0, "▲")
-        if first + canvas.height < len(items):
-            canvas.right(canvas.height - 1, "▼")
+                self._draw_item(area, item, selected=place == cursor)
+        if scrolls and current:
+            draw_scroll_bar(
+                canvas,
+                partial(self._turn_page, items[places.start : places.stop]),
+                more_above=places.start > 0,
+                more_below=places.stop < len(items),
+            )
 
-    def _draw_item(self, row: Canvas, item: Item, *, selected: bool) -> None:
-        row.on_click(partial(self._pick, item))
-        widest_value = row.width * 2 // 3
+    def _draw_item(self, area: Canvas, item: Item, *, selected: bool) -> None:
+        if selected:
+            area = area.area(0, 0, area.width, area.height, area.theme.accent)
+            area.put(0, 0, f"► {item.key}")
+        else:
+            area.put(2, 0, item.key, area.theme.key)
+        area.on_click(partial(self._pick, item))
+        row = area.area(0, area.height - 1, area.width, 1)
+        widest_value = row.width * 2 // 3 if area.height == 1 else row.width - 2
         if item.adjust and selected:
-            end = row.right(0, fit(f"◄ {item.value} ►", widest_value) + " ")
+            end = row.right(0, f"◄ {fit(item.value, widest_value - 4)} ► ")
             row.area(end - 1, 0, 3, 1).on_click(partial(item.adjust, -1))
             row.area(row.width - 3, 0, 3, 1).on_click(partial(item.adjust, 1))
+        elif item.value:
+            end = row.right(0, f"{fit(item.value, widest_value - 2)}   ")
         else:
-            end = row.right(0, fit(f"{item.value}  ", widest_value) + " ")
-        if selected:
-            row.put(0, 0, f"► {item.key}")
+            end = row.width + 1
+        if area.height == 1:
+            area.put(INDENT, 0, fit(item.label, end - INDENT - 1))
         else:
-            row.spans(0, 0, [("  ", ""), (item.key, row.theme.key)])
-        row.put(4, 0, fit(item.label, end - 5))
+            area.area(INDENT, 0, area.width, area.height).paragraph(0, item.label)
+
+
+def _height(item: Item, width: int) -> int:
+    """An item's rows. In a narrow list, a long label wraps and its value goes below it."""
+    if width >= ONE_ROW_FROM or item.is_heading:
+        return 1
+    label_rows = len(wrap(item.label, width - INDENT))
+    if not item.value:
+        return label_rows
+    around_value = len(" ◄  ► ") if item.adjust else len("    ")
+    fits = INDENT + columns(item.label + item.value) + around_value <= width
+    return 1 if fits else label_rows + 1
+
+
+def _in_view(items: list[Item], cursor: int, width: int, height: int) -> range:
+    """The places of as many items round the cursor as fit."""
+    first, end = cursor, cursor + 1
+    spare = height - _height(items[cursor], width)
+    while True:
+        fits_above = first > 0 and _height(items[first - 1], width) <= spare
+        fits_below = end < len(items) and _height(items[end], width) <= spare
+        if fits_above and (not fits_below or cursor - first < end - cursor):
+            first -= 1
+            spare -= _height(items[first], width)
+        elif fits_below:
+            spare -= _height(items[end], width)
+            end += 1
+        else:
+            return range(first, end)

@@ -2,30 +2,61 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Protocol
 
-from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, Span, columns, wrap
+from unoflip_client.screens.toolkit.canvas import (
+    DOUBLE,
+    Canvas,
+    Span,
+    columns,
+    fit,
+    width_of,
+    wrap,
+    wrap_spans,
+)
 from unoflip_client.screens.toolkit.choices import Choices, Item
 from unoflip_client.screens.toolkit.field import Field
+from unoflip_client.screens.toolkit.footer import labelled
 from unoflip_client.screens.toolkit.keys import Key, arrows
 from unoflip_client.screens.toolkit.page import Page
-from unoflip_client.screens.toolkit.shell import Shell
+from unoflip_client.screens.toolkit.scrolling import BAR_WIDTH, draw_scroll_bar
 from unoflip_net.errors import UnoflipError
 
 DIALOG_WIDTH = 66
+READER_WIDTH = 100
+CLOSE_BUTTON = " x "
+FEWEST_CHOICES = 3  # rows that a list keeps, however long the text above it is
 
 
-def dialog_box(canvas: Canvas, title: str, height: int, width: int = DIALOG_WIDTH) -> Canvas:
-    """Draw a box in the middle, and return its inside."""
-    return canvas.middle(width + 4, height + 2, canvas.theme.panel).panel(title, DOUBLE)
+def inside_width(canvas: Canvas, widest: int = DIALOG_WIDTH) -> int:
+    """The columns within a dialog's box."""
+    return min(widest, canvas.width - 4)
+
+
+class Pages(Protocol):
+    """What a dialog needs of the shell."""
+
+    def open(self, dialog: Page) -> None: ...
+    def close(self, dialog: Page) -> None: ...
 
 
 class Dialog(Page):
-    def __init__(self, shell: Shell, heading: str) -> None:
+    def __init__(self, shell: Pages, heading: str) -> None:
         self.shell = shell
         self.heading = heading
 
     def close(self) -> None:
         self.shell.close(self)
+
+    def draw_box(self, canvas: Canvas, height: int, widest: int = DIALOG_WIDTH) -> Canvas:
+        """Draw a box in the middle, and return its inside. Its button does what Escape does."""
+        box = canvas.middle(widest + 4, height + 2, canvas.theme.panel)
+        inside = box.panel(fit(self.heading, box.width - 9), DOUBLE)
+        button = box.area(box.width - 4, 0, 4, 1)
+        button.put(0, 0, CLOSE_BUTTON, canvas.theme.accent)
+        button.on_click(next(key.press for key in self.keys() if "escape" in key.names.split()))
+        return inside
 
     def then(self, action: Callable[[], object]) -> Callable[[], None]:
         """An action that closes the dialog first."""
@@ -47,7 +78,7 @@ class Form(Dialog):
     """A list that stays open while its items change."""
 
     def __init__(
-        self, shell: Shell, heading: str, items: Callable[[], list[Item]], text: str = ""
+        self, shell: Pages, heading: str, items: Callable[[], list[Item]], text: str = ""
     ) -> None:
         super().__init__(shell, heading)
         self._choices = Choices(items)
@@ -57,14 +88,22 @@ class Form(Dialog):
         return [*self._choices.keys(), Key("escape", "back", self.close)]
 
     def draw(self, canvas: Canvas) -> None:
-        items, current = self._choices.items(), self._choices.current
-        above = len(wrap(self._text, DIALOG_WIDTH)) + 1 if self._text else 0
-        below = 3 if any(item.note for item in items) else 0
-        inside = dialog_box(canvas, self.heading, above + len(items) + below)
-        inside.paragraph(0, self._text)
-        self._choices.draw(inside.area(0, above, inside.width, inside.height - above - below))
+        width, current = inside_width(canvas), self._choices.current
+        most = canvas.height - 2
+        above = len(wrap(self._text, width)) + 1 if self._text else 0
+        below = 0
+        if any(item.note for item in self._choices.items()):
+            below = 5 if canvas.frame.is_narrow else 3
+        rows = self._choices.rows(width, max(most - above - below, FEWEST_CHOICES))
+        inside = self.draw_box(canvas, above + rows + below)
+        above = max(inside.height - rows - below, 0)
+        inside.area(0, 0, width, above).paragraph(0, self._text)
+        self._choices.draw(inside.area(0, above, width, rows))
         if current and current.note:
-            inside.paragraph(inside.height - 2, current.note, canvas.theme.dim)
+            note = inside.area(0, above + rows, width, below)
+            note.paragraph(
+                1 if len(wrap(current.note, width)) < below else 0, current.note, canvas.theme.dim
+            )
 
 
 class Menu(Form):
@@ -72,7 +111,7 @@ class Menu(Form):
 
     def __init__(
         self,
-        shell: Shell,
+        shell: Pages,
         heading: str,
         items: list[Item],
         text: str = "",
@@ -91,7 +130,7 @@ class Finder(Dialog):
 
     def __init__(
         self,
-        shell: Shell,
+        shell: Pages,
         heading: str,
         text: str,
         items: Callable[[str], list[Item]],
@@ -111,7 +150,7 @@ class Finder(Dialog):
         return [*keys, Key("escape", "cancel", self.then(self._cancel))]
 
     def draw(self, canvas: Canvas) -> None:
-        inside = dialog_box(canvas, self.heading, min(canvas.height - 4, 24))
+        inside = self.draw_box(canvas, min(canvas.height - 3, 24))
         y = inside.paragraph(0, self._text) + 1
         line = inside.area(0, y, inside.width, 1, canvas.theme.felt)
         x = line.put(0, 0, "Search: ", canvas.theme.key)
@@ -119,7 +158,29 @@ class Finder(Dialog):
         self._choices.draw(inside.area(0, y + 2, inside.width, inside.height))
 
 
-def confirm(shell: Shell, question: str, text: str, yes: str, action: Callable[[], object]) -> None:
+def more_keys(shell: Pages, page: Page, keys: list[Key]) -> Menu:
+    """A menu of the keys that a page's footer has no room for."""
+
+    def press(chosen: Key, *, other_way: bool = False) -> None:
+        # The page may have changed since the menu opened.
+        for key in labelled(page.keys()):
+            if (key.names, key.label) == (chosen.names, chosen.label):
+                action = key.other_way if other_way and key.other_way else key.press
+                action()
+
+    items = []
+    for key in keys:
+        label = key.label[0].upper() + key.label[1:]
+        if key.other_way:
+            back, forth = tuple(key.cap)
+            items.append(Item(f"{label} {back}", partial(press, key, other_way=True)))
+            items.append(Item(f"{label} {forth}", partial(press, key)))
+        else:
+            items.append(Item(label, partial(press, key), key.cap if len(key.cap) == 1 else ""))
+    return Menu(shell, "More", items)
+
+
+def confirm(shell: Pages, question: str, text: str, yes: str, action: Callable[[], object]) -> None:
     """Ask before doing something. The cursor starts on No, so a stray Enter destroys nothing."""
     items = [Item("No, go back", lambda: None, "n"), Item(yes, action, "y")]
     shell.open(Menu(shell, question, items, text))
@@ -130,7 +191,7 @@ class Question(Dialog):
 
     def __init__(
         self,
-        shell: Shell,
+        shell: Pages,
         heading: str,
         text: str,
         field: Field,
@@ -162,9 +223,11 @@ class Question(Dialog):
             self.close()
 
     def draw(self, canvas: Canvas) -> None:
-        lines = len(wrap(self._text, DIALOG_WIDTH)) + len(wrap(self._problem, DIALOG_WIDTH))
-        inside = dialog_box(canvas, self.heading, lines + 2)
-        y = inside.paragraph(0, self._text) + 1
+        width = inside_width(canvas)
+        problem_rows = len(wrap(self._problem, width))
+        inside = self.draw_box(canvas, len(wrap(self._text, width)) + problem_rows + 2)
+        inside.paragraph(0, self._text)
+        y = inside.height - problem_rows - 1
         line = inside.area(0, y, inside.width, 1, canvas.theme.felt)
         line.put(0, 0, "►", canvas.theme.key)
         self._field.draw(line.area(2, 0, line.width, 1))
@@ -178,7 +241,7 @@ class Reader(Dialog):
     """Lines to scroll through. `lines` lays them out for a canvas."""
 
     def __init__(
-        self, shell: Shell, heading: str, lines: Callable[[Canvas], Lines], at_end: bool = False
+        self, shell: Pages, heading: str, lines: Callable[[Canvas], Lines], at_end: bool = False
     ) -> None:
         super().__init__(shell, heading)
         self._lines = lines
@@ -202,19 +265,22 @@ class Reader(Dialog):
         ]
 
     def draw(self, canvas: Canvas) -> None:
-        width = min(canvas.width - 4, 100)
-        lines = self._lines(canvas.area(0, 0, width, 1))
-        inside = dialog_box(canvas, self.heading, min(len(lines), canvas.height - 3), width)
+        width = inside_width(canvas, READER_WIDTH) - 1  # the scroll bar takes a column
+        lines: list[Sequence[Span]] = []
+        for line in self._lines(canvas.area(0, 0, width, 1)):
+            lines += wrap_spans(line, width) if width_of(line) > width else [line]
+        inside = self.draw_box(canvas, min(len(lines), canvas.height - 3), width + 1)
         self._height = inside.height
         self._last_top = len(lines) - inside.height
         top = self._last_top if self._top is None else min(self._top, self._last_top)
         for y, line in enumerate(lines[top : top + inside.height]):
             inside.spans(0, y, line)
-        edge = inside.x + inside.width + 1
-        if top:
-            canvas.put(edge, inside.y, "▲", canvas.theme.accent)
-        if top < self._last_top:
-            canvas.put(edge, inside.y + inside.height - 1, "▼", canvas.theme.accent)
+        draw_scroll_bar(
+            canvas.area(inside.x, inside.y, width + BAR_WIDTH, inside.height),
+            lambda step: self._scroll(step * self._height),
+            more_above=top > 0,
+            more_below=top < self._last_top,
+        )
 
 
 def flow(chips: Sequence[Span], width: int) -> list[list[Span]]:
@@ -225,6 +291,17 @@ def flow(chips: Sequence[Span], width: int) -> list[list[Span]]:
         if used and used + columns(chip[0]) > width:
             lines.append([])
             used = 0
-        lines[-1] += [chip, (" ", "")]
+        lines[-1] += [(" ", ""), chip] if used else [chip]
         used += columns(chip[0]) + 1
+    return lines
+
+
+def key_table(meanings: Sequence[tuple[str, str]], width: int) -> list[list[Span]]:
+    """Lay out keys in one column, and what they do in another."""
+    indent = max(columns(keys) for keys, _ in meanings) + 2
+    lines: list[list[Span]] = []
+    for keys, meaning in meanings:
+        first, *rest = wrap(meaning, width - indent)
+        lines.append([(keys.ljust(indent), "bold"), (first, "")])
+        lines += [[(" " * indent + line, "")] for line in rest]
     return lines

@@ -1,17 +1,31 @@
 """What the shell asks of a page or a dialog."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from unoflip_client.screens.toolkit.canvas import Canvas, fit
+from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit
 from unoflip_client.screens.toolkit.field import Field
 from unoflip_client.screens.toolkit.keys import Key
 from unoflip_net.engine.cards import Side
+
+if TYPE_CHECKING:
+    from unoflip_client.visit import Visit
+
+LOGO = " UNO FLIP "
+
+
+class PlainWanted(Exception):
+    """The player asks for plain mode, which goes on with the visit. Without one, it starts again."""
+
+    def __init__(self, visit: "Visit | None") -> None:
+        self.visit = visit
 
 
 class Page:
     """A screen, or a dialog on top of one. The last row is the shell's, for the footer."""
 
     fills_window = False  # on top of a screen, it hides that and brings its own side's colours
+    offers_plain = True  # in a window that is too small
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
@@ -45,6 +59,14 @@ class Page:
         """Hear of a key or a click before it is handled. Return True to use it up."""
         return False
 
+    def in_brief(self) -> str:
+        """What a window must still say when it is too small for this page."""
+        return ""
+
+    def switch_to_plain(self) -> None:
+        """Leave the full screen for plain mode."""
+        raise PlainWanted(None)
+
     def interrupt(self) -> bool:
         """Handle Ctrl-C. Return False to let the shell quit."""
         return False
@@ -53,12 +75,16 @@ class Page:
 def draw_header(canvas: Canvas, text: str, right: str = "") -> None:
     bar = canvas.area(0, 0, canvas.width, 1)
     end = bar.right(0, f"{right} ", "bold")
-    x = bar.put(0, 0, " UNO FLIP ", canvas.theme.accent)
+    x = 0
+    if not canvas.frame.is_narrow or len(LOGO) + columns(text) + 2 <= end:
+        x = bar.put(0, 0, LOGO, canvas.theme.accent)
     bar.put(x + 1, 0, fit(text, end - x - 2), canvas.theme.dim)
 
 
 class Waiting(Page):
     """A screen that only says what is being waited for."""
+
+    offers_plain = False  # what it waits for would be lost
 
     def __init__(self, text: str, give_up: Callable[[], object], note: str = "") -> None:
         self._text = text
@@ -68,7 +94,10 @@ class Waiting(Page):
     def draw(self, canvas: Canvas) -> None:
         draw_header(canvas, "")
         canvas.centre(canvas.height // 2 - 1, self._text, "bold")
-        canvas.centre(canvas.height // 2 + 1, self._note, canvas.theme.key)
+        canvas.centred_paragraph(canvas.height // 2 + 1, self._note, canvas.theme.key)
+
+    def in_brief(self) -> str:
+        return self._text
 
     def keys(self) -> list[Key]:
         return [Key("q escape", "quit", self._give_up)]

@@ -12,15 +12,17 @@ from typing import Any, Protocol
 
 from unoflip_client.model.clock import Clock, Timer
 from unoflip_client.screens.toolkit.canvas import GLYPHS, Canvas, Frame, can_encode, cell, wrap
-from unoflip_client.screens.toolkit.keys import Key, Stroke, draw_footer
+from unoflip_client.screens.toolkit.dialogs import more_keys
+from unoflip_client.screens.toolkit.footer import draw_footer, footer_rows, more_key
+from unoflip_client.screens.toolkit.keys import Key, Stroke
 from unoflip_client.screens.toolkit.page import Page
 from unoflip_client.screens.toolkit.prose import BURST_SECONDS, ProseGuard
 from unoflip_client.screens.toolkit.repeats import RepeatGuard
 from unoflip_client.screens.toolkit.theme import Theme
+from unoflip_client.screens.toolkit.too_small import TooSmall, is_too_small
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.cards import Side
 
-MIN_WIDTH, MIN_HEIGHT = 80, 24
 NOTICE_SECONDS = 5
 
 # What runs on a shell: it shows pages until it is done, and returns a closing sentence.
@@ -65,7 +67,8 @@ class Shell:
         self._expiry: Timer | None = None  # for when that frame goes out of date
         self._notice = ""
         self._notice_until = 0.0
-        self._is_too_small = False
+        self._too_small: TooSmall | None = None  # what the window shows instead of the screen
+        self._left_out: list[Key] = []  # of the footer
         self._woken_at = -math.inf  # when a page last used up a key
         self._tasks: set[asyncio.Task[Any]] = set()
         self._drawn = asyncio.Event()
@@ -223,10 +226,12 @@ class Shell:
         return now > self._woken_at + BURST_SECONDS  # what came with that key is used up too
 
     def _key_for(self, stroke: Stroke) -> Key | None:
-        page = self.pages[-1]
+        page = self._too_small if self._too_small and self._shows_too_small else self.pages[-1]
         keys = page.keys()
         if field := page.field():
             keys = keys + field.keys()
+        if self._left_out:
+            keys = [*keys, more_key(self._show_more)]
         return next((key for key in keys if stroke.name in key.names.split()), None)
 
     def _may_repeat(self, stroke: Stroke) -> bool:
@@ -239,9 +244,18 @@ class Shell:
     def _hand_to_page(self, stroke: Stroke) -> None:
         if not self._wake():
             return
-        if self._is_too_small and len(self.pages) == 1 and stroke.name != "q":
-            return  # no move is made blind
-        self.prose.press(stroke, self._key_for(stroke))
+        if not self._shows_too_small:
+            self.prose.press(stroke, self._key_for(stroke))
+        elif key := self._key_for(stroke):
+            key.press()
+
+    @property
+    def _shows_too_small(self) -> bool:
+        """Whether the window is too small, and has no dialog that takes the keys."""
+        return self._too_small is not None and len(self._visible_pages) == 1
+
+    def _show_more(self) -> None:
+        self.open(more_keys(self, self.pages[-1], self._left_out))
 
     # Painting
 
@@ -273,30 +287,31 @@ class Shell:
 
     def _draw(self, canvas: Canvas) -> None:
         width = canvas.width + self._display.unused_columns
-        self._is_too_small = width < MIN_WIDTH or canvas.height < MIN_HEIGHT
-        if self._is_too_small:
-            complaint = (
-                f"This window is too small: it is {width}x{canvas.height},"
-                f" and needs {MIN_WIDTH}x{MIN_HEIGHT}. Make it larger."
-            )
-            canvas.paragraph(0, complaint, "bold")
+        self._too_small = None
+        self._left_out = []
+        if is_too_small(width, canvas.height):
+            self._too_small = TooSmall(self.pages[0], width, canvas.height)
+            self._too_small.draw(canvas)
             for dialog in self._visible_pages[1:]:  # such as the question before quitting
+                canvas.frame.clicks.clear()
                 dialog.draw(canvas)
             return
-        body = canvas.area(0, 0, canvas.width, canvas.height - 1)
+        rows = footer_rows(canvas.frame)
+        body = canvas.area(0, 0, canvas.width, canvas.height - rows)
         for page in self._visible_pages:
             canvas.frame.clicks.clear()  # only the top page takes clicks and has the cursor
-            canvas.frame.cursor = None
+            canvas.frame.cursor = canvas.frame.notice_end = None
             page.draw(body)
         if len(self.pages) > 1:
             self.pages[0].draw_reminder(body.area(0, body.height - 1, body.width, 1))
         self._draw_notice(body)
-        footer = canvas.area(0, body.height, canvas.width, 1, canvas.theme.panel)
-        draw_footer(footer, self.pages[-1].keys())
+        footer = canvas.area(0, body.height, canvas.width, rows, canvas.theme.panel)
+        self._left_out = draw_footer(footer, self.pages[-1].keys(), self._show_more)
 
     def _draw_notice(self, body: Canvas) -> None:
         seconds_left = self._notice_until - body.frame.now
         if self._notice and seconds_left > 0:
             body.frame.expire_in(seconds_left)
             lines = wrap(self._notice, body.width - 2)
-            body.banner(body.height - len(lines), lines, body.theme.alert)
+            end = body.frame.notice_end or body.height
+            body.banner(max(end - len(lines), 0), lines, body.theme.alert)

@@ -16,7 +16,7 @@ from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.drawing.table import draw_prompt, draw_table
 from unoflip_client.screens.pages.readers import open_backs, open_help, open_log
 from unoflip_client.screens.toolkit.canvas import Canvas, wrap
-from unoflip_client.screens.toolkit.dialogs import Reader
+from unoflip_client.screens.toolkit.dialogs import Reader, key_table
 from unoflip_client.screens.toolkit.keys import Key, arrows
 from unoflip_client.screens.toolkit.page import Page, draw_header
 from unoflip_client.screens.toolkit.shell import Shell
@@ -148,8 +148,9 @@ class ReplayPage(Page):
         ]
 
     def _open_keys(self) -> None:
-        lines = [[(f"{keys:10}", "bold"), (meaning, "")] for keys, meaning in KEYS]
-        self._shell.open(Reader(self._shell, "Keys of a replay", lambda _: lines))
+        self._shell.open(
+            Reader(self._shell, "Keys of a replay", lambda canvas: key_table(KEYS, canvas.width))
+        )
 
     def draw(self, canvas: Canvas) -> None:
         replay, recent = self._replay, self._recent
