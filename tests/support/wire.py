@@ -41,7 +41,11 @@ class BareClient:
         self.tls.settimeout(60)
         if receive_buffer:
             self.tls.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
-        self.tls.connect(("127.0.0.1", host.event("listening")["port"]))
+        try:
+            self.tls.connect(("127.0.0.1", host.event("listening")["port"]))
+        except OSError:
+            self.tls.close()
+            raise
         self._frames = self.tls.makefile("rb")
 
     def __enter__(self):
