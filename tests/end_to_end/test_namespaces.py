@@ -1,10 +1,10 @@
 """Laptops on a private network, with no address typed and no --bind."""
 
 import json
-import re
 import signal
 from contextlib import ExitStack, closing
 
+from tests.end_to_end.keystrokes import finish_match
 from tests.support.clients.real_terminal import RealTerminal
 from tests.support.processes import UNOFLIP, wait_until
 
@@ -29,24 +29,14 @@ def test_real_screens_find_the_host_and_finish_a_match_by_keystrokes(on, tmp_pat
     flags = ("--seats", 2, "--scoring", "single", "--rule", "hand_size=3", "--turn-time", 0)
     host = on(1, "serve", "--json", *flags, seed=SEED)
 
-    def press_what_is_offered():
-        if host.events("match_over"):
-            return True
-        for screen in screens:
-            if "u UNO" in screen.text:
-                screen.press("u")
-            elif re.search("Enter (play|draw|pass|confirm)", screen.text):
-                screen.press("\r")
-        return False
-
     with ExitStack() as stack:
         screens = []
         for n in (2, 3):
             command = [*on.lan.prefix(n), *UNOFLIP, "join", "--name", f"P{n}"]
             terminal = RealTerminal(command, UNOFLIP_HOME=str(tmp_path / f"laptop{n}"))
             screens.append(stack.enter_context(closing(terminal)))
-        wait_until(press_what_is_offered)
-    assert sorted(row["name"] for row in host.event("match_over")["standings"]) == ["P2", "P3"]
+        over = finish_match(host, screens)
+    assert sorted(row["name"] for row in over["standings"]) == ["P2", "P3"]
 
 
 def test_a_match_is_found_and_played_although_the_host_has_many_other_addresses(on):

@@ -10,6 +10,7 @@ from contextlib import closing
 import asyncssh
 import psutil
 
+from tests.end_to_end.keystrokes import finish_match
 from tests.support.clients.real_terminal import RealTerminal
 from tests.support.processes import PATIENCE, UNOFLIP, wait_until
 
@@ -49,9 +50,9 @@ async def test_a_guests_window_is_measured_as_it_is_on_every_system(programs):
         asyncio.timeout(PATIENCE),
         asyncssh.connect("127.0.0.1", port, username="Bo", password="", **own_settings) as guest,
     ):
-        screen = await guest.create_process(term_type="xterm", term_size=(79, 24))
+        screen = await guest.create_process(term_type="xterm", term_size=(39, 24))
         complaint = await screen.stdout.readuntil("x24,")
-    assert complaint.endswith("79x24,")
+    assert complaint.endswith("39x24,")
 
 
 def test_a_guest_finishes_a_round_beside_an_installed_client(programs, ssh):
@@ -59,21 +60,13 @@ def test_a_guest_finishes_a_round_beside_an_installed_client(programs, ssh):
     host = programs.host("serve", *flags, "--ssh-port", 0, seed=5)
     ssh.port = host.event("listening")["ssh_port"]
 
-    def press_what_is_offered():
-        for screen in (guest, installed):
-            if "u UNO" in screen.text:
-                screen.press("u")
-            elif re.search("Enter (play|draw|pass|confirm)", screen.text):
-                screen.press("\r")
-        return host.events("match_over")
-
     guest = ssh.screen("Bo")
     wait_until(lambda: "play as Bo" in guest.text)
     guest.press("\r")
     with closing(
         RealTerminal([*UNOFLIP, "join", host.address, "--bind", "127.0.0.1", "--name", "Cy"])
     ) as installed:
-        (over, *_) = wait_until(press_what_is_offered)
+        over = finish_match(host, [guest, installed])
     assert sorted(row["name"] for row in over["standings"]) == ["Bo", "Cy"]
     assert b"\a" in re.sub(rb"\x1b\].*?\a", b"", guest.written)
 
