@@ -1,6 +1,5 @@
 import os
 import socket
-import tempfile
 
 import pytest
 from hypothesis import settings
@@ -12,16 +11,8 @@ from unoflip_client.history import keeper
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-
-def pytest_configure(config):
-    """Where Python may not keep bytecode beside the source, keep it in a temporary folder.
-
-    Otherwise each of the many processes that the tests start would compile the whole game again.
-    """
-    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
-        cache = tempfile.TemporaryDirectory(prefix="unoflip-bytecode-", ignore_cleanup_errors=True)
-        config.add_cleanup(cache.cleanup)
-        os.environ["PYTHONPYCACHEPREFIX"] = cache.name
+# Without bytecode, each of the many processes that the tests start would compile the game again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True)
