@@ -59,6 +59,19 @@ class Terminal:
                     return arrived - self._started
         raise TimeoutError(f"{text!r} never showed:\n" + "\n".join(self.screen.display))
 
+    def seconds_to_show(self, keys: bytes, text: str) -> float:
+        """From writing the keys to the output that has this text, in one style and on one line."""
+        start = time.perf_counter()
+        drawn = b""
+        self.type(keys)
+        while text.encode() not in drawn:
+            if not (output := self._read(PATIENCE_SECONDS)):
+                raise TimeoutError(f"{text!r} never showed")
+            drawn += output
+        seconds = time.perf_counter() - start
+        self._stream.feed(drawn)
+        return seconds
+
     def seconds_to_redraw(self, keys: bytes) -> float:
         """From writing the keys to the last byte of what they draw."""
         start, drawn = time.perf_counter(), b""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +13,10 @@ from unoflip_net.config.settings import Settings, save_setting
 from unoflip_net.engine.rules import Rules
 from unoflip_net.errors import UnoflipError
 
-if TYPE_CHECKING:  # both are slow to import, and the first screen needs neither
+if TYPE_CHECKING:  # these are slow to import, and the first screen needs none of them
     from unoflip_client.connection.tickets import Tickets
     from unoflip_client.history.database import History
+    from unoflip_client.history.overview import Overview
 
 
 @dataclass
@@ -43,6 +45,12 @@ class Profile:
         from unoflip_client.history.database import open_history
 
         return open_history(self._folder, only_look=only_look)
+
+    async def history_overview(self, report: Callable[[str], object]) -> Overview:
+        """The matches and statistics. If they take long, `report` is told of the progress."""
+        from unoflip_client.history.reading import read_overview_in_background
+
+        return await read_overview_in_background(self._folder, report)
 
     @property
     def _folder(self) -> Path:

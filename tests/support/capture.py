@@ -14,7 +14,9 @@ import msgpack
 from tests.support.rooms.attendees import GAME
 from tests.support.rooms.laptops import Laptops
 from tests.support.rooms.world import World
+from unoflip_client.history import overview
 from unoflip_client.history.database import HISTORY_FILE, open_history
+from unoflip_client.history.reading import read_overview
 from unoflip_host.model.schema import Schedule, Signup
 from unoflip_host.storage.backups import BACKUP_VERSION, write_backup
 from unoflip_host.storage.store import MIGRATIONS
@@ -140,6 +142,14 @@ def capture_later(folder):
             for record in cy.heard(RoundRecord):
                 history.add_round(GAME, "Test", cy.id, record)
         shutil.copy(folder / HISTORY_FILE, new_file("history-v2.sqlite"))
+
+
+def capture_totals(folder):
+    """The history of version 2, with the totals that a long one keeps."""
+    overview.BATCH = 1
+    shutil.copyfile(FORMATS / "history-v2.sqlite", folder / HISTORY_FILE)
+    read_overview(folder, print)
+    shutil.copy(folder / HISTORY_FILE, new_file("history-v2-totals.sqlite"))
 
 
 if __name__ == "__main__":

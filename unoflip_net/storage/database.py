@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -78,12 +78,49 @@ def read_database(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Co
     return copy
 
 
-def _copy(path: Path, copy: sqlite3.Connection, attempts: int = 3) -> None:
+def look_at_database(
+    path: Path, migrations: Sequence[Sequence[str]], *, may_write: bool = False
+) -> sqlite3.Connection:
+    """Open a database where it is, without copying or migrating it, even on a read-only disk.
+
+    With `may_write`, the connection can write if the disk allows it.
+    """
+    with explained(path):
+        if path.exists():
+            _require_header(path)
+            with ExitStack() as on_failure:
+                database = on_failure.enter_context(closing(_connect_in_place(path, may_write)))
+                if _version(database, path, len(migrations)) > 0:
+                    on_failure.pop_all()
+                    return database
+    return read_database(path, migrations)  # it has no tables yet, so this gives empty ones
+
+
+def _connect_in_place(path: Path, may_write: bool) -> sqlite3.Connection:
+    # A connection that may write is safe from other writers. But it folds a log into the file.
+    if os.access(path, os.W_OK) and (may_write or not _log_of(path).exists()):
+        with suppress(sqlite3.OperationalError), ExitStack() as on_failure:
+            database = on_failure.enter_context(closing(_connect(path, "mode=rw")))
+            database.execute("PRAGMA user_version")  # this fails if no log can be started
+            database.execute("PRAGMA synchronous = NORMAL")
+            on_failure.pop_all()
+            return database
+    return _connect_to_read(path)
+
+
+def _connect_to_read(path: Path) -> sqlite3.Connection:
     # A connection that may write folds the log into the file, and even mode=ro starts a log.
-    options = "mode=ro" if _log_of(path).exists() else "immutable=1"
+    return _connect(path, "mode=ro" if _log_of(path).exists() else "immutable=1")
+
+
+def _connect(path: Path, options: str) -> sqlite3.Connection:
     uri = f"file:{quote(os.fsencode(path))}?{options}"  # as_uri() gives a network drive a host
+    return sqlite3.connect(uri, uri=True, isolation_level=None)
+
+
+def _copy(path: Path, copy: sqlite3.Connection, attempts: int = 3) -> None:
     try:
-        with closing(sqlite3.connect(uri, uri=True)) as source:
+        with closing(_connect_to_read(path)) as source:
             source.backup(copy)
     except sqlite3.Error:
         if attempts == 1:

@@ -1,13 +1,17 @@
 """`unoflip history`: past matches, statistics, and exporting round records."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 import msgspec
 
-from unoflip_client.history.database import History, PastMatch, open_history
+from unoflip_client.history.database import History, open_history
+from unoflip_client.history.matches import PastMatch
+from unoflip_client.history.overview import Overview
+from unoflip_client.history.reading import read_overview
 from unoflip_client.history.statistics import Statistics
 from unoflip_client.history.wording import EMPTY, MOST_OPPONENTS, ended, scores_text
 from unoflip_net.commands.flags import NAME
@@ -50,18 +54,18 @@ def history(
     name: str | None, match_id: int | None, show_all: bool, export: str | None, as_json: bool
 ) -> None:
     """List your matches and statistics, or export their rounds."""
-    with open_history(paths.home(), only_look=True) as kept:
-        matches = kept.matches()
-        players = kept.statistics()
-        if name:
-            key = name_key(name)
-            players = [player for player in players if name_key(player.name) == key]
-            matches = [match for match in matches if key in map(name_key, match.played_as.values())]
-        if match_id:
-            matches = [match for match in matches if match.id == match_id]
-        if (name or match_id) and not matches:
-            raise UnoflipError("Your history has no such match or player: see `unoflip history`.")
-        files = _export(kept, matches, Path(export)) if export else None
+    overview = read_overview(paths.home(), partial(click.echo, err=True))
+    most = None if show_all or as_json or export else NEWEST_MATCHES
+    matches, left_out = _chosen_matches(overview, name, match_id, most)
+    players = overview.players
+    if name:
+        players = [player for player in players if name_key(player.name) == name_key(name)]
+    if (name or match_id) and not matches:
+        raise UnoflipError("Your history has no such match or player: see `unoflip history`.")
+    files = None
+    if export:
+        with open_history(paths.home(), only_look=True) as kept:
+            files = _export(kept, matches, Path(export))
     if as_json:
         report: dict[str, Any] = {
             "matches": [_as_object(match) for match in matches],
@@ -73,9 +77,24 @@ def history(
     elif files is not None:
         click.echo(f"Wrote {counted(len(files), 'round record')} to {export}.")
     elif matches:
-        _print(matches, players, None if show_all else NEWEST_MATCHES)
+        _print(matches, players, left_out)
     else:
         click.echo(EMPTY)
+
+
+def _chosen_matches(
+    overview: Overview, name: str | None, match_id: int | None, most: int | None
+) -> tuple[list[PastMatch], int]:
+    """The `most` newest matches that fit the flags, and the number of older ones that fit too."""
+    if not name and not match_id:
+        newest = overview.newest(most)
+        return newest, len(overview.match_ids) - len(newest)
+    fitting = overview.with_id(match_id) if match_id else overview.newest()
+    if name:
+        key = name_key(name)
+        fitting = [match for match in fitting if key in map(name_key, match.played_as.values())]
+    newest = fitting[:most]
+    return newest, len(fitting) - len(newest)
 
 
 def _export(kept: History, matches: list[PastMatch], folder: Path) -> list[str]:
@@ -111,12 +130,12 @@ def _as_object(match: PastMatch) -> dict[str, Any]:
     }
 
 
-def _print(matches: list[PastMatch], players: list[Statistics], most: int | None) -> None:
+def _print(matches: list[PastMatch], players: list[Statistics], left_out: int) -> None:
     from unoflip_client.commands.listing import print_table  # rich is slow to import
 
-    print_table(_MATCH_HEADINGS, map(_match_row, matches[:most]))
-    if most and len(matches) > most:
-        click.echo(f"Add --all for the {len(matches) - most} before these.")
+    print_table(_MATCH_HEADINGS, map(_match_row, matches))
+    if left_out:
+        click.echo(f"Add --all for the {left_out} before these.")
     click.echo()
     print_table(_PLAYER_HEADINGS, map(_player_row, players))
     click.echo()

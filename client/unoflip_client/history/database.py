@@ -7,16 +7,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 
 from unoflip_client.history.courses import has_other_course, regroup
-from unoflip_client.history.statistics import Statistics
+from unoflip_client.history.matches import PastMatch, Score, read_matches
+from unoflip_client.history.overview import Totals
 from unoflip_client.model.learning.replay import Replay
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, parse_record, replay
-from unoflip_net.storage.database import explained, failure, open_database, read_database
+from unoflip_net.storage.database import explained, failure, look_at_database, open_database
 from unoflip_net.storage.textfiles import private_folder
-from unoflip_net.text import name_key
 from unoflip_protocol.messages.courses import Course
 from unoflip_protocol.messages.updates import RoundRecord, TableUpdate
 
@@ -70,34 +69,22 @@ MIGRATIONS = [
 ]
 
 
-class Score(Struct):
-    member: int
-    name: str
-    score: int
-    place: int | None = None  # once the match is finished
-    absent: bool = False
-
-
-class PastMatch(Struct):
-    id: int
-    title: str
-    ended_at: float  # of its last kept round, in seconds since 1970
-    finished: bool
-    rounds: list[int]  # the numbers of those that are kept
-    scores: list[Score]
-    played_as: dict[int, str]  # this machine's players, by member
-
-
 @contextmanager
-def open_history(home: Path, *, only_look: bool = False) -> Iterator["History"]:
+def open_history(
+    home: Path, *, only_look: bool = False, keep_totals: bool = False
+) -> Iterator["History"]:
     """Open the history file. Any failure of it, inside the block too, is an UnoflipError.
 
-    With `only_look`, nothing is created or changed.
+    With `only_look`, nothing is created, migrated or changed, except the totals if `keep_totals`
+    is given too. The file may then be of version 1, so what reads it uses only those columns.
     """
     folder = home if only_look else private_folder(home)
     path = folder / HISTORY_FILE
-    opener = read_database if only_look else open_database
-    with explained(path), closing(opener(path, MIGRATIONS)) as database:
+    if only_look:
+        database = look_at_database(path, MIGRATIONS, may_write=keep_totals)
+    else:
+        database = open_database(path, MIGRATIONS)
+    with explained(path), closing(database):
         try:
             yield History(database)
         except (msgspec.DecodeError, RecursionError) as error:
@@ -112,6 +99,7 @@ class History:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._run = database.execute
+        self.totals = Totals(database)
 
     def add_round(self, game: str, title: str, member: int, finished: RoundRecord) -> None:
         """Keep a round once, however often it arrives and however many seats here played it."""
@@ -177,45 +165,7 @@ class History:
 
     def matches(self) -> list[PastMatch]:
         """Every kept match, with the one that was played last first."""
-        found: dict[int, PastMatch] = {}
-        for match_id, title, finished, scores, number, ended_at, member, name in self._run(
-            "SELECT matches.id, title, finished, scores, number, ended_at, member, name"
-            " FROM matches JOIN rounds ON match_id = matches.id"
-            " JOIN sittings ON round_id = rounds.id ORDER BY rounds.id DESC"
-        ):
-            if match_id not in found:
-                rows = msgspec.json.decode(scores, type=list[Score])
-                found[match_id] = PastMatch(match_id, title, ended_at, bool(finished), [], rows, {})
-            match = found[match_id]
-            match.played_as[member] = name
-            match.rounds = sorted({*match.rounds, number})
-        return list(found.values())
-
-    def statistics(self) -> list[Statistics]:
-        """The figures of each name that has played here, with the most rounds first."""
-        players: dict[str, Statistics] = {}
-
-        def player(name: str) -> Statistics:
-            return players.setdefault(name_key(name), Statistics(name))
-
-        for name, seat, won, held, saved in self._run(
-            "SELECT name, seat, won, held, record FROM sittings JOIN rounds ON round_id = rounds.id"
-        ):
-            record = msgspec.json.decode(saved, type=Record)
-            player(name).count_round(record, seat, bool(won), held)
-        finished_matches = [match for match in self.matches() if match.finished]
-        for match in finished_matches:
-            places = {row.member: row.place for row in match.scores}
-            for member, name in match.played_as.items():
-                opponents = [
-                    (row.name, row.place)
-                    for row in match.scores
-                    if row.place and row.member != member
-                ]
-                player(name).count_match(places.get(member), opponents)
-        for each in players.values():
-            each.opponents.sort(key=lambda opponent: -opponent.rounds)
-        return sorted(players.values(), key=lambda each: -each.rounds)
+        return read_matches(self._database)
 
     def find_round(self, match: int | None, number: int | None) -> tuple[Record, int]:
         """A round's record, and the seat that played it here. None picks the newest of each."""

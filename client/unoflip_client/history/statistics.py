@@ -1,6 +1,7 @@
 """A player's figures. They are worked out from the kept rounds, so old ones count too."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -20,7 +21,7 @@ class HeadToHead(Struct):
     matches_behind: int = 0
 
 
-class Statistics(Struct):
+class Statistics(Struct, dict=True):
     name: str
     matches: int = 0  # finished ones
     matches_won: int = 0
@@ -35,13 +36,18 @@ class Statistics(Struct):
     caught: int = 0
     opponents: list[HeadToHead] = []
 
+    @cached_property
+    def _opponents_by_key(self) -> dict[str, HeadToHead]:
+        return {name_key(opponent.name): opponent for opponent in reversed(self.opponents)}
+
     def against(self, name: str) -> HeadToHead:
         """The tally against the opponent of this name. A new opponent gets an empty one."""
-        for opponent in self.opponents:
-            if name_key(opponent.name) == name_key(name):
-                return opponent
-        self.opponents.append(HeadToHead(shown_name(name)))
-        return self.opponents[-1]
+        if known := self._opponents_by_key.get(name_key(name)):
+            return known
+        opponent = HeadToHead(shown_name(name))
+        self.opponents.append(opponent)
+        self._opponents_by_key.setdefault(name_key(opponent.name), opponent)
+        return opponent
 
     def count_round(self, record: Record, seat: int, won: bool, points_left: int) -> None:
         winner, events = _winner_and_events(record)

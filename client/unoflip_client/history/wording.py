@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from unoflip_client.history.database import PastMatch
+from unoflip_client.history.matches import PastMatch
 from unoflip_client.history.statistics import HeadToHead, Statistics
 from unoflip_net.text import counted, in_sentence
 from unoflip_protocol.messages.standings import winners

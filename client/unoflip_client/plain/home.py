@@ -229,7 +229,7 @@ class Home:
             case "name":
                 self._rename(text)
             case "history":
-                self._history()
+                await self._history()
             case "replay":
                 await self._replay(text)
             case "repeat":
@@ -328,13 +328,20 @@ class Home:
         except ValueError as error:
             raise UnoflipError(str(error)) from None
 
-    def _history(self) -> None:
-        with self._profile.open_history(only_look=True) as history:
-            matches, players = history.matches(), history.statistics()
-        for match in matches[:NEWEST_MATCHES]:
+    async def _history(self) -> None:
+        reading = asyncio.create_task(self._profile.history_overview(self._say))
+        stopped = asyncio.create_task(self._console.stopped.wait())
+        await asyncio.wait((reading, stopped), return_when=asyncio.FIRST_COMPLETED)
+        stopped.cancel()
+        if not reading.done():
+            reading.cancel()
+            return
+        overview = reading.result()
+        matches = overview.newest(NEWEST_MATCHES)
+        for match in matches:
             when = f"{wording.ended(match):%d %B, %H:%M}"
             self._say(f"Match {match.id}: {match.title}, {when}, {wording.result_text(match)}")
-        for player in players:
+        for player in overview.players:
             lines = (f"  {line}" for line in wording.statistics_lines(player))
             self._say(f"{in_sentence(player.name)}:", *lines)
         self._say("Type replay, a match's number and a round's." if matches else wording.EMPTY)

@@ -14,7 +14,9 @@ import pytest
 from tests.support.clients.told import told
 from tests.support.hosts import LOOPBACK, running_host, until, visit_to
 from unoflip_client.bot_player import BotPlayer
-from unoflip_client.history.database import HISTORY_FILE, PastMatch, Score, open_history
+from unoflip_client.history.database import HISTORY_FILE, open_history
+from unoflip_client.history.matches import PastMatch, Score
+from unoflip_client.history.reading import read_overview
 from unoflip_client.history.wording import result_text
 from unoflip_client.model.news import NotSaved
 from unoflip_client.model.plan import Applicant
@@ -83,8 +85,7 @@ async def test_players_in_one_process_keep_their_files_in_their_own_folders(tmp_
         await asyncio.gather(*players)
 
     def played_as(profile):
-        with profile.open_history() as history:
-            return [player.name for player in history.statistics()]
+        return [player.name for player in read_overview(profile.home, print).players]
 
     for name, profile in profiles.items():
         assert await until(partial(played_as, profile)) == [name]

@@ -2,16 +2,21 @@
 
 import subprocess
 import sys
+import threading
 from functools import partial
 
 import pytest
 
 from tests.support.clients.terminal import terminal
+from tests.support.histories import fill_history
 from tests.support.hosts import LOOPBACK, running_host, unique_title
 from tests.support.records import played_badly
 from unoflip_client.commands.player import own_profile
 from unoflip_client.connection import launcher
+from unoflip_client.history import reading, statistics
 from unoflip_client.history.database import open_history
+from unoflip_client.history.reading import read_overview
+from unoflip_client.history.wording import ended
 from unoflip_client.model.plan import Applicant, Hosting, Plan
 from unoflip_client.screens.app import follow
 from unoflip_net.config.settings import has_saved_name, load_settings
@@ -164,6 +169,33 @@ async def test_history_statistics_and_replays_open_from_home(launches):
         assert "Round 2 · Move 0 of" in screen.text and "from Ann's seat" in screen.text
         await screen.press("q", "escape")
         assert "Play against bots" in screen.text
+
+
+async def test_a_long_history_shows_its_progress_and_every_match(launches, home, monkeypatch):
+    monkeypatch.setattr(reading, "LONG_COUNT", 1)
+    fill_history(home, 60, match_rounds=1)
+    may_count = threading.Event()
+    play_back = statistics.play_back
+    monkeypatch.setattr(
+        statistics, "play_back", lambda record: may_count.wait(60) and play_back(record)
+    )
+    async with client() as screen:
+        await screen.press("r")
+        await screen.shows("up to date: 0% done")
+        await screen.press("escape")
+        assert "up to date" not in screen.text
+        may_count.set()
+        await screen.press("r")
+        await screen.shows("Statistics")
+        dates = [f"{ended(match):%d %b %H:%M}" for match in read_overview(home, print).newest()]
+
+        def selected():
+            return next(line for line in screen.lines if "►" in line and "Kitchen" in line)
+
+        await screen.press("up")
+        assert dates[-1] in selected() and dates[-2] in screen.text
+        await screen.press("down", *["down"] * 40)
+        assert dates[39] in selected() and dates[40] in screen.text
 
 
 async def test_the_rule_editor_speaks_plain_words(launches):
