@@ -90,7 +90,8 @@ def write_text(path: Path, text: str, *, encoding: str = "utf-8", private: bool 
     except OSError as error:
         advice = ""
         # Windows gives a PermissionError for a file that another program holds open.
-        if isinstance(error, PermissionError) and is_there(path):
+        may_be_open = is_there(path) and os.access(path.parent, os.W_OK)
+        if isinstance(error, PermissionError) and may_be_open:
             advice = "If it is open in Excel or another program, close it and try again."
         raise UnoflipError(f"Can't write {path}: {error.strerror}.", advice=advice) from error
 

@@ -44,6 +44,14 @@ class Seat:
         """The standby copy from the host that was reached last."""
         return self.copies.newest
 
+    @property
+    def survives_a_restart(self) -> bool:
+        """Whether the seat's file proves the seat to its host, even if it lacks later changes."""
+        saved = self._file.ticket if self._file else None
+        if saved is None or self.ticket is None:
+            return False
+        return self.ticket.token_for(self._hosts) in saved.tokens_for(self._hosts)
+
     def claim(self, game: str, first_host: str, applicant: Applicant) -> None:
         """Lock this player's seat file for the game, and load its ticket and copies.
 
@@ -144,8 +152,8 @@ class Seat:
         self._file = self.ticket = None
 
     def forget(self) -> None:
-        if self._file:
-            self._file.forget()
+        if self._tickets and self._file:
+            self._tickets.forget(self._file)
         self._file = None
         self.ticket = None
         self.copies = Copies()

@@ -337,7 +337,11 @@ class Session:
             write()
         except UnoflipError as error:
             if not self._warned_of_not_saving:
-                self._tell(NotSaved(f"{error} If you quit, you can't get this seat back."))
+                if self._seat.survives_a_restart:
+                    loss = "You keep your seat, but this laptop's copy of the game is not saved."
+                else:
+                    loss = "If you quit, you can't get this seat back."
+                self._tell(NotSaved(f"{error} {loss}"))
             self._warned_of_not_saving = True
 
     def _end(self, bye: Bye) -> str:

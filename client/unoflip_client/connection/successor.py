@@ -1,6 +1,7 @@
 """This laptop as a successor: it offers to take over as the host, and does so when asked."""
 
 import asyncio
+import os
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from pathlib import Path
@@ -90,6 +91,8 @@ def _make_offer(
 
     try:
         path = private_folder(home) / CERTIFICATE_FILE
+        if not os.access(home, os.W_OK):
+            return None  # a host must save its game
         server_context(path)  # this makes the certificate if there is none
         certificate, signature = prove(path.read_bytes(), welcome.game, host, welcome.member)
         return CanHost(certificate, signature, _port_to_offer(bind, beside_host=beside_host))

@@ -19,6 +19,7 @@ from unoflip_client.connection.target import Target
 from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.seats import SavedSeat, choose_seat
 from unoflip_net.errors import UnoflipError
+from unoflip_net.storage.locks import Guard
 from unoflip_net.storage.textfiles import private_folder, read_text, write_text
 from unoflip_net.text import shown_name, unique_name
 from unoflip_protocol.messages.courses import Course
@@ -104,16 +105,15 @@ class TicketFile:
     def __init__(self, path: Path) -> None:
         self.ticket: Ticket | None = None
         self.path = path
-        self._lock = FileLock(path.with_suffix(".lock"), blocking=False, mode=0o600)
+        self._lock = Guard(path)
 
     @property
     def is_ours(self) -> bool:
-        return self._lock.is_locked
+        return self._lock.is_held
 
     def take(self) -> None:
         """Lock the file, unless another client has it, and read it."""
-        with suppress(OSError):  # a timeout is one too
-            self._lock.acquire()
+        self._lock.take()
         self.read()
 
     def read(self) -> None:
@@ -127,14 +127,12 @@ class TicketFile:
             self.ticket = ticket
 
     def save(self, ticket: Ticket) -> None:
-        self.ticket = ticket
+        """Write the file. If that raises UnoflipError, `ticket` is still what the file holds."""
         private_folder(self.path.parents[1], self.path.parent.name)
-        try:
-            if not self.is_ours:
-                self._lock.acquire()
-        except OSError as error:
-            raise UnoflipError(f"Can't write in {self.path.parent}: {error.strerror}.") from None
+        if not self._lock.take():
+            raise UnoflipError(f"Can't write in {self.path.parent}.")
         write_text(self.path, msgspec.json.encode(ticket).decode(), private=True)
+        self.ticket = ticket
 
     def release(self) -> None:
         self._lock.release()
@@ -154,6 +152,12 @@ class Tickets:
     def __init__(self, home: Path) -> None:
         self.home = home
         self._folder = home / "seats"
+        self._forgotten: set[Path] = set()  # in a read-only folder, these files are still there
+
+    def forget(self, file: TicketFile) -> None:
+        """Delete a seat's file, and don't offer that seat again even if the file stays."""
+        file.forget()
+        self._forgotten.add(file.path)
 
     def claim(
         self, game: str, first_host: str, applicant: Applicant, *, fresh: bool = False
@@ -216,7 +220,7 @@ class Tickets:
         A file that the caller removes from the list stays locked afterwards.
         """
         paths = sorted(self._folder.glob(f"{game}-*.json"), key=_written_at)
-        files = list(map(TicketFile, paths))
+        files = [TicketFile(path) for path in paths if path not in self._forgotten]
         # Without this, two clients that start at once would each find the other's seat in use.
         choosing_lock = FileLock(
             self._folder / "choosing.lock", timeout=CHOOSING_SECONDS, mode=0o600

@@ -106,3 +106,11 @@ def test_a_superseded_ticket_is_kept_if_it_holds_later_rounds(home, save):
     Tickets(home).forget_superseded(GAME, Ticket("Login", "fp", "new", "Login"))
     assert not void.exists()
     assert precious.exists() and other_seat.exists()
+
+
+def test_a_forgotten_seat_is_not_offered_again_if_its_file_stays(home, save):
+    save("barred", seat="Login")
+    tickets = Tickets(home)
+    tickets.forget(tickets.claim(GAME, "fp", LOGIN))
+    save("barred", seat="Login")
+    assert tickets.claim(GAME, "fp", LOGIN).ticket is None
