@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from unoflip_host.model.schema import SavedGame
 from unoflip_host.storage.game_files import GameFile
+from unoflip_host.storage.store import cause_of, refuse_if_contradictory
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import is_there, read_text, write_text
 from unoflip_protocol.messages.updates import GameId
@@ -39,21 +40,35 @@ def write_backup(path: Path, file: GameFile, game: SavedGame) -> None:
 
 
 def read_backup(path: Path) -> Backup:
+    """The backup in a file. Raises UnoflipError if it is none, or its game contradicts itself."""
+    backup = _decoded(path)
+    refuse_if_contradictory(backup.game, path)
+    return backup
+
+
+def _decoded(path: Path) -> Backup:
     text = read_text(path, MAX_BACKUP_BYTES)
     try:
-        if msgspec.json.decode(text, type=_Label).version > BACKUP_VERSION:
-            raise UnoflipError(f"{path} was written by a newer unoflip: upgrade to open it.")
-        backup = msgspec.json.decode(text, type=Backup)
-        msgspec.convert(backup.game.room.game, GameId)  # checked, as it becomes a file's name
+        label = msgspec.json.decode(text, type=_Label)
     except (msgspec.DecodeError, RecursionError):
         raise UnoflipError(
             f"{path} is no backup, or only part of one: make it with `unoflip admin backup`."
+        ) from None
+    if label.version > BACKUP_VERSION:
+        raise UnoflipError(f"{path} was written by a newer unoflip: upgrade to open it.")
+    try:
+        backup = msgspec.json.decode(text, type=Backup)
+        msgspec.convert(backup.game.room.game, GameId)  # checked, as it becomes a file's name
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise UnoflipError(
+            f"{path} is no backup, or is a damaged one ({cause_of(error)}).",
+            advice="Make it anew with `unoflip admin backup`.",
         ) from None
     return backup
 
 
 def _is_backup_of(path: Path, game_id: str) -> bool:
     try:
-        return read_backup(path).game.room.game == game_id
+        return _decoded(path).game.room.game == game_id
     except UnoflipError:
         return False

@@ -11,11 +11,12 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from unoflip_host.model.schema import SavedGame, SavedRoom
-from unoflip_host.storage.store import Store
+from unoflip_host.storage.store import Store, refuse_if_contradictory
 from unoflip_net.commands.flags import NEWEST
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage import paths
 from unoflip_net.storage.database import explained
+from unoflip_net.storage.locks import Guard
 from unoflip_net.storage.textfiles import is_there, read_text, write_text
 from unoflip_net.text import name_key
 from unoflip_protocol.network.certificate import CERTIFICATE_FILE
@@ -66,11 +67,10 @@ class GameFile:
         """Whether a host is running this game now."""
         if not self.path.with_suffix(".contact").exists():
             return False
-        try:
-            with FileLock(self.path.with_suffix(".lock"), blocking=False, mode=0o600):
-                return False
-        except Timeout:
-            return True
+        guard = Guard(self.path)
+        is_free = guard.take()
+        guard.release()
+        return not is_free
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -106,6 +106,7 @@ class GameFile:
 
     def replace(self, game: SavedGame, certificate: str | None = None) -> None:
         """Put a game from another machine in this file. What was here becomes ID.old.sqlite."""
+        refuse_if_contradictory(game, None)
         with self.locked(), explained(self.path):
             if is_there(self.path):
                 self._unlink(*_OLD_PARTS)

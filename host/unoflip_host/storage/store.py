@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
+from unoflip_host.model.contradictions import Contradiction, check_game
 from unoflip_host.model.outbox import AppendMove, ClearMoves, Delete, Document, Put, Write
 from unoflip_host.model.schema import (
     Change,
@@ -20,7 +21,9 @@ from unoflip_host.model.schema import (
     SavedTable,
     Signup,
 )
+from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.database import explained, failure, open_database, read_database
+from unoflip_net.text import clean
 
 D = TypeVar("D")
 
@@ -43,7 +46,29 @@ KINDS: dict[type, str] = {
     Change: "change",
 }
 
+MAX_CAUSE = 200  # characters; a decoder quotes the value that it refuses
+
 _encode = msgspec.json.Encoder().encode
+
+
+def cause_of(error: Exception) -> str:
+    """What a decoder found wrong and where, such as an unknown card, made fit to be shown."""
+    return clean(str(error)[:MAX_CAUSE])
+
+
+def refuse_if_contradictory(game: SavedGame, path: Path | None) -> None:
+    """Raise UnoflipError, with the cause, for a game that contradicts itself.
+
+    `path` is the file that it was read from, or None for a copy that another host sent.
+    """
+    try:
+        check_game(game)
+    except Contradiction as cause:
+        if path is None:
+            problem = f"This laptop's copy of the game can't be used. {cause}"
+            raise UnoflipError(problem, advice="Let another laptop host.") from None
+        problem = f"{path} is damaged, and was left as it is. {cause}"
+        raise UnoflipError(problem, advice="Restore it from a good copy, or move it.") from None
 
 
 class Store:
@@ -94,10 +119,11 @@ class Store:
         self.save(writes)
 
     def load(self) -> SavedGame:
+        """The game in the file. Raises UnoflipError if it is damaged, or contradicts itself."""
         with explained(self.path):
             try:
                 (room,) = self._documents(SavedRoom)
-                return SavedGame(
+                game = SavedGame(
                     room=room,
                     members=self._documents(SavedMember),
                     tables=self._documents(SavedTable),
@@ -107,8 +133,12 @@ class Store:
                     changes=self._documents(Change),
                     moves=self._moves(),
                 )
+            except msgspec.ValidationError as error:
+                raise failure(self.path, ValueError(cause_of(error))) from error
             except (ValueError, TypeError, RecursionError, msgspec.DecodeError) as error:
                 raise failure(self.path, ValueError("it doesn't hold a whole game")) from error
+        refuse_if_contradictory(game, self.path)
+        return game
 
     def _moves(self) -> dict[int, list[SavedMove]]:
         moves: dict[int, list[SavedMove]] = {}
