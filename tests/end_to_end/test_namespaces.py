@@ -105,3 +105,22 @@ def test_with_no_network_a_host_says_so_and_still_plays(on):
     host = on(1, "serve", "--json", "--bots", 1, "--matches", 1, "--pace", 0)
     assert on(1, "join", "--bot", "random").wait() == host.wait() == 0
     assert "on no network" in host.err
+
+
+def test_two_nearby_games_give_the_list(on, tmp_path):
+    for laptop, title in ((1, "Kitchen"), (2, "Attic")):
+        on(laptop, "serve", "--json", "--title", title).event("listening")
+    wait_until(lambda: several_are_found(on))  # a host advertises a moment after it listens
+    assert several_are_found(on)
+    command = [*on.lan.prefix(4), *UNOFLIP, "join", "--name", "Ann"]
+    with closing(RealTerminal(command, UNOFLIP_HOME=str(tmp_path / "laptop4"))) as screen:
+        wait_until(lambda: "Kitchen" in screen.text and "Attic" in screen.text)
+        assert several_are_found(on)  # in which time a wrong choice would have been made
+        assert "Nearby games" in screen.text
+
+
+def several_are_found(on):
+    player = on(3, "join", "--bot", "random")
+    player.wait_for(lambda: "Joined" in player.out or player.err)
+    player.kill()
+    return "Several games are nearby" in player.err

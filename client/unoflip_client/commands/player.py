@@ -5,7 +5,7 @@ Each turns its flags into a Plan, and hands that to a front end.
 
 import os
 import sys
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any
 
 import click
@@ -27,6 +27,7 @@ from unoflip_net.commands.flags import (
 )
 from unoflip_net.config.settings import has_saved_name, load_settings
 from unoflip_net.engine.rules import MAX_PLAYERS
+from unoflip_net.errors import UnoflipError
 from unoflip_net.storage import paths
 
 playing_flags = combine(
@@ -91,12 +92,31 @@ def join(words: tuple[str, ...], bot: str | None, **flags: Any) -> int:
     query = " ".join(words) or None
     if flags["watch"] and (bot or flags["code"]):
         raise click.UsageError("--watch takes no seat, so it can't go with --bot or --code.")
-    if bot is None:
-        return _play("join", flags, query=query)
-    from unoflip_client.bot_player import run_bot
+    with _looking_for(query, flags["bind"]):
+        if bot is None:
+            return _play("join", flags, query=query)
+        from unoflip_client.bot_player import run_bot
 
-    profile = own_profile()
-    return run_bot(Plan("join", _applicant(flags, profile), query=query), profile, bot)
+        profile = own_profile()
+        return run_bot(Plan("join", _applicant(flags, profile), query=query), profile, bot)
+
+
+def _looking_for(query: str | None, bind: str | None) -> AbstractContextManager[None]:
+    """Ask the network for its games before the slow imports, unless the query is an address."""
+    if query and _is_meant_as_address(query):
+        return nullcontext()
+    from unoflip_protocol.network.inquiry import asking_early
+
+    return asking_early(bind)
+
+
+def _is_meant_as_address(query: str) -> bool:
+    from unoflip_client.connection.target import parse_address
+
+    try:
+        return parse_address(query) is not None
+    except UnoflipError:
+        return True  # the front end says what is wrong with it
 
 
 def own_profile(*, plain: bool = False, ascii: bool = False) -> Profile:

@@ -14,9 +14,11 @@ from unoflip_net.text import clean, name_key
 from unoflip_protocol.messages.succession import Laptop
 from unoflip_protocol.messages.updates import Info
 from unoflip_protocol.network.dialing import Address, Advert, Call, UnknownName, Unreachable, dial
+from unoflip_protocol.network.inquiry import Inquiry, take_inquiry
 from unoflip_protocol.network.search import Dialer
 
 SETTLE_SECONDS = 0.5  # the wait after the first answer, in case a second game answers too
+CONFIRM_SECONDS = 1.0  # the further wait for a game that was heard, and is being called
 LIST_SECONDS = 2.0  # the time in which every nearby game should have answered
 SEARCH_SECONDS = 10.0  # how long a caller without a screen looks for a game
 STALE_SECONDS = 5.0  # a game leaves the list when it hasn't answered for this long
@@ -61,11 +63,14 @@ class Nearby:
         self._games: dict[Advert, NearbyGame] = {}
         self._expiries: dict[Advert, asyncio.TimerHandle] = {}
         self._changed = asyncio.Event()
+        self._inquiry: Inquiry | None = None
+        self._heard: set[Advert] = set()  # over mDNS, and being called now
 
     async def __aenter__(self) -> Self:
         # The list may have been open before, so start afresh.
         self.problem = None
         self._games = {}
+        self._inquiry = take_inquiry()
         self._searches = [asyncio.create_task(self._browse())]
         if self._known:
             calling = self._dialer.keep_calling(self._known_laptops, LIST_SECONDS, self._settle)
@@ -125,9 +130,10 @@ class Nearby:
         try:
             while True:
                 await self.wait_for(matches)
-                settled_at = time.monotonic() + SETTLE_SECONDS
+                settled_at = self._settled_at()
                 meanwhile()
                 await asyncio.sleep(settled_at - time.monotonic())
+                await self._wait_for_calls()
                 if games := matches():
                     return games
         except UnoflipError:  # mDNS can't be used, so there is no title to wait for
@@ -136,6 +142,20 @@ class Nearby:
             raise
         finally:
             asking.cancel()
+
+    def _settled_at(self) -> float:
+        """When a second game will have had the time to answer, given that one has just matched."""
+        inquiry = self._inquiry
+        if inquiry and inquiry.was_answered and inquiry.is_fresh:
+            return inquiry.answers_due_at
+        return time.monotonic() + SETTLE_SECONDS
+
+    async def _wait_for_calls(self) -> None:
+        """Give the games that were heard, but are slow to take the call, a moment more."""
+        under_way = self._dialer.under_way
+        calls = [under_way[advert] for advert in self._heard if advert in under_way]
+        if calls:
+            await asyncio.wait(calls, timeout=CONFIRM_SECONDS)
 
     async def matching(self, query: str) -> list[NearbyGame]:
         """The games that a typed query means just now, by title or by a machine's name."""
@@ -180,10 +200,15 @@ class Nearby:
         from unoflip_protocol.network.discovery import NoDiscovery, browse
 
         try:
-            await browse(self._bind, self._dialer.call)
+            await browse(self._bind, self._hear, self._inquiry)
         except NoDiscovery as problem:
             self.problem = problem
             self._notify()
+
+    def _hear(self, advert: Advert) -> None:
+        self._heard.intersection_update(self._dialer.under_way)
+        self._heard.add(advert)
+        self._dialer.call(advert)
 
     def _known_laptops(self) -> list[tuple[str, Laptop]]:
         return [(game, laptop) for game, standby in self._known for laptop in standby.laptops]

@@ -5,20 +5,27 @@ import logging
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from ipaddress import IPv4Address
 
-from zeroconf import DNSQuestionType, Error, IPVersion, ServiceStateChange
+from zeroconf import (  # type: ignore[attr-defined]  # its `__all__` leaves DNSIncoming out
+    DNSIncoming,
+    DNSQuestionType,
+    Error,
+    IPVersion,
+    ServiceStateChange,
+)
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol.limits import MAX_ADDRESSES, VERSION
 from unoflip_protocol.network.dialing import Advert
+from unoflip_protocol.network.inquiry import SERVICE, Inquiry
 from unoflip_protocol.network.interfaces import attachments
 
-SERVICE = "_unoflip._tcp.local."
 POLL_SECONDS = 2
 RESOLVE_MILLISECONDS = 1500
+INQUIRY_POLL_SECONDS = 0.01
 MAX_ADVERTS = 64
 WAKE_SECONDS = 3  # a poll that is this late means that the machine slept
 RENEW_SECONDS = 60  # sockets are reopened this often, as multicast can stop without a sign
@@ -97,13 +104,37 @@ async def advertise(game: str, title: str, fingerprint: str, port: int, bind: st
             await asyncio.sleep(POLL_SECONDS)
 
 
-async def browse(bind: str | None, on_advert: Callable[[Advert], None]) -> None:
-    """Report every advert, again every few seconds, until cancelled. Raises NoDiscovery."""
+async def browse(
+    bind: str | None, on_advert: Callable[[Advert], None], inquiry: Inquiry | None = None
+) -> None:
+    """Report every advert, again every few seconds, until cancelled. Raises NoDiscovery.
+
+    Those that have answered an earlier `inquiry` are reported at once.
+    """
     while True:
         network = _Network(bind)
         async with _mdns(network.addresses) as mdns:
-            while network.is_current():
-                await _browse_briefly(mdns, network.addresses[0], on_advert)
+            learning = asyncio.create_task(_learn_answers(mdns, inquiry))
+            try:
+                while network.is_current():
+                    await _browse_briefly(mdns, network.addresses[0], on_advert)
+            finally:
+                learning.cancel()
+
+
+async def _learn_answers(mdns: AsyncZeroconf, inquiry: Inquiry | None) -> None:
+    """Pass an inquiry's answers to zeroconf, as if it had heard them, until all are due."""
+    if inquiry is None:
+        return
+    with closing(inquiry):
+        while True:
+            for message in map(DNSIncoming, inquiry.take_answers()):
+                if message.valid and message.is_response():
+                    inquiry.was_answered = True
+                    mdns.zeroconf.record_manager.async_updates_from_response(message)
+            if time.monotonic() >= inquiry.answers_due_at:
+                return
+            await asyncio.sleep(INQUIRY_POLL_SECONDS)
 
 
 async def _browse_briefly(
