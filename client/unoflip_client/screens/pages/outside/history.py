@@ -10,7 +10,7 @@ from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.outside.replay import open_replay
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, wrap
 from unoflip_client.screens.toolkit.choices import Item
-from unoflip_client.screens.toolkit.dialogs import Dialog, Form, Lines, Reader, dialog_box
+from unoflip_client.screens.toolkit.dialogs import Dialog, Form, Lines, Reader, inside_width
 from unoflip_client.screens.toolkit.keys import Key
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.errors import UnoflipError
@@ -59,9 +59,9 @@ class _Progress(Dialog):
         return [Key("escape", "back", self.then(self._reading.cancel))]
 
     def draw(self, canvas: Canvas) -> None:
-        inside = dialog_box(canvas, self.heading, 3)
-        inside.paragraph(0, self.sentence)
-        inside.paragraph(2, "If you go back, it goes on next time.", canvas.theme.dim)
+        text = f"{self.sentence} If you go back, it goes on next time."
+        inside = self.draw_box(canvas, len(wrap(text, inside_width(canvas))))
+        inside.paragraph(0, text)
 
 
 class _MatchList(Form):
