@@ -12,13 +12,13 @@ from tests.support.processes import Program
 
 class Ssh:
     def __init__(self, folder):
-        if not shutil.which("ssh") or os.name == "nt":
-            assert not os.environ.get("UNOFLIP_REQUIRE_SSH"), "there is no ssh"
-            pytest.skip("it needs the OpenSSH client, and pseudo-terminals")
         self.port, self._folder, self._endings = None, folder, []
 
     def options(self, key=None):
-        """A `key` is made when it is first named."""
+        """A `key` is made when it is first named. Without OpenSSH, this skips the test."""
+        if not shutil.which("ssh") or os.name == "nt":
+            assert not os.environ.get("UNOFLIP_REQUIRE_SSH"), "there is no ssh"
+            pytest.skip("it needs the OpenSSH client, and pseudo-terminals")
         options = [f"Port={self.port}", f"UserKnownHostsFile={self._folder / 'known'}"]
         options += ["StrictHostKeyChecking=accept-new", "IdentityAgent=none", "IdentitiesOnly=yes"]
         if key and not (self._folder / key).exists():
