@@ -66,6 +66,29 @@ async def test_a_match_ends_on_its_sheet_highlights_and_tally(front_end):
         assert all(text in words for text in expected)
 
 
+async def test_another_players_wish_for_a_rematch_is_told(front_end):
+    async with front_end(host := StagedSession(position("red 3", HANDS))) as player:
+        ann, bo, cy = host.room.members
+        host.show_room(members=[ann, replace(bo, ready=True), cy])  # as the match began
+        end_match(host, [(0, 510, 0)])
+        await player.wait(1)
+        assert "wants" not in player.text
+        host.show_room(phase="lobby", members=[ann, bo, cy])
+        host.show_room(members=[replace(ann, ready=True), bo, replace(cy, ready=True)])
+        await player.wait(1)
+        assert "Cy wants a rematch." in player.text and "Ann wants" not in player.text
+
+
+@pytest.mark.parametrize(
+    ("room", "is_shown"), [({"owner": 0}, True), ({"founder": 0}, True), ({}, False)]
+)
+async def test_only_a_lobby_that_others_look_to_shows_the_ways_in(front_end, room, is_shown):
+    async with front_end(StagedSession(None), **room) as player:
+        await player.wait(1)
+        assert ("unoflip join" in player.text) is is_shown
+        assert ("invite" in player.text) is not is_shown
+
+
 def end_single_round(host, wins):
     """Bo's hand is worth the least, then Ann's, then Cy's."""
     host.game.stop()

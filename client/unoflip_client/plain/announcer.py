@@ -10,7 +10,7 @@ from unoflip_client.model.play.moves import forced_action
 from unoflip_client.model.play.narration import called, speaker_tag
 from unoflip_client.model.play.prompts import NO_HOST, pause_wording, prompt_text
 from unoflip_client.model.room import pacing, readiness
-from unoflip_client.model.room.invitations import invitation_lines, missing_text
+from unoflip_client.model.room.invitations import invitation_lines, is_inviter, missing_text
 from unoflip_client.model.room.offers import absence_text
 from unoflip_client.plain import describe, ending, tournament
 from unoflip_client.plain.console import Console
@@ -148,7 +148,11 @@ class Announcer:
             name = in_sentence(member.name)
             if member.bot and member.id not in was_ready:
                 self._say(f"{name}, {with_article(member.bot)} bot, sits down.")
-            elif not member.bot and member.ready != was_ready.get(member.id, False):
+            elif member.bot or member.ready == was_ready.get(member.id, False):
+                continue
+            elif member in readiness.rematch_askers(self._situation):
+                self._say(readiness.rematch_text([member]))
+            else:
                 self._say(f"{name} is ready." if member.ready else f"{name} is not ready.")
 
     def _say_lobby(self, room: RoomUpdate) -> None:
@@ -157,7 +161,10 @@ class Announcer:
         self._say(*describe.differences_lines(room.rules), *_length_lines(room))
         if wins := tally(room.members):
             self._say(wins)
-        self._say(*invitation_lines(room))
+        if is_inviter(situation):
+            self._say(*invitation_lines(room))
+        elif not situation.is_solo:
+            self._say("Type invite to learn how others can join.")
         if situation.is_owner:
             self._say("Type start to begin, bot to add a bot, or set to change a rule.")
         elif readiness.occasion(situation) == "match":

@@ -22,7 +22,7 @@ async def drop(ann, guest, name):
 async def test_a_guest_changes_the_name_gives_the_pin_chats_clicks_and_resizes(table, ssh):
     async with table(pin="42") as ann:
         bo = ssh.screen("bo")
-        for question, answer in (("play as bo", "Bø\r"), ("PIN", "42\r"), ("To join", "t")):
+        for question, answer in (("play as bo", "Bø\r"), ("PIN", "42\r"), ("LOBBY", "t")):
             await until(lambda: question in bo.text)  # noqa: B023
             bo.press(answer)
         await until(lambda: "Say:" in bo.text)
@@ -36,7 +36,9 @@ async def test_a_guest_changes_the_name_gives_the_pin_chats_clicks_and_resizes(t
         await until(lambda: "m menu" in bo.text.splitlines()[29])
         bo.press(f"\x1a\x1b[<0;{bo.text.splitlines()[29].index('m menu') + 1};30M")
         await until(lambda: "Turn the bell off" in bo.text)
-        assert connected(ann) == ["Ann", "Bø"] and f"ssh -p {ssh.port} NAME@127.0.0.1" in bo.text
+        bo.press("v")
+        await until(lambda: f"ssh -p {ssh.port} NAME@127.0.0.1" in bo.text)
+        assert connected(ann) == ["Ann", "Bø"]
 
 
 @pytest.mark.parametrize(

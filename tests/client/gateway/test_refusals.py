@@ -163,7 +163,7 @@ async def test_an_endless_escape_sequence_is_dropped_and_the_keys_after_it_count
         mal = ssh.screen("Mal")
         await until(lambda: "play as Mal" in mal.text)
         mal.press("\x1b[" + "1" * 1500 + "\x15Bo\r")
-        await until(lambda: "To join" in mal.text)
+        await until(lambda: "LOBBY" in mal.text)
         assert connected(ann) == ["Ann", "Bo"]
 
 

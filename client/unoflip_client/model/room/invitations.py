@@ -1,5 +1,7 @@
 """How others get in, and how an ssh guest gets back."""
 
+from typing import NamedTuple
+
 from unoflip_client.model.situation import Situation
 from unoflip_net.text import counted, in_sentence, listed
 from unoflip_protocol.features import SSH
@@ -32,22 +34,39 @@ def invitation_lines(room: RoomUpdate) -> list[str]:
     return lines
 
 
-def invite(situation: Situation) -> list[str]:
-    """All that a latecomer needs, in lines so short that no command is ever wrapped."""
+def is_inviter(situation: Situation) -> bool:
+    """Whether newcomers look to this player for the way in, so that their lobby must show it."""
+    return not situation.is_solo and (situation.is_founder or situation.is_owner)
+
+
+class Step(NamedTuple):
+    """A line of an invitation: some words, and the command that they lead to, if any."""
+
+    words: str
+    command: str = ""
+
+
+def invitation_steps(situation: Situation) -> list[Step]:
+    """All that a newcomer needs."""
     room = situation.room
     if room is None or situation.is_solo:
-        return ["Nobody else can join this game."]
-    lines = [
-        "To join, run: unoflip join",
-        f"If that finds nothing: unoflip join {room.addresses[0]}",
+        return [Step("Nobody else can join this game.")]
+    steps = [
+        Step("To join, run:", "unoflip join"),
+        Step("If that finds nothing:", f"unoflip join {room.addresses[0]}"),
     ]
     if command := ssh_invitation(room):
-        lines += [f"With nothing installed: {command}", FIRST_QUESTION]
+        steps += [Step("With nothing installed:", command), Step(FIRST_QUESTION)]
     if room.private:
-        lines.append(pin_text(situation))
+        steps.append(Step(pin_text(situation)))
     if situation.match_is_under_way:
-        lines.append("A latecomer is dealt in at the next round.")
-    return lines
+        steps.append(Step("A latecomer is dealt in at the next round."))
+    return steps
+
+
+def invite(situation: Situation) -> list[str]:
+    """The invitation with a line for each step, as plain mode says it."""
+    return [f"{words} {command}".rstrip() for words, command in invitation_steps(situation)]
 
 
 def pin_text(situation: Situation) -> str:

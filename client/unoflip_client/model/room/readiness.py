@@ -5,7 +5,11 @@ from typing import Literal
 from unoflip_client.model.play.narration import called
 from unoflip_client.model.sentences import Wording
 from unoflip_client.model.situation import Situation
-from unoflip_net.text import in_sentence, listed
+from unoflip_net.engine.rules import MAX_PLAYERS
+from unoflip_net.text import counted, in_sentence, listed
+from unoflip_protocol.messages.updates import MemberView
+
+MOST_ASKERS_NAMED = 3
 
 # What a player can get ready for. "seat" is a latecomer's seat at the next deal.
 Occasion = Literal["match", "round", "seat"]
@@ -61,10 +65,36 @@ def holdup(situation: Situation) -> Wording | None:
     )
 
 
-def waiting_text(situation: Situation) -> str:
-    """Whom the next deal is waiting for, in a sentence."""
+def waiting_text(situation: Situation, most_names: int = MAX_PLAYERS) -> str:
+    """Whom the next deal is waiting for, in a sentence. Too many to name are counted."""
     names = _awaited(situation)
+    if len(names) > most_names:
+        return f"Waiting for {counted(len(names), 'player')}."
     return f"Waiting for {listed(names)}." if names else "Waiting for the deal."
+
+
+def rematch_askers(situation: Situation) -> list[MemberView]:
+    """The other people who have said that they are ready, since a match ended before their eyes."""
+    room, table = situation.room, situation.table
+    if room is None or room.kind != "table" or room.phase != "lobby":
+        return []
+    if table is None or table.state != "match_over":
+        return []
+    people = [member for member in room.members if member.role == "player" and not member.bot]
+    others = [member for member in people if member.connected and member.id != situation.member]
+    return [member for member in others if member.ready]
+
+
+def rematch_text(askers: list[MemberView]) -> str:
+    """Who asks for a rematch, in a sentence. It is empty if nobody does."""
+    names = [in_sentence(member.name) for member in askers]
+    if not names:
+        return ""
+    if len(names) == 1:
+        return f"{names[0]} wants a rematch."
+    if len(names) > MOST_ASKERS_NAMED:
+        return f"{len(names)} players want a rematch."
+    return f"{listed(names)} want a rematch."
 
 
 def _awaited(situation: Situation) -> list[str]:

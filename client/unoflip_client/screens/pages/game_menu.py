@@ -164,7 +164,7 @@ class GameMenu:
         situation = self._situation
         items = []
         if not situation.is_solo:
-            items.append(Item("Invite", self._show_invitation, "v"))
+            items.append(Item("Invite", self.show_invitation, "v"))
         if situation.is_founder and not situation.is_solo:
             items.append(Item("Pass the table to another laptop", self._choose_successor, "h"))
         if switch := invitations.ssh_switch(situation):
@@ -177,13 +177,18 @@ class GameMenu:
             items.append(Item("This laptop's later rounds", partial(self._show_copy, offer), "o"))
         return items
 
-    def _show_invitation(self) -> None:
+    def show_invitation(self) -> None:
         items = [Item("Done", lambda: None)]
         switch = invitations.ssh_switch(self._situation)
         if switch and switch.on:
             label = "Turn ssh on, for guests with nothing installed"
             items.append(Item(label, self.switch_ssh, "i"))
-        self._open_menu("Invite", items, "\n".join(invitations.invite(self._situation)))
+        lines = []
+        for words, command in invitations.invitation_steps(self._situation):
+            lines.append(words)
+            if command:  # on a line of its own, it fits the narrowest window
+                lines.append(f" {command}")
+        self._open_menu("Invite", items, "\n".join(lines))
 
     def switch_ssh(self) -> None:
         switch = invitations.ssh_switch(self._situation)

@@ -1,17 +1,29 @@
 """Before a match: who is here, the rules, and how others join."""
 
+from functools import partial
+
 from unoflip_client.model.plan import FIREWALL
 from unoflip_client.model.play.ending import tally
 from unoflip_client.model.room import invitations, pacing, readiness, renaming
-from unoflip_client.screens.pages.game import GameContext, GamePage
+from unoflip_client.screens.drawing.bands import Band, stacked
+from unoflip_client.screens.pages.compact import (
+    MOST_NAMES,
+    TALK_ROWS,
+    Line,
+    Scroller,
+    SheetPage,
+    bullets,
+    lines_band,
+)
+from unoflip_client.screens.pages.game import GameContext
 from unoflip_client.screens.pages.rule_form import RuleChoice
 from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
 from unoflip_client.screens.toolkit.choices import Item
 from unoflip_client.screens.toolkit.dialogs import Menu
 from unoflip_client.screens.toolkit.keys import Key
+from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
-from unoflip_net.engine.cards import spoken
-from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, differences
+from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, STANDARD, Rules, differences
 from unoflip_net.option_words import option_label, value_words
 from unoflip_net.rulebook import describe_differences
 from unoflip_net.text import counted, in_sentence, listed
@@ -21,11 +33,13 @@ from unoflip_protocol.messages.standings import winners
 from unoflip_protocol.messages.updates import MemberView
 
 WIDEST = 116
+READ_ON = "Press ? for the rules in full."
 
 
-class Lobby(GamePage):
+class Lobby(SheetPage):
     def __init__(self, game: GameContext) -> None:
         super().__init__(game)
+        self._scroller = Scroller()
         self._rules = RuleChoice(
             game.shell,
             game.visit.profile,
@@ -36,17 +50,23 @@ class Lobby(GamePage):
     def keys(self) -> list[Key]:
         game = self.game
         if not game.situation.is_owner:
-            return game.ready_key("ready", "not ready") + self._name_key() + game.common_keys()
+            return game.ready_key("ready", "not ready") + self._keys_for_everybody()
         keys = [
             Key("enter s", "start", game.settled(game.asks(Start()))),
             *game.ready_key("ready", "wait", "r"),
             Key("b", "add bot", self._choose_bot),
-            Key("k", "kick", game.menu.choose_to_remove),
+            Key("k", "kick", game.menu.choose_to_remove, extra=True),
             Key("o", "rules", self._rules.open),
         ]
         if invitations.ssh_switch(game.situation):
-            keys.append(Key("i", "ssh", game.menu.switch_ssh))
-        return keys + self._name_key() + game.common_keys()
+            keys.append(Key("i", "ssh", game.menu.switch_ssh, extra=True))
+        return keys + self._keys_for_everybody()
+
+    def _keys_for_everybody(self) -> list[Key]:
+        game, keys = self.game, self._name_key()
+        if not (game.situation.is_solo or invitations.is_inviter(game.situation)):
+            keys.append(Key("v", "invite", game.menu.show_invitation))
+        return keys + self._scroller.keys() + game.common_keys()
 
     def _name_key(self) -> list[Key]:
         game = self.game
@@ -64,35 +84,146 @@ class Lobby(GamePage):
     def _players(self) -> list[MemberView]:
         return [member for member in self.game.room.members if member.role != "spectator"]
 
+    def in_brief(self) -> str:
+        return self._prompt(MOST_NAMES)
+
     def draw(self, canvas: Canvas) -> None:
         self.draw_header(canvas, right="LOBBY")
-        width = min(canvas.width, WIDEST)
-        sheet = canvas.area((canvas.width - width) // 2, 1, width, canvas.height - 3)
-        height = max(MAX_PLAYERS + 6, sheet.height * 3 // 5)
-        left = sheet.area(0, 0, width * 9 // 20, height)
-        self._draw_players(left.panel(f"Players: {len(self._players())} of {MAX_PLAYERS}"))
-        right = sheet.area(left.width, 0, width - left.width, height)
-        if self.game.room.addresses:
-            self._draw_invitation(right.area(0, 0, right.width, 6).panel("To join, run"))
-            right = right.area(0, 6, right.width, height)
-        if command := invitations.ssh_invitation(self.game.room):
-            panel = right.area(0, 0, right.width, 4).panel("With nothing installed, run")
-            panel.put(0, 0, command, canvas.theme.key)
-            panel.put(0, 1, FIRST_QUESTION, canvas.theme.dim)
-            right = right.area(0, 4, right.width, height)
-        self._draw_rules(right.panel("Rules"))
-        talk = sheet.area(2, height, width - 4, sheet.height)
-        if advice := self.game.client.lobby.advice:
-            used = talk.paragraph(0, advice, canvas.theme.warning)
-            talk = talk.area(0, used, talk.width, talk.height)
-        self.game.log.draw(talk, moves=False)
-        self.draw_prompt(
-            canvas.area(0, canvas.height - 2, canvas.width, 1), self._prompt(), canvas.theme.accent
-        )
+        frame = canvas.frame
+        prompt = self.in_brief() if frame.is_compact else self._prompt(MAX_PLAYERS)
+        body = self.draw_whole_prompt(canvas, prompt, canvas.theme.accent)
+        if frame.is_narrow:
+            self._draw_narrow(body)
+            return
+        width = min(body.width, WIDEST)
+        sheet = body.middle(width, body.height)
+        if frame.is_compact:
+            self._draw_short(sheet)
+        else:
+            self._draw_large(sheet)
         if self.game.client.lobby.unreached:
             self.draw_hint(canvas, FIREWALL)
 
+    # The large layout
+
+    def _draw_large(self, sheet: Canvas) -> None:
+        self._scroller.reset()
+        width, theme = sheet.width, sheet.theme
+        height = max(MAX_PLAYERS + 6, sheet.height * 3 // 5)
+        left = sheet.area(0, 0, width * 9 // 20, height)
+        panel = left.panel(self._players_title)
+        self._draw_players(panel.area(0, 0, panel.width, MAX_PLAYERS))
+        for key in self._name_key():  # the footer may have no room for it
+            button = panel.area(0, MAX_PLAYERS, panel.width, 1)
+            button.spans(0, 0, [(key.cap, theme.key), (" change your name", theme.dim)])
+            button.on_click(key.press)
+        panel.paragraph(MAX_PLAYERS + 1, self._evening_so_far(), theme.dim)
+        right = sheet.area(left.width, 0, width - left.width, height)
+        if invitations.is_inviter(self.game.situation):
+            right = self._draw_ways_in(right)
+        self._draw_rules(right.panel("Rules"))
+        talk = sheet.area(2, height, width - 4, sheet.height)
+        if advice := self.game.client.lobby.advice:
+            used = talk.paragraph(0, advice, theme.warning)
+            talk = talk.area(0, used, talk.width, talk.height)
+        self.game.log.draw(talk, moves=False)
+
+    def _draw_ways_in(self, canvas: Canvas) -> Canvas:
+        """Draw a panel for each way to join, and return the rows below them."""
+        self._draw_invitation(canvas.area(0, 0, canvas.width, 6).panel("To join, run"))
+        below = canvas.area(0, 6, canvas.width, canvas.height)
+        if command := invitations.ssh_invitation(self.game.room):
+            panel = below.area(0, 0, below.width, 4).panel("With nothing installed, run")
+            panel.put(0, 0, command, canvas.theme.key)
+            panel.put(0, 1, FIRST_QUESTION, canvas.theme.dim)
+            below = below.area(0, 4, below.width, below.height)
+        return below
+
+    def _draw_invitation(self, panel: Canvas) -> None:
+        room, theme = self.game.room, panel.theme
+        panel.put(0, 0, "unoflip join", theme.key)
+        panel.put(0, 1, "or, if that finds nothing:", theme.dim)
+        panel.put(0, 2, f"unoflip join {room.addresses[0]}", theme.key)
+        if room.private:
+            panel.put(0, 3, invitations.pin_text(self.game.situation))
+        elif room.addresses[1:]:
+            panel.put(0, 3, fit(f"or {', '.join(room.addresses[1:])}", panel.width), theme.dim)
+
+    def _draw_rules(self, panel: Canvas) -> None:
+        """Draw the fullest account of the rules that fits."""
+        rules, timing = self.game.room.rules, self._timing()
+        in_full = describe_differences(rules) or _short_list(rules)
+        by_preset = _list_by_preset(rules)
+        accounts = [
+            [*in_full, *timing],
+            [*_short_list(rules), *timing, READ_ON],
+            [*by_preset, *timing, READ_ON],
+            [*by_preset, READ_ON],
+            ["This table has house rules.", READ_ON],
+        ]
+        for account in accounts:
+            lines = bullets(account, panel.width, panel.theme)
+            if len(lines) <= panel.height:
+                break
+        lines_band(lines).draw(panel)
+
+    # The compact layouts
+
+    def _draw_narrow(self, body: Canvas) -> None:
+        """Draw everything in one column: in boxes if they fit, or else under bars."""
+        theme = body.theme
+        boxed = self._column(theme, body.width, boxed=True)
+        if boxed.rows + TALK_ROWS <= body.height:
+            self._scroller.reset()
+            boxed.draw(self.draw_talk(body, body.height - boxed.rows, moves=False))
+            return
+        column = partial(self._column, theme, boxed=False)
+        spare = body.height - column(body.width).rows
+        self._scroller.draw(self.draw_talk(body, max(spare, TALK_ROWS), moves=False), column)
+
+    def _draw_short(self, sheet: Canvas) -> None:
+        """Draw the players on the left, and the rest beside them."""
+        left = sheet.area(0, 0, sheet.width * 9 // 20, sheet.height)
+        self._draw_players(left.panel(self._players_title))
+        right = sheet.area(left.width + 1, 0, sheet.width, sheet.height)
+        details = partial(self._details, sheet.theme, boxed=False)
+        spare = right.height - details(right.width).rows
+        self._scroller.draw(self.draw_talk(right, max(spare, TALK_ROWS), moves=False), details)
+
+    def _column(self, theme: Theme, width: int, *, boxed: bool) -> Band:
+        players = Band(min(len(self._players()), MAX_PLAYERS), self._draw_players)
+        bands = [_section(self._players_title, players, boxed=boxed)]
+        if self.game.client.lobby.unreached:
+            bands.append(_remark(FIREWALL, width, theme.dim))
+        return stacked([*bands, self._details(theme, width, boxed=boxed)])
+
+    def _details(self, theme: Theme, width: int, *, boxed: bool) -> Band:
+        """All but the players: how the evening has gone, the ways to join, and the rules."""
+        situation, rules = self.game.situation, self.game.room.rules
+        inside = width - 2 * _margin(boxed=boxed)
+        bands = [
+            _remark(self._evening_so_far(), width, theme.dim),
+            _remark(self.game.client.lobby.advice, width, theme.warning),
+        ]
+        if invitations.is_inviter(situation):
+            lines: list[Line] = []
+            for words, command in invitations.invitation_steps(situation):
+                lines += _step_lines(words, command, inside, theme)
+            bands.append(_section("Invite", lines_band(lines), boxed=boxed))
+        account = [*_short_list(rules), *self._timing()]
+        if differences(rules):
+            account.append(READ_ON)
+        bands.append(_section("Rules", lines_band(bullets(account, inside, theme)), boxed=boxed))
+        return stacked(bands)
+
+    # What every layout says
+
+    @property
+    def _players_title(self) -> str:
+        return f"Players: {len(self._players())} of {MAX_PLAYERS}"
+
     def _draw_players(self, panel: Canvas) -> None:
+        """Draw a row for each player, and a dot for each free seat that there is room for."""
         room, theme, players = self.game.room, panel.theme, self._players()
         for y, member in enumerate(players[:MAX_PLAYERS]):
             if member.bot:
@@ -110,45 +241,27 @@ class Lobby(GamePage):
             panel.put(x + 1, y, notes, theme.key)
         for y in range(len(players), MAX_PLAYERS):
             panel.put(0, y, "·", theme.dim)
-        for key in self._name_key():  # the footer may have no room for it
-            button = panel.area(0, MAX_PLAYERS, panel.width, 1)
-            button.spans(0, 0, [(key.cap, theme.key), (" change your name", theme.dim)])
-            button.on_click(key.press)
-        notes_below = []
+
+    def _evening_so_far(self) -> str:
+        room, players = self.game.room, self._players()
+        sentences = []
         if so_far := tally(players):
-            notes_below.append(so_far)
+            sentences.append(so_far)
         elif names := [in_sentence(row.name) for row in winners(room.standings)]:
-            notes_below.append(f"{listed(names)} won the last match.")
+            sentences.append(f"{listed(names)} won the last match.")
         if watching := len(room.members) - len(players):
-            notes_below.append(f"{counted(watching, 'spectator')}.")
-        panel.paragraph(MAX_PLAYERS + 1, " ".join(notes_below), theme.dim)
+            sentences.append(f"{counted(watching, 'spectator')}.")
+        return " ".join(sentences)
 
-    def _draw_invitation(self, panel: Canvas) -> None:
-        room, theme = self.game.room, panel.theme
-        panel.put(0, 0, "unoflip join", theme.key)
-        panel.put(0, 1, "or, if that finds nothing:", theme.dim)
-        panel.put(0, 2, f"unoflip join {room.addresses[0]}", theme.key)
-        if room.private:
-            panel.put(0, 3, invitations.pin_text(self.game.situation))
-        elif room.addresses[1:]:
-            panel.put(0, 3, fit(f"or {', '.join(room.addresses[1:])}", panel.width), theme.dim)
-
-    def _draw_rules(self, panel: Canvas) -> None:
-        room, text = self.game.room, panel.area(2, 0, panel.width, panel.height)
-        timing = []
+    def _timing(self) -> list[str]:
+        room, sentences = self.game.room, []
         if length := pacing.length_text(room.rules, len(self._players())):
-            timing.append(length)
+            sentences.append(length)
         if room.turn_time:
-            timing.append(f"You have {room.turn_time:g} seconds for a move.")
-        bullets = describe_differences(room.rules) or [f"Standard, to {room.rules.target} points."]
-        if sum(len(wrap(bullet, text.width)) for bullet in bullets + timing) > panel.height:
-            bullets = [_in_brief(room.rules), "Press ? to read what that means."]
-        y = 0
-        for bullet in bullets + timing:
-            panel.put(0, y, "•", panel.theme.dim)
-            y = text.paragraph(y, bullet)
+            sentences.append(f"You have {room.turn_time:g} seconds for a move.")
+        return sentences
 
-    def _prompt(self) -> str:
+    def _prompt(self, most_names: int) -> str:
         situation, players = self.game.situation, self._players()
         if len(players) < MIN_PLAYERS and situation.is_owner:
             return "Waiting for players. Press b to add a bot."
@@ -158,20 +271,55 @@ class Lobby(GamePage):
             return "Press Enter to start when everybody is here."
         if readiness.is_due(situation):
             return "Press Enter when you are ready."
-        return readiness.waiting_text(situation)
+        return readiness.waiting_text(situation, most_names)
 
 
-def _in_brief(rules: Rules) -> str:
-    """The rules in one sentence: the nearest preset, and what differs from it."""
+def _margin(*, boxed: bool) -> int:
+    return 2 if boxed else 1
+
+
+def _section(title: str, content: Band, *, boxed: bool) -> Band:
+    """A band in a box with a title, or under a bar, which takes less room."""
+
+    def draw_under_bar(canvas: Canvas) -> None:
+        canvas.banner(0, [title], canvas.theme.panel, "bold")
+        content.draw(canvas.area(1, 1, canvas.width - 2, content.rows))
+
+    if boxed:
+        return Band(content.rows + 2, lambda canvas: content.draw(canvas.panel(title)))
+    return Band(content.rows + 1, draw_under_bar)
+
+
+def _remark(text: str, width: int, style: str) -> Band:
+    lines = wrap(text, width - 2) if text else ()
+    return lines_band([[(f" {line}", style)] for line in lines])
+
+
+def _step_lines(words: str, command: str, width: int, theme: Theme) -> list[Line]:
+    """A step of the invitation. A command that doesn't fit after its words goes below them."""
+    if not command:
+        return [[(line, "")] for line in wrap(words, width)]
+    if len(f"{words} {command}") <= width:
+        return [[(f"{words} ", theme.dim), (command, theme.key)]]
+    return [[(words, theme.dim)], *([(line, theme.key)] for line in wrap(command, width))]
+
+
+def _changes(rules: Rules, base: Rules) -> list[str]:
+    """A few words for each option in which the rules differ from others."""
+    changes = []
+    for option, value in differences(rules, base).items():
+        if value is True:
+            changes.append(option_label(option))
+        else:
+            changes.append(f"{option_label(option)}: {value_words(option, value)}")
+    return changes
+
+
+def _short_list(rules: Rules) -> list[str]:
+    return _changes(rules, STANDARD) or [f"Standard, to {rules.target} points."]
+
+
+def _list_by_preset(rules: Rules) -> list[str]:
+    """The nearest set of rules, and what differs from it."""
     name = min(PRESETS, key=lambda preset: len(differences(rules, PRESETS[preset])))
-    changes = differences(rules, PRESETS[name]).items()
-    brief = "; ".join(
-        f"{option_label(key).lower()}: {value_words(key, value)}" for key, value in changes
-    )
-    if name == "standard":
-        return f"Standard, but {brief}." if brief else "Standard."
-    preset = name.capitalize()
-    options = ", ".join(spoken(option) for option in differences(PRESETS[name]))
-    if brief:
-        return f"{preset} (it changes {options}), but {brief}."
-    return f"{preset} (it changes {options})."
+    return [f"Set of rules: {name}", *_changes(rules, PRESETS[name])]

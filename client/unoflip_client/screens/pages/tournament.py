@@ -1,12 +1,16 @@
 """A tournament away from the table: the waiting room, the standings and the projector's board."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 from unoflip_client.model.play.prompts import pause_text
 from unoflip_client.model.room.invitations import ssh_invitation
-from unoflip_client.screens.drawing.results.bracket import Bracket, seat_figures
+from unoflip_client.screens.drawing.results.bracket import Bracket, in_parts, seat_figures
 from unoflip_client.screens.drawing.results.entrants import ENTRANT_WIDTH, TIE_BREAK_WIDTH, Entrants
-from unoflip_client.screens.pages.game import GameContext, GamePage
+from unoflip_client.screens.drawing.results.pager import PAGE_SECONDS, Pager, timed_page
+from unoflip_client.screens.pages.compact import TALK_ROWS, SheetPage
+from unoflip_client.screens.pages.game import GameContext
 from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit, groups_of
 from unoflip_client.screens.toolkit.keys import Key, arrows
 from unoflip_net.engine.scoring import Scoring, scoring_of
@@ -15,16 +19,25 @@ from unoflip_protocol.messages.guests import FIRST_QUESTION
 from unoflip_protocol.messages.requests import Watch
 from unoflip_protocol.messages.updates import Progress, TableSummary
 
-PAGE_SECONDS = 8  # a board that nobody touches turns its own pages
 TABLE_WIDTH = 22
+LOWEST_PANEL = 7  # rows; the log gives way to them
+
+# The lists of the page. A narrow window shows one at a time.
+Part = Literal["entrants", "bracket", "tables", "expected"]
 
 
-class TournamentPage(GamePage):
+class TournamentPage(SheetPage):
     def __init__(self, game: GameContext) -> None:
         super().__init__(game)
-        self._turned_page: int | None = None  # of the standings, once the player has turned one
-        self._shown_page = 0
-        self._pages = 1
+        self._draw_part: dict[Part, Callable[[Canvas], None]] = {
+            "entrants": self._draw_entrants,
+            "bracket": self._draw_bracket,
+            "tables": self._draw_tables,
+            "expected": self._draw_expected,
+        }
+        self._pagers = {part: Pager() for part in self._draw_part}
+        self._chosen_part: Part | None = None  # once the player has chosen one
+        self._lone_part: Part | None = None  # the one on show, while the window is narrow
         self._cursor: int | None = None  # its place among the tables, once it has been moved
 
     @property
@@ -59,11 +72,25 @@ class TournamentPage(GamePage):
         playing = self._tables and self.game.room.phase == "playing"
         return self._tables[self._cursor_place].table if playing and not untouched else None
 
-    def _turn_page(self, step: int) -> None:
-        self._turned_page = self._shown_page = (self._shown_page + step) % self._pages
+    @property
+    def _parts(self) -> list[Part]:
+        progress = self._progress
+        parts: list[Part] = ["entrants"]
+        if progress.bracket:
+            parts.append("bracket")
+        elif self._tables:
+            parts.append("tables")
+        if progress.expected and (self.game.room.phase == "lobby" or progress.entry_open):
+            parts.append("expected")
+        return parts
 
     def _move_cursor(self, step: int) -> None:
         self._cursor = self._cursor_place + step
+        self._pagers["tables"].let_go()
+        self._pagers["bracket"].let_go()
+
+    def _choose_part(self, part: Part) -> None:
+        self._chosen_part = part
 
     def _watch(self, table: TableSummary) -> None:
         if table.done:
@@ -72,8 +99,13 @@ class TournamentPage(GamePage):
             self.game.send(Watch(table.table))
 
     def keys(self) -> list[Key]:
-        keys = arrows("up down", "page", self._turn_page) if self._pages > 1 else []
-        if (tables := self._tables) and self.game.room.phase == "playing":
+        keys = self._part_key()
+        pager = self._pagers[self._lone_part or "entrants"]
+        if pager.pages > 1:
+            keys += arrows("up down", "page", pager.turn)
+        tables = self._tables
+        shows_tables = self._lone_part in (None, "tables", "bracket")
+        if tables and shows_tables and self.game.room.phase == "playing":
             watch = partial(self._watch, tables[self._cursor_place])
             keys += [
                 *arrows("left right", "table", self._move_cursor),
@@ -81,29 +113,83 @@ class TournamentPage(GamePage):
             ]
         return keys + self.game.common_keys()
 
+    def _part_key(self) -> list[Key]:
+        """The key that leads to the next list, while only one is on show."""
+        parts = self._parts
+        if self._lone_part not in parts or len(parts) == 1:
+            return []
+        following = parts[(parts.index(self._lone_part) + 1) % len(parts)]
+        labels: dict[Part, str] = {
+            "entrants": "checked in" if self.game.room.phase == "lobby" else "standings",
+            "bracket": "bracket",
+            "tables": "tables",
+            "expected": "not here yet",
+        }
+        return [Key("tab", labels[following], partial(self._choose_part, following))]
+
+    def in_brief(self) -> str:
+        return self._prompt()
+
     def draw(self, canvas: Canvas) -> None:
         room, progress, theme = self.game.room, self._progress, canvas.theme
         stage = f"STAGE {progress.stage} OF {progress.stages}" if progress.stage else "CHECK-IN"
         self.draw_header(canvas, right="FINAL STANDINGS" if room.phase == "over" else stage)
-        top = canvas.area(1, 1, canvas.width - 2, 2)
-        top.paragraph(0, progress.headline, theme.key)
-        main = canvas.area(0, 3, canvas.width, canvas.height - 7)
-        main = self._draw_missing(main)
-        self._draw_entrants(self._draw_beside(main))
-        self.game.log.draw(canvas.area(1, canvas.height - 4, canvas.width - 2, 2), moves=False)
+        body = self._draw_foot(canvas)
+        top = body.area(1, 0, body.width - 2, body.height).paragraph(
+            0, progress.headline, theme.key
+        )
+        main = body.area(0, top if canvas.frame.is_compact else 2, body.width, body.height)
+        if main.height - TALK_ROWS >= LOWEST_PANEL:
+            main = self.draw_talk(main, moves=False)
+        if canvas.frame.is_narrow:
+            self._draw_lone_part(main)
+        else:
+            self._lone_part = None
+            self._draw_entrants(self._draw_beside(self._draw_missing(main)))
+
+    def _draw_foot(self, canvas: Canvas) -> Canvas:
+        """Draw the prompt, and a projector's ssh command. Returns the rows above them."""
+        room, progress, theme = self.game.room, self._progress, canvas.theme
+        is_narrow = canvas.frame.is_narrow
+        prompt = self._prompt("\n" if is_narrow else " ")
+        if self._projected and room.phase != "over" and (command := ssh_invitation(room)):
+            advice = FIRST_QUESTION if progress.entry_open else ""
+            if not progress.entry_open:
+                command += " -t watch"
+            if is_narrow:
+                prompt = f"{prompt}\nOr run:\n{command}\n{advice}".rstrip()
+            else:
+                self.draw_hint(canvas, f"Or run: {command}  {advice}".rstrip(), theme.key)
         deadline = None
         if progress.seconds_left is not None and not room.paused:
             deadline = self.game.situation.room_at + progress.seconds_left
-        bar = canvas.area(0, canvas.height - 2, canvas.width, 1)
-        self.draw_prompt(
-            bar, self._prompt(), theme.alert if room.paused else theme.accent, deadline
-        )
+        style = theme.alert if room.paused else theme.accent
+        return self.draw_whole_prompt(canvas, prompt, style, deadline)
 
-        if self._projected and room.phase != "over" and (command := ssh_invitation(room)):
-            if progress.entry_open:
-                self.draw_hint(canvas, f"Or run: {command}  {FIRST_QUESTION}", theme.key)
-            else:
-                self.draw_hint(canvas, f"Or run: {command} -t watch", theme.key)
+    def _draw_lone_part(self, canvas: Canvas) -> None:
+        """Draw one list, with a button for the next. An untouched projector takes them in turn."""
+        parts = self._parts
+        if self._chosen_part in parts:
+            part = self._chosen_part
+        elif self._projected:
+            part = parts[timed_page(canvas.frame, len(parts), PAGE_SECONDS)]
+        else:
+            part = "entrants"
+        self._lone_part = part
+        self._draw_part[part](canvas)
+        for key in self._part_key():
+            text = f" {key.label.capitalize()} ► "
+            button = canvas.area(2, canvas.height - 1, columns(text), 1)
+            button.put(0, 0, text, canvas.theme.accent)
+            button.on_click(key.press)
+
+    def _page(self, part: Part, canvas: Canvas, pages: int, usual: int | None = None) -> int:
+        """The page to show of a list: the one turned to, the usual one, or else each in turn."""
+        if usual is None:
+            takes_turns = self._lone_part and self._projected and not self._chosen_part
+            seconds = PAGE_SECONDS * len(self._parts) if takes_turns else PAGE_SECONDS
+            usual = timed_page(canvas.frame, pages, seconds)
+        return self._pagers[part].settle(pages, usual)
 
     def _draw_beside(self, canvas: Canvas) -> Canvas:
         """Draw the bracket, the tables or who is expected. Returns the entrants' area."""
@@ -129,45 +215,44 @@ class TournamentPage(GamePage):
         return canvas.area(0, 0, canvas.width, canvas.height - 1)
 
     def _draw_expected(self, canvas: Canvas) -> None:
-        names, height = self._progress.expected, canvas.height - 2
+        names, height = self._progress.expected, max(canvas.height - 2, 1)
         across = max((canvas.width - 2) // (max(map(columns, names)) + 2), 1)
         size = height * across
         pages = groups_of(len(names), size)
-        page = self._timed_page(canvas, pages)
-        panel = canvas.panel(_paged(f"Not here yet: {len(names)}", page, pages))
+        page = self._page("expected", canvas, pages)
+        panel = self._pagers["expected"].draw_panel(canvas, f"Not here yet: {len(names)}")
         width = (panel.width + 2) // across
         for index, name in enumerate(names[page * size : (page + 1) * size]):
             column, y = divmod(index, height)
-            panel.put(column * width, y, name, canvas.theme.key)
+            panel.put(column * width, y, fit(name, panel.width), canvas.theme.key)
 
     def _draw_bracket(self, canvas: Canvas) -> None:
         inside = canvas.area(1, 1, canvas.width - 3, canvas.height - 2)
         bracket = Bracket(self._progress.bracket, self._scoring, inside.width, inside.height)
-        page = self._page_with_cursor(bracket)
-        if page is None:
-            page = self._timed_page(canvas, len(bracket.pages))
+        with_cursor = self._page_with_cursor(bracket.pages)
+        page = self._page("bracket", canvas, len(bracket.pages), with_cursor)
         if self.game.room.phase != "playing":
             title = "Bracket"
         elif self._scoring.keeps_totals:
             title = "Bracket: cards and scores"
         else:
             title = "Bracket: cards"
-        canvas.panel(_paged(title, page, len(bracket.pages)))
+        self._pagers["bracket"].draw_panel(canvas, title)
         names = {member.id: member.name for member in self.game.room.members}
         bracket.draw(inside, page, names, self._cursor_table, self._watch)
 
-    def _page_with_cursor(self, bracket: Bracket) -> int | None:
-        for number, tables in enumerate(bracket.pages):
+    def _page_with_cursor(self, pages: list[list[TableSummary]]) -> int | None:
+        for number, tables in enumerate(pages):
             if any(table.table == self._cursor_table for table in tables):
                 return number
         return None
 
-    def _prompt(self) -> str:
+    def _prompt(self, before_command: str = " ") -> str:
         room, me = self.game.room, self.game.situation.me
         if room.paused:
             return pause_text(room.paused, self.game.situation)
         if self._projected or me is None:
-            return self._way_in()
+            return self._way_in(before_command)
         mine = next((row for row in room.standings if row.member == me.id), None)
         if room.phase == "lobby" or mine is None:
             return "You are checked in. Your table will appear here by itself."
@@ -178,52 +263,40 @@ class TournamentPage(GamePage):
             return f"You are out, in place {place} of {entrants}, with {points}."
         return f"You are in place {place} of {entrants}, with {points}."
 
-    def _way_in(self) -> str:
+    def _way_in(self, before_command: str) -> str:
         """The prompt of a projected board, which tells the room how to join."""
         room = self.game.room
         if room.phase == "over":
             return "The tournament is over."
         if self._progress.entry_open:
             command = " ".join(["unoflip join", *room.addresses[:1]])
+            words = "To enter (with the PIN), run:" if room.private else "To enter, run:"
+        else:
+            command = "unoflip join --watch"
+            words = "Entry is closed. To look on, run:"
             if room.private:
-                return f"To enter (with the PIN), run: {command}"
-            return f"To enter, run: {command}"
-        if room.private:
-            return "Entry is closed. To look on (with the PIN), run: unoflip join --watch"
-        return "Entry is closed. To look on, run: unoflip join --watch"
-
-    def _timed_page(self, canvas: Canvas, pages: int) -> int:
-        """The page to show of a list that turns its own pages."""
-        if pages > 1:
-            canvas.frame.expire_in(PAGE_SECONDS - canvas.frame.now % PAGE_SECONDS)
-        return int(canvas.frame.now // PAGE_SECONDS) % pages
+                words = "Entry is closed. To look on (with the PIN), run:"
+        return f"{words}{before_command}{command}"
 
     def _draw_entrants(self, canvas: Canvas) -> None:
         entrants = Entrants(self.game.room, self.game.situation.member, canvas)
-        self._pages = entrants.pages
-        if self._turned_page is not None:
-            self._shown_page = self._turned_page % self._pages
-        elif self._projected:
-            self._shown_page = self._timed_page(canvas, self._pages)
-        else:
-            self._shown_page = entrants.viewers_page
-        panel = canvas.panel(_paged(entrants.title, self._shown_page, self._pages))
-        entrants.draw(panel, self._shown_page)
+        usual = None if self._projected else entrants.viewers_page
+        page = self._page("entrants", canvas, entrants.pages, usual)
+        entrants.draw(self._pagers["entrants"].draw_panel(canvas, entrants.title), page)
 
     def _draw_tables(self, canvas: Canvas) -> None:
-        tables, theme = self._tables, canvas.theme
+        theme, rows = canvas.theme, canvas.height - 2
+        tables = [part for table in self._tables for part in in_parts(table, rows - 1)]
         names = {member.id: member.name for member in self.game.room.members}
         height = max(len(table.members) for table in tables) + 1
         across = max((canvas.width - 2) // TABLE_WIDTH, 1)
-        size = across * max((canvas.height - 2) // height, 1)
-        pages = groups_of(len(tables), size)
-        page = self._cursor_place // size
-        if self._cursor_table is None:
-            page = self._timed_page(canvas, pages)
+        size = across * max(rows // height, 1)
+        pages = [tables[first : first + size] for first in range(0, len(tables), size)]
+        page = self._page("tables", canvas, len(pages), self._page_with_cursor(pages))
         title = "Tables: cards and scores" if self._scoring.keeps_totals else "Tables: cards"
-        panel = canvas.panel(_paged(title, page, pages))
+        panel = self._pagers["tables"].draw_panel(canvas, title)
         width = (panel.width + 2) // across
-        for index, table in enumerate(tables[page * size : (page + 1) * size]):
+        for index, table in enumerate(pages[page]):
             row, column = divmod(index, across)
             box = panel.area(column * width, row * height, width - 2, height)
             chosen = table.table == self._cursor_table
@@ -236,7 +309,3 @@ class TournamentPage(GamePage):
                 end = box.right(place + 1, f"{figures} ", style)
                 box.put(1, place + 1, fit(names[member], end - 2), style)
             box.on_click(partial(self._watch, table))
-
-
-def _paged(title: str, page: int, pages: int) -> str:
-    return f"{title} ({page + 1}/{pages})" if pages > 1 else title

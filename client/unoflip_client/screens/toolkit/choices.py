@@ -138,7 +138,9 @@ class Choices:
             row.area(end - 1, 0, 3, 1).on_click(partial(item.adjust, -1))
             row.area(row.width - 3, 0, 3, 1).on_click(partial(item.adjust, 1))
         elif item.value:
-            end = row.right(0, f"{fit(item.value, widest_value - 2)}   ")
+            # Among wrapped labels, a value needs its own ink.
+            style = area.theme.key if area.width < ONE_ROW_FROM and not selected else ""
+            end = row.right(0, f"{fit(item.value, widest_value - 2)}   ", style)
         else:
             end = row.width + 1
         if area.height == 1:
@@ -148,15 +150,15 @@ class Choices:
 
 
 def _height(item: Item, width: int) -> int:
-    """An item's rows. In a narrow list, a long label wraps and its value goes below it."""
+    """An item's rows. In a narrow list, a long label wraps, and its value may go below it."""
     if width >= ONE_ROW_FROM or item.is_heading:
         return 1
-    label_rows = len(wrap(item.label, width - INDENT))
+    label = wrap(item.label, width - INDENT)
     if not item.value:
-        return label_rows
+        return len(label)
     around_value = len(" ◄  ► ") if item.adjust else len("    ")
-    fits = INDENT + columns(item.label + item.value) + around_value <= width
-    return 1 if fits else label_rows + 1
+    fits = INDENT + columns(label[-1] + item.value) + around_value <= width
+    return len(label) if fits else len(label) + 1
 
 
 def _in_view(items: list[Item], cursor: int, width: int, height: int) -> range:

@@ -94,6 +94,8 @@ class Form(Dialog):
         below = 0
         if any(item.note for item in self._choices.items()):
             below = 5 if canvas.frame.is_narrow else 3
+        if current and current.note:
+            below = max(below, len(wrap(current.note, width)))
         rows = self._choices.rows(width, max(most - above - below, FEWEST_CHOICES))
         inside = self.draw_box(canvas, above + rows + below)
         above = max(inside.height - rows - below, 0)

@@ -24,15 +24,22 @@ STANDINGS = [Standing(0, "Ann", 562, 1), Standing(2, "Cy", 30, 2), Standing(1, "
 
 async def test_a_guest_sees_the_lobby_and_gets_ready():
     async with staged(room={"rules": Rules(stacking=True), "turn_time": 30}) as screen:
-        for text in ("Bo host", "unoflip join 192.0.2.7:47112", "Stacking: answer", "30 seconds"):
+        for text in ("Bo host", "v invite", "Stacking: answer", "30 seconds"):
             assert text in screen.text
         await screen.press("b", "o", "enter")
         assert screen.host.requests == [rq.Ready(True)]
 
 
 async def test_many_differences_are_listed_briefly():
-    async with staged(room={"rules": PRESETS["party"]}) as screen:
-        assert "Party (it changes" in screen.text and "jump in" in screen.text
+    async with staged(room=OWNER | {"rules": PRESETS["party"]}) as screen:
+        assert "• A 7 swaps hands " in screen.text and "• Jump in with an" in screen.text
+
+
+async def test_where_even_a_list_is_too_long_the_set_of_rules_is_named():
+    rules = structs.replace(PRESETS["party"], target=150)
+    async with staged(room=OWNER | {"rules": rules, "ssh_port": 47122}) as screen:
+        assert "• Set of rules: party" in screen.text
+        assert "• Points that end the match: 150" in screen.text
 
 
 @pytest.mark.parametrize(
@@ -50,7 +57,7 @@ async def test_many_differences_are_listed_briefly():
 )
 async def test_the_owner_runs_the_lobby(keys, request_):
     async with staged(room=OWNER) as screen:
-        assert screen.footer.rstrip().endswith("q quit")
+        assert "q quit" in screen.footer
         await screen.press(*keys)
         assert screen.host.requests == [request_]
 
@@ -76,7 +83,7 @@ async def test_the_end_of_a_round_shows_every_hand_and_the_sum():
         await screen.send("\r")
         assert "You win round 1!" in screen.text and "42 + 20 = 62" in screen.text
         assert re.search(r"1 Ann +went out +0 +\+62 +162", screen.text)
-        assert re.search(r"Bo +G2 W \(40\) +42", screen.text)
+        assert re.search(r"Bo +♣ green 2 +wild \(40\) +42", screen.text)
         assert rq.Ready() not in screen.host.requests
         await screen.press("enter")
         assert screen.host.requests[-1] == rq.Ready()

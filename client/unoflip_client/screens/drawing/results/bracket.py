@@ -3,7 +3,9 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from unoflip_client.screens.toolkit.canvas import Canvas, fit
+from msgspec import structs
+
+from unoflip_client.screens.toolkit.canvas import Canvas, fit, groups_of
 from unoflip_net.engine.scoring import Scoring
 from unoflip_protocol.messages.updates import TableSummary
 
@@ -29,7 +31,7 @@ class Bracket:
                 break
         self.pages: list[list[TableSummary]] = [[]]
         used = 0
-        for root in self._roots:
+        for root in (part for whole in self._roots for part in in_parts(whole, height)):
             if used and used + self._height(root) > height:
                 self.pages.append([])
                 used = 0
@@ -99,6 +101,21 @@ class Bracket:
             if canvas.width - x >= NARROWEST // 2:
                 style = theme.key if root.advancing else theme.dim
                 canvas.put(x, out, fit(_outcome(root, names), canvas.width - x), style)
+
+
+def in_parts(table: TableSummary, most_seats: int) -> list[TableSummary]:
+    """A table in even parts of at most so many seats, for a page that is too low for all of it."""
+    seats = len(table.members)
+    if seats <= most_seats:
+        return [table]
+    size = groups_of(seats, groups_of(seats, max(most_seats, 1)))
+    parts = [slice(first, first + size) for first in range(0, seats, size)]
+    return [
+        structs.replace(
+            table, members=table.members[part], scores=table.scores[part], cards=table.cards[part]
+        )
+        for part in parts
+    ]
 
 
 def seat_figures(table: TableSummary, place: int, scoring: Scoring) -> str:

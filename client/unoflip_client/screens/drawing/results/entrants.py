@@ -7,6 +7,7 @@ from unoflip_protocol.messages.updates import MemberView, RoomUpdate, TieBreak
 
 ENTRANT_WIDTH, WIDEST_ENTRANT = 25, 44
 TIE_BREAK_WIDTH = 8
+FEWEST_ROWS = 2  # of entrants; rather than have fewer, the tie-breaks and their legend go
 # Each tie-break's short name in a row, and its meaning in the legend.
 TIE_BREAKS = {
     "final": ("fin", "place in the final"),
@@ -43,7 +44,10 @@ class Entrants:
             self.title = "Standings"
         self._tie_breaks = {each.member: each for each in room.progress.tie_breaks}
         self._legend = _legend(list(self._tie_breaks.values()), canvas.width - 4)
-        self._height = canvas.height - 2 - len(self._legend)
+        if canvas.height - 2 - len(self._legend) < FEWEST_ROWS:
+            self._tie_breaks = {}
+            self._legend = []
+        self._height = max(canvas.height - 2 - len(self._legend), 1)
         column_width = ENTRANT_WIDTH + TIE_BREAK_WIDTH if self._tie_breaks else ENTRANT_WIDTH
         self._across = max((canvas.width - 2) // column_width, 1)
         self._page_size = self._height * self._across

@@ -6,6 +6,7 @@ from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit
 from unoflip_protocol.messages.updates import SheetLine, Standing, TableUpdate
 
 ROUND_WIDTH, TOTAL_WIDTH = 6, 8
+NARROW_TOTAL_WIDTH, NARROW_BELOW = 6, 50
 PLACE_WIDTH = 4  # with the spaces before and after the name
 SHORTEST_NAME, LONGEST_NAME = 9, 18
 ABSENT = " (absent)"
@@ -22,9 +23,13 @@ class ScoreSheet:
         if self._shows_wins:
             self._headings.append("Wins")
         longest = max(columns(row.name + _mark(row)) for row in table.standings)
-        self._left = PLACE_WIDTH + min(max(SHORTEST_NAME, longest), LONGEST_NAME)
-        right = TOTAL_WIDTH * len(self._headings)
+        self._total_width = NARROW_TOTAL_WIDTH if widest < NARROW_BELOW else TOTAL_WIDTH
+        right = self._total_width * len(self._headings)
         rounds = len(table.sheet) if self._scoreboard.scoring.keeps_totals else 0
+        # Names give way to two rounds, or to one where the mark of an absentee needs the room.
+        rounds_kept = 1 if any(row.absent for row in table.standings) else 2
+        room = widest - PLACE_WIDTH - right - min(rounds, rounds_kept) * ROUND_WIDTH
+        self._left = PLACE_WIDTH + max(SHORTEST_NAME, min(longest, LONGEST_NAME, room))
         self._shown = min(rounds, (widest - self._left - right) // ROUND_WIDTH)
         self.hidden = rounds - self._shown
         self.width = self._left + self._shown * ROUND_WIDTH + right
@@ -66,7 +71,8 @@ class ScoreSheet:
         self, canvas: Canvas, y: int, rounds: list[str], totals: list[str], style: str
     ) -> None:
         x = canvas.put(self._left, y, "".join(cell.rjust(ROUND_WIDTH) for cell in rounds), style)
-        canvas.put(x, y, "".join(cell.rjust(TOTAL_WIDTH) for cell in totals), style or "bold")
+        text = "".join(cell.rjust(self._total_width) for cell in totals)
+        canvas.put(x, y, text, style or "bold")
 
     def _draw_chart(self, canvas: Canvas, rounds: slice, colors: dict[int, str]) -> None:
         """Draw a bar for each round, as tall as the lead, in the colour of the leader below it."""

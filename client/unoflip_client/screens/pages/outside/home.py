@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Literal
 
 from unoflip_client.model.plan import Applicant, Hosting, Plan, lost_text
 from unoflip_client.profile import Profile
-from unoflip_client.screens.drawing.cards import LARGE, SMALL, draw_card
-from unoflip_client.screens.toolkit.canvas import Canvas
+from unoflip_client.screens.drawing.cards import LARGE, SHAPES, SMALL, draw_card
+from unoflip_client.screens.toolkit.canvas import Canvas, Span, width_of, wrap
 from unoflip_client.screens.toolkit.choices import Choices, Item, number_key
-from unoflip_client.screens.toolkit.dialogs import DIALOG_WIDTH, Question, confirm
+from unoflip_client.screens.toolkit.dialogs import DIALOG_WIDTH, FEWEST_CHOICES, Question, confirm
 from unoflip_client.screens.toolkit.field import Field
 from unoflip_client.screens.toolkit.keys import Key
 from unoflip_client.screens.toolkit.page import Page
 from unoflip_client.screens.toolkit.shell import Shell
+from unoflip_net.engine.cards import COLOR_OF
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import MAX_NAME, checked_name, clean
 
@@ -33,6 +34,9 @@ if TYPE_CHECKING:
 PATIENCE_SECONDS = 4  # before an empty list gives advice
 MOST_SAVED = 5
 MOST_LOST = 2
+NOTE_ROWS = 3
+LOGO_CARDS_FROM = 22  # rows
+_NAME = "U N O   F L I P"
 _LOGO = ("red 7", "yellow skip", "blue flip", "pink flip", "teal reverse", "orange draw_five")
 
 
@@ -249,25 +253,45 @@ class Home(Page):
         field = Field(MAX_NAME, applicant.name)
         self._shell.open(Question(self._shell, "Your name", "It is remembered.", field, answer))
 
+    def in_brief(self) -> str:
+        return self._message
+
     def draw(self, canvas: Canvas) -> None:
-        theme, current = canvas.theme, self._choices.current
+        if canvas.frame.is_compact:
+            self._draw_compact(canvas)
+            return
         size = LARGE if canvas.height >= 30 else SMALL
         sheet = canvas.middle(canvas.width, size[1] + 23)
-        left = (sheet.width - len(_LOGO) * (size[0] + 1) + 1) // 2
-        for place, face in enumerate(_LOGO):
-            draw_card(sheet.area(left + place * (size[0] + 1), 1, *size), face)
-        sheet.centre(size[1] + 2, "U N O   F L I P", theme.key)
-        below = sheet.area(
-            (sheet.width - DIALOG_WIDTH) // 2, size[1] + 4, DIALOG_WIDTH, sheet.height
-        )
-        self._choices.draw(below.area(0, 0, below.width, below.height - 3))
-        notes = below.area(1, below.height - 3, below.width, 3)
-        if current and current.note:
-            notes.paragraph(1, current.note, theme.dim)
-        elif self._message:
-            notes.paragraph(0, self._message, theme.key)
+        top = _draw_logo(sheet, size)
+        below = sheet.area((sheet.width - DIALOG_WIDTH) // 2, top, DIALOG_WIDTH, sheet.height)
+        self._choices.draw(below.area(0, 0, below.width, below.height - NOTE_ROWS))
+        notes = below.area(1, below.height - NOTE_ROWS, below.width, NOTE_ROWS)
+        current = self._choices.current
+        notes.paragraph(1 if current and current.note else 0, *self._note(canvas))
+
+    def _draw_compact(self, canvas: Canvas) -> None:
+        """Draw a small logo and the list, which gives way to the whole of the note below it."""
+        if canvas.height < LOGO_CARDS_FROM:
+            top = _draw_logo_in_a_row(canvas)
         else:
-            notes.paragraph(0, self._advice(canvas), theme.dim)
+            card_width = min((canvas.width + 1) // len(_LOGO) - 1, SMALL[0])
+            top = _draw_logo(canvas, (card_width, SMALL[1]))
+        width = min(canvas.width, DIALOG_WIDTH)
+        below = canvas.area((canvas.width - width) // 2, top, width, canvas.height)
+        text, style = self._note(canvas)
+        note_rows = max(len(wrap(text, width - 2)), NOTE_ROWS)
+        list_rows = max(below.height - note_rows, FEWEST_CHOICES)
+        self._choices.draw(below.area(0, 0, width, list_rows))
+        below.area(1, list_rows, width - 2, note_rows).paragraph(0, text, style)
+
+    def _note(self, canvas: Canvas) -> Span:
+        """What stands under the list: the chosen item's note, a message, or advice."""
+        current = self._choices.current
+        if current and current.note:
+            return current.note, canvas.theme.dim
+        if self._message:
+            return self._message, canvas.theme.key
+        return self._advice(canvas), canvas.theme.dim
 
     def _advice(self, canvas: Canvas) -> str:
         """What to try if no game shows, once there has been time to find one."""
@@ -281,6 +305,26 @@ class Home(Page):
             return ""
         missing = f'No game called "{clean(query)}" yet.' if query else "No game is nearby yet."
         return f"{missing} If there should be one, join by address, or run `unoflip doctor`."
+
+
+def _draw_logo(canvas: Canvas, size: tuple[int, int]) -> int:
+    """Draw cards of a size above the game's name, and return the row where the list begins."""
+    width, height = size
+    left = (canvas.width - len(_LOGO) * (width + 1) + 1) // 2
+    for place, face in enumerate(_LOGO):
+        draw_card(canvas.area(left + place * (width + 1), 1, width, height), face)
+    canvas.centre(height + 2, _NAME, canvas.theme.key)
+    return height + 4
+
+
+def _draw_logo_in_a_row(canvas: Canvas) -> int:
+    """Draw the game's name between the cards' colours, and return the row where the list begins."""
+    theme, half = canvas.theme, len(_LOGO) // 2
+    colors = [COLOR_OF[face] for face in _LOGO]
+    blocks = [(f" {SHAPES[color]} ", theme.card[color]) for color in colors]
+    spans = [*blocks[:half], (f"  {_NAME}  ", theme.key), *blocks[half:]]
+    canvas.spans((canvas.width - width_of(spans)) // 2, 1, spans)
+    return 3
 
 
 def _describe(game: NearbyGame) -> str:

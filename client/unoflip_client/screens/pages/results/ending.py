@@ -1,11 +1,22 @@
 """The end of a match: the winner, the score sheet, and what stood out."""
 
 from collections.abc import Callable
+from functools import partial
 
 from unoflip_client.model.play import ending
 from unoflip_client.model.room import readiness
 from unoflip_client.screens.drawing.animations import draw_confetti
+from unoflip_client.screens.drawing.bands import Band, stacked
 from unoflip_client.screens.drawing.results.score_sheet import ScoreSheet
+from unoflip_client.screens.pages.compact import (
+    Scroller,
+    blank_band,
+    bullets,
+    centred_band,
+    headline_band,
+    indented,
+    lines_band,
+)
 from unoflip_client.screens.pages.game import GameContext, GamePage
 from unoflip_client.screens.pages.results.scores import Scores
 from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, columns
@@ -15,6 +26,7 @@ from unoflip_protocol.messages.requests import Ready
 
 WIDEST = 140
 LOWEST_CHART, HIGHEST_CHART = 3, 10  # rows
+BORDER_ROWS = 2  # of the outline round the headline
 
 
 class Ending(GamePage):
@@ -25,6 +37,8 @@ class Ending(GamePage):
         self._hands_of: int | None = None  # the match whose last hands are on show instead
         self._rounds_back = 0  # how many rounds the sheet is scrolled back
         self._hidden = 0  # how many rounds don't fit
+        self._scroller = Scroller()
+        self._match: int | None = None  # the one that is scrolled
 
     def side(self) -> Side:
         return self.game.table.view.side
@@ -48,13 +62,18 @@ class Ending(GamePage):
         back = "standings" if game.room.kind == "tournament" else "lobby"
         keys = [Key("enter escape", back, game.settled(self._dismiss))]
         if readiness.occasion(game.situation):
-            keys.append(Key("r", "rematch", game.settled(self._rematch)))
+            is_asked = bool(readiness.rematch_askers(game.situation))
+            keys.append(Key("r", "rematch", game.settled(self._rematch), urgent=is_asked))
         keys.append(Key("s", "result" if self._shows_hands else "last hands", self._switch))
         if self._shows_hands:
             return keys + self._scores.keys()
         if self._hidden:
             keys += arrows("left right", "rounds", self._scroll)
-        return keys + game.replay_key() + game.common_keys()
+        return keys + self._scroller.keys() + game.replay_key() + game.common_keys()
+
+    def in_brief(self) -> str:
+        wish = readiness.rematch_text(readiness.rematch_askers(self.game.situation))
+        return f"{ending.headline(self.game.table)} {wish}".rstrip()
 
     def draw(self, canvas: Canvas) -> None:
         if self._shows_hands:
@@ -62,41 +81,60 @@ class Ending(GamePage):
             return
         game, table = self.game, self.game.table
         self.draw_header(canvas, right="RESULT")
-        body = canvas.area(0, 1, canvas.width, canvas.height - 5)
-        self._draw_result(body)
-        game.log.draw(canvas.area(1, canvas.height - 4, canvas.width - 2, 2))
-        bar = canvas.area(0, canvas.height - 2, canvas.width, 1)
-        self.draw_prompt(bar, *self._scores.prompt(canvas.theme))
+        body = self._scores.draw_surroundings(canvas)
+        if self._match != table.table:
+            self._match = table.table
+            self._rounds_back = 0
+            self._scroller.reset()
+        self._scroller.draw(body, partial(self._result, body), centred=True)
         if game.animated and table.view.winner is not None:
             draw_confetti(body, game.prompt_at)
 
-    def _draw_result(self, body: Canvas) -> None:
-        """Draw the headline, the chart, the sheet and the highlights.
+    def _result(self, body: Canvas, width: int) -> Band:
+        """The headline, the chart, the sheet and the highlights.
 
-        When rows are short, the border and the gaps go first, and then the highlights.
+        When rows are short, the border and the gaps go first. Then a large page drops highlights,
+        and a compact one drops the chart and scrolls.
         """
-        table, theme = self.game.table, body.theme
-        sheet = ScoreSheet(table, min(body.width - 2, WIDEST))
-        self._hidden = sheet.hidden
-        self._scroll(0)
+        table, is_compact = self.game.table, body.frame.is_compact
+        sheet = ScoreSheet(table, min(width - 2, WIDEST))
+        words = ending.headline(table)
+        headline = headline_band(words, width)
+        notes = [_highlight(note, body, width) for note in ending.highlights(table)]
         chart = LOWEST_CHART if sheet.has_chart else 0
-        spare = body.height - sheet.height - 2 - chart
-        notes = ending.highlights(table)[: max(spare, 0)]
-        spare -= len(notes)
-        gap = 1 if notes and spare > 0 else 0
-        border = 2 if spare >= 4 else 0  # the rows of the outline round the headline
-        if sheet.has_chart:
-            chart = min(chart + spare - gap - border, HIGHEST_CHART)
-        height = 2 + border + chart + sheet.height + gap + len(notes)
-        page = body.middle(body.width, height)
-        headline = f"   {ending.headline(table)}   "
-        banner = page.area(0, 0, page.width, 1 + border).middle(
-            columns(headline) + 2, 1 + border, theme.accent
-        )
-        if border:
-            banner.outline(DOUBLE)
-        banner.centre(border // 2, headline)
-        x = (page.width - sheet.width) // 2
-        sheet.draw(page.area(x, 2 + border, sheet.width, chart + sheet.height), self._rounds_back)
-        for y, note in enumerate(notes, height - len(notes)):
-            page.centre(y, note, theme.key)
+        spare = body.height - headline.rows - sheet.height - chart - 1
+        if not is_compact:
+            notes = notes[: max(spare, 0)]
+        spare -= sum(note.rows for note in notes)
+        if is_compact and spare < 0:
+            spare += chart
+            chart = 0
+        gap_above = 1 if spare >= 0 or not is_compact else 0
+        gap_below = 1 if notes and spare > 0 else 0
+        if spare >= 2 * BORDER_ROWS and headline.rows == 1:
+            headline = Band(1 + BORDER_ROWS, partial(_draw_framed, words))
+            spare -= BORDER_ROWS
+        if chart:
+            margins = 2 if is_compact and spare > 2 else 0  # rows, above and below it all
+            chart = min(chart + spare - gap_below - margins, HIGHEST_CHART)
+
+        def draw_sheet(canvas: Canvas) -> None:
+            self._hidden = sheet.hidden
+            self._scroll(0)
+            sheet.draw(canvas.middle(sheet.width, canvas.height), self._rounds_back)
+
+        figures = Band(max(chart, 0) + sheet.height, draw_sheet)
+        return stacked([headline, blank_band(gap_above), figures, blank_band(gap_below), *notes])
+
+
+def _highlight(sentence: str, body: Canvas, width: int) -> Band:
+    """A highlight. Where most take several rows, a bullet tells one from the next."""
+    if body.frame.is_narrow:
+        return indented(lines_band(bullets([sentence], width - 2, body.theme, body.theme.key)))
+    return centred_band(sentence, width, body.theme.key)
+
+
+def _draw_framed(headline: str, canvas: Canvas) -> None:
+    banner = canvas.middle(columns(headline) + 8, canvas.height, canvas.theme.accent)
+    banner.outline(DOUBLE)
+    banner.centre(1, headline)
