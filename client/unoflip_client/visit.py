@@ -65,6 +65,7 @@ class Visit:
         self.has_left = False
         self._session = session
         self._timer: Timer | None = None
+        self._running: asyncio.Task[str] | None = None
         session.listeners.append(self._hear)
 
     @classmethod
@@ -87,6 +88,13 @@ class Visit:
         from unoflip_client.connection.lesson_session import LessonSession
 
         return cls(profile, LessonSession(applicant, lesson, clock, pace), "person", clock, lesson)
+
+    def start(self, ask: Ask) -> asyncio.Task[str]:
+        """The task of `run`. A front end that takes over from another gets the same task."""
+        self._ask = ask
+        if self._running is None:
+            self._running = asyncio.create_task(self.run(lambda question: self._ask(question)))
+        return self._running
 
     async def run(self, ask: Ask | None = None) -> str:
         """Stay until the game ends, putting any question at the door to `ask`.

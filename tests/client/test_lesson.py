@@ -17,18 +17,21 @@ from unoflip_client.plain import visiting as plain
 from unoflip_client.plain.commands.dispatch import Commands
 from unoflip_client.plain.console import Console
 from unoflip_client.screens import visiting as screens
+from unoflip_client.screens.drawing.cards import KINDS, color_label
+from unoflip_net.engine.cards import KIND_OF, spoken
 
 FINISHED = "That is the whole game."
-PROMPT_ROW = 15
 LINES = "r7, g2, draw, wild green, green skip, reverse, flip, challenge, pink +5 uno, o8"
 ANY_KEY = [*sorted(set(KEYS) - {"ctrl-c"}), *"12678srf+wgdpucjxahtbl?m 你"]
 
 
 @asynccontextmanager
-async def on_screen(name="Ann", auto_uno=False):
+async def on_screen(name="Ann", auto_uno=False, size=(80, 24)):
     profile = own_profile()
     profile.settings.auto_uno = auto_uno
-    async with terminal(lambda shell: screens.learn(shell, profile, Applicant(name), "")) as screen:
+    async with terminal(
+        lambda shell: screens.learn(shell, profile, Applicant(name), ""), size
+    ) as screen:
         await screen.shows("Step 1 of")
         screen.lesson = screen.shell.pages[0]._game.client.lesson
         yield screen
@@ -36,7 +39,7 @@ async def on_screen(name="Ann", auto_uno=False):
 
 async def obey(screen):
     """Press the key that the prompt names, and let the others play."""
-    key = re.search(r"[Pp]ress (Enter|.)", screen.lines[PROMPT_ROW])[1]
+    key = re.findall(r"(?:: press|then press|^ Press(?= Enter)) (Enter|.)", screen.text, re.M)[-1]
     await screen.press(key.lower())
     await screen.drawn()
     while screen.lesson.others_are_due:
@@ -49,7 +52,7 @@ async def test_the_full_screen_to_its_end(home, name, auto_uno):
         read, prompts = set(), ""
         while not screen.task.done():
             heading, text, _ = screen.lesson.coaching
-            prompts += screen.lines[PROMPT_ROW]
+            prompts += screen.text
             if heading in screen.text and text in " ".join(screen.text.replace("│", "").split()):
                 read.add(heading)
             if screen.lesson.is_over:
@@ -63,6 +66,25 @@ async def test_the_full_screen_to_its_end(home, name, auto_uno):
     assert not home.exists()
 
 
+@pytest.mark.parametrize("size", [(40, 20), (40, 30), (60, 20), (80, 16), (80, 24), (120, 40)])
+async def test_no_step_hides_its_evidence_and_enter_always_takes_its_move(size):
+    async with on_screen(auto_uno=True, size=size) as screen:
+        game = screen.shell.pages[0]._game
+        while not screen.lesson.is_over:
+            view, words = game.table.view, " ".join(screen.text.replace("│", "").split())
+            if "Read the verdict" not in words:
+                assert screen.lesson.coaching.text in words
+            kind = KINDS[KIND_OF[view.top]]
+            assert kind.short in words or spoken(view.top).upper() in words
+            assert color_label(view.color) in words and "Bo" in words and "Cy" in words
+            if "The backs" in words:
+                assert re.search(r"♠7|│7 .*\n.*[│└]♠", screen.text)
+            await screen.press("enter")
+            assert "not in this lesson" not in screen.text
+            while screen.lesson.others_are_due:
+                await screen.wait(screens.LESSON_PACE)
+
+
 async def test_nothing_vanishes_before_a_slow_reader_has_had_it():
     async with on_screen() as screen:
         for key, words in ("6", "it needs red or a 3"), ("d", "not in this lesson"):
@@ -74,8 +96,7 @@ async def test_nothing_vanishes_before_a_slow_reader_has_had_it():
         assert "Hint: play red 7." in screen.text
         while "A challenge" not in screen.text:
             await obey(screen)
-        assert "W+C" in screen.text  # the card that the coach talks about
-        await screen.press("enter", "x")
+        await screen.press("x")
         await screen.wait(3600)
         assert "It was a bluff." in screen.text
         await screen.press("enter", "+")

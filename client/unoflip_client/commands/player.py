@@ -6,7 +6,7 @@ Each turns its flags into a Plan, and hands that to a front end.
 import os
 import sys
 from contextlib import AbstractContextManager, nullcontext, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -29,6 +29,9 @@ from unoflip_net.config.settings import has_saved_name, load_settings
 from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage import paths
+
+if TYPE_CHECKING:
+    from unoflip_client.visit import Visit
 
 playing_flags = combine(
     click.option("--name", type=NAME, help="Your name at the table."),
@@ -162,6 +165,12 @@ def has_terminal() -> bool:
     return has_person() and os.environ.get("TERM") != "dumb"
 
 
+async def _carry_on_in_plain(visit: "Visit") -> str:
+    from unoflip_client.plain.app import carry_on
+
+    return await carry_on(visit)
+
+
 def _play(
     start: Start, flags: dict[str, Any], hosting: Hosting | None = None, query: str | None = None
 ) -> int:
@@ -174,7 +183,7 @@ def _play(
         from unoflip_client.screens.terminal.process import NoScreen
 
         with suppress(NoScreen):
-            return run_screens(plan, profile)
+            return run_screens(plan, profile, _carry_on_in_plain)
     from unoflip_client.plain.app import run_plain
 
     return run_plain(plan, profile)

@@ -18,8 +18,10 @@ from unoflip_client.model.room.invitations import WAY_OUT, WAY_OUT_OF_A_PIPE, wa
 from unoflip_client.model.room.leaving import seat_is_void
 from unoflip_client.plain import tournament
 from unoflip_client.plain import visiting as plain
+from unoflip_client.plain.console import Console
 from unoflip_client.profile import Profile
 from unoflip_client.screens import visiting as screens
+from unoflip_client.screens.toolkit.page import PlainWanted
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.visit import Visit
 from unoflip_net.config.settings import Settings
@@ -101,17 +103,27 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
             return
         self._visit = visit = self._new_visit()
         if self._terminal.can_draw and "plain" not in self._command_words:
-            self._reader = GuestDisplay(self._terminal, self._redraws)
-            shell = Shell(visit.profile.settings, self._reader)
-            stay = shell.run(partial(screens.stay, visit=visit))
+            self._reader = display = GuestDisplay(self._terminal, self._redraws)
+            stay = self._stay_on_screen(display, visit)
         else:
             if self._command_words == {"watch"} and not self._terminal.is_raw:
                 self._terminal.write("For the full screen, add -t to the ssh command.\n")
-            lines = EditedLines if self._terminal.is_raw else PipedLines
-            self._reader = lines(self._terminal)
-            stay = plain.stay(self._reader.console, visit)
+            stay = plain.stay(self._open_console(), visit)
         self._staying = asyncio.create_task(stay)
         self._goodbye = asyncio.create_task(self._say_goodbye_after(self._staying, visit))
+
+    async def _stay_on_screen(self, display: GuestDisplay, visit: Visit) -> str:
+        try:
+            return await Shell(visit.profile.settings, display).run(
+                partial(screens.stay, visit=visit)
+            )
+        except PlainWanted:
+            return await plain.stay(self._open_console(), visit)
+
+    def _open_console(self) -> Console:
+        lines = EditedLines if self._terminal.is_raw else PipedLines
+        self._reader = reader = lines(self._terminal)
+        return reader.console
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         if isinstance(self._reader, GuestDisplay | EditedLines):
@@ -159,7 +171,7 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
             staying.cancel()
             ending.cancel()
             await asyncio.wait([staying])
-        lines, status = _closing(staying, visit)
+        lines, status = _closing(staying, visit, had_screen=isinstance(self._reader, GuestDisplay))
         self._terminal.write("".join(f"{line}\n" for line in lines if line))
         self._channel.exit(status)
 
@@ -168,11 +180,13 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
             self._channel.write(data)
 
 
-def _closing(stay: asyncio.Task[str], visit: Visit) -> tuple[list[str], int]:
+def _closing(stay: asyncio.Task[str], visit: Visit, *, had_screen: bool) -> tuple[list[str], int]:
     """The last lines on the guest's terminal, and ssh's exit code."""
     situation, room = visit.situation, visit.situation.room
-    if room and room.phase == "over" and room.progress:  # the standings' screen ends with the host
-        standings = tournament.standings_lines(room, situation.member, tournament.LEADERS)
+    if room and room.phase == "over" and room.progress:
+        standings = []
+        if had_screen:  # it ends with the host, while plain mode's lines stay
+            standings = tournament.standings_lines(room, situation.member, tournament.LEADERS)
         return [*standings, room.progress.headline], 0
     code = way_back(situation)
     if stay.cancelled() and room is None:

@@ -13,7 +13,6 @@ from unoflip_client.model.play.moves import Moves
 from unoflip_client.model.room import readiness
 from unoflip_client.model.room.advice import LonelyLobby
 from unoflip_client.model.room.entry import Entry, Operator
-from unoflip_client.model.room.invitations import guest_briefing
 from unoflip_client.model.room.moving import Moving
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.rules import Rules, differences
@@ -97,11 +96,8 @@ class Client:
                 self._last_seen = table_before or self._last_seen
                 self.moving.new_connection()
                 self._reconnected_unattended = not is_first_visit
-                briefing = guest_briefing(
-                    situation, is_first=is_first_visit, has_new_code=bool(news.code)
-                )
-                if briefing:
-                    outputs.append(Said(None, briefing, prominent=True))
+                if is_first_visit and situation.applicant.way_out:
+                    outputs.append(Said(None, situation.applicant.way_out, prominent=True))
             case HostChanged():
                 self._host_has_changed = True
             case Reply():

@@ -10,7 +10,7 @@ from unoflip_client.model.play.moves import forced_action
 from unoflip_client.model.play.narration import called, speaker_tag
 from unoflip_client.model.play.prompts import NO_HOST, pause_wording, prompt_text
 from unoflip_client.model.room import pacing, readiness
-from unoflip_client.model.room.invitations import invitation_lines, is_inviter, missing_text
+from unoflip_client.model.room.invitations import invitation_lines, is_inviter, missing_text, way_back
 from unoflip_client.model.room.offers import absence_text
 from unoflip_client.plain import describe, ending, tournament
 from unoflip_client.plain.console import Console
@@ -19,7 +19,7 @@ from unoflip_client.visit import Visit
 from unoflip_net.engine.events import Dealt, Flipped, Played, Swapped
 from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import in_sentence, with_article
-from unoflip_protocol.messages.updates import PauseCause, RoomUpdate, Said, TableUpdate
+from unoflip_protocol.messages.updates import PauseCause, RoomUpdate, Said, TableUpdate, Welcome
 
 KEPT_ENTRIES = 500
 REMINDER_SECONDS = 60  # while the host is out of reach
@@ -51,6 +51,8 @@ class Announcer:
             case Meanwhile(lines):
                 self._say("Meanwhile:", *(f"  {line}" for line in lines))
                 self.log += map(str, lines)
+            case Welcome(code=code) if code:
+                self._say(way_back(self._situation))
             case Advice(text) | NotSaved(text):
                 self._say(text)
             case Said(name, text):
@@ -62,6 +64,12 @@ class Announcer:
             case TableUpdate():
                 self._on_table(news)
         self.say_any_new_offer()
+
+    def catch_up(self) -> None:
+        """Say how things stand in a visit that the full screen began."""
+        for news in (self._situation.room, self._situation.table):
+            if news:
+                self.on_news(news)
 
     def say_any_new_offer(self) -> None:
         offer, lost = self._moving.offer, self._situation.lost

@@ -1,7 +1,8 @@
 """The way into the plain game."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from unoflip_client.connection.nearby import find_target
@@ -44,10 +45,22 @@ def run_plain_replay(replay: Replay) -> int:
     return _run(partial(step_through, replay))
 
 
+async def carry_on(visit: Visit) -> str:
+    """Go on with a visit that the full screen began. Returns a closing sentence."""
+    with _own_console() as console:
+        return await stay(console, visit)
+
+
+@contextmanager
+def _own_console() -> Iterator[Console]:
+    console = open_console()
+    with on_signals(console.stop, "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        yield console
+
+
 def _run(program: Callable[[Console], Awaitable[None]]) -> int:
     async def main() -> None:
-        console = open_console()
-        with on_signals(console.stop, "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        with _own_console() as console:
             await program(console)
 
     run_loop(main())

@@ -16,7 +16,7 @@ from unoflip_client.model.sentences import Wording
 from unoflip_client.profile import Profile
 from unoflip_client.screens.pages.outside.home import Home
 from unoflip_client.screens.pages.outside.welcome import wants_lesson, welcome
-from unoflip_client.screens.terminal.process import run_in_terminal
+from unoflip_client.screens.terminal.process import InPlain, run_in_terminal
 from unoflip_client.screens.toolkit.page import Waiting
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.config.settings import Settings
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from unoflip_client.model.learning.replay import Replay
 
 
-def run_screens(plan: Plan, profile: Profile) -> int:
-    return run_in_terminal(profile.settings, partial(follow, plan, profile))
+def run_screens(plan: Plan, profile: Profile, in_plain: InPlain) -> int:
+    return run_in_terminal(profile.settings, partial(follow, plan, profile), in_plain)
 
 
 def run_lesson(applicant: Applicant, profile: Profile) -> int:
@@ -52,6 +52,7 @@ async def follow(plan: Plan, profile: Profile, shell: Shell) -> str:
     closing = ""
     if offers_lesson(plan) and await wants_lesson(shell):
         closing = await _learn(profile, plan.applicant, after_lesson(plan), shell)
+    plan.ask_name = False  # plain mode may take the plan over from here
     if plan.start == "host":
         return await _host(shell, profile, plan.applicant, plan.hosting)
     while choice := await Home(shell, plan, profile, closing).choose(meanwhile=_game_screens):

@@ -15,7 +15,7 @@ from unoflip_client.screens.pages.router import Router
 from unoflip_client.screens.toolkit.choices import Item
 from unoflip_client.screens.toolkit.dialogs import Finder, Menu, Question
 from unoflip_client.screens.toolkit.field import Field
-from unoflip_client.screens.toolkit.page import Waiting
+from unoflip_client.screens.toolkit.page import PlainWanted, Waiting
 from unoflip_client.screens.toolkit.shell import NOTICE_SECONDS, Shell
 from unoflip_client.visit import Visit
 from unoflip_net.text import MAX_PIN, checked
@@ -43,25 +43,35 @@ async def learn(shell: Shell, profile: Profile, applicant: Applicant, next_step:
 
 
 async def stay(shell: Shell, visit: Visit) -> str:
-    """Show a visit until it ends or the player quits. Returns a closing sentence."""
+    """Show a visit until it ends or the player quits. Returns a closing sentence.
+
+    If the player asks for plain mode, this raises PlainWanted and leaves the visit running.
+    """
     game = GameContext(shell, visit)
     router = Router(game)
     shell.show(router)
-    running = asyncio.create_task(visit.run(partial(_ask, shell, router)))
+    running = visit.start(partial(_ask, shell, router))
+    quitting, plain_wanted = game.menu.quitting, game.plain_wanted
     try:
-        endings: list[asyncio.Future[Any]] = [running, game.menu.quitting]
-        await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
-        if not running.done():
-            shell.show(Waiting("Leaving…", shell.exit))
-            return await visit.leave(close_host=game.menu.quitting.result())
-        closing, room = running.result(), visit.situation.room
-        if room and room.phase == "over":
-            await game.menu.quitting  # the standings stay until then
-        return closing
+        await _first_of(running, quitting, plain_wanted)
+        room = visit.situation.room
+        if running.done() and not running.exception() and room and room.phase == "over":
+            await _first_of(quitting, plain_wanted)  # the standings stay until then
+        if plain_wanted.done():
+            raise PlainWanted(visit)
+        if running.done():
+            return running.result()
+        shell.show(Waiting("Leaving…", shell.exit))
+        return await visit.leave(close_host=quitting.result())
     finally:
         router.stop()
-        running.cancel()
-        await asyncio.gather(running, return_exceptions=True)
+        if not plain_wanted.done():
+            running.cancel()
+            await asyncio.gather(running, return_exceptions=True)
+
+
+async def _first_of(*endings: asyncio.Future[Any]) -> None:
+    await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
 
 
 async def _ask(shell: Shell, router: Router, question: entry.Question) -> str | None:

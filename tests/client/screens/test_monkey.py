@@ -10,7 +10,7 @@ from unoflip_net.config.settings import Settings
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import PRESETS
 
-ANY_KEY = [*(set(KEYS) - {"ctrl-c"}), *"123789srf+wdpucjxatbl?m 你"]
+ANY_KEY = [*(set(KEYS) - {"ctrl-c"}), *"123789srf+wducjxatbl?m. 你"]
 STEPS = 120
 
 
@@ -24,8 +24,8 @@ async def mash(seed, steps):
             x, y = rng.randint(1, screen.screen.columns), rng.randint(1, screen.screen.lines - 1)
             click = f"\x1b[<0;{x};{y}M"
             await screen.press(rng.choice([rng.choice(sorted(ANY_KEY)), click, "enter", "escape"]))
-            if rng.random() < 0.03:
-                await screen.resize(rng.randint(78, 130), rng.randint(23, 40))
+            if rng.random() < 0.1:
+                await screen.resize(rng.randint(36, 130), rng.randint(14, 40))
             if screen.host._status == "ended":  # it may have quit, but a crash is raised here
                 assert "game" in await screen.closed()
                 break

@@ -94,9 +94,9 @@ STEPS = (
     ),
     Step(
         "A challenge",
-        "This is the dark side. {left} put a wild draw color on teal 9, to make you draw until"
-        " pink comes. That is a bluff if another card fitted, and {left} still holds the teal 7"
-        " that you saw. A bluffer who is challenged draws instead.",
+        "This is the dark side. {left} put a wild draw color on teal 9: you must draw until pink"
+        " comes. It is a bluff if a card fitted, and you saw {left}'s teal 7. A challenged bluffer"
+        " draws instead.",
         Scripted(do="challenge"),
         "{left}'s teal 7 fitted, so it is a bluff.",
     ),

@@ -108,13 +108,3 @@ def way_back(situation: Situation) -> str:
         return ""
     code = in_halves(situation.code)
     return f"To get your seat back, connect and give this code as your name: {code}"
-
-
-def guest_briefing(situation: Situation, *, is_first: bool, has_new_code: bool) -> str:
-    """What an ssh guest is told on being welcomed."""
-    sentences = []
-    if situation.applicant.way_out and is_first:
-        sentences.append(situation.applicant.way_out)
-    if has_new_code:
-        sentences.append(way_back(situation))
-    return " ".join(sentences)

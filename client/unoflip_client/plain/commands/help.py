@@ -21,7 +21,8 @@ ASKING = (
 )
 AT_THE_TABLE = (
     "At the table:",
-    "  say TEXT, ready, unready, pause, save (keep these rules as yours), quit.",
+    "  say TEXT, quick (ready-made chat lines).",
+    "  ready, unready, pause, save (keep these rules as yours), quit.",
     "  Other laptops: invite (how to join), code (to move your seat),"
     " claim NAME (ask for an empty seat), takeover (when the host is lost).",
     "  If this laptop has later rounds than the table: takeover (go on from them), or discard.",

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Literal
 
+from unoflip_client.model.chat import READY_LINES
 from unoflip_client.model.plan import SPEEDS
 from unoflip_client.model.room import invitations, moving, pacing, readiness, renaming
 from unoflip_client.model.room.leaving import ways_out
@@ -36,6 +37,7 @@ class Running(Group):
         self._on_yes: Callable[[], Awaitable[None]] | None = None  # of the open question
         self.with_text = {
             "say": self._chat,
+            "quick": self._quick_chat,
             "name": self._rename,
             "watch": self._watch,
             "set": self._set_rule,
@@ -168,6 +170,15 @@ class Running(Group):
     async def _seat_code(self) -> None:
         reply = await agreed(self._visit.send(rq.SeatCode()))
         self._say(moving.code_text(self._situation, reply.code or ""))
+
+    async def _quick_chat(self, number: str) -> None:
+        """Say a ready-made line, or list them."""
+        lines = {str(place): line for place, line in enumerate(READY_LINES, 1)}
+        if number in lines:
+            await self._chat(lines[number])
+        else:
+            self._say(*(f"  {place}: {line}" for place, line in lines.items()))
+            self._say("Type quick and a number to say that line.")
 
     async def _chat(self, text: str) -> None:
         if not 0 < len(text) <= MAX_CHAT:

@@ -6,7 +6,7 @@ from random import Random
 
 from unoflip_client.model.play.narration import called
 from unoflip_client.screens.drawing.cards import chip
-from unoflip_client.screens.drawing.layout import Places
+from unoflip_client.screens.drawing.layout.places import Places
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, splice
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine import events as ev
@@ -38,7 +38,7 @@ class Animation:
         for event in self.update.events:
             if isinstance(event, ev.Played):
                 card = chip(event.face, canvas.theme)
-                _fly(canvas, card, places.plates[event.seat], places.discard, age)
+                _fly(canvas, card, places.plates[event.seat], places.piles.discard, age)
             elif isinstance(event, ev.Drew) and event.count and event is draws[0]:
                 # A failed challenge draws twice, and that is one penalty.
                 whole = ev.Drew(event.seat, sum(draw.count for draw in draws), event.cause)
@@ -108,7 +108,7 @@ def _draw_cards(canvas: Canvas, places: Places, event: ev.Drew, age: float) -> i
     back = ("░░░", canvas.theme.accent)
     for card in range(drawn):
         card_age = age - card * _interval(event)
-        _fly(canvas, back, places.draw_pile, places.plates[event.seat], card_age)
+        _fly(canvas, back, places.piles.draw_pile, places.plates[event.seat], card_age)
     return drawn
 
 

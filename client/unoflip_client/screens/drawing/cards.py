@@ -4,13 +4,21 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from unoflip_client.screens.toolkit.canvas import DOUBLE, SINGLE, Canvas, Span, columns, remembered
+from unoflip_client.screens.toolkit.canvas import (
+    DOUBLE,
+    SINGLE,
+    Canvas,
+    Span,
+    columns,
+    first_fitting,
+    remembered,
+)
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, Color, Face, Side, spoken
 
 HUGE, LARGE, SMALL = (17, 11), (11, 7), (9, 5)  # columns and rows
 SLIM_WIDTH = 5  # the least that has edges beside a large numeral
-BARE_WIDTH = 3  # of a card that is only as wide as its numeral
+BARE_WIDTH = 3  # of a card that has only its short name and its shape
 OUTLINED_FROM = 7  # the least width of a card that has an outline
 _OTHER_SIDE: dict[Side, Side] = {"light": "dark", "dark": "light"}
 
@@ -108,7 +116,11 @@ def labels(face: Face) -> list[str]:
 
 def label_within(face: Face, width: int) -> str:
     """The longest name for a card that fits so many columns, or else the shortest."""
-    return next((label for label in labels(face) if len(label) <= width), labels(face)[-1])
+    return first_fitting(labels(face), width)
+
+
+def chips_width(faces: Sequence[Face]) -> int:
+    return sum(len(labels(face)[-1]) + 1 for face in faces) - 1
 
 
 def draw_chips(canvas: Canvas, faces: Sequence[Face], muted: bool) -> None:
@@ -119,17 +131,18 @@ def draw_chips(canvas: Canvas, faces: Sequence[Face], muted: bool) -> None:
         if x + len(text) > canvas.width and y + 1 < canvas.height:
             x, y = 0, y + 1
         more = f" …{len(faces) - place - 1}" if place + 1 < len(faces) else ""
-        if y + 1 >= canvas.height and x + columns(text + more) > canvas.width:
+        needed = min(columns(text + more), chips_width(faces[place:]))
+        if y + 1 >= canvas.height and x + needed > canvas.width:
             canvas.put(x, y, f"…{len(faces) - place}", canvas.theme.dim)
             return
         x = canvas.put(x, y, text, style) + 1
 
 
 def draw_mini(canvas: Canvas, face: Face, muted: bool) -> None:
-    """Draw a card in three columns by two rows, for a hand of dozens."""
+    """Draw a card in three columns and two rows or more, for a large hand."""
     color, style = COLOR_OF[face], _paper(face, canvas.theme, muted)
     canvas.put(0, 0, KINDS[KIND_OF[face]].short.center(3), style)
-    canvas.put(0, 1, _color_mark(color).center(3), style)
+    canvas.put(0, canvas.height - 1, _color_mark(color).center(3), style)
 
 
 @remembered
@@ -156,12 +169,15 @@ def draw_card(
 ) -> None:
     """Fill the canvas, which is at least BARE_WIDTH by five, with a card."""
     theme, color, kind = canvas.theme, COLOR_OF[face], KINDS[KIND_OF[face]]
+    if canvas.width < SLIM_WIDTH:
+        canvas.fill(" ", _paper(face, theme, muted))
+        draw_mini(canvas.area(0, 1, canvas.width, canvas.height - 2), face, muted)
+        return
     card = _draw_blank(canvas, face, muted, selected)
     side = _OTHER_SIDE[theme.side] if back else theme.side
     colors = COLORS[side]  # that a wild shows
     border = 1 if card.height > SMALL[1] else 0  # a low card has its words in its border
-    edge = 1 if card.width >= SLIM_WIDTH else 0
-    inside = card.area(edge, border, card.width - 2 * edge, card.height - 2 * border)
+    inside = card.area(1, border, card.width - 2, card.height - 2 * border)
     inside.put(0, 0, kind.short)
     middle = inside.area(0, 1, inside.width, inside.height - 2)
     if face == "wild" and not (theme.colorless or canvas.frame.ascii):
@@ -195,8 +211,6 @@ def _draw_blank(canvas: Canvas, face: Face, muted: bool, selected: bool) -> Canv
     """Draw a card's paper and edge, and return the card."""
     theme, width, height = canvas.theme, canvas.width, canvas.height
     card = canvas.area(0, 0, width, height, _paper(face, theme, muted))
-    if width < SLIM_WIDTH:
-        return card
     if selected or width >= OUTLINED_FROM or (muted and not theme.has_tints):
         card.outline(DOUBLE if selected else SINGLE)
     elif canvas.frame.ascii:

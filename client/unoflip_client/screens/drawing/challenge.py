@@ -1,13 +1,16 @@
 """A challenge: the hand as cards, the one that decides it, the verdict and the penalty."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 from unoflip_client.model.play.challenges import Challenge
 from unoflip_client.model.play.narration import challenge_story
-from unoflip_client.screens.drawing.cards import LARGE, SMALL
-from unoflip_client.screens.drawing.hand import draw_hand
-from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, columns, fit
+from unoflip_client.screens.drawing.bands import Band, sentence_band, stacked
+from unoflip_client.screens.drawing.cards import LARGE, SMALL, chip, draw_chips
+from unoflip_client.screens.drawing.hand import HandRows, draw_hand
+from unoflip_client.screens.toolkit.canvas import DOUBLE, Canvas, columns, fit, wrap
+from unoflip_client.screens.toolkit.dialogs import flow
 from unoflip_net.engine import events as ev
 from unoflip_net.engine.view import HeldCard
 from unoflip_protocol.messages.updates import TableUpdate
@@ -18,6 +21,7 @@ HAND_SECONDS, VERDICT_SECONDS = 10, 4  # how long it stays, with a hand to read 
 TEXT_ROWS = 4  # with the border
 LARGE_CARDS_FROM = 36  # rows of the window
 WIDEST = 120
+MOST_CHIP_ROWS = 2
 
 
 @dataclass
@@ -28,6 +32,7 @@ class Showdown:
     update: TableUpdate
     began: float
     waits: bool = False  # until it is closed
+    _hand_rows: HandRows = field(default_factory=HandRows)
 
     @property
     def ends(self) -> float:
@@ -43,11 +48,32 @@ class Showdown:
         )
         return moved or (later.table, later.round) != (self.update.table, self.update.round)
 
-    def height(self, window: Canvas) -> int:
+    def band(self, window: Canvas, *, animated: bool) -> Band:
         card = LARGE if window.height >= LARGE_CARDS_FROM else SMALL
-        return TEXT_ROWS + card[1] + 1 if self.challenge.hand else TEXT_ROWS
+        rows = TEXT_ROWS + card[1] + 1 if self.challenge.hand else TEXT_ROWS
+        return Band(rows, partial(self._draw, animated=animated))
 
-    def draw(self, band: Canvas, animated: bool) -> None:
+    def slim_band(self, window: Canvas, most_rows: int) -> Band:
+        """The challenge in words, with the hand as chips. The opening goes if rows are short."""
+        theme, challenge, width = window.theme, self.challenge, window.width
+        story = challenge_story(challenge, self.update)
+        window.frame.expire_in(self.ends - window.frame.now)
+        bands = [sentence_band(str(story.opening), width, theme.key)]
+        if challenge.hand:
+            rows = len(flow([chip(face, theme) for face in challenge.hand], width - 2))
+            bands.append(Band(min(rows, MOST_CHIP_ROWS), self._draw_chips))
+        bands.append(sentence_band(str(story.finding), width, ""))
+        verdict = theme.alert if challenge.bluff else theme.accent
+        lines = wrap(f"{story.verdict} {story.penalty}", width - 2)
+        bands.append(Band(len(lines), lambda canvas: canvas.banner(0, lines, verdict)))
+        whole = stacked(bands)
+        return whole if whole.rows <= most_rows else stacked(bands[1:])
+
+    def _draw_chips(self, canvas: Canvas) -> None:
+        canvas = canvas.area(0, 0, canvas.width, canvas.height, canvas.theme.panel)
+        draw_chips(canvas.area(1, 0, canvas.width - 2, canvas.height), self.challenge.hand, False)
+
+    def _draw(self, band: Canvas, animated: bool) -> None:
         theme, frame, challenge = band.theme, band.frame, self.challenge
         story = challenge_story(challenge, self.update)
         beats: float = VERDICT_BEAT
@@ -79,4 +105,4 @@ class Showdown:
         hand = [HeldCard(place, face) for place, face in enumerate(faces)]
         pointed = faces.index(deciding) if deciding and decided else None
         raised = None if pointed is None else [pointed]
-        draw_hand(canvas, hand, raised, pointed, lambda _: None)
+        draw_hand(canvas, hand, raised, pointed, lambda _: None, self._hand_rows)

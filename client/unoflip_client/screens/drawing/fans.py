@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from unoflip_client.screens.drawing.cards import (
+    SHAPES,
     SLIM_WIDTH,
     SMALL,
-    chip,
+    chips_width,
     draw_card,
     draw_chips,
     draw_covered,
@@ -28,22 +29,19 @@ def draw_fan(canvas: Canvas, held: SeatView) -> None:
     pitch = (canvas.width - 1) // len(cards)  # the columns from one card to the next
     if held.faces and (canvas.height < 3 or pitch < READABLE_PITCH):
         draw_chips(canvas, held.faces, muted=False)
-    elif canvas.height >= 3 and pitch:
+    elif canvas.height >= 3 and pitch > 1:
         end = _draw_cards(canvas, cards, pitch, backs=not held.faces)
         label = LABEL if held.backs and not held.faces else ""
         if canvas.width >= max(WORDY_FROM, end + len(LABEL)):
             canvas.put(end + 1, min(canvas.height, SMALL[1]) - 1, label, canvas.theme.dim)
         else:  # under the drooping ends, if there is such a row
             canvas.put(0, SMALL[1] + 1, label, canvas.theme.dim)
-    elif held.backs and canvas.width >= max(WORDY_FROM, _chips_width(canvas, held.backs)):
-        x = canvas.put(0, 0, LABEL, canvas.theme.dim)
+    elif held.backs and canvas.width >= chips_width(held.backs):
+        has_label = canvas.width >= max(WORDY_FROM, len(LABEL) + chips_width(held.backs))
+        x = canvas.put(0, 0, LABEL if has_label else "", canvas.theme.dim)
         draw_chips(canvas.area(x, 0, canvas.width, canvas.height), held.backs, muted=True)
     else:
         _draw_edges(canvas, cards)
-
-
-def _chips_width(canvas: Canvas, faces: Sequence[Face]) -> int:
-    return len(LABEL) + sum(len(chip(face, canvas.theme)[0]) + 1 for face in faces) - 1
 
 
 def _draw_cards(canvas: Canvas, cards: Sequence[Face | None], pitch: int, backs: bool) -> int:
@@ -70,10 +68,12 @@ def _draw_cards(canvas: Canvas, cards: Sequence[Face | None], pitch: int, backs:
 
 
 def _draw_edges(canvas: Canvas, cards: Sequence[Face | None]) -> None:
-    """Draw only a stroke for each card, in its colour."""
+    """Draw only each card's shape, or W for a wild, or a stroke for a card that is hidden."""
     theme = canvas.theme
     for place, face in enumerate(cards):
         y, x = divmod(place, canvas.width or 1)
-        canvas.put(x, y, "▌", theme.ink[COLOR_OF[face] if face else None])
+        color = COLOR_OF[face] if face else None
+        mark = SHAPES[color] or "W"
+        canvas.put(x, y, mark if face else "▌", theme.ink[color])
     if len(cards) > canvas.width * canvas.height:
         canvas.right(canvas.height - 1, "…", theme.dim)

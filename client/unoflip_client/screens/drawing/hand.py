@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from unoflip_client.screens.drawing.cards import (
+    BARE_WIDTH,
     HUGE,
     LARGE,
     SLIM_WIDTH,
@@ -12,9 +13,30 @@ from unoflip_client.screens.drawing.cards import (
     draw_mini,
 )
 from unoflip_client.screens.toolkit.canvas import Canvas, groups_of
+from unoflip_client.screens.toolkit.scrolling import BAR_WIDTH, draw_scroll_bar
 from unoflip_net.engine.view import HeldCard
 
 MINI_PITCH = 4  # the columns from one small card to the next
+
+
+class HandRows:
+    """Which rows of a large hand are in view. They follow the cursor, and scroll by a click."""
+
+    def __init__(self) -> None:
+        self.across = 1  # cards in a row, as the hand was last drawn
+        self._first = 0
+        self._followed: int | None = None  # the card that the cursor was last on
+
+    def first(self, rows: int, shown: int, cursor: tuple[int, int] | None) -> int:
+        """The first row in view. `cursor` is the selected card and its row."""
+        if cursor and cursor[0] != self._followed:
+            self._first = cursor[1] - shown // 2
+        self._followed = cursor[0] if cursor else None
+        self._first = max(min(self._first, rows - shown), 0)
+        return self._first
+
+    def scroll(self, rows: int) -> None:
+        self._first += rows
 
 
 def draw_hand(
@@ -23,16 +45,20 @@ def draw_hand(
     playable: Collection[int] | None,
     selected: int | None,
     click: Callable[[int], object],
+    in_view: HandRows,
     drawn: Collection[int] = (),
-) -> int:
-    """Draw a hand, and return how many cards are in a row.
+) -> None:
+    """Draw a hand.
 
     If `playable` is given, those cards are raised and the others are muted. `drawn` are marked as
     new.
     """
-    space = canvas.width // len(hand)
-    if space < SLIM_WIDTH:
-        return _draw_rows(canvas, hand, playable, selected, click, drawn)
+    space = (canvas.width + 1) // len(hand)  # the last card needs no gap
+    if space <= BARE_WIDTH or canvas.height <= SMALL[1]:
+        _draw_rows(canvas, hand, playable, selected, click, in_view, drawn)
+        return
+    in_view.across = len(hand)
+    space = max(canvas.width // len(hand), BARE_WIDTH + 1)
     width, height = _card_size(space, canvas.height - 1)
     pitch = min(width + 1, space)
     left = (canvas.width - pitch * (len(hand) - 1) - width) // 2
@@ -48,13 +74,18 @@ def draw_hand(
         pointer = ""
         if is_selected:
             pointer = "▲" if raised else "▼"
-        mark = f"{pointer}new{pointer}" if card.id in drawn else pointer * 3
+        mark = pointer * 3
+        if card.id in drawn and width >= SLIM_WIDTH:
+            mark = f"{pointer}new{pointer}"
+        elif card.id in drawn and not is_selected:
+            mark = "new"
         column.centre(height if raised else 0, mark, canvas.theme.key)
-    return len(hand)
 
 
 def _card_size(space: int, rows: int) -> tuple[int, int]:
     """The largest card that leaves a gap, and isn't much higher than it is wide."""
+    if space < SLIM_WIDTH:
+        return BARE_WIDTH, SMALL[1]
     widest = max(space - 1, SLIM_WIDTH)
     if widest % 2 == 0:
         widest -= 1  # a numeral is centred in an odd width
@@ -69,17 +100,23 @@ def _draw_rows(
     playable: Collection[int] | None,
     selected: int | None,
     click: Callable[[int], object],
+    in_view: HandRows,
     drawn: Collection[int],
-) -> int:
-    """Draw small cards in rows that scroll with the cursor, and return how many are in a row."""
-    rows = groups_of(len(hand), canvas.width // MINI_PITCH)
-    across = groups_of(len(hand), rows)
+) -> None:
+    """Draw small cards in rows, with a scroll bar if they don't all fit."""
+    width = canvas.width
+    if groups_of(len(hand), width // MINI_PITCH) * 2 > canvas.height:
+        width -= BAR_WIDTH + 1
+    rows = groups_of(len(hand), width // MINI_PITCH)
+    across = in_view.across = groups_of(len(hand), rows)
     pitch = 3 if rows * 3 - 1 <= canvas.height else 2  # with a gap between the rows, if it fits
     shown = min(rows, (canvas.height + pitch - 2) // pitch)
     ids = [card.id for card in hand]
-    selected_row = ids.index(selected) // across if selected in ids else 0
-    first = max(min(selected_row - shown // 2, rows - shown), 0)
-    left = (canvas.width - across * MINI_PITCH) // 2
+    cursor = None
+    if selected is not None and selected in ids:
+        cursor = selected, ids.index(selected) // across
+    first = in_view.first(rows, shown, cursor)
+    left = (width - across * MINI_PITCH) // 2
     top = (canvas.height - shown * pitch + pitch - 2) // 2
     for place, card in enumerate(hand[first * across : (first + shown) * across]):
         row, column = divmod(place, across)
@@ -93,8 +130,9 @@ def _draw_rows(
             cell.area(0, 0, 1, 2).fill("►", canvas.theme.accent)
             beside = canvas.area(cell.x - canvas.x + MINI_PITCH, cell.y - canvas.y, 1, 2)
             beside.fill("◄", canvas.theme.accent)
-    if first:
-        canvas.put(0, 0, "▲", canvas.theme.accent)
-    if first + shown < rows:
-        canvas.put(0, canvas.height - 1, "▼", canvas.theme.accent)
-    return across
+    draw_scroll_bar(
+        canvas,
+        lambda step: in_view.scroll(step * shown),
+        more_above=first > 0,
+        more_below=first + shown < rows,
+    )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from unoflip_client.model.recent import LastMove
-from unoflip_client.screens.drawing.cards import labels, numerals
+from unoflip_client.screens.drawing.cards import SHAPES, chips_width, labels, numerals
 from unoflip_client.screens.drawing.fans import LABEL, draw_fan
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, columns, fit, width_of
 from unoflip_client.screens.toolkit.theme import Theme
@@ -23,7 +23,7 @@ def draw_plate(
 ) -> None:
     """Draw a bar with the name, then the last move, then the cards. `figure` is the score.
 
-    A plate of one row has only the bar, with the last move in it.
+    A plate of one row has only the bar, and one of two rows also has the cards.
     """
     theme, held = canvas.theme, update.view.seats[seat]
     marks = _marks(theme, update, seat)
@@ -33,13 +33,12 @@ def draw_plate(
     body = canvas.area(1, 1, canvas.width - 1, canvas.height - 1)
     is_wide = canvas.width >= WIDE_FROM
     is_high = canvas.height >= HIGH_FROM
+    is_low = body.height <= 1
     has_large_count = is_wide and is_high and not canvas.frame.ascii
-    in_bar = [*marks, *turn, *score] if is_wide or not body.height else turn
+    in_bar = [*marks, *turn, *score] if is_wide or is_low else turn
     rest_of_bar = _draw_bar(canvas, update, seat, in_bar, with_count=not has_large_count)
-    if not body.height:
-        last_move = _move_spans(move, theme, rest_of_bar.width, solid=True)
-        if width_of(last_move) <= rest_of_bar.width:
-            rest_of_bar.spans(0, 0, last_move)
+    if is_low:
+        _draw_low(rest_of_bar, body, held, move)
         return
     if has_large_count:
         x = _draw_count(body, held.count, theme.player[seat])
@@ -50,6 +49,23 @@ def draw_plate(
     # Where seats touch, only the counts are blocks of colour.
     body.spans(0, 0, _move_spans(move, theme, body.width, solid=is_wide or is_high))
     draw_fan(fan, held)
+
+
+def _draw_low(rest_of_bar: Canvas, row: Canvas, held: SeatView, move: LastMove | None) -> None:
+    """Draw the last move in the bar if it fits there, and otherwise beside the cards."""
+    last_move = _move_spans(move, row.theme, rest_of_bar.width, solid=True)
+    end = row.width
+    if width_of(last_move) <= rest_of_bar.width:
+        rest_of_bar.spans(0, 0, last_move)
+    elif row.height:
+        last_move = _move_spans(move, row.theme, row.width // 2, solid=True)
+        # Words such as "skipped" don't push out backs that could be read.
+        hides_backs = row.width - width_of(last_move) <= chips_width(held.backs) <= row.width
+        is_card = move is not None and move.face is not None
+        if width_of(last_move) <= row.width // 2 and (is_card or not hides_backs):
+            end -= width_of(last_move) + 1
+            row.spans(end + 1, 0, last_move)
+    draw_fan(row.area(0, 0, end, 1), held)
 
 
 def _draw_foot(canvas: Canvas, held: SeatView, marks: list[Span], score: list[Span]) -> Canvas:
@@ -83,7 +99,7 @@ def _draw_bar(
     badge = ""
     if with_count:
         badge = f" {counted(count, 'card')} "
-        if len(badge) + columns(name) + width_of(notes) >= bar.width:
+        if canvas.frame.is_compact or len(badge) + columns(name) + width_of(notes) >= bar.width:
             badge = f" {count} "
     space_for_notes = bar.width - len(badge) - min(columns(name), SHORTEST_NAME)
     while notes and width_of(notes) >= space_for_notes:
@@ -132,8 +148,12 @@ def _move_spans(move: LastMove | None, theme: Theme, space: int, *, solid: bool)
         return theme.card[color] if solid else f"{theme.ink[color]} bold"
 
     pad = " " if solid else ""
-    named = [(f" → {move.named}{pad}", style(move.named))] if move.named else []
+    named = (
+        [(f" → {SHAPES[move.named]} {move.named}{pad}", style(move.named))] if move.named else []
+    )
     card_style = style(COLOR_OF[move.face])
     cards = [[(f"{pad}{label}{pad}", card_style), *named] for label in labels(move.face)]
+    if move.named:
+        cards.append([cards[-1][0], (f"{SHAPES[move.named]}{pad}", style(move.named))])
     with_deed = [[(f"{move.deed} ", ""), *card] for card in cards[:2]]
     return next((spans for spans in with_deed + cards if width_of(spans) <= space), cards[-1])

@@ -3,13 +3,16 @@
 from unoflip_client.model.play.scoreboard import Scoreboard
 from unoflip_client.model.recent import Recent
 from unoflip_client.screens.drawing.felt import draw_felt
-from unoflip_client.screens.drawing.layout import Places, lay_out
+from unoflip_client.screens.drawing.layout import compact, large
+from unoflip_client.screens.drawing.layout.places import Places, Reserved
 from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.drawing.seats import draw_plate
-from unoflip_client.screens.toolkit.canvas import Canvas, Frame, fit, wrap
+from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit, wrap
 from unoflip_protocol.messages.updates import TableUpdate
 
 HURRY_SECONDS = 5
+CLOCK_WIDTH = len(" 0:00 ")
+NOTHING_RESERVED = Reserved()
 
 
 def draw_table(
@@ -20,11 +23,12 @@ def draw_table(
     *,
     pile_selected: bool = False,
     with_scores: bool = True,
-    band: int = 0,
-    kept_free: int = 0,
+    reserved: Reserved = NOTHING_RESERVED,
+    is_compact: bool = False,
 ) -> Places:
-    """Draw the seats, the piles and the log. `lay_out` explains `band` and `kept_free`."""
-    places = lay_out(canvas, update, band, kept_free)
+    """Draw the seats, the piles and the log. A small window is compact without being asked."""
+    lay_out = compact.lay_out if is_compact or canvas.frame.is_compact else large.lay_out
+    places = lay_out(canvas, update, reserved)
     draw_felt(places, update.view, recent.discards[:-1], pile_selected)
     scoreboard = Scoreboard(update)
     for seat, plate in places.plates.items():
@@ -34,13 +38,11 @@ def draw_table(
     return places
 
 
-def prompt_rows(frame: Frame) -> int:
-    return 2 if frame.is_narrow else 1
-
-
 def draw_prompt(bar: Canvas, text: str, style: str, deadline: float | None = None) -> None:
-    """Fill a bar of one row or more with what is awaited, and the time left."""
-    bar = bar.area(0, 0, bar.width, bar.height, style)
+    """Draw what is awaited, and the time left. Of a bar's rows, it takes the last that it needs."""
+    clock_width = 0 if deadline is None else CLOCK_WIDTH
+    rows = 1 if columns(text) + clock_width < bar.width else bar.height
+    bar = bar.area(0, bar.height - rows, bar.width, rows, style)
     end = bar.width
     if deadline is not None:
         hurry = deadline - bar.frame.now <= HURRY_SECONDS

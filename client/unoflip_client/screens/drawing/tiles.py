@@ -2,12 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-from unoflip_client.screens.toolkit.canvas import DOUBLE, SINGLE, Canvas, groups_of, wrap
+from unoflip_client.screens.drawing.bands import Band, sentence_band, stacked
+from unoflip_client.screens.toolkit.canvas import (
+    DOUBLE,
+    SINGLE,
+    Canvas,
+    columns,
+    fit,
+    groups_of,
+    wrap,
+)
+from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import Color
 
 MOST_ACROSS = 5
+DETAIL_WIDTH = 36  # columns that a long detail wants in a small window
 WIDEST = 120
 
 
@@ -22,19 +34,20 @@ class Tile:
     action: Action | None = None  # the move that it leads to
 
 
-def tiles_height(tiles: list[Tile], columns: int) -> int:
-    across, _, height = _grid(tiles, columns)
-    return groups_of(len(tiles), across) * height
+def tiles_band(tiles: list[Tile], selected: int, width: int) -> Band:
+    across, _, height = _grid(tiles, width)
+    rows = groups_of(len(tiles), across) * height
+    return Band(rows, partial(_draw_boxes, tiles=tiles, selected=selected))
 
 
-def _grid(tiles: list[Tile], columns: int) -> tuple[int, int, int]:
+def _grid(tiles: list[Tile], window_width: int) -> tuple[int, int, int]:
     """How many tiles are in a row, and the size of one."""
     across = min(len(tiles), MOST_ACROSS)
-    width = min(columns, WIDEST) // across
+    width = min(window_width, WIDEST) // across
     return across, width, max(len(wrap(tile.detail, width - 4)) for tile in tiles) + 3
 
 
-def draw_tiles(band: Canvas, tiles: list[Tile], selected: int) -> None:
+def _draw_boxes(band: Canvas, tiles: list[Tile], selected: int) -> None:
     theme = band.theme
     across, width, height = _grid(tiles, band.width)
     band.fill(" ")
@@ -42,9 +55,9 @@ def draw_tiles(band: Canvas, tiles: list[Tile], selected: int) -> None:
     for place, tile in enumerate(tiles):
         row, column = divmod(place, across)
         chosen = place == selected
-        plain = theme.accent if chosen else theme.panel
-        paper = theme.card[tile.color] if tile.color and not theme.colorless else plain
-        box = panel.area(column * width, row * height, width, height, paper)
+        box = panel.area(
+            column * width, row * height, width, height, _paper(tile, theme, chosen, theme.panel)
+        )
         box.outline(DOUBLE if chosen else SINGLE)
         box.centre(0, f" {' or '.join(tile.keys.split())} ", "bold")
         inside = box.area(1, 1, width - 2, height - 2)
@@ -52,3 +65,48 @@ def draw_tiles(band: Canvas, tiles: list[Tile], selected: int) -> None:
         for y, line in enumerate(wrap(tile.detail, width - 4), 1):
             inside.centre(y, line, "nobold")
         box.on_click(tile.choose)
+
+
+def _paper(tile: Tile, theme: Theme, chosen: bool, usual: str) -> str:
+    if tile.color and not theme.colorless:
+        return theme.card[tile.color]
+    return theme.accent if chosen else usual
+
+
+def slim_tiles_band(tiles: list[Tile], selected: int, width: int, most_rows: int) -> Band:
+    """Tiles without borders. If rows are short, only the selected one has its detail, or none."""
+    bare = _slim_band(tiles, selected, width, with_details=False)
+    bands = [
+        _slim_band(tiles, selected, width, with_details=True),
+        stacked([bare, sentence_band(tiles[selected].detail, width, "")]),
+    ]
+    return next((band for band in bands if band.rows <= most_rows), bare)
+
+
+def _slim_band(tiles: list[Tile], selected: int, width: int, *, with_details: bool) -> Band:
+    captions = [f"{tile.keys.split()[-1]} {tile.label}" for tile in tiles]
+    wanted = max(map(columns, captions))
+    if with_details:
+        wanted = max(wanted, *(min(columns(tile.detail), DETAIL_WIDTH) for tile in tiles))
+    lines = groups_of(len(tiles), max(width // (min(wanted, DETAIL_WIDTH) + 2), 1))
+    across = groups_of(len(tiles), lines)
+    pitch = width // across
+    details = [wrap(tile.detail, pitch - 2) if with_details else () for tile in tiles]
+    heights = [
+        1 + max(map(len, details[first : first + across])) for first in range(0, len(tiles), across)
+    ]
+
+    def draw(band: Canvas) -> None:
+        band.fill(" ")
+        for place, tile in enumerate(tiles):
+            line, column = divmod(place, across)
+            chosen = place == selected
+            paper = _paper(tile, band.theme, chosen, band.theme.felt)
+            box = band.area(column * pitch, sum(heights[:line]), pitch, heights[line], paper)
+            box.put(0, 0, "►" if chosen else "")
+            box.put(1, 0, fit(captions[place], pitch - 2), "bold underline" if chosen else "bold")
+            for y, detail in enumerate(details[place], 1):
+                box.put(1, y, detail, "nobold")
+            box.on_click(tile.choose)
+
+    return Band(sum(heights), draw)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from unoflip_client.model.room import readiness
 from unoflip_client.model.room.invitations import missing_text
 from unoflip_client.model.room.offers import Offer, absence_text
 from unoflip_client.screens.pages.game import GameContext
@@ -15,6 +16,11 @@ NEWS_ROWS = 4
 class _Message(NamedTuple):
     text: str = ""
     until: float = 0.0
+
+
+class Row(NamedTuple):
+    text: str
+    paper: str
 
 
 class Banners:
@@ -37,41 +43,51 @@ class Banners:
     def clear_news(self) -> None:
         self._news = _Message()
 
-    def draw_missing_guests(self, canvas: Canvas) -> int:
-        """Say who is missing: at the top in a pause, or else in the last rows.
+    def missing_guests(self, canvas: Canvas, *, at_top: bool) -> list[Row]:
+        """Who is missing. In a pause that stands at the top, and otherwise in the last rows."""
+        theme, text = canvas.theme, missing_text(self._game.situation)
+        if not text or at_top != (self._game.room.paused is not None or canvas.frame.is_compact):
+            return []
+        style = theme.accent if self._game.room.paused else f"{theme.paper} {theme.warning}"
+        return _rows(canvas, text, style)
 
-        Returns the first row that is still free at the top.
-        """
-        text = missing_text(self._game.situation)
-        if not text:
-            return 0
-        rows = wrap(text, canvas.width - 2)
-        if self._game.room.paused:
-            return canvas.banner(0, rows, canvas.theme.accent)
-        canvas.banner(canvas.height - len(rows), rows, canvas.theme.paper, canvas.theme.warning)
-        return 0
+    def holdup(self, canvas: Canvas, *, at_top: bool) -> list[Row]:
+        """How to end a long wait. It takes the hint's row, unless the window is narrow."""
+        holdup, theme = readiness.holdup(self._game.situation), canvas.theme
+        if holdup is None or at_top != canvas.frame.is_narrow:
+            return []
+        return _rows(canvas, holdup.screen, f"{theme.paper} {theme.warning}")
 
-    def draw_offer(self, canvas: Canvas, y: int, offer: Offer, *, y_is_yellow: bool) -> None:
+    def offer(self, canvas: Canvas, offer: Offer, *, y_is_yellow: bool) -> list[Row]:
         how_to_answer = offer.how_to_answer.screen
         if y_is_yellow:
             how_to_answer = f"Name your colour first. {how_to_answer}"
-        for paragraph in offer.paragraphs(how_to_answer):
-            y = canvas.banner(y, wrap(paragraph, canvas.width - 2), canvas.theme.alert)
+        return _rows(canvas, "\n".join(offer.paragraphs(how_to_answer)), canvas.theme.alert)
 
-    def draw_message(self, canvas: Canvas, y: int, *, over_table: bool) -> None:
-        """Draw the most pressing of a lost host, the news and an announcement."""
-        theme, now, width = canvas.theme, canvas.frame.now, canvas.width - 2
+    def message(self, canvas: Canvas, *, over_table: bool) -> list[Row]:
+        """The most pressing of trouble, news and an announcement."""
+        theme, now = canvas.theme, canvas.frame.now
         if trouble := absence_text(self._game.situation):
-            canvas.banner(y, wrap(trouble, width), theme.alert)
-        elif now < self._news.until:
+            return _rows(canvas, trouble, theme.alert)
+        if now < self._news.until:
             canvas.frame.expire_in(self._news.until - now)
-            rows = wrap(self._news.text, width)
+            rows = _rows(canvas, self._news.text, f"{theme.panel} bold")
             if len(rows) > NEWS_ROWS:
-                rows = (*rows[: NEWS_ROWS - 1], "… Press l for the rest.")
-            canvas.banner(y, rows, theme.panel, "bold")
-        elif now < self._announcement.until:
+                rows[NEWS_ROWS - 1 :] = [Row("… Press l for the rest.", rows[0].paper)]
+            return rows
+        if now < self._announcement.until:
             canvas.frame.expire_in(self._announcement.until - now)
             text = self._announcement.text
-            if over_table:  # more than a row would hide a seat
-                text = fit(text, width)
-            canvas.banner(y, wrap(text, width), theme.accent)
+            if over_table and not canvas.frame.is_compact:  # more than a row would hide a seat
+                text = fit(text, canvas.width - 2)
+            return _rows(canvas, text, theme.accent)
+        return []
+
+
+def _rows(canvas: Canvas, text: str, paper: str) -> list[Row]:
+    return [Row(line, paper) for line in wrap(text, canvas.width - 2)]
+
+
+def draw_rows(canvas: Canvas, y: int, rows: list[Row]) -> None:
+    for row in rows:
+        y = canvas.banner(y, [row.text], row.paper)

@@ -1,16 +1,21 @@
 """What all the screens of one game share: the visit, the log, chat and the common keys."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from unoflip_client.model.chat import READY_LINES
 from unoflip_client.model.play.prompts import NO_HOST
 from unoflip_client.model.room import readiness
+from unoflip_client.screens.drawing.layout.places import prompt_rows
 from unoflip_client.screens.drawing.log import Log
-from unoflip_client.screens.drawing.table import draw_prompt, prompt_rows
+from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.game_menu import GameMenu
 from unoflip_client.screens.pages.outside.replay import open_last_round
 from unoflip_client.screens.toolkit.canvas import Canvas, fit
+from unoflip_client.screens.toolkit.choices import Item, number_key
+from unoflip_client.screens.toolkit.dialogs import Menu
 from unoflip_client.screens.toolkit.field import Field
 from unoflip_client.screens.toolkit.keys import Key
 from unoflip_client.screens.toolkit.page import Page, draw_header
@@ -40,6 +45,7 @@ class GameContext:
         self.situation = visit.situation
         self.log = Log()
         self.menu = GameMenu(shell, visit, self.log, self.send)
+        self.plain_wanted: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.chatting = False
         self.draft = Field(MAX_CHAT)
         self.last_chat: ChatLine | None = None
@@ -130,7 +136,22 @@ class GameContext:
     def chat_keys(self) -> list[Key]:
         """The keys while chat is open. It stays open after a line, or the next would be played."""
         back = "back to the game, keeping the text" if self.draft.text else "back to the game"
-        return [Key("enter", "send", self._send_chat), Key("escape", back, self._close_chat)]
+        return [
+            Key("enter", "send", self._send_chat),
+            Key("tab", "ready-made lines", self._offer_ready_lines),
+            Key("escape", back, self._close_chat),
+        ]
+
+    def _offer_ready_lines(self) -> None:
+        def say(line: str) -> None:
+            self._close_chat()
+            self.send(requests.Chat(line))
+
+        items = [
+            Item(line, partial(say, line), number_key(number))
+            for number, line in enumerate(READY_LINES, 1)
+        ]
+        self.shell.open(Menu(self.shell, "Say", items))
 
     def open_chat(self, text: str = "") -> None:
         self.chatting = True
@@ -161,7 +182,8 @@ class GamePage(Page):
     def draw_header(self, canvas: Canvas, *details: str, right: str = "") -> None:
         texts = [*details, self.game.room.title]
         if code := self.game.situation.code:  # an ssh guest must have it in view when a link dies
-            texts.insert(0, f"Your code: {in_halves(code)}")
+            label = "Your code" if canvas.frame.is_narrow else "Your code to get back in"
+            texts.insert(0, f"{label}: {in_halves(code)}")
         draw_header(canvas, " · ".join(texts), right)
 
     def draw_prompt(

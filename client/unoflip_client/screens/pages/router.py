@@ -2,11 +2,11 @@
 
 from unoflip_client.model.clock import Timer
 from unoflip_client.model.news import Meanwhile, News, NotSaved, StatusChanged
-from unoflip_client.model.room import readiness
+from unoflip_client.model.play.prompts import NO_HOST
 from unoflip_client.model.room.invitations import WAY_OUT_IN_BRIEF, ssh_invitation
 from unoflip_client.model.sentences import fill, join
 from unoflip_client.screens.drawing.table import draw_prompt
-from unoflip_client.screens.pages.banners import Banners
+from unoflip_client.screens.pages.banners import Banners, Row, draw_rows
 from unoflip_client.screens.pages.game import ChatLine, GameContext
 from unoflip_client.screens.pages.lobby import Lobby
 from unoflip_client.screens.pages.outside.replay import ReplayPage
@@ -15,7 +15,7 @@ from unoflip_client.screens.pages.results.lesson_end import LessonEnd
 from unoflip_client.screens.pages.results.scores import Scores
 from unoflip_client.screens.pages.round.playing import Playing
 from unoflip_client.screens.pages.tournament import TournamentPage
-from unoflip_client.screens.toolkit.canvas import Canvas
+from unoflip_client.screens.toolkit.canvas import Canvas, first_fitting
 from unoflip_client.screens.toolkit.field import Field
 from unoflip_client.screens.toolkit.keys import Key
 from unoflip_client.screens.toolkit.page import Page, Waiting
@@ -24,6 +24,7 @@ from unoflip_protocol.messages.guests import in_halves
 from unoflip_protocol.messages.requests import Watch
 from unoflip_protocol.messages.updates import Bye, Reply, RoomUpdate, Said, TableUpdate
 
+MOST_ROWS_YIELDED = 5  # to banners, by a compact table; a longer one covers it
 RESULT_SECONDS = 8  # in a tournament, before the standings take over
 
 
@@ -70,6 +71,10 @@ class Router(Page):
         return table is not None and table.view.seat is not None
 
     def stop(self) -> None:
+        self._game.visit.listeners.remove(self._hear)
+        self._cancel_dismissal()
+
+    def _cancel_dismissal(self) -> None:
         if self._dismissal:
             self._dismissal.cancel()
 
@@ -173,34 +178,47 @@ class Router(Page):
         self._playing.update(before)
         room = game.situation.room
         if table.state == "match_over" and room and room.kind == "tournament":
-            self.stop()
+            self._cancel_dismissal()
             delay = RESULT_SECONDS if room.pace else 0
             self._dismissal = game.shell.clock.call_later(delay, self._dismiss)
 
     def draw(self, canvas: Canvas) -> None:
         game, theme = self._game, canvas.theme
-        self.page.draw(canvas)
-        self._draw_banners(canvas)
-        if holdup := readiness.holdup(game.situation):
-            hint = canvas.area(0, canvas.height - 1, canvas.width, 1, theme.paper)
-            hint.centre(0, holdup.screen, theme.warning)
+        above = self._rows_at_edge(canvas, at_top=True) + self._question_or_message(canvas)
+        if self.page is self._playing:
+            self._playing.draw(canvas, min(len(above), MOST_ROWS_YIELDED))
+        else:
+            self.page.draw(canvas)
+        draw_rows(canvas, 0, above)
+        below = self._rows_at_edge(canvas, at_top=False)
+        draw_rows(canvas, canvas.height - len(below), below)
         if game.chatting:
             row = canvas.area(0, canvas.height - 1, canvas.width, 1, theme.felt)
             x = row.put(0, 0, " Say: ", theme.key)
             end = row.right(0, " no more fits " if game.draft.full else "", theme.alert)
             game.draft.draw(row.area(x, 0, end - x, 1))
 
-    def _draw_banners(self, canvas: Canvas) -> None:
-        room = self._game.situation.room
-        y = 0
+    def _rows_at_edge(self, canvas: Canvas, *, at_top: bool) -> list[Row]:
+        room, rows = self._game.situation.room, []
         # A tournament's table isn't told when a guest comes back, so its list could be stale.
         if room and (room.paused or room.kind == "table" or self.page is self._tournament):
-            y = self._banners.draw_missing_guests(canvas)
+            rows = self._banners.missing_guests(canvas, at_top=at_top)
+        return rows + self._banners.holdup(canvas, at_top=at_top)
+
+    def _question_or_message(self, canvas: Canvas) -> list[Row]:
         if offer := self._game.client.moving.offer:
             bound_to_y = [key for key in self.keys() if "y" in key.names.split()]
-            self._banners.draw_offer(canvas, y, offer, y_is_yellow=len(bound_to_y) > 1)
-        else:
-            self._banners.draw_message(canvas, y, over_table=self.page is self._playing)
+            return self._banners.offer(canvas, offer, y_is_yellow=len(bound_to_y) > 1)
+        return self._banners.message(canvas, over_table=self.page is self._playing)
+
+    def in_brief(self) -> str:
+        return NO_HOST if self._game.situation.cut_off else self.page.in_brief()
+
+    def switch_to_plain(self) -> None:
+        if self._game.client.lesson:  # its words name keys, so it starts again
+            super().switch_to_plain()
+        if not self._game.plain_wanted.done():
+            self._game.plain_wanted.set_result(None)
 
     @property
     def _is_my_turn(self) -> bool:
@@ -209,10 +227,13 @@ class Router(Page):
 
     def draw_reminder(self, bar: Canvas) -> None:
         if self._is_my_turn:
-            text = "It is your turn. Press Esc to go back to the table."
-            draw_prompt(bar, text, bar.theme.accent, self._game.deadline)
+            wordings = ["It is your turn. Press Esc to go back to the table.", "It is your turn."]
+            draw_prompt(
+                bar, first_fitting(wordings, bar.width - 8), bar.theme.accent, self._game.deadline
+            )
         elif self.page is self._playing and isinstance(self._game.shell.pages[1], ReplayPage):
-            draw_prompt(bar, "A round is in play. Press Esc to go back to it.", bar.theme.accent)
+            wordings = ["A round is in play. Press Esc to go back to it.", "A round is in play."]
+            draw_prompt(bar, first_fitting(wordings, bar.width - 2), bar.theme.accent)
 
     def keys(self) -> list[Key]:
         game = self._game

@@ -2,6 +2,7 @@
 
 from unoflip_client.model.room import readiness
 from unoflip_client.screens.pages.game import GameContext
+from unoflip_client.screens.toolkit.canvas import Canvas, first_fitting
 from unoflip_client.screens.toolkit.keys import Key
 from unoflip_protocol.messages.requests import Watch
 
@@ -14,9 +15,17 @@ def watcher_keys(game: GameContext, ready: str = "enter r") -> list[Key]:
     return game.ready_key("deal me in", "only watch", ready)
 
 
-def watcher_hint(game: GameContext) -> str:
+def watcher_hints(game: GameContext) -> list[str]:
+    """The hint, and then a shorter one for a narrow window."""
     if readiness.occasion(game.situation) != "seat":
-        return "You are watching."
+        return ["You are watching."]
     if readiness.is_ready(game.situation):
-        return "You will be dealt in at the next round."
-    return "The match has begun. Press Enter to be dealt in at the next round."
+        return ["You will be dealt in at the next round.", "You play from the next round."]
+    return [
+        "The match has begun. Press Enter to be dealt in at the next round.",
+        "Press Enter to play the next round.",
+    ]
+
+
+def watcher_hint(game: GameContext, canvas: Canvas) -> str:
+    return first_fitting(watcher_hints(game), canvas.width - 2)

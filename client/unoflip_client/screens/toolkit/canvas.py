@@ -300,6 +300,11 @@ def fit(text: str, width: int) -> str:
     return _head(text, width - 1) + "…"
 
 
+def first_fitting(wordings: Sequence[str], width: int) -> str:
+    """The first wording that fits a width, or else the last."""
+    return next((text for text in wordings if columns(text) <= width), wordings[-1])
+
+
 def width_of(spans: Iterable[Span]) -> int:
     return sum(columns(text) for text, _ in spans)
 

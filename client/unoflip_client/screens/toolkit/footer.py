@@ -51,7 +51,7 @@ def draw_footer(bar: Canvas, bindings: list[Key], show_more: Callable[[], object
 
 def _least_needed_first(keys: list[Key], *, is_narrow: bool) -> list[Key]:
     """The order in which keys make room. In a narrow window, the extras lead to what is hidden."""
-    from_the_end = [key for key in reversed(keys) if not key.urgent]
+    from_the_end = [key for key in reversed(keys) if not (key.urgent or key.kept)]
     if is_narrow:
         return from_the_end
     return sorted(from_the_end, key=lambda key: not key.extra)

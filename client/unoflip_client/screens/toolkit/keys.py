@@ -36,6 +36,7 @@ class Key:
     press: Callable[[], object]
     urgent: bool = False  # the footer makes it stand out
     extra: bool = False  # a full footer leaves it out first
+    kept: bool = False  # a full footer never leaves it out
     other_way: Callable[[], object] | None = None  # for a click on the first of two arrows
     repeats: bool = False  # holding it down goes on pressing it
     # These two help to tell play from the letters of a word.

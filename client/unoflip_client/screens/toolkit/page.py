@@ -15,7 +15,7 @@ LOGO = " UNO FLIP "
 
 
 class PlainWanted(Exception):
-    """The player asks for plain mode, which goes on with the visit. Without one, it starts again."""
+    """The player asks for plain mode. It goes on with the visit, or starts again without one."""
 
     def __init__(self, visit: "Visit | None") -> None:
         self.visit = visit

@@ -81,14 +81,14 @@ def test_a_played_card_flies_from_its_seat_to_the_discards():
     places, columns = places_of(update), []
     for age in (0, 0.99 * FLIGHT_SECONDS):
         Animation(update, None, began=0).draw(canvas := blank(now=age), places)
-        columns += [line.index("R7") for line in lines_of(canvas) if "R7" in line]
-    ends = places.plates[1].box.centre[0], places.discard.box.centre[0]
+        columns += [line.index("♥7") for line in lines_of(canvas) if "♥7" in line]
+    ends = places.plates[1].box.centre[0], places.piles.discard.box.centre[0]
     assert columns == pytest.approx(ends, abs=1)
 
 
 def test_cards_that_dont_fit_are_counted():
     draw_chips(canvas := blank(12, 1), [f"red {number}" for number in range(1, 9)], muted=False)
-    assert lines_of(canvas)[0].split() == ["R1", "R2", "R3", "…5"]
+    assert lines_of(canvas)[0].split() == ["♥1", "♥2", "♥3", "…5"]
 
 
 def test_a_bar_of_the_chart_is_as_tall_as_the_lead():

@@ -9,8 +9,9 @@ from prompt_toolkit.output import ColorDepth
 from tests.support.clients.staged import NAMES, crowded, staged
 from tests.support.positions import play, position
 from unoflip_client import screens
-from unoflip_client.screens.drawing.cards import COLOR_LABELS
-from unoflip_client.screens.toolkit.canvas import GLYPHS
+from unoflip_client.screens.drawing.cards import SHAPES
+from unoflip_client.screens.toolkit.canvas import GLYPHS, Canvas, Frame, cell
+from unoflip_client.screens.toolkit.theme import theme_for
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.actions import DRAW
 from unoflip_net.engine.cards import COLORS
@@ -28,7 +29,7 @@ async def test_the_table_at_a_glance():
         await screen.drawn()
         assert re.search(r"2 cards ►Bo .* 1 card  Cy +next", screen.text)
         assert re.search(r"backs +120 pts.*UNO! away", screen.text)
-        assert re.search(r"PNK.TEA.*PUR", screen.text)
+        assert re.search(r"♪..[│└]♠.*♦", screen.text)
         assert re.search(r"other side.*\n.*orange 6", screen.text)
         for text in ("WILD", "  BLUE  ", "clockwise", "21 left", "0:30"):
             assert text in screen.text
@@ -44,7 +45,7 @@ async def test_a_single_opponent_has_room_for_a_whole_deal_of_backs():
         + ["red 4/pink reverse"]
     )
     async with staged(position("red 3", ["red 5", other])) as screen:
-        assert (screen.text.count("PNK"), screen.text.count("PUR")) == (3, 4)
+        assert (screen.text.count("♪"), screen.text.count("♦") - 1) == (3, 4)
         assert any("backs" in line for line in screen.lines[:-1])
 
 
@@ -61,7 +62,7 @@ async def test_ten_players_and_sixty_cards_fit(size):
     async with staged(crowded(), size=size) as screen:
         assert all(name in screen.text for name in NAMES)
         hand = "\n".join(screen.lines[screen.find("Your turn")[1] + 1 : -2])
-        assert len(re.findall("RED|YEL|GRN|BLU|ANY", hand)) == 60
+        assert len(re.findall("♥|●|♣|■|ANY", hand)) == 60
 
 
 @pytest.mark.parametrize(("cards", "unused"), [(17, 0), (60, 0), (93, 0), (60, 1)])
@@ -80,8 +81,8 @@ async def test_every_card_can_be_reached(cards, unused):
 async def test_resizing_keeps_the_question_and_a_small_window_says_so():
     async with staged(position("red 3", ["wild, red 1, red 2", *HANDS[1:]])) as screen:
         await screen.press("w")
-        await screen.resize(60, 20)
-        assert "too small: it is 60x20" in screen.text
+        await screen.resize(60, 19)
+        assert "too small: it is 60x19" in screen.text
         await screen.resize(1, 1)
         await screen.resize(150, 40)
         assert "Which colour?" in screen.text
@@ -89,7 +90,7 @@ async def test_resizing_keeps_the_question_and_a_small_window_says_so():
 
 async def test_a_small_window_takes_no_move_and_still_asks_before_quitting():
     async with staged(position("red 3", ["wild, red 1, red 2", *HANDS[1:]])) as screen:
-        await screen.resize(70, 20)
+        await screen.resize(70, 19)
         await screen.press("d")
         await screen.press("q")
         assert "Quit?" in screen.text and not screen.host.moves
@@ -111,9 +112,12 @@ async def test_each_colour_has_its_own_name_and_shade(side, depth):
         assert ("38;5;" in screen.written) == (depth is ColorDepth.DEPTH_8_BIT)
 
 
-def test_short_colour_labels_differ():
-    for labels in zip(*COLOR_LABELS.values(), strict=True):
-        assert len(set(labels)) == 9
+def test_each_colour_has_its_own_shape_in_ascii_too():
+    shapes = "".join(SHAPES.values())
+    canvas = Canvas(Frame([[cell(" ")] * 8], 0, True, "utf-8"), theme_for("dark", None))
+    canvas.put(0, 0, shapes)
+    stand_ins = {each.char for each in canvas.frame.rows[0]}
+    assert len(set(shapes)) == len(stand_ins) == 8 and "".join(stand_ins).isascii()
 
 
 async def test_without_colour_playable_cards_still_stand_out():
@@ -134,9 +138,10 @@ def test_every_glyph_has_an_ascii_stand_in_and_is_in_the_usual_fonts():
     sources = Path(screens.__file__).parent.rglob("*.py")
     used = {c for path in sources for c in path.read_text(encoding="utf-8") if not c.isascii()}
     assert used == set(GLYPHS)
-    # WGL4 holds code pages 437 and 1252, with the former's triangles and arrows.
+    # WGL4 holds code pages 437 and 1252, with the former's symbols, and the black circle.
     assert all(
-        c.encode("cp437", "ignore") or c.encode("cp1252", "ignore") for c in used - set("►◄▲▼←→↑↓")
+        c.encode("cp437", "ignore") or c.encode("cp1252", "ignore")
+        for c in used - set("►◄▲▼←→↑↓♥●♣♪♠☼♦")
     )
 
 

@@ -10,8 +10,8 @@ from unoflip_client.model.learning.replay import TIME_IS_UP, Replay
 from unoflip_client.model.play.prompts import prompt_text
 from unoflip_client.model.recent import Recent
 from unoflip_client.screens.drawing.animations import Animation
-from unoflip_client.screens.drawing.hand import draw_hand
-from unoflip_client.screens.drawing.layout import Places
+from unoflip_client.screens.drawing.hand import HandRows, draw_hand
+from unoflip_client.screens.drawing.layout.places import Places, Reserved, prompt_rows
 from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.drawing.table import draw_prompt, draw_table
 from unoflip_client.screens.pages.readers import open_backs, open_help, open_log
@@ -65,6 +65,7 @@ class ReplayPage(Page):
         self._log = Log()
         self._recent = Recent()
         self._animation: Animation | None = None
+        self._hand_rows = HandRows()
         self._autoplay = Autoplay(replay, shell.later, self._show_move, self._is_on_top)
         self._refresh()
 
@@ -122,6 +123,7 @@ class ReplayPage(Page):
     def keys(self) -> list[Key]:
         shell, replay, change = self._shell, self._replay, self._change
         next_label = "next round" if replay.has_next_round else ""
+        previous_label = "previous round" if replay.number > min(replay.records) else ""
         if self._autoplay.is_running:
             play_or_stop = Key("space", "stop", self._autoplay.stop)
         else:
@@ -130,9 +132,7 @@ class ReplayPage(Page):
             *arrows("left right", "step", self._go),
             play_or_stop,
             Key("d", "differences", partial(change, replay.jump, 1)),
-            Key("e", "", partial(change, replay.jump, -1)),
             Key("n", next_label, partial(change, replay.change_round, 1)),
-            Key("p", "", partial(change, replay.change_round, -1)),
             *arrows("up down", "seat", partial(change, self._change_seat)),
             *arrows("s-tab tab", "", partial(change, self._change_seat)),
             *arrows("wheel-up wheel-down", "", self._go),
@@ -142,10 +142,15 @@ class ReplayPage(Page):
             Key("end", "last", partial(self._go, replay.last), extra=True),
             Key("b", "hands", lambda: open_backs(shell, replay.shown), extra=True),
             Key("l", "log", lambda: open_log(shell, self._log), extra=True),
-            Key("h f1", "", lambda: open_help(shell, replay.told(0).view.rules)),
+            Key("e", "earlier difference", partial(change, replay.jump, -1), extra=True),
+            Key("p", previous_label, partial(change, replay.change_round, -1), extra=True),
+            Key("h f1", "how to play", self._open_help, extra=True),
             Key("?", "keys", self._open_keys),
-            Key("q escape", "close", partial(self._close, self)),
+            Key("q escape", "close", partial(self._close, self), kept=True),
         ]
+
+    def _open_help(self) -> None:
+        open_help(self._shell, self._replay.told(0).view.rules)
 
     def _open_keys(self) -> None:
         self._shell.open(
@@ -160,17 +165,28 @@ class ReplayPage(Page):
         position = f"Move {replay.step} of {replay.last}"
         if list(replay.records) != [1]:
             position = f"Round {replay.number} · {position}"
-        draw_header(canvas, f"Replay · {position} · {where}", f"{view.side.upper()} SIDE")
+        if canvas.frame.is_narrow:
+            draw_header(canvas, f"Replay · {position}")
+        else:
+            draw_header(canvas, f"Replay · {position} · {where}", f"{view.side.upper()} SIDE")
         lines = wrap(difference.text, canvas.width - 2) if difference else ()
-        band = len(lines[1:])  # the first line takes the prompt's row
+        reserved = Reserved(band=len(lines[prompt_rows(canvas.frame) :]))  # the rest are the prompt
         # A record has no match scores.
-        places = draw_table(canvas, update, self._log, recent, with_scores=False, band=band)
+        places = draw_table(canvas, update, self._log, recent, with_scores=False, reserved=reserved)
         if view.hand:
             playable = [play.card for play in view.plays if play.card is not None]
             better = difference.better.card if difference and difference.seat == view.seat else None
             raised = playable if view.my_turn else None
-            draw_hand(places.hand, view.hand, raised, better, lambda _: None, recent.drawn)
-        if places.log.height < 1:  # the difference has taken its rows
+            draw_hand(
+                places.hand,
+                view.hand,
+                raised,
+                better,
+                lambda _: None,
+                self._hand_rows,
+                recent.drawn,
+            )
+        if places.log.height < 1:  # there is no other room for the latest move
             self._log.draw(places.hint.area(1, 0, canvas.width - 2, 1))
         elif view.hand:
             places.hint.centre(0, f"{near}'s hand", canvas.theme.dim)
@@ -181,7 +197,8 @@ class ReplayPage(Page):
     def _draw_prompt(self, canvas: Canvas, places: Places, difference: tuple[str, ...]) -> None:
         replay = self._replay
         if difference:
-            canvas.banner(places.prompt.y + 1 - len(difference), difference, canvas.theme.accent)
+            end = places.prompt.y + places.prompt.height
+            canvas.banner(end - len(difference), difference, canvas.theme.accent)
         elif replay.is_stopped_at(replay.step):
             draw_prompt(places.prompt, TIME_IS_UP, canvas.theme.panel)
         else:

@@ -30,7 +30,7 @@ class LessonEnd(GamePage):
         lesson, width = self.game.client.lesson, canvas.width
         coaching = lesson.coaching if lesson else None
         assert coaching is not None
-        band = coach_band(coaching.heading, coaching.text)
+        band = coach_band(coaching.heading, coaching.text, canvas)
         top = canvas.height - band.rows - 2
         self._scores.draw(canvas.area(0, 0, width, top + COVERED_ROWS))
         band.draw(canvas.area(0, top, width, band.rows))

@@ -65,9 +65,9 @@ class Scores(SheetPage):
         self.draw_title(canvas)
         body = self.draw_surroundings(canvas)
         if table.view.seat is None and canvas.frame.is_narrow:
-            body = _draw_below(body, watcher_hint(game), canvas.theme.dim)
+            body = _draw_below(body, watcher_hint(game, canvas), canvas.theme.dim)
         elif table.view.seat is None:
-            self.draw_hint(canvas, watcher_hint(game))
+            self.draw_hint(canvas, watcher_hint(game, canvas))
         self.draw_sheet(body)
 
     def draw_title(self, canvas: Canvas) -> None:

@@ -1,48 +1,66 @@
 """The line under the hand, which says what matters now, and the lesson's next key."""
 
+from typing import NamedTuple
+
 from unoflip_client.model.play.narration import called
 from unoflip_client.screens.drawing.cards import KINDS
 from unoflip_client.screens.pages.game import GameContext
 from unoflip_client.screens.pages.round.selection import KIND_KEYS, PILE, Selection
-from unoflip_client.screens.pages.watching import watcher_hint
-from unoflip_client.screens.toolkit.canvas import Span
+from unoflip_client.screens.pages.watching import watcher_hints
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.actions import DRAW, UNO, Action
-from unoflip_net.engine.cards import KIND_OF, Face, spoken
-from unoflip_net.engine.rules import Rules
+from unoflip_net.engine.cards import KIND_OF, spoken
 
 
-def last_line(game: GameContext, selection: Selection, theme: Theme, *, can_catch: bool) -> Span:
+class Line(NamedTuple):
+    wordings: list[str]  # from the longest; the last fits the narrowest window
+    style: str
+
+
+def last_line(game: GameContext, selection: Selection, theme: Theme, *, can_catch: bool) -> Line:
     view, moves = selection.view, game.client.moves
     if view.seat is None:
-        return watcher_hint(game), theme.dim
+        return Line(watcher_hints(game), theme.dim)
     if UNO in view.actions:
-        return "You didn't call UNO! Press u before somebody catches you.", theme.warning
+        forgot = "You didn't call UNO! Press u before somebody catches you."
+        return Line([forgot, "You didn't call UNO! Press u."], theme.warning)
     if view.exposed is not None and moves.waiting:
-        return "Your move follows in a moment, when the chance of a catch is over.", theme.dim
+        delayed = "Your move follows in a moment, when the chance of a catch is over."
+        return Line([delayed, "Your move follows in a moment."], theme.dim)
     if view.exposed is not None and can_catch:
         name = called(game.table, view.exposed)
-        return f"{name} didn't call UNO! Press c to catch them.", theme.warning
+        wordings = [
+            f"{name} didn't call UNO! Press c to catch them.",
+            f"No UNO! Press c to catch {name}.",
+        ]
+        return Line(wordings, theme.warning)
     if moves.will_call_uno:
-        return "UNO! Your call goes with your next card.", theme.key
+        called_uno = "UNO! Your call goes with your next card."
+        return Line([called_uno, "UNO! Now play your card."], theme.key)
     if len(view.hand) == 2 and selection.playable:
-        return "Press u to call UNO before you play, or you may be caught.", theme.warning
+        reminder = "Press u to call UNO before you play, or you may be caught."
+        return Line([reminder, "Press u to call UNO before you play."], theme.warning)
+    return Line(_explanations(selection), theme.dim)
+
+
+def _explanations(selection: Selection) -> list[str]:
+    """What the cursor is on, or what a penalty's tiles may cover."""
+    view = selection.view
     if view.penalty and view.my_turn:
-        return f"The top card is {spoken(view.top)}, and the colour is {view.color}.", theme.dim
+        return [f"The top card is {spoken(view.top)}, and the colour is {view.color}.", ""]
     if selection.cursor == PILE and view.draw_back and view.drawn is None:
         back = spoken(view.draw_back)
-        return f"The draw pile: the other side of its top card is {back}.", theme.dim
+        return [
+            f"The draw pile: the other side of its top card is {back}.",
+            f"Its back is {back}.",
+        ]
     if selection.cursor is None or selection.cursor == PILE:
-        return "", theme.dim
-    return _card_text(view.face(selection.cursor), view.rules), theme.dim
-
-
-def _card_text(face: Face, rules: Rules) -> str:
-    """A card's name, and what it does."""
+        return [""]
+    face = view.face(selection.cursor)
     name, effect = spoken(face).capitalize(), KINDS[KIND_OF[face]].effect
-    if rules.seven_swap and KIND_OF[face] == "7":
+    if view.rules.seven_swap and KIND_OF[face] == "7":
         effect = "swap hands with another player"
-    return f"{name}: {effect}." if effect else f"{name}."
+    return [f"{name}: {effect}.", f"{name}."] if effect else [f"{name}."]
 
 
 def next_key(move: Action, selection: Selection, *, has_called_uno: bool) -> str:

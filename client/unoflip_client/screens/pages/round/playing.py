@@ -10,26 +10,21 @@ from unoflip_client.model.play.narration import speaker_tag
 from unoflip_client.model.play.prompts import pause_text, prompt_text
 from unoflip_client.model.play.scoreboard import Scoreboard
 from unoflip_client.screens.drawing.animations import Animation
-from unoflip_client.screens.drawing.bands import (
-    COACH_ROWS,
-    Band,
-    coach_band,
-    sentence_band,
-    stacked,
-)
 from unoflip_client.screens.drawing.challenge import Showdown
-from unoflip_client.screens.drawing.hand import draw_hand
-from unoflip_client.screens.drawing.layout import Places, table_width
+from unoflip_client.screens.drawing.hand import HandRows, draw_hand
+from unoflip_client.screens.drawing.layout.places import Places
 from unoflip_client.screens.drawing.table import draw_table
-from unoflip_client.screens.drawing.tiles import Tile, draw_tiles, tiles_height
+from unoflip_client.screens.drawing.tiles import Tile
 from unoflip_client.screens.pages.game import GameContext, GamePage
 from unoflip_client.screens.pages.readers import open_backs
 from unoflip_client.screens.pages.round import guidance
+from unoflip_client.screens.pages.round.above_prompt import AbovePrompt, Arrangement
 from unoflip_client.screens.pages.round.selection import KIND_KEYS, PILE, Selection
 from unoflip_client.screens.pages.watching import watcher_keys
-from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit
+from unoflip_client.screens.toolkit.canvas import Canvas, columns, first_fitting, fit
 from unoflip_client.screens.toolkit.keys import Key, arrows
-from unoflip_net.engine.actions import CATCH, CHALLENGE, DRAW, PASS, UNO, Action
+from unoflip_client.screens.toolkit.theme import Theme
+from unoflip_net.engine.actions import CATCH, DRAW, PASS, UNO, Action
 from unoflip_net.engine.cards import COLOR_OF, Side, spoken
 from unoflip_protocol.messages.requests import Pause
 from unoflip_protocol.messages.updates import TableUpdate
@@ -45,17 +40,14 @@ class Playing(GamePage):
         self.selection = Selection(game)
         self._moves = game.client.moves
         self._lesson = game.client.lesson
-        # The lesson hides a penalty's tiles at first: they cover what the coach talks about.
-        self._hides_answers = False
         self._animation: Animation | None = None
-        self._row_length = 1  # of the hand, as it was last drawn
+        self._hand_rows = HandRows()
         self._showdown: Showdown | None = None
 
     def update(self, before: TableUpdate | None) -> None:
         """Follow a new update of the table. `before` is the one that it replaces."""
         table = self.game.table
         self.selection.update(before)
-        self._hides_answers = self._lesson is not None and CHALLENGE in table.view.actions
         if challenge := challenge_in(table):
             self._showdown = Showdown(
                 challenge, table, self.game.situation.table_at, waits=self._lesson is not None
@@ -90,9 +82,6 @@ class Playing(GamePage):
                 keys.insert(0, Key("enter", "go on", game.settled(game.asks(Pause(False)))))
         elif table.view.seat is None:
             keys = watcher_keys(game)
-        elif self._hides_answers:
-            go_on = Key("enter space x a", "go on", game.settled(self._clear_band))
-            keys = [go_on, *self._uno_keys()]
         elif tiles := self._tiles():
             keys = self._tile_keys(tiles) + self._uno_keys()
         else:
@@ -116,9 +105,7 @@ class Playing(GamePage):
         return [Key("enter escape", "close", self.game.settled(self._clear_band))]
 
     def _clear_band(self) -> None:
-        """Put away whatever stands in the place of the prompt's own tiles and words."""
         self._showdown = None
-        self._hides_answers = False
 
     def _show_hint(self) -> None:
         self._clear_band()
@@ -126,12 +113,7 @@ class Playing(GamePage):
 
     def _tiles(self) -> list[Tile]:
         game = self.game
-        if (
-            game.table.paused
-            or game.situation.cut_off
-            or self._moves.waiting
-            or self._hides_answers
-        ):
+        if game.table.paused or game.situation.cut_off or self._moves.waiting:
             return []
         return [
             replace(tile, choose=self.game.settled(tile.choose)) for tile in self.selection.tiles()
@@ -163,7 +145,9 @@ class Playing(GamePage):
             enter_label = "play"
         keys = [
             *arrows("left right", "choose", selection.move_cursor),
-            *arrows("up down", "", lambda step: selection.move_cursor(step * self._row_length)),
+            *arrows(
+                "up down", "", lambda step: selection.move_cursor(step * self._hand_rows.across)
+            ),
             *arrows("s-tab tab", "", lambda step: selection.cycle(selection.playable, step)),
             Key("enter", enter_label, settled(selection.confirm)),
             Key("d space p", pile_label, settled(selection.draw_or_pass), alone=True),
@@ -192,62 +176,53 @@ class Playing(GamePage):
     def _open_backs(self) -> None:
         open_backs(self.game.shell, lambda: self.game.situation.table)
 
-    def draw(self, canvas: Canvas) -> None:
-        game, selection = self.game, self.selection
-        rows, draw_band = self._band(canvas)
+    def draw(self, canvas: Canvas, banner_rows: int = 0) -> None:
+        """`banner_rows` at the top will be covered, so a compact table keeps clear of them."""
+        game, selection, tiles = self.game, self.selection, self._tiles()
+        if self._showdown and (tiles or canvas.frame.now >= self._showdown.ends):
+            self._showdown = None
+        above_prompt = AbovePrompt(
+            game, self._showdown, selection.hint, tiles, selection.tile if tiles else 0
+        )
+        arrangement = above_prompt.arrange(canvas, banner_rows)
+        draw_cards = partial(self._draw_cards, arrangement=arrangement)
         with game.log.keeping_back(self._showdown.update if self._showdown else None):
-            places = self._draw_cards(canvas, game.table, rows)
+            places = draw_cards(canvas, game.table)
         places.log.on_click(game.menu.open_log)
-        places.draw_pile.on_click(game.settled(selection.draw_or_pass))
+        places.piles.draw_pile.on_click(game.settled(selection.draw_or_pass))
         for plate in places.plates.values():
             plate.on_click(self._open_backs)
         if self._animation and game.animated:
-            self._animation.wipe(
-                canvas, lambda old: game.shell.theme(old.view.side), self._draw_cards
-            )
+            self._animation.wipe(canvas, lambda old: game.shell.theme(old.view.side), draw_cards)
             self._animation.draw(canvas, places)
         if places.log.height < SHORT_LOG:
-            self._draw_last_chat(canvas)
+            self._draw_last_chat(canvas, 1 if arrangement.is_compact else CHAT_ROWS)
         places.band.on_click(self._clear_band)  # so that a click misses what it covers
-        draw_band(places.band)
+        arrangement.band.draw(places.band)
         if self._catch_in > 0:
             canvas.frame.expire_in(self._catch_in)
-        self.draw_prompt(places.prompt, *self._prompt(canvas), game.deadline)
+        self.draw_prompt(places.prompt, *self._prompt(canvas.theme), game.deadline)
+        if arrangement.is_compact:  # at the bottom, a notice would cover the hand
+            canvas.frame.notice_end = places.prompt.y + places.prompt.height
         line = guidance.last_line(game, selection, canvas.theme, can_catch=self._catch_in <= 0)
-        self.draw_hint(canvas, *line)
+        self.draw_hint(canvas, first_fitting(line.wordings, canvas.width - 2), line.style)
 
-    def _band(self, canvas: Canvas) -> Band:
-        """What stands above the prompt now."""
-        tiles, width = self._tiles(), table_width(canvas)
-        if self._showdown and (tiles or canvas.frame.now >= self._showdown.ends):
-            self._showdown = None
-        if showdown := self._showdown:
-            return Band(
-                showdown.height(canvas), partial(showdown.draw, animated=self.game.animated)
-            )
-        bands = []
-        if self._lesson and (coaching := self._lesson.coaching):
-            bands.append(coach_band(coaching.heading, coaching.text))
-        if hint := self.selection.hint:
-            bands.append(sentence_band(hint.text, width))
-        if tiles:
-            draw = partial(draw_tiles, tiles=tiles, selected=self.selection.tile)
-            bands.append(Band(tiles_height(tiles, width), draw))
-        return stacked(bands)
+    def in_brief(self) -> str:
+        return self._prompt(self.game.shell.theme(self.side()))[0]
 
-    def _draw_last_chat(self, canvas: Canvas) -> None:
+    def _draw_last_chat(self, canvas: Canvas, rows: int) -> None:
         """Keep the latest line of chat at the top for a while, since a short log soon loses it."""
         chat = self.game.last_chat
         if chat is None or canvas.frame.now >= chat.at + LINGER_SECONDS:
             return
         canvas.frame.expire_in(chat.at + LINGER_SECONDS - canvas.frame.now)
         width = canvas.width - 2
-        space = CHAT_ROWS * width - columns(speaker_tag(chat.name)) - 1
+        space = rows * width - columns(speaker_tag(chat.name)) - 1
         lines = self.game.log.chat_lines(chat.name, fit(chat.text, space), width, canvas.theme)
-        for y, line in enumerate(lines[:CHAT_ROWS]):
+        for y, line in enumerate(lines[:rows]):
             canvas.area(0, y, canvas.width, 1, canvas.theme.panel).spans(1, 0, line)
 
-    def _draw_cards(self, canvas: Canvas, table: TableUpdate, band: int = 0) -> Places:
+    def _draw_cards(self, canvas: Canvas, table: TableUpdate, arrangement: Arrangement) -> Places:
         """Draw the header, the table and the hand, which is all that a Flip's wipe needs."""
         game, selection, view = self.game, self.selection, table.view
         corner = f"{view.side.upper()} SIDE"
@@ -262,17 +237,18 @@ class Playing(GamePage):
             game.log,
             recent,
             pile_selected=selection.cursor == PILE,
-            band=band,
-            kept_free=COACH_ROWS if self._lesson else 0,
+            reserved=arrangement.reserved,
+            is_compact=arrangement.is_compact,
         )
         if view.hand:
             choosing = selection.playable or (view.my_turn and view.phase != "color")
-            self._row_length = draw_hand(
+            draw_hand(
                 places.hand,
                 view.hand,
                 selection.playable if choosing else None,
                 selection.cursor,
                 self._click,
+                self._hand_rows,
                 recent.drawn,
             )
         return places
@@ -285,12 +261,10 @@ class Playing(GamePage):
         """The prompt in the lesson."""
         if self._showdown:
             return "Read the verdict, then press Enter to go on."
-        if self._hides_answers:
-            return "Press Enter to see how you can answer."
         return guidance.next_key(move, self.selection, has_called_uno=self._moves.will_call_uno)
 
-    def _prompt(self, canvas: Canvas) -> tuple[str, str]:
-        theme, table, view = canvas.theme, self.game.table, self.selection.view
+    def _prompt(self, theme: Theme) -> tuple[str, str]:
+        table, view = self.game.table, self.selection.view
         if table.paused:
             return pause_text(table.paused, self.game.situation), theme.alert
         if table.stood_in:

@@ -6,6 +6,7 @@ from functools import partial
 from unoflip_client.model.learning.hints import Hint
 from unoflip_client.model.play.moves import forced_action
 from unoflip_client.model.play.prompts import answer_risks
+from unoflip_client.screens.drawing.cards import SHAPES, color_label
 from unoflip_client.screens.drawing.tiles import Tile
 from unoflip_client.screens.pages.game import GameContext
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, Action
@@ -57,9 +58,19 @@ class Selection:
             return None  # the cursor is among the tiles
         if view.drawn is not None:
             return PILE if self._chosen == PILE else view.drawn
+        if self._chosen is None and self._advised and self._advised.card is not None:
+            return self._advised.card
         if self._chosen is None and (self.playable or view.my_turn):
             return next(iter(self.playable), PILE)
         return self._chosen
+
+    @property
+    def _advised(self) -> Action | None:
+        """The move that a hint or the lesson asks for."""
+        if self.hint:
+            return self.hint.action
+        lesson = self._game.client.lesson
+        return lesson.coaching.move if lesson and lesson.coaching else None
 
     def update(self, before: TableUpdate | None) -> None:
         """Drop whatever a new update has made stale. `before` is the update that it replaces."""
@@ -163,12 +174,12 @@ class Selection:
 
     @property
     def tile(self) -> int:
-        """The place of the tile under the cursor. It starts on the hint's, or else on the best."""
+        """The place of the tile under the cursor. It starts on the advised, or else the best."""
         tiles = self.tiles()
         if self._tile is not None:
             return self._tile % len(tiles)
-        hinted = [tile for tile in tiles if self.hint and tile.action == self.hint.action]
-        return tiles.index(max(hinted or tiles, key=lambda tile: tile.merit))
+        advised = [tile for tile in tiles if tile.action == self._advised]
+        return tiles.index(max(advised or tiles, key=lambda tile: tile.merit))
 
     def tile_for(self, move: Action) -> Tile | None:
         return next((tile for tile in self.tiles() if tile.action == move), None)
@@ -197,7 +208,7 @@ class Selection:
         assert way.color is not None
         held = len([card for card in self.view.hand if COLOR_OF[card.face] == way.color])
         keys = f"{number} {_INITIALS.get(way.color, '')}"
-        label = way.color.upper()
+        label = color_label(way.color)
         return Tile(keys, label, f"you hold {held}", send, way.color, merit=held, action=way)
 
     def _answers(self) -> list[Tile]:
@@ -214,7 +225,7 @@ class Selection:
         for number, (face, play) in enumerate(plays.items(), 1):
             assert play.card is not None
             color = COLOR_OF[face]
-            label = f"Stack {color or spoken(face)}"
+            label = f"Stack {SHAPES[color]} {color}" if color else f"Stack {spoken(face)}"
             stack = partial(self.play, play.card)
             tiles.append(
                 Tile(str(number), label, risks["play"], stack, color, merit=1, action=play)

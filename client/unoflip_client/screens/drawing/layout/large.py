@@ -1,13 +1,9 @@
-"""Where everything goes at the table, which grows with the window.
+"""The table in a window of 80x24 or more: a ring of seats, which grows with the window."""
 
-The *felt* is the middle, with the piles. A *plate* is a seat's place, with its name and cards. The
-*ring* is the felt with the plates around it. A *band* is whatever stands above the prompt.
-"""
-
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from unoflip_client.screens.drawing.cards import HUGE, LARGE, SMALL
+from unoflip_client.screens.drawing.layout.places import PileSizes, Places, Reserved, place_piles
 from unoflip_client.screens.toolkit.canvas import Box, Canvas
 from unoflip_protocol.messages.updates import TableUpdate
 
@@ -16,9 +12,9 @@ SHORTEST_LOG = 2
 WIDEST_RING = 180
 WIDER_THAN_FELT = 16  # columns, at most, for a player who sits opposite
 NARROW_PLATE = 6  # rows that a narrow seat needs for a fan
+SHORT_PLATE = 2
 BESIDE_PLATE = 9  # rows, for a fan of whole cards and its label
 WIDEST_SEAT = 72
-CAPTION_WIDTH = 10  # of what stands under the draw pile and beside the discards
 # By the number of other players: how many sit at each side. The rest sit opposite.
 _AT_EACH_SIDE = (0, 0, 1, 1, 1, 1, 2, 2, 3, 3)
 
@@ -30,37 +26,18 @@ class Scale(NamedTuple):
     plate: int  # rows of a seat
     gap: int  # rows between seats
     margin: int  # rows of felt above and below the piles, if there are that many
-    draw_pile: tuple[int, int]
-    discard: tuple[int, int]
-    spread: int  # columns of the discards under the top one
+    piles: PileSizes
 
 
 _SCALES = (
-    Scale((140, 34), 8, 1, 4, HUGE, (19, 13), 8),
-    Scale((116, 28), 8, 1, 3, (13, 9), HUGE, 8),
-    Scale((116, 28), 7, 1, 3, (13, 9), HUGE, 8),
-    Scale((110, 20), 5, 1, 2, LARGE, (13, 9), 8),
-    Scale((96, 0), NARROW_PLATE, 1, 1, SMALL, LARGE, 4),
-    Scale((0, 0), NARROW_PLATE, 0, 1, SMALL, LARGE, 2),
-    Scale((0, 0), 3, 0, 1, SMALL, LARGE, 2),
+    Scale((140, 34), 8, 1, 4, PileSizes(HUGE, (19, 13), 8)),
+    Scale((116, 28), 8, 1, 3, PileSizes((13, 9), HUGE, 8)),
+    Scale((116, 28), 7, 1, 3, PileSizes((13, 9), HUGE, 8)),
+    Scale((110, 20), 5, 1, 2, PileSizes(LARGE, (13, 9), 8)),
+    Scale((96, 0), NARROW_PLATE, 1, 1, PileSizes(SMALL, LARGE, 4)),
+    Scale((0, 0), NARROW_PLATE, 0, 1, PileSizes(SMALL, LARGE, 2)),
+    Scale((0, 0), 3, 0, 1, PileSizes(SMALL, LARGE, 2)),
 )
-
-
-@dataclass
-class Places:
-    """Where things are, for the caller's own drawing, clicks and animations."""
-
-    felt: Canvas
-    draw_pile: Canvas
-    under_discard: Canvas  # the whole pile, of which `discard` is the top card
-    discard: Canvas
-    notes: Canvas
-    plates: dict[int, Canvas]
-    log: Canvas
-    band: Canvas  # above the prompt, for whatever needs more than a line
-    prompt: Canvas
-    hand: Canvas
-    hint: Canvas
 
 
 def table_width(canvas: Canvas) -> int:
@@ -69,12 +46,14 @@ def table_width(canvas: Canvas) -> int:
     return width - min(width // 4, 60) if width >= SIDE_LOG_FROM else width
 
 
-def lay_out(canvas: Canvas, update: TableUpdate, band: int, kept_free: int = 0) -> Places:
+def lay_out(canvas: Canvas, update: TableUpdate, reserved: Reserved) -> Places:
     """Divide a canvas between the parts of the table.
 
-    A band of `band` rows takes them from the log, and covers the table if the log has too few.
-    The table shrinks to leave `kept_free` rows, for a band that must never cover it.
+    A band takes its rows from the log, and covers the table if the log has too few. In the lesson,
+    the table shrinks instead.
     """
+    band = reserved.band
+    kept_free = max(reserved.lesson, band) if reserved.lesson else 0
     width, height = canvas.width, canvas.height
     has_hand = update.view.seat is not None
     hand_height = _card_rows(height) + 1 if has_hand else 0
@@ -94,14 +73,10 @@ def lay_out(canvas: Canvas, update: TableUpdate, band: int, kept_free: int = 0) 
         if main.height - top > 4:
             top += 1  # a gap, since the log can spare it
         log = main.area(1, top, main.width - 2, main.height - top - band)
-    draw_pile, under_discard, discard, notes = _piles(felt, scale)
     boxes = _seat_boxes(update, ring.box, felt.box, scale)
     return Places(
         felt=felt,
-        draw_pile=draw_pile,
-        under_discard=under_discard,
-        discard=discard,
-        notes=notes,
+        piles=place_piles(felt, scale.piles),
         plates={seat: canvas.area(*box) for seat, box in boxes.items()},
         log=log,
         band=main.area(0, main.height - band, main.width, band),
@@ -109,6 +84,11 @@ def lay_out(canvas: Canvas, update: TableUpdate, band: int, kept_free: int = 0) 
         hand=canvas.area(0, prompt_y + 1 + margin, width, hand_height),
         hint=canvas.area(0, height - 1, width, 1),
     )
+
+
+def leaves_room(canvas: Canvas, update: TableUpdate, reserved: Reserved) -> bool:
+    """Whether the table is still whole when it has shrunk for the lesson's band."""
+    return lay_out(canvas, update, reserved).felt.height >= LARGE[1] + 2
 
 
 def _card_rows(window_rows: int) -> int:
@@ -132,7 +112,7 @@ def _ring(space: Canvas, players: int, *, centred: bool) -> tuple[Canvas, Canvas
     for scale in _SCALES:
         rows_above = scale.plate + scale.gap if opposite else 0
         side_rows = per_side * (scale.plate + scale.gap) - scale.gap
-        lowest_felt = max(scale.discard[1] + 2, side_rows)
+        lowest_felt = max(scale.piles.discard[1] + 2, side_rows)
         columns, rows = scale.least
         if columns <= space.width and max(rows, rows_above + lowest_felt) <= space.height:
             break
@@ -141,7 +121,7 @@ def _ring(space: Canvas, players: int, *, centred: bool) -> tuple[Canvas, Canvas
     if opponent_beside:
         rows_above = 0
 
-    wanted_felt = max(lowest_felt, scale.discard[1] + 2 + 2 * scale.margin)
+    wanted_felt = max(lowest_felt, scale.piles.discard[1] + 2 + 2 * scale.margin)
     felt_height = min(wanted_felt, space.height - rows_above)
     spare_rows = space.height - rows_above - felt_height
     top = 1 if spare_rows > 2 else 0
@@ -152,32 +132,11 @@ def _ring(space: Canvas, players: int, *, centred: bool) -> tuple[Canvas, Canvas
     ring = space.area((space.width - width) // 2, top, width, rows_above + felt_height)
 
     tenths = 4 if per_side or opponent_beside else 6
-    felt_width = max(_piles_width(scale) + 2, width // 10 * tenths)
+    felt_width = max(scale.piles.width + 2, width // 10 * tenths)
     x = width - felt_width if opponent_beside else (width - felt_width) // 2
     felt = ring.area(x, rows_above, felt_width, felt_height)
     felt.paper = space.theme.felt
     return ring, felt, scale
-
-
-def _piles_width(scale: Scale) -> int:
-    """The least width of the piles and their captions, with a column of felt on each side."""
-    return scale.draw_pile[0] + scale.spread + scale.discard[0] + CAPTION_WIDTH + 4
-
-
-def _piles(felt: Canvas, scale: Scale) -> tuple[Canvas, Canvas, Canvas, Canvas]:
-    """The areas of the draw pile, the whole discard pile, its top card, and the notes."""
-    width, height = scale.discard
-    gap = 1 + (felt.width - 2 - _piles_width(scale)) // 4
-    y = (felt.height - height) // 2
-    draw_pile = felt.area(1 + gap, y, *scale.draw_pile)
-    x = 1 + gap + draw_pile.width + gap
-    tilt = 1 if y > 1 else 0  # the rows by which the lower discards stick out
-    return (
-        draw_pile,
-        felt.area(x, y - tilt, scale.spread + width, height + 2 * tilt),
-        felt.area(x + scale.spread, y, width, height),
-        felt.area(x + scale.spread + width + gap, (felt.height - 7) // 2, CAPTION_WIDTH, 7),
-    )
 
 
 def _seat_boxes(update: TableUpdate, ring: Box, felt: Box, scale: Scale) -> dict[int, Box]:
@@ -188,10 +147,12 @@ def _seat_boxes(update: TableUpdate, ring: Box, felt: Box, scale: Scale) -> dict
     own = Box(felt.x + 1, felt.y + felt.height - 1, felt.width - 2, 1)
     if count == 2 and felt.y == ring.y:  # the opponent sits beside the felt
         return {near: own, 1 - near: Box(ring.x, ring.y, felt.x - ring.x - 1, BESIDE_PLATE)}
+    # Where seats would touch, each gives up a row, so that its cards stay with its own name.
+    plate = SHORT_PLATE if scale is _SCALES[-1] and per_side > 1 else scale.plate
     left, right, far = [], [], []
     for place in range(per_side):
         space = (felt.height + scale.gap) // per_side
-        height = NARROW_PLATE if scale is _SCALES[-1] and space > NARROW_PLATE else scale.plate
+        height = NARROW_PLATE if scale is _SCALES[-1] and space > NARROW_PLATE else plate
         y = felt.y + place * space + (space - scale.gap - height) // 2
         width = felt.x - ring.x - 1
         left.append(Box(ring.x, y, width, height))
@@ -199,6 +160,6 @@ def _seat_boxes(update: TableUpdate, ring: Box, felt: Box, scale: Scale) -> dict
     for place in range(opposite):
         space = min((ring.width + 2) // opposite, felt.width + WIDER_THAN_FELT, WIDEST_SEAT)
         x = ring.x + (ring.width + 2 - space * opposite) // 2 + place * space
-        far.append(Box(x, ring.y, space - 2, scale.plate))
+        far.append(Box(x, ring.y, space - 2, plate))
     clockwise = [own, *reversed(left), *far, *right]
     return {(near + step) % count: box for step, box in enumerate(clockwise)}

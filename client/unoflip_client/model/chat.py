@@ -1,0 +1,3 @@
+"""Chat for those who type slowly."""
+
+READY_LINES = ("Nice one!", "Your turn.", "Oh no!", "One moment, please.", "Thanks!", "Good game!")
