@@ -27,7 +27,6 @@ async def test_an_older_host_is_not_asked(front_end):
 
 async def test_a_click_asks_for_the_name_and_a_blank_one_is_not_sent():
     async with staged(room={"owner": 0, "founder": 0}) as screen:
-        assert "q quit" in screen.footer
         await screen.click("change your name")
         await screen.press("enter")
         assert "Your name" in screen.text and not screen.host.requests

@@ -5,6 +5,7 @@ import pytest
 from tests.support.hosts import connected, ends, says, until
 from unoflip_client.gateway.channel import GuestChannel
 from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.updates import Said
 
 
 async def seated(ssh, user, answer="", **options):
@@ -96,6 +97,26 @@ async def test_plain_mode_keeps_words_and_a_half_typed_line_whole(table, ssh):
         await until(lambda: "chairs" in bo.text and "say hel" in bo.text)
         rows = [row.rstrip() for row in bo.text.rstrip().splitlines()]
         assert rows[-3:] == ["<Ann> extraordinarily", "uncomfortable chairs", "say hel"]
+
+
+async def test_a_guest_with_a_tiny_window_goes_on_in_plain_mode_without_leaving(table, ssh):
+    async with table() as ann:
+        bo = ssh.screen("Bo")
+        await until(lambda: "play as Bo" in bo.text)
+        bo.press("\r")
+        await until(lambda: "Bo" in connected(ann))
+        await ann.send(rq.Start())
+        await until(lambda: "DRAW" in bo.text)
+        assert bo.text.count(re.search(r"back in: (\S+)", bo.text)[1]) == 1
+        heard = []
+        ann.listeners.append(heard.append)
+        bo.resize(38, 12)
+        await until(lambda: "Press p for plain mode." in bo.text)
+        bo.press("p")
+        await until(lambda: bo.text and b"Your hand" in bo.written)
+        bo.press("quick 1\r")
+        await until(lambda: heard)
+        assert heard == [Said("Bo", "Nice one!")]
 
 
 async def test_watch_takes_no_seat(table, ssh):

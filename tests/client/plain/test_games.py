@@ -141,7 +141,7 @@ async def test_the_owner_chooses_how_to_quit_when_others_are_there():
         await ann.hears("Type start")
         async with person(address(host), name="Bo") as bo:
             bo.type("close", "start", "say [red]Hi\x1b[2J")
-            await ann.hears("<Bo> [red]Hi[2J")
+            await ann.hears("<Bo> [red]Hi")
             assert bo.text.count("Only whoever runs the table") == 2
             ann.type("quit")
             await ann.hears("Type leave to let the others play on")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from unoflip_client.model.recent import LastMove
-from unoflip_client.screens.drawing.cards import SHAPES, chips_width, labels, numerals
+from unoflip_client.screens.drawing.cards import SHAPES, labels, numerals
 from unoflip_client.screens.drawing.fans import LABEL, draw_fan
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, columns, fit, width_of
 from unoflip_client.screens.toolkit.theme import Theme
@@ -57,14 +57,11 @@ def _draw_low(rest_of_bar: Canvas, row: Canvas, held: SeatView, move: LastMove |
     end = row.width
     if width_of(last_move) <= rest_of_bar.width:
         rest_of_bar.spans(0, 0, last_move)
-    elif row.height:
-        last_move = _move_spans(move, row.theme, row.width // 2, solid=True)
-        # Words such as "skipped" don't push out backs that could be read.
-        hides_backs = row.width - width_of(last_move) <= chips_width(held.backs) <= row.width
-        is_card = move is not None and move.face is not None
-        if width_of(last_move) <= row.width // 2 and (is_card or not hides_backs):
-            end -= width_of(last_move) + 1
-            row.spans(end + 1, 0, last_move)
+    elif not row.frame.is_compact:  # a compact table has such a row for the sake of the backs
+        space = max(row.width // 2, row.width - held.count - 1)
+        last_move = _move_spans(move, row.theme, space, solid=True)
+        end -= width_of(last_move) + 1
+        row.spans(end + 1, 0, last_move)
     draw_fan(row.area(0, 0, end, 1), held)
 
 
@@ -142,6 +139,8 @@ def _move_spans(move: LastMove | None, theme: Theme, space: int, *, solid: bool)
     if move.face is None:
         if len(move.text) > space and (move.deed or move.drew):
             move = replace(move, skipped=False)
+        if len(move.text) > space and move.drew:
+            move = replace(move, deed="")
         return [(move.text, "")]
 
     def style(color: Color | None) -> str:

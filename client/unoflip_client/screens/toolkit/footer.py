@@ -1,6 +1,6 @@
 """The footer: the keys that apply now, as buttons. Those that don't fit are behind "more"."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from unoflip_client.screens.toolkit.canvas import Canvas, Frame, columns
@@ -32,21 +32,32 @@ def more_key(show_more: Callable[[], object]) -> Key:
 def draw_footer(bar: Canvas, bindings: list[Key], show_more: Callable[[], object]) -> list[Key]:
     """Draw as many keys as fit, and return those that were left out."""
     keys = labelled(bindings)
-    left_out: list[Key] = []
-    rows = _in_rows(keys, bar.width)
-    for key in _least_needed_first(keys, is_narrow=bar.frame.is_narrow):
+    arrangements = _arrangements(keys, more_key(show_more), is_narrow=bar.frame.is_narrow)
+    for shown, gap in arrangements:
+        rows = _in_rows(shown, bar.width, gap)
         if len(rows) <= bar.height:
             break
-        left_out.append(key)
-        kept = [key for key in keys if key not in left_out]
-        rows = _in_rows([*kept, more_key(show_more)], bar.width)
     for y, row in enumerate(rows):
-        spare = bar.width - sum(_width(key) + GAP for key in row) + GAP
+        spare = bar.width - sum(_width(key) + gap for key in row) + gap
         x = 1 if spare > 0 else 0
         for key in row:
             _draw_key(bar.area(x, y, _width(key), 1), key)
-            x += _width(key) + GAP
-    return [key for key in keys if key in left_out]
+            x += _width(key) + gap
+    return [key for key in keys if key not in shown]
+
+
+def _arrangements(
+    keys: list[Key], more: Key, *, is_narrow: bool
+) -> Iterator[tuple[list[Key], int]]:
+    """Ever fewer keys, each time with the gap between them. Only an extra goes before the gap."""
+    kept, shown = list(keys), keys
+    yield shown, GAP
+    for key in _least_needed_first(keys, is_narrow=is_narrow):
+        if not (key.extra or is_narrow):
+            yield shown, 1
+        kept.remove(key)
+        shown = [*kept, more]
+        yield shown, GAP
 
 
 def _least_needed_first(keys: list[Key], *, is_narrow: bool) -> list[Key]:
@@ -57,7 +68,7 @@ def _least_needed_first(keys: list[Key], *, is_narrow: bool) -> list[Key]:
     return sorted(from_the_end, key=lambda key: not key.extra)
 
 
-def _in_rows(keys: list[Key], width: int) -> list[list[Key]]:
+def _in_rows(keys: list[Key], width: int, gap: int) -> list[list[Key]]:
     rows: list[list[Key]] = [[]]
     used = 0
     for key in keys:
@@ -65,7 +76,7 @@ def _in_rows(keys: list[Key], width: int) -> list[list[Key]]:
             rows.append([])
             used = 0
         rows[-1].append(key)
-        used += _width(key) + GAP
+        used += _width(key) + gap
     return rows
 
 

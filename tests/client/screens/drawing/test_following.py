@@ -31,17 +31,21 @@ def hand_rows(screen):
     return range(screen.find("Your turn")[1] + 1, screen.screen.lines - 2)
 
 
-async def test_ten_seats_show_counts_and_last_moves_and_no_codes():
+async def test_ten_seats_keep_their_backs_and_last_moves_apart_from_the_next_name():
     game = crowded(7)
     async with staged(game) as screen:
         for seat in range(10):
             screen.host.apply(seat, DRAW)
             screen.host.apply(seat, PASS)
         await screen.drawn()
+        shades = set()
         for name in NAMES[1:]:
-            assert "drew 1, passed" in under(screen, f" 6 cards  {name}")
-        assert len({screen.cell(f"6 cards  {name}").bg for name in NAMES[1:]}) == 9
-        assert not re.search(r"\b(Pk|Pu|T|O)(\d|All|Rev|Flp|\+5)", screen.text)
+            seat = re.search(rf" 6 (cards )? {name}", screen.text)[0]
+            assert "0 pts" in under(screen, seat, 0, 25) or "next" in under(screen, seat, 0, 25)
+            assert re.match(" [♪♠☼♦W]{6} .*drew 1", under(screen, seat, 1, 25))
+            assert not under(screen, seat, 2).strip()
+            shades.add(screen.cell(seat).bg)
+        assert len(shades) == 9
 
 
 async def test_a_move_stays_at_its_seat_and_a_missed_one_is_there_too():
@@ -50,12 +54,12 @@ async def test_a_move_stays_at_its_seat_and_a_missed_one_is_there_too():
         screen.host.apply(1, play(game, "red 7"))
         screen.host.apply(2, play(game, "red skip"))
         await screen.drawn()
-        assert "played  red 7" in under(screen, "3 cards  Bo")
+        assert "played  ♥ red 7" in under(screen, "3 cards  Bo")
         assert "skipped" in under(screen, "3 cards  Dee")
         screen.host.welcome()
         screen.host.show_table(missed=[MissedMove((Played(3, "wild", "red"),), "wild")])
         await screen.press("right")
-        assert "wild  → red" in under(screen, "3 cards  Dee")
+        assert "wild  → ♥ red" in under(screen, "3 cards  Dee")
 
 
 async def test_the_table_and_its_cards_grow_with_the_window():
@@ -69,7 +73,7 @@ async def test_the_table_and_its_cards_grow_with_the_window():
             rim = re.search("╔═+ ►.*╗", screen.text)[0]
             tops = [len(top) for top in re.findall("┌─+┐", screen.text)]
             sizes.append((len(rim), max(tops), tops[-1]))
-            assert all(back in screen.text for back in ("PNK", "TEA", "Flp"))  # Bo's fan
+            assert all(back in screen.text for back in ("♪", "♠", "Flp"))  # Bo's fan
         assert all(small < large for small, large in zip(*sizes[1:], strict=True))
         assert all(small <= large for small, large in zip(*sizes[:2], strict=True))
         assert re.search("┌───│7 .*\n.*│3  │", screen.text)  # the card that it covers
@@ -79,14 +83,14 @@ async def test_the_table_and_its_cards_grow_with_the_window():
 @pytest.mark.parametrize("seat", [0, 1])
 async def test_a_single_opponent_holds_a_fan_in_the_smallest_window(seat):
     async with staged(position("red 3", [HANDS[1], HANDS[1]]), seat=seat) as screen:
-        assert all(back in screen.text for back in ("PNK", "TEA", "Flp"))
+        assert all(back in screen.text for back in ("♪", "♠", "Flp"))
 
 
 async def test_a_closed_fan_tells_pink_from_purple_without_colour():
     backs = ", ".join(["red 1/pink 2"] * 4 + ["red 1/purple 2"] * 4)
     game = position("red 3", [HANDS[0], backs, HANDS[2]])
     async with staged(game, depth=ColorDepth.DEPTH_1_BIT) as screen:
-        assert "└k└k└k└k└u└u└u└PUR" in screen.text
+        assert "└♪└♪└♪└♪└♦└♦└♦└♦" in screen.text
 
 
 async def test_a_player_has_one_colour_at_the_seat_in_the_log_and_in_chat():

@@ -31,7 +31,7 @@ async def test_the_table_at_a_glance():
         assert re.search(r"backs +120 pts.*UNO! away", screen.text)
         assert re.search(r"♪..[│└]♠.*♦", screen.text)
         assert re.search(r"other side.*\n.*orange 6", screen.text)
-        for text in ("WILD", "  BLUE  ", "clockwise", "21 left", "0:30"):
+        for text in ("WILD", "  ■ BLUE  ", "clockwise", "21 left", "0:30"):
             assert text in screen.text
         await screen.wait(10)
         assert "0:20" in screen.text

@@ -73,7 +73,7 @@ async def test_a_wild_asks_for_a_colour_and_can_be_cancelled():
     game = at_table("wild, blue 1, blue 2, green 1")
     async with staged(game) as screen:
         await screen.press("enter")
-        assert "Which colour?" in screen.text and "► BLUE ◄" in screen.text
+        assert "Which colour?" in screen.text and "► ■ BLUE ◄" in screen.text
         await screen.press("escape")
         assert "Which colour?" not in screen.text and not screen.host.moves
         await screen.press("enter", "left", "enter")
@@ -131,7 +131,7 @@ async def test_stacking_is_offered_and_otherwise_the_penalty_is_taken():
     game = position("red 3", hands, turn=1, stacking=True)
     async with staged(game) as screen:
         screen.host.apply(1, play(game, "red draw_one"))
-        await screen.shows("Stack blue")
+        await screen.shows("Stack ■ blue")
         await screen.press("enter")
         screen.host.apply(1, play(game, "green draw_one"))
         await screen.shows("nothing to stack, so you draw 3")
