@@ -12,6 +12,7 @@ from unoflip_host.runtime.contact import call_host
 from unoflip_host.runtime.hosting import open_room
 from unoflip_host.storage.backups import Backup
 from unoflip_host.storage.game_files import GameFile
+from unoflip_host.storage.store import refuse_if_contradictory
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.database import failure
 from unoflip_net.text import counted
@@ -44,6 +45,7 @@ def take_over(data: bytes, game_id: str, given_up: Sequence[Course] = ()) -> Non
     `given_up` has the courses that the player has agreed to lose. Raises UnoflipError.
     """
     game = read_copy(data, game_id, SystemRandom())
+    refuse_if_contradictory(game, None)
     file = GameFile.of(game_id)
     here = file.load_if_whole()
     if here and is_copy_of(game, here):

@@ -107,7 +107,9 @@ async def test_a_guest_with_a_tiny_window_goes_on_in_plain_mode_without_leaving(
         await until(lambda: "Bo" in connected(ann))
         await ann.send(rq.Start())
         await until(lambda: "DRAW" in bo.text)
-        assert bo.text.count(re.search(r"back in: (\S+)", bo.text)[1]) == 1
+        bo.press("\x1b[C")  # which puts away the banner on how to get out
+        code = await until(lambda: re.search(r"back in: (\S{9})", bo.text))
+        assert bo.text.count(code[1]) == 1
         heard = []
         ann.listeners.append(heard.append)
         bo.resize(38, 12)

@@ -8,7 +8,7 @@ import pytest
 from tests.support.clients.staged import NAMES, crowded, staged
 from tests.support.clients.terminal import terminal
 from tests.support.positions import play, position
-from tests.support.records import recorded
+from tests.support.records import played_badly
 from unoflip_client.model.chat import READY_LINES
 from unoflip_client.model.learning.replay import Replay
 from unoflip_client.screens.drawing.cards import KINDS, color_label
@@ -120,7 +120,7 @@ async def test_a_large_hand_scrolls_by_clicks(size):
         for _ in range(4):
             if " ▼ " in screen.text:
                 await screen.click(" ▼ ")
-        await screen.click("ANY")
+        await screen.click(" W  ")
         assert "Which colour?" in screen.text
         await screen.click("Esc cancel")
         await screen.click(" ▲ ")
@@ -130,7 +130,12 @@ async def test_a_large_hand_scrolls_by_clicks(size):
 @pytest.mark.parametrize("size", SIZES)
 async def test_each_dialog_opens_scrolls_and_closes_by_clicks(size):
     async with staged(crowded(7), size=size, room={"owner": 0}) as screen:
-        for key, heading in [("b", "other hands"), ("l", "happened"), ("?", "How to"), ("m", "Menu")]:
+        for key, heading in [
+            ("b", "other hands"),
+            ("l", "happened"),
+            ("?", "How to"),
+            ("m", "Menu"),
+        ]:
             await screen.press(key)
             assert heading in screen.text
             await assert_every_key_in_reach(screen)
@@ -153,12 +158,12 @@ async def test_a_ready_made_line_takes_three_clicks():
 
 @pytest.mark.parametrize("size", SIZES)
 async def test_a_replay_steps_both_ways_by_clicks(size):
-    replay = Replay({1: recorded(players=4)}, 1, 0)
+    replay = Replay({1: played_badly()}, 1, 0)
     async with terminal(lambda shell: watch(replay, shell), size) as screen:
         for button in ("→ step", "→ step", "←→ step"):
             await screen.click(button)
         assert "Move 1 of" in screen.text and "q close" in screen.text
-        assert all(name[:4] in screen.text for name in replay.players[1:])
+        assert all(player.name in screen.text for player in replay.players[1:])
         await assert_every_key_in_reach(screen)
 
 
