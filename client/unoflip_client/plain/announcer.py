@@ -10,7 +10,12 @@ from unoflip_client.model.play.moves import forced_action
 from unoflip_client.model.play.narration import called, speaker_tag
 from unoflip_client.model.play.prompts import NO_HOST, pause_wording, prompt_text
 from unoflip_client.model.room import pacing, readiness
-from unoflip_client.model.room.invitations import invitation_lines, is_inviter, missing_text, way_back
+from unoflip_client.model.room.invitations import (
+    invitation_lines,
+    is_inviter,
+    missing_text,
+    way_back,
+)
 from unoflip_client.model.room.offers import absence_text
 from unoflip_client.plain import describe, ending, tournament
 from unoflip_client.plain.console import Console
