@@ -18,7 +18,7 @@ import pyte
 from msgspec import structs
 from PIL import Image, ImageDraw, ImageFont
 
-from tests.support.clients.staged import staged
+from tests.support.clients.staged import crowded, staged
 from tests.support.clients.terminal import Terminal
 from tests.support.rooms.world import World
 from unoflip_client.model.play.challenges import challenge_in
@@ -35,6 +35,7 @@ USUAL_FONTS = ["DejaVuSansMono.ttf", "DejaVuSansMono-Bold.ttf"]
 TABLE_SIZE = (120, 40)  # columns and rows
 PAGE_SIZE = (100, 24)
 ANIMATION_SIZE = (100, 32)
+PHONE_SIZE = (40, 30)
 CELL_WIDTH, CELL_HEIGHT, FONT_SIZE = 12, 24, 20
 FRAME_MILLISECONDS = 50
 # A terminal fills the cell with these, where a font would leave seams: the corners, in halves.
@@ -148,6 +149,23 @@ async def draw_tables(camera: Camera) -> None:
             camera.save(terminal, name)
 
 
+async def draw_phones(camera: Camera) -> None:
+    """Three compact tables side by side, with a clear gap between them."""
+    pictures = []
+    for side in SIDES:
+        updates = updates_until(partial(ends_on_a_good_turn, side))
+        async with table_after(updates, size=PHONE_SIZE) as terminal:
+            pictures.append(camera.picture_of(terminal))
+    async with staged(crowded(6), room=TABLE, size=PHONE_SIZE) as terminal:
+        pictures.append(camera.picture_of(terminal))
+    width, height = pictures[0].size
+    pitch = width + 2 * CELL_WIDTH
+    strip = Image.new("RGBA", (pitch * (len(pictures) - 1) + width, height))
+    for place, picture in enumerate(pictures):
+        strip.paste(picture, (place * pitch, 0))
+    strip.save(FOLDER / "phone.png", optimize=True)
+
+
 async def draw_flip(camera: Camera) -> None:
     """An animation, in which the player plays a Flip."""
     *earlier, flip = updates_until(ends_on_my_flip)
@@ -234,6 +252,7 @@ async def main() -> None:
     with TemporaryDirectory() as folder:
         os.environ["UNOFLIP_HOME"] = folder  # the real data folder is left alone
         await draw_tables(camera)
+        await draw_phones(camera)
         await draw_flip(camera)
         await draw_lobby(camera)
         await draw_scores(camera, Path(folder))
