@@ -201,15 +201,13 @@ class Lobby(SheetPage):
         """All but the players: how the evening has gone, the ways to join, and the rules."""
         situation, rules = self.game.situation, self.game.room.rules
         inside = width - 2 * _margin(boxed=boxed)
-        bands = [
-            _remark(self._evening_so_far(), width, theme.dim),
-            _remark(self.game.client.lobby.advice, width, theme.warning),
-        ]
+        bands = [_remark(self._evening_so_far(), width, theme.dim)]
         if invitations.is_inviter(situation):
             lines: list[Line] = []
             for words, command in invitations.invitation_steps(situation):
                 lines += _step_lines(words, command, inside, theme)
             bands.append(_section("Invite", lines_band(lines), boxed=boxed))
+        bands.append(_remark(self.game.client.lobby.advice, width, theme.warning))
         account = [*_short_list(rules), *self._timing()]
         if differences(rules):
             account.append(READ_ON)

@@ -9,9 +9,14 @@ import pytest
 from tests.support.clients import scenes
 from tests.support.clients.bare_window import bare_window, visiting
 from tests.support.clients.scenes import ADDRESS, HOSTING, NAMES, host_of
+from tests.support.clients.staged import StagedSession
+from tests.support.histories import fill_history
 from tests.support.hosts import until
 from unoflip_client.model.plan import FIREWALL, Applicant, Plan
+from unoflip_client.model.room.advice import LONELY_SECONDS
+from unoflip_client.screens import visiting as screens
 from unoflip_client.screens.pages.outside.home import Home
+from unoflip_client.screens.pages.outside.welcome import wants_lesson, welcome
 from unoflip_client.screens.toolkit.dialogs import Form
 from unoflip_client.screens.toolkit.footer import labelled
 from unoflip_protocol.messages import requests as rq
@@ -106,6 +111,16 @@ async def test_a_lobby_counts_those_whom_it_has_no_room_to_name(size):
         assert_says(window, "Waiting for 9 players.")
         assert "unoflip join" not in read_through(window)
         assert_keys_can_be_clicked(window)
+
+
+@every_size
+async def test_advice_for_a_lonely_lobby_leaves_the_commands_in_view(size):
+    host = StagedSession(None, names=["Ann"], started_host=True)
+    async with visiting(size, host) as window:
+        host.show_room(**HOSTING)
+        window.clock.advance(LONELY_SECONDS + 1)
+        assert_says(window, FIREWALL, *COMMANDS)
+        assert "Can nobody join?" in read_through(window)
 
 
 @every_size
@@ -289,6 +304,55 @@ async def test_the_home_screen_and_its_forms(size):
         assert all(word in window.text for word in FIREWALL.split())
 
 
+@every_size
+async def test_the_history(size, home):
+    fill_history(home, 14, match_rounds=1)
+    async with bare_window(size, show_home) as window:
+        window.click("History and replays")
+        await until(lambda: "Statistics" in window.text)
+        window.click("Statistics")
+        assert "Against Di" in read_through(window)
+        assert_dialog_is_whole(window)
+        down, up = words(*window.pages("▼")), window.pages("▲")
+        assert len(set(re.findall(r"\d\d:\d\d", down))) == 14 and "Statistics" in up[-1]
+        assert_dialog_is_whole(window)
+
+
+@every_size
+async def test_the_questions_at_the_first_launch(size):
+    async def first_launch(window):
+        await welcome(window.shell, window.profile, Applicant("Ann"))
+        await wants_lesson(window.shell)
+        await asyncio.Future()
+
+    async with bare_window(size, first_launch) as window:
+        assert_dialog_is_whole(window)
+        await until(lambda: "Yes, teach me" in window.text)
+        assert_dialog_is_whole(window)
+
+
+@every_size
+async def test_the_lessons_last_page(size):
+    def learn(window):
+        return screens.learn(window.shell, window.profile, Applicant("Ann"), "")
+
+    async with bare_window(size, learn) as window:
+        game = window.shell.pages[0]._game
+        lesson = game.client.lesson
+        await until(lambda: game.situation.table)
+        while not lesson.is_over:
+            if lesson.others_are_due:
+                window.clock.advance(screens.LESSON_PACE)
+                await asyncio.sleep(0)
+            else:
+                await game.visit.send(rq.Move(1, game.table.prompt, lesson.coaching.move))
+        assert_says(window, lesson.coaching.text, "Press Enter to finish the lesson.")
+        assert_keys_can_be_clicked(window)
+        assert_names(read_through(window), ["Ann", "Bo ", "Cy "])
+        window.click_key("finish")
+        assert game.menu.quitting.done()
+
+
 # Other sizes
 
 
@@ -305,7 +369,7 @@ async def test_the_home_screen_and_its_forms(size):
 async def test_sizes_in_between_and_below_keep_the_prompt(scene, prompt):
     async with visiting((30, 10), host := host_of(10)) as window:
         scene(host)
-        assert "too small" in window.text and window.shell.pages[0].page.in_brief() == prompt
+        assert_says(window, prompt, "too small")
         sizes = [(width, height) for width in (41, 52, 67, 79) for height in (20, 23, 24, 45)]
         for window.size in [*sizes, (80, 17), (80, 23), (200, 16)]:
             text = words(window.text)

@@ -45,7 +45,10 @@ class Scores(SheetPage):
     def keys(self) -> list[Key]:
         game, table = self.game, self.game.table
         keys = [] if table.state == "match_over" else self._next_round_keys()
-        return keys + self._scroller.keys() + game.replay_key() + game.common_keys()
+        return keys + self.scroll_keys() + game.replay_key() + game.common_keys()
+
+    def scroll_keys(self) -> list[Key]:
+        return self._scroller.keys()
 
     def _next_round_keys(self) -> list[Key]:
         game, table = self.game, self.game.table
