@@ -123,6 +123,8 @@ def _statistics(players: list[Statistics], canvas: Canvas) -> Lines:
     for player in players:
         lines.append([(clean(player.name), canvas.theme.key)])
         for sentence in wording.statistics_lines(player):
-            lines += [[(f"  {line}", "")] for line in wrap(sentence, canvas.width - 2)]
+            first, *rest = wrap(sentence, canvas.width - 4)
+            lines.append([(f"  {first}", "")])
+            lines += [[(f"    {line}", "")] for line in rest]
         lines.append([])
     return lines[:-1]
