@@ -4,7 +4,7 @@ import re
 import time
 
 from tests.support.processes import wait_until
-from unoflip_client.screens.toolkit.repeats import STREAM_SECONDS
+from unoflip_client.screens.toolkit.guards.repeats import STREAM_SECONDS
 
 FINGER_SECONDS = 2 * STREAM_SECONDS  # quicker presses would be taken for a key that is held down
 

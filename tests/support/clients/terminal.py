@@ -12,8 +12,8 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from unoflip_client.screens.terminal.display import TerminalDisplay
-from unoflip_client.screens.toolkit.prose import HOLD_SECONDS, PAUSE_SECONDS
-from unoflip_client.screens.toolkit.repeats import STREAM_SECONDS
+from unoflip_client.screens.toolkit.guards.prose import HOLD_SECONDS, PAUSE_SECONDS
+from unoflip_client.screens.toolkit.guards.repeats import STREAM_SECONDS
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError

@@ -37,6 +37,8 @@ def inside_width(canvas: Canvas, widest: int = DIALOG_WIDTH) -> int:
 class Pages(Protocol):
     """What a dialog needs of the shell."""
 
+    pages: list[Page]
+
     def open(self, dialog: Page) -> None: ...
     def close(self, dialog: Page) -> None: ...
 
@@ -53,6 +55,8 @@ class Dialog(Page):
         """Draw a box in the middle, and return its inside. Its button does what Escape does."""
         box = canvas.middle(widest + 4, height + 2, canvas.theme.panel)
         inside = box.panel(fit(self.heading, box.width - 9), DOUBLE)
+        if self.shell.pages[-1] is not self:  # only the top dialog takes clicks
+            return inside
         button = box.area(box.width - 4, 0, 4, 1)
         button.put(0, 0, CLOSE_BUTTON, canvas.theme.accent)
         button.on_click(next(key.press for key in self.keys() if "escape" in key.names.split()))

@@ -14,10 +14,10 @@ from unoflip_client.model.clock import Clock, Timer
 from unoflip_client.screens.toolkit.canvas import GLYPHS, Canvas, Frame, can_encode, cell, wrap
 from unoflip_client.screens.toolkit.dialogs import more_keys
 from unoflip_client.screens.toolkit.footer import draw_footer, footer_rows, more_key
+from unoflip_client.screens.toolkit.guards.prose import BURST_SECONDS, ProseGuard
+from unoflip_client.screens.toolkit.guards.repeats import RepeatGuard
 from unoflip_client.screens.toolkit.keys import Key, Stroke
 from unoflip_client.screens.toolkit.page import Page
-from unoflip_client.screens.toolkit.prose import BURST_SECONDS, ProseGuard
-from unoflip_client.screens.toolkit.repeats import RepeatGuard
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_client.screens.toolkit.too_small import TooSmall, is_too_small
 from unoflip_net.config.settings import Settings

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.clients.staged import staged
 from tests.support.positions import play, position
-from unoflip_client.screens.toolkit.prose import HOLD_SECONDS
+from unoflip_client.screens.toolkit.guards.prose import HOLD_SECONDS
 from unoflip_net.engine.actions import DRAW
 from unoflip_protocol.messages.requests import Chat
 from unoflip_protocol.messages.updates import Said
