@@ -35,39 +35,41 @@ _SHADES = {
         "on_alert": _BLACK,
     },
 }
-# Each colour's face, and the ink on that face.
+# Each colour's face, and the ink on that face. Here and in the inks and tints, a side's colours
+# differ in lightness as well as in hue, so that colour-blind players can tell them apart.
 _FACES: dict[Color | None, tuple[str, str]] = {
-    "red": ("#d92b2b #d70000 ansired", _WHITE),
-    "yellow": ("#ffc61a #ffd700 ansibrightyellow", _BLACK),
-    "green": ("#188538 #008700 ansigreen", "#ffffff #ffffff ansiblack"),
-    "blue": ("#1667d1 #005fd7 ansiblue", _WHITE),
-    "pink": ("#ff66b8 #ff87d7 ansibrightmagenta", _BLACK),
-    "teal": ("#14c9bb #00d7af ansicyan", _BLACK),
-    "orange": ("#ff8f26 #ff8700 ansibrightred", _BLACK),
-    "purple": ("#7a3df0 #8700ff ansiblue", _WHITE),
+    "red": ("#c72029 #af0000 ansired", _WHITE),
+    "yellow": ("#ffd900 #ffd700 ansibrightyellow", _BLACK),
+    "green": ("#3dba74 #00af5f ansigreen", _BLACK),
+    "blue": ("#1860d6 #005fd7 ansiblue", _WHITE),
+    "pink": ("#e8408f #ff0087 ansibrightmagenta", _BLACK),
+    "teal": ("#22dccf #00d7d7 ansicyan", _BLACK),
+    "orange": ("#ffa53d #ffaf00 ansibrightred", _BLACK),
+    "purple": ("#7a33f7 #8700ff ansiblue", _WHITE),
     None: ("#33303b #3a3a3a ansibrightblack", _WHITE),
 }
 # Each colour as text, on the light side and on the dark side.
 _INKS: dict[Color, tuple[str, str]] = {
-    "red": ("#b32020 #af0000 ansired", "#f07878 #ff8787 ansibrightred"),
-    "yellow": ("#7d5c00 #875f00 ansibrightblack", "#e0c454 #d7d75f ansibrightyellow"),
-    "green": ("#17642e #005f00 ansigreen", "#68c482 #5fd75f ansigreen"),
-    "blue": ("#17509e #005faf ansiblue", "#74a9f2 #5fafff ansibrightblue"),
-    "pink": ("#b01c6d #af005f ansimagenta", "#f08cc4 #ff87d7 ansibrightmagenta"),
-    "teal": ("#06706a #005f5f ansibrightblack", "#4fc9bf #00d7af ansicyan"),
-    "orange": ("#9e4700 #af5f00 ansired", "#f0a25c #ff8700 ansibrightred"),
-    "purple": ("#5f2bc4 #5f00d7 ansiblue", "#b294fa #af87ff ansibrightblue"),
+    "red": ("#850f16 #870000 ansired", "#f56b6b #ff5f5f ansibrightred"),
+    "yellow": ("#836400 #875f00 ansibrightblack", "#f5db57 #ffd75f ansibrightyellow"),
+    "green": ("#1c7852 #005f00 ansigreen", "#8ae8b4 #87d7af ansigreen"),
+    "blue": ("#113d8e #0000d7 ansiblue", "#6da4f0 #5f87ff ansibrightblue"),
+    "pink": ("#800047 #af005f ansimagenta", "#ed67a2 #ff5faf ansibrightmagenta"),
+    "teal": ("#06757a #005f5f ansibrightblack", "#7beae0 #5fffd7 ansicyan"),
+    "orange": ("#a24c0a #af5f00 ansired", "#ffb562 #ffaf5f ansibrightred"),
+    "purple": ("#4a1fb0 #5f00af ansiblue", "#a988fd #af87ff ansibrightblue"),
 }
 # The paper of a back, or of a card that is held back, on each side. Sixteen colours have no tints.
+# The dark hues among 256 are so strong that such a card would look playable, so there it is grey.
 _TINTS: dict[Color, tuple[str, str]] = {
-    "red": ("#f3cfc6 #ffd7d7 ansiwhite", "#4a1a26 #303030 ansiblack"),
-    "yellow": ("#f8e7b0 #ffffaf ansiwhite", "#453a1c #303030 ansiblack"),
-    "green": ("#cfe5c5 #d7ffd7 ansiwhite", "#163a28 #303030 ansiblack"),
-    "blue": ("#cddcec #d7d7ff ansiwhite", "#172d57 #303030 ansiblack"),
-    "pink": ("#fad3e4 #ffd7ff ansiwhite", "#431a3f #303030 ansiblack"),
-    "teal": ("#c2e9e0 #d7ffff ansiwhite", "#11363f #303030 ansiblack"),
-    "orange": ("#fcdab4 #ffffd7 ansiwhite", "#452923 #303030 ansiblack"),
-    "purple": ("#ddd0f5 #d7d7ff ansiwhite", "#2c1a5c #303030 ansiblack"),
+    "red": ("#f1b2aa #ffafaf ansiwhite", "#4c131d #262626 ansiblack"),
+    "yellow": ("#fdeb9a #ffffaf ansiwhite", "#574810 #262626 ansiblack"),
+    "green": ("#d2f7dc #d7ffd7 ansiwhite", "#27503f #262626 ansiblack"),
+    "blue": ("#aac5f0 #afd7ff ansiwhite", "#10255b #262626 ansiblack"),
+    "pink": ("#edb0c9 #ffd7d7 ansiwhite", "#470430 #262626 ansiblack"),
+    "teal": ("#d1fbf4 #afffff ansiwhite", "#1b4f55 #262626 ansiblack"),
+    "orange": ("#ffe1b4 #ffffd7 ansiwhite", "#5d3717 #262626 ansiblack"),
+    "purple": ("#c8bbf6 #d7afff ansiwhite", "#2c1a6c #262626 ansiblack"),
 }
 # Each player's colour, on the light side and on the dark side. Sixteen colours have only five.
 _PLAYERS = (
