@@ -56,5 +56,5 @@ def test_after_a_long_absence_the_scores_and_the_latest_moves_are_told(table):
 def test_a_new_host_with_other_scores_is_pointed_out(table):
     _, ann, _ = table
     ahead = replace(ann.table, players=[replace(player, score=9) for player in ann.table.players])
-    assert "scores differ" in str(catch_up(ahead, ann.table, new_host=True)[0])
+    assert "The new scores are: " in str(catch_up(ahead, ann.table, new_host=True)[0])
     assert catch_up(ahead, ahead, new_host=True) == []

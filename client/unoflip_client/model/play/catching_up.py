@@ -33,7 +33,9 @@ def _change_of_scores(before: TableUpdate, now: TableUpdate, new_host: bool) -> 
     old_scores = {player.member: player.score for player in before.players}
     differ = any(old_scores.get(each.member, each.score) != each.score for each in now.players)
     if new_host and differ:
-        template = "This host's scores differ from those that you last saw. They are: {scores}."
+        template = (
+            "The scores changed when the table moved to this host. The new scores are: {scores}."
+        )
         return fill(template, scores=_scores(now))
     rounds = _rounds_over(now) - _rounds_over(before)
     if rounds <= 0:
