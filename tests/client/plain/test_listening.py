@@ -114,7 +114,7 @@ async def test_with_two_playable_flips_it_asks_which():
 async def test_a_hint_against_bots():
     async with playing("red 1, blue 5, blue 6", MANY) as (ann, host):
         host.show_table(players=host.players(Bo={"presence": "bot"}))
-        assert (await ann.type("hint")).startswith("Hint: play red 1. It ")
+        assert (await ann.type("hint")).startswith("Hint: play red 1. Only this card fits")
 
 
 @pytest.mark.parametrize("cure", [None, "uno", "auto_uno"])

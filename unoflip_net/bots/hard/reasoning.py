@@ -1,6 +1,5 @@
 """The `hard` bot with its reasons: what it chooses, and what puts that ahead of another move."""
 
-import math
 from dataclasses import dataclass, field
 from random import Random
 
@@ -26,10 +25,9 @@ class Verdict:
     my_backs: dict[int, Face] = field(default_factory=dict)  # those remembered, by card id
 
     @property
-    def is_tie(self) -> bool:
-        return self.alternative is not None and math.isclose(
-            sum(self.leads.values()), 0, abs_tol=1e-9
-        )
+    def lead(self) -> float:
+        """How much higher the action scores than the alternative."""
+        return sum(self.leads.values())
 
 
 def same_move(view: View, one: Action, other: Action) -> bool:

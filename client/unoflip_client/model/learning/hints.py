@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
+from unoflip_client.model.learning.phrases import hint_text, move_text
 from unoflip_client.model.play.moves import Moves
 from unoflip_client.model.play.prompts import prompt_text
 from unoflip_client.model.situation import Situation
@@ -21,7 +22,7 @@ class Hint(NamedTuple):
 
     @property
     def text(self) -> str:
-        return f"Hint: {self.move}. {self.reason}"
+        return hint_text(self.move, self.reason)
 
 
 def why_no_hints(situation: Situation) -> str | None:
@@ -66,7 +67,7 @@ class Hints:
             raise UnoflipError(f"You have no move to make. {prompt_text(table)}")
         if self._scripted:
             return self._scripted()
-        from unoflip_client.model.learning.reasons import move_text, reason_for
+        from unoflip_client.model.learning.reasons import reason_for
         from unoflip_net.bots.hard.reasoning import Reasoner
 
         bot = Reasoner()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from unoflip_client.model.learning.phrases import move_text
 from unoflip_client.model.play.narration import called, narrate
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.events import Event, visible_to
@@ -139,7 +140,7 @@ class Replay:
 
     def _compare(self, seat: int) -> dict[int, Difference]:
         """A seat's moves that differ. The bot sees what the seat saw, and nothing later."""
-        from unoflip_client.model.learning.reasons import move_text, reason_for
+        from unoflip_client.model.learning.reasons import is_close, reason_for
         from unoflip_net.bots.hard.reasoning import Reasoner, same_move
 
         bot = Reasoner()
@@ -156,7 +157,7 @@ class Replay:
                 if made.uno == better.uno or made.target is not None:
                     continue
                 reason = "Without the call, anybody can catch you."
-            elif verdict.is_tie:
+            elif is_close(verdict):
                 continue
             else:
                 reason = reason_for(update, verdict)
