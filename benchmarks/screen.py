@@ -46,7 +46,14 @@ def save_crowded_game(home: Path, cards: int) -> None:
             move_log.apply(seat, action, 0, covered=False)
     assert len(move_log.round.view(0).hand) == cards
     config = Config(title="Crowded", rules=RULES)
-    room = SavedRoom(game="0" * 12, config=config, phase="playing", founder=1, members_made=PLAYERS)
+    room = SavedRoom(
+        game="0" * 12,
+        config=config,
+        phase="playing",
+        founder=1,
+        members_made=PLAYERS,
+        tables_made=1,
+    )
     members = [
         SavedMember(id=n, name=f"Player {n}", bot="normal" if n > 1 else None) for n in seats
     ]
