@@ -99,7 +99,8 @@ def test_a_host_that_wakes_with_frozen_ssh_guests_takes_nobodys_rounds(on, ssh):
 def test_after_a_power_cut_the_old_host_is_resumed_first(on):
     ann, bo, cy = gather(on, ["Ann", "Bo", "Cy"])
     start_and_hand_over(ann, bo)
-    for player in (ann, bo, cy):
+    bo.says("Your laptop hosts the game now.")
+    for player in (ann, cy):
         player.says("Bo's laptop hosts the game now.")
     play_three_rounds(ann, bo, cy)
     before = scores(cy)

@@ -163,6 +163,8 @@ class Announcer:
                 self._say(f"{name}, {with_article(member.bot)} bot, sits down.")
             elif member.bot or member.ready == was_ready.get(member.id, False):
                 continue
+            elif member.id == self._situation.member:
+                self._say("You are ready." if member.ready else "You are not ready.")
             elif member in readiness.rematch_askers(self._situation):
                 self._say(readiness.rematch_text([member]))
             else:

@@ -133,11 +133,14 @@ class Dispatcher:
             others = [other.name for other in room.members.values() if other is not member]
             member.rename(unique_name(acceptable_name(hello.name), others))
         if member.role == "spectator":
-            room.membership.announce(f"{member.called} is watching.")
+            room.membership.announce(f"{member.called} is watching.", {member: "You are watching."})
         elif is_new:
             room.membership.announce(f"{member.called} joined.")
         else:
-            room.membership.announce(f"{member.called} is back.")
+            # Only a connection that is about to be replaced hears this of its own member.
+            room.membership.announce(
+                f"{member.called} is back.", {member: "You joined from somewhere else."}
+            )
         peer.features = frozenset(hello.features)
         room.welcome(peer, member, hello)
 

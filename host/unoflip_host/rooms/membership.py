@@ -15,6 +15,7 @@ from unoflip_host.model.schema import SavedMember
 from unoflip_host.rooms.admission import Admission
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
+from unoflip_host.table.notices import NOT_PERSONAL, Notice, Personal
 from unoflip_net.bots import LEVELS
 from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.text import unique_name
@@ -105,7 +106,10 @@ class Membership:
             if standing.member == member.id:
                 standing.name = name
         self._context.save()
-        self.announce(f"{called_before} is now called {member.called}.")
+        self.announce(
+            f"{called_before} is now called {member.called}.",
+            {member: f"You are now called {member.called}."},
+        )
 
     def remove(self, member: Member) -> None:
         was_cut_off = not member.peer and not member.saved.left
@@ -202,11 +206,17 @@ class Membership:
             elif member.absence.is_over and not member.stand_in:
                 self._seating.hand_to_stand_in(member)
 
-    def announce(self, text: str, *, prominent: bool = False) -> None:
+    def announce(
+        self, text: str, personal: Personal = NOT_PERSONAL, *, prominent: bool = False
+    ) -> None:
         """Log a notice, and tell every member too if the policy says so."""
         log.info("%s", text)
         if self._policy.announces_to_everybody:
-            self.say(Said(None, text, prominent=prominent), self._members.values())
+            self.tell_everybody(Notice(text, personal, prominent))
+
+    def tell_everybody(self, notice: Notice) -> None:
+        for member in self._members.values():
+            self.say(notice.said_to(member), [member])
 
     def say(self, said: Said, members: Iterable[Member]) -> None:
         """Tell these members. Chat and important notices are kept for those who are away."""

@@ -42,7 +42,9 @@ class Seating:
         if table is None or (member.presence, member.ready) == before:
             return
         if member.automatic and not was_automatic:
-            table.audience.say(f"The stand-in plays for {member.called}.")
+            table.audience.say(
+                f"The stand-in plays for {member.called}.", {member: "The stand-in plays for you."}
+            )
         elif was_automatic and not member.automatic:
             table.turns.restart_clock(member)
         self._scheduler.try_run(table, table.refresh)

@@ -175,10 +175,13 @@ class Turns:
         if member.stand_in:
             self._audience.say(
                 f"{member.called} ran out of time again,"
-                " so the stand-in plays until they press a key."
+                " so the stand-in plays until they press a key.",
+                {member: "You ran out of time again, so the stand-in plays until you press a key."},
             )
         else:
-            self._audience.say(f"{member.called} ran out of time.")
+            self._audience.say(
+                f"{member.called} ran out of time.", {member: "You ran out of time."}
+            )
         self._apply(seat, default_action(game_round.view(seat)), covered=True)
         if game_round.state.phase == "drawn":
             self._apply(seat, default_action(game_round.view(seat)), covered=True)

@@ -8,9 +8,10 @@ from unoflip_host.model.context import Context
 from unoflip_host.model.members import Member
 from unoflip_host.model.schema import SavedTable
 from unoflip_host.table.move_log import MoveLog
+from unoflip_host.table.notices import NOT_PERSONAL, Notice, Personal
 from unoflip_net.engine.events import Event, visible_to
 from unoflip_protocol.limits import MAX_UPDATE_BYTES, MAX_UPDATE_ITEMS
-from unoflip_protocol.messages.updates import Player, RoundRecord, Said, Standing, TableUpdate
+from unoflip_protocol.messages.updates import Player, RoundRecord, Standing, TableUpdate
 from unoflip_protocol.wire.framing import encode
 
 # An update with events adds this many messages to its receiver's allowance, so that a fast bot
@@ -41,10 +42,10 @@ class Audience:
         self._held_up = (prompt, bool(self._clock.paused)) if held_up else None
         return news
 
-    def say(self, text: str) -> None:
-        said = Said(None, text)
+    def say(self, text: str, personal: Personal = NOT_PERSONAL) -> None:
+        notice = Notice(text, personal)
         for member in self.members:
-            self._outbox.send(member.peer, said)
+            self._outbox.send(member.peer, notice.said_to(member))
 
     def publish(
         self,

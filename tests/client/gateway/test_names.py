@@ -81,5 +81,5 @@ async def test_a_guest_changes_their_name_and_their_code_still_opens_the_seat(ta
     async with table():
         bo = await seated(ssh, "Bo")
         bo.type("name O'Neil")
-        await says(bo, "Bo is now called O'Neil.")
+        await says(bo, "You are now called O'Neil.")
         await says(ssh.plain(re.search(r"name: (\S+)", bo.out)[1]), "as O'Neil.")

@@ -94,7 +94,13 @@ class Claims:
             raise Refusal("too_fast", "You are asking too often: wait a moment.")
         self._open[claimant] = _Claim(self._questions.new_id(), seat)
         self._context.changed = True
-        self._membership.announce(f"{claimant.called} asks for {seat.called}'s seat.")
+        self._membership.announce(
+            f"{claimant.called} asks for {seat.called}'s seat.",
+            {
+                claimant: f"You asked for {seat.called}'s seat.",
+                seat: f"{claimant.called} asks for your seat.",
+            },
+        )
 
     def advance(self) -> None:
         """Drop each claim whose claimant has gone or got a seat, or whose seat is taken again."""
@@ -118,12 +124,22 @@ class Claims:
 
     def _refuse(self, claimant: Member, owner: Member) -> None:
         del self._open[claimant]
-        self._membership.announce(f"{owner.called} said no to {claimant.called}.", prominent=True)
+        personal = {
+            owner: f"You said no to {claimant.called}.",
+            claimant: f"{owner.called} said no to you.",
+        }
+        self._membership.announce(
+            f"{owner.called} said no to {claimant.called}.", personal, prominent=True
+        )
 
     def _agree(self, claimant: Member, owner: Member) -> None:
         seat = self._open.pop(claimant).seat
         text = f"{owner.called} gave {seat.called}'s seat to {claimant.called}."
-        self._membership.announce(text, prominent=True)
+        personal = {
+            owner: f"You gave {seat.called}'s seat to {claimant.called}.",
+            claimant: f"{owner.called} gave {seat.called}'s seat to you.",
+        }
+        self._membership.announce(text, personal, prominent=True)
         seat.unheard.clear()
         peer = claimant.release()
         self._membership.remove(claimant)

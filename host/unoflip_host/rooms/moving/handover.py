@@ -18,6 +18,7 @@ from unoflip_host.rooms.membership import Membership
 from unoflip_host.rooms.moving.standby import StandbyCopies
 from unoflip_host.rooms.pauses.pausing import Pausing
 from unoflip_host.rooms.questions import Question, Questions
+from unoflip_host.table.notices import NOT_PERSONAL, Personal
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_protocol.limits import MAX_UPDATE_BYTES
 from unoflip_protocol.messages import updates as up
@@ -109,7 +110,13 @@ class Handover:
             Countdown(ANSWER_SECONDS),
         )
         self._context.changed = True
-        self._membership.announce(f"{founder.called} asks {member.called} to host the table.")
+        self._membership.announce(
+            f"{founder.called} asks {member.called} to host the table.",
+            {
+                founder: f"You asked {member.called} to host the table.",
+                member: f"{founder.called} asks you to host the table.",
+            },
+        )
 
     def took_over(self, member: Member, port: int | None) -> None:
         """Take the successor's word that their host listens on this port. None means it failed."""
@@ -118,7 +125,8 @@ class Handover:
             return
         if port is None:
             self._fail(
-                f"{member.called}'s laptop couldn't start a host, so the table stays where it is."
+                f"{member.called}'s laptop couldn't start a host, so the table stays where it is.",
+                {member: "Your laptop couldn't start a host, so the table stays where it is."},
             )
         else:
             attempt.status = "started"
@@ -127,7 +135,11 @@ class Handover:
     def advance(self) -> None:
         attempt = self._attempt
         if attempt and attempt.successor.peer is not attempt.peer:
-            self._fail(f"{attempt.successor.called} has gone, so the table stays where it is.")
+            successor = attempt.successor
+            self._fail(
+                f"{successor.called} has gone, so the table stays where it is.",
+                {successor: "You were cut off, so the table stays where it is."},
+            )
 
     def every_second(self) -> None:
         attempt = self._attempt
@@ -136,13 +148,20 @@ class Handover:
         attempt.time_allowed.tick()
         if not attempt.time_allowed.is_over:
             return
-        name = attempt.successor.called
+        successor = attempt.successor
         if attempt.status == "asked":
-            self._fail(f"{name} didn't answer, so the table stays where it is.")
+            self._fail(
+                f"{successor.called} didn't answer, so the table stays where it is.",
+                {successor: "You didn't answer, so the table stays where it is."},
+            )
         else:
             self._fail(
-                f"{name}'s laptop can't be reached (is it a firewall?),"
-                " so the table stays where it is."
+                f"{successor.called}'s laptop can't be reached (is it a firewall?),"
+                " so the table stays where it is.",
+                {
+                    successor: "Your laptop can't be reached (is it a firewall?),"
+                    " so the table stays where it is."
+                },
             )
 
     def _list_questions(self) -> list[Question]:
@@ -154,7 +173,10 @@ class Handover:
         return [Question(proposal, self._send_cards, self._accept_no)]
 
     def _accept_no(self, successor: Member) -> None:
-        self._fail(f"{successor.called} said no, so the table stays where it is.")
+        self._fail(
+            f"{successor.called} said no, so the table stays where it is.",
+            {successor: "You said no, so the table stays where it is."},
+        )
 
     def _send_cards(self, successor: Member) -> None:
         attempt = self._attempt
@@ -169,17 +191,21 @@ class Handover:
         self._context.transition("send_cards")
         self._pausing.hold("handover")
         self._context.outbox.send(attempt.peer, message)
-        self._membership.announce(f"The table is moving to {successor.called}'s laptop.")
+        self._membership.announce(
+            f"The table is moving to {successor.called}'s laptop.",
+            {successor: "The table is moving to your laptop."},
+        )
 
-    def _fail(self, announcement: str) -> None:
+    def _fail(self, announcement: str, personal: Personal = NOT_PERSONAL) -> None:
         """Give up the handover. A round whose cards were sent is dealt again."""
         self._attempt = None
         table = self._tables.first()
         if table and table.saved.state == "playing" and self._context.state == "sending":
             why = f"Round {table.saved.round} is dealt again, because its cards had been sent."
-            self._membership.announce(f"{announcement} {why}", prominent=True)
+            personal = {member: f"{text} {why}" for member, text in personal.items()}
+            self._membership.announce(f"{announcement} {why}", personal, prominent=True)
             self._tables.try_run(table, table.deal_again)
         else:
-            self._membership.announce(announcement, prominent=True)
+            self._membership.announce(announcement, personal, prominent=True)
         self._context.transition("handover_fails")
         self._pausing.release("handover")

@@ -9,6 +9,7 @@ from unoflip_host.model.context import Context
 from unoflip_host.model.life_cycle import FROM_ANOTHER_HOST, MOVED, WITH_A_VOID_DEAL, saved_state
 from unoflip_host.model.members import Member
 from unoflip_host.model.schema import Config, SavedGame
+from unoflip_host.table.notices import Notice
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_net.engine.cards import new_deck
 from unoflip_net.errors import UnoflipError
@@ -69,8 +70,6 @@ def carry_on(context: Context, members: dict[int, Member], tables: Scheduler) ->
     saved = context.saved
     sentences = []
     is_inherited = context.state in FROM_ANOTHER_HOST
-    if is_inherited and saved.founder:
-        sentences.append(f"{members[saved.founder].called}'s laptop hosts the game now.")
     if context.state in MOVED or saved.moved_to:
         saved.moved_to = saved.moved_to or "another laptop"  # an older host didn't record where
         warning = (
@@ -84,11 +83,16 @@ def carry_on(context: Context, members: dict[int, Member], tables: Scheduler) ->
             if table.saved.state == "playing":
                 sentences.append(_why_dealt_again(table.saved.round, is_inherited=is_inherited))
             tables.try_run(table, table.deal_again)
+    personal = {}
+    if is_inherited and saved.founder:
+        founder = members[saved.founder]
+        personal[founder] = " ".join(["Your laptop hosts the game now.", *sentences])
+        sentences.insert(0, f"{founder.called}'s laptop hosts the game now.")
     if sentences:
-        note = Said(None, " ".join(sentences), prominent=True)
-        context.opening_note = note
+        note = Notice(" ".join(sentences), personal, prominent=True)
+        context.opening_note = Said(None, note.text, prominent=True)
         for member in members.values():
-            member.unheard.append(note)
+            member.unheard.append(note.said_to(member))
 
 
 def _why_dealt_again(number: int, *, is_inherited: bool) -> str:

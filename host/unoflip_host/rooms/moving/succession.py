@@ -141,15 +141,20 @@ class Succession:
         where = laptop_words(player.name if player else None, laptop.addresses[0])
         if self._context.state == "sending":
             text = f"The game goes on at {where}."
+            to_player = "The game goes on at your laptop."
         else:
             text = f"The game goes on at {where}, from its cards and scores."
+            to_player = "The game goes on at your laptop, from its cards and scores."
         if rounds_given_up:
             rounds = counted(rounds_given_up, "round")
-            text += f" This table agreed to give up {rounds}, which each laptop's history keeps."
+            given_up = f"This table agreed to give up {rounds}, which each laptop's history keeps."
+            text += f" {given_up}"
+            to_player += f" {given_up}"
         log.info("%s This host steps down", text)
-        moved = Bye("moved", text, laptop, given_up=rounds_given_up > 0)
         for member in self._members.values():
             if member.peer:
+                message = to_player if member is player else text
+                moved = Bye("moved", message, laptop, given_up=rounds_given_up > 0)
                 member.drop(bye_for(member, moved, self.standby.hosts, info))
         self._context.saved.moved_to = f"{where} ({laptop.addresses[0]})" if player else where
         self._context.transition("step_down")

@@ -69,7 +69,9 @@ class Holdup:
 
     def end(self, member: Member, table: Table) -> None:
         """Make play go on: end the pause, or give the turn's seat to the stand-in."""
-        self._membership.announce(f"{member.called} asked for play to go on.")
+        self._membership.announce(
+            f"{member.called} asked for play to go on.", {member: "You asked for play to go on."}
+        )
         if self._context.clock.paused:
             self._overruled_at = _moment_of(table)
             self._pausing.order(paused=False)

@@ -57,7 +57,9 @@ class PauseRequests:
             raise Refusal("not_now", "You have had your pause in this round.")
         if not member.chat.spend(self._context.clock.real):
             raise Refusal("too_fast", "You have asked too often: wait a moment.")
-        self._membership.announce(f"{member.called} asks for a pause.")
+        self._membership.announce(
+            f"{member.called} asks for a pause.", {member: "You asked for a pause."}
+        )
         if self._policy.owner:
             self._open = _Request(self._questions.new_id(), member)
             self._context.changed = True
@@ -89,4 +91,6 @@ class PauseRequests:
 
     def _refuse(self, owner: Member) -> None:
         self._open = None
-        self._membership.announce(f"{owner.called} wants to play on.")
+        self._membership.announce(
+            f"{owner.called} wants to play on.", {owner: "You chose to play on."}
+        )

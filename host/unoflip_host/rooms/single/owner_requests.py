@@ -11,6 +11,7 @@ from unoflip_host.rooms.pauses.pausing import Pausing
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
 from unoflip_host.rooms.single.lobby import require_lobby
+from unoflip_host.table.notices import Personal
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.table import Table
 from unoflip_protocol.messages import requests as rq
@@ -22,7 +23,7 @@ class Controls(Protocol):
 
     def role_for_newcomer(self) -> Role: ...
     def start(self) -> None: ...
-    def end_match(self, table: Table, announcement: str) -> None: ...
+    def end_match(self, table: Table, announcement: str, personal: Personal) -> None: ...
     def stop(self) -> None: ...
 
 
@@ -80,7 +81,11 @@ class OwnerRequests:
             case rq.StandIn():
                 self._hand_to_stand_in(self._somebody_else(owner, request.member))
             case rq.EndMatch():
-                self._controls.end_match(self._require_table(), f"{owner.called} ended the match.")
+                self._controls.end_match(
+                    self._require_table(),
+                    f"{owner.called} ended the match.",
+                    {owner: "You ended the match."},
+                )
             case rq.Ssh():
                 self._switch_ssh(owner, on=request.on)
             case rq.Close():

@@ -22,6 +22,7 @@ from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.single.desertion import Desertion
 from unoflip_host.rooms.single.lobby import Lobby, require_lobby
 from unoflip_host.rooms.single.owner_requests import OwnerRequests
+from unoflip_host.table.notices import NOT_PERSONAL, Personal
 from unoflip_host.table.table import Table
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_protocol.features import COURSES, PACING, RENAMING, SSH, SUCCESSION
@@ -145,9 +146,9 @@ class SingleTable(Room):
         deal = self.seat_table(players, number=1, watchers=self.membership.with_role("spectator"))
         deal()
 
-    def end_match(self, table: Table, announcement: str) -> None:
+    def end_match(self, table: Table, announcement: str, personal: Personal = NOT_PERSONAL) -> None:
         """End the match early, on the scores so far."""
-        self.membership.announce(announcement)
+        self.membership.announce(announcement, personal)
         self.tables.try_run(table, table.end)
 
     def advance(self) -> None:
@@ -216,7 +217,9 @@ class SingleTable(Room):
                 member.sit_down()
                 table.scoresheet.add_seat(member)
                 self.seating.look_at(member, table)
-                self.membership.announce(f"{member.called} is dealt in.")
+                self.membership.announce(
+                    f"{member.called} is dealt in.", {member: "You are dealt in."}
+                )
 
     def count_round(self, table: Table) -> None:
         """Add the round to the game's course, by which two hosts of it are compared."""

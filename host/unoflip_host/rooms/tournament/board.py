@@ -89,36 +89,70 @@ def headline(room: SavedRoom, stages: int) -> str:
     return f"{now} {then}"
 
 
-class _Ending(NamedTuple):
+class Ending(NamedTuple):
+    """The news that an event is over, as it is told of the winner and as it is said to them."""
+
+    of_winner: str
+    to_winner: str
+
+
+class _WayToWin(NamedTuple):
     """One way to win, as it is told of an event that ran its course and of one that didn't."""
 
-    in_full: str
-    cut_short: str
+    in_full: Ending
+    cut_short: Ending
 
 
-_ON_POINTS = _Ending(
-    "The tournament is over, and {winner} has won.",
-    "The tournament ended early, and {winner} has won.",
+_ON_POINTS = _WayToWin(
+    Ending(
+        "The tournament is over, and {winner} has won.", "The tournament is over, and you have won."
+    ),
+    Ending(
+        "The tournament ended early, and {winner} has won.",
+        "The tournament ended early, and you have won.",
+    ),
 )
-_IN_THE_FINAL = _Ending(
-    "The tournament is over, and {winner} has won the final, which decides the top places.",
-    "The tournament ended early, and {winner} has won the final, which decides the top places.",
+_IN_THE_FINAL = _WayToWin(
+    Ending(
+        "The tournament is over, and {winner} has won the final, which decides the top places.",
+        "The tournament is over, and you have won the final, which decides the top places.",
+    ),
+    Ending(
+        "The tournament ended early, and {winner} has won the final, which decides the top places.",
+        "The tournament ended early, and you have won the final, which decides the top places.",
+    ),
 )
-_ON_TIE_BREAKS = _Ending(
-    "The tournament is over, and {winner} is first on tie-breaks,"
-    " as everybody at the last table was absent.",
-    "The tournament ended early, and {winner} is first on tie-breaks,"
-    " as everybody at the last table was absent.",
+_ON_TIE_BREAKS = _WayToWin(
+    Ending(
+        "The tournament is over, and {winner} is first on tie-breaks,"
+        " as everybody at the last table was absent.",
+        "The tournament is over, and you are first on tie-breaks,"
+        " as everybody at the last table was absent.",
+    ),
+    Ending(
+        "The tournament ended early, and {winner} is first on tie-breaks,"
+        " as everybody at the last table was absent.",
+        "The tournament ended early, and you are first on tie-breaks,"
+        " as everybody at the last table was absent.",
+    ),
 )
-_BY_KNOCKOUT = _Ending(
-    "The tournament is over, and {winner} has won."
-    " Places go by the stage reached and the last table played.",
-    "The tournament ended early, and {winner} has won."
-    " Places go by the stage reached and the last table played.",
+_BY_KNOCKOUT = _WayToWin(
+    Ending(
+        "The tournament is over, and {winner} has won."
+        " Places go by the stage reached and the last table played.",
+        "The tournament is over, and you have won."
+        " Places go by the stage reached and the last table played.",
+    ),
+    Ending(
+        "The tournament ended early, and {winner} has won."
+        " Places go by the stage reached and the last table played.",
+        "The tournament ended early, and you have won."
+        " Places go by the stage reached and the last table played.",
+    ),
 )
 
 
-def ending(room: SavedRoom, winner: str, last_results: Sequence[Result]) -> str:
+def ending(room: SavedRoom, winner: str, last_results: Sequence[Result]) -> Ending:
     """The headline of an event that is over: who has won, and how."""
     schedule = room.config.schedule
     assert schedule is not None
@@ -130,8 +164,8 @@ def ending(room: SavedRoom, winner: str, last_results: Sequence[Result]) -> str:
         how = _BY_KNOCKOUT
     else:
         how = _IN_THE_FINAL
-    text = how.cut_short if room.cut_short else how.in_full
-    return text.format(winner=in_sentence(winner))
+    words = how.cut_short if room.cut_short else how.in_full
+    return Ending(words.of_winner.format(winner=in_sentence(winner)), words.to_winner)
 
 
 def _running(table: Table) -> TableSummary:

@@ -16,6 +16,7 @@ from unoflip_host.rooms.seating import Seating
 from unoflip_host.rooms.tournament.roster import Roster
 from unoflip_host.rooms.tournament.scorebook import Scorebook
 from unoflip_host.rooms.tournament.stages import Stages
+from unoflip_host.table.notices import NOT_PERSONAL, Personal
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.scoresheet import placed
 from unoflip_net.engine.scoring import Scoring, scoring_of
@@ -33,6 +34,7 @@ class Done(NamedTuple):
     text: str  # for the log, the members and the organiser
     earlier: Earlier | None = None  # what `revert` needs, if the change can be undone
     code: str | None = None  # with which a readmitted entrant joins again
+    personal: Personal = NOT_PERSONAL
 
 
 class Corrections:
@@ -77,6 +79,7 @@ class Corrections:
             earlier.member = who.id
             earlier.name = who.name
             self._rename_member(who, new)
+            return Done(text, earlier, personal={who: f"You are now called {in_sentence(new)}."})
         return Done(text, earlier)
 
     def correct(self, stage: int, number: int, entries: list[tuple[str, Entry]]) -> Done:
@@ -104,7 +107,9 @@ class Corrections:
         member = self._entrant(name)
         earlier = Earlier(member=member.id, penalty=member.saved.penalty)
         member.set_penalty(member.saved.penalty + points)
-        return Done(f"{member.called} gets a penalty of {counted(points, 'point')}.", earlier)
+        amount = counted(points, "point")
+        personal = {member: f"You get a penalty of {amount}."}
+        return Done(f"{member.called} gets a penalty of {amount}.", earlier, personal=personal)
 
     def drop(self, name: str) -> Done:
         """Take out a member, or strike a name off the sign-up list. `revert` can't undo it."""
@@ -132,7 +137,8 @@ class Corrections:
                 code = self._admission.readmit(member)
             member.reinstate()
         earlier = Earlier(member=member.id, dropped=was_dropped)
-        return Done(f"{member.called} is back in, with their points.", earlier, code)
+        personal = {member: "You are back in, with your points."}
+        return Done(f"{member.called} is back in, with their points.", earlier, code, personal)
 
     def revert(self, earlier: Earlier) -> None:
         """Put back whatever a correction changed."""
@@ -147,6 +153,17 @@ class Corrections:
         # A member who was changed in the lobby may have left since.
         if earlier.member is not None and earlier.member in self._members:
             self._revert_member(self._members[earlier.member], earlier)
+
+    def news_of_reverting(self, earlier: Earlier) -> Personal:
+        """What to tell the member whose correction has just been reverted, if there is one."""
+        if earlier.member is None or earlier.member not in self._members:
+            return NOT_PERSONAL
+        member = self._members[earlier.member]
+        if earlier.name is not None:
+            return {member: f"You are called {member.called} again."}
+        if earlier.penalty is not None:
+            return {member: "Your last penalty is taken back."}
+        return {member: "Your readmission is undone, so you are out again."}
 
     def _revert_member(self, member: Member, earlier: Earlier) -> None:
         if earlier.name is not None:

@@ -12,9 +12,10 @@ from unoflip_host.rooms.membership import Membership
 from unoflip_host.rooms.names import acceptable_name
 from unoflip_host.rooms.tournament.corrections import ATTENDANCE, Corrections, Done, Entry
 from unoflip_host.rooms.tournament.stages import Stages
+from unoflip_host.table.notices import Notice
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_net.text import clean, counted, name_key
-from unoflip_protocol.messages.updates import AdminReply, Said
+from unoflip_protocol.messages.updates import AdminReply
 
 COMMANDS = ("rename", "correct", "penalty", "readmit", "undo", "drop", "extend", "stages", "finish")
 HOW_TO_UNDO_A_DROP = "(A drop is undone by readmit.)"
@@ -105,7 +106,7 @@ class Desk:
         self._changes.append(change)
         self._context.save(change)
         log.info("%s", done.text)
-        self._membership.say(Said(None, done.text), self._members.values())
+        self._membership.tell_everybody(Notice(done.text, done.personal))
         self._after_change()
 
     def _undo(self) -> Done:
@@ -118,7 +119,7 @@ class Desk:
                 text = f"Change {change.id} is undone: {change.text}"
                 if self._changes[-1].command == "drop":  # the organiser may have meant that
                     text = f"{text} {HOW_TO_UNDO_A_DROP}"
-                return Done(text)
+                return Done(text, personal=self._corrections.news_of_reverting(change.earlier))
         problem = "There is no rename, correction, penalty or readmission to undo."
         raise Refusal("not_now", f"{problem} {HOW_TO_UNDO_A_DROP}")
 

@@ -382,12 +382,15 @@ class Tournament(Room):
         self._set_phase("over")
         self._knock_out()
         self.broadcast.inform_now(self.members.values())
-        ending = self._headline(self.scorebook.ranked())
-        log.info("%s", ending)
+        winner = self.members[self.scorebook.ranked()[0].member.id]
+        ending = board.ending(self.saved, winner.name, self._stage_results())
+        log.info("%s", ending.of_winner)
         self.outbox.report("tournament_over", standings=rows(self.standings()))
-        self.close(Bye("finished", ending))
+        if not winner.saved.program:  # a bot prints its farewell, for whoever runs it
+            winner.drop(Bye("finished", ending.to_winner))
+        self.close(Bye("finished", ending.of_winner))
 
     def _headline(self, ranked: list[Row]) -> str:
         if self.saved.phase == "over":
-            return board.ending(self.saved, ranked[0].member.name, self._stage_results())
+            return board.ending(self.saved, ranked[0].member.name, self._stage_results()).of_winner
         return board.headline(self.saved, self.stages.total)
