@@ -155,6 +155,7 @@ async def test_a_line_takes_the_seat_back_from_the_stand_in():
         async with person(address(host), name="Bo") as bo:
             bo.type("ready")
             await ann.hears("Bo is ready.")
+            await bo.hears("You are ready.")
             ann.type("start", "standin bo")
             await bo.hears("A stand-in is playing for you.")
             bo.lines.clear()

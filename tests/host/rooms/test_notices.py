@@ -27,7 +27,8 @@ def test_at_a_table(new_world, caplog):
     bo.ask(rq.AskToPause())
     assert_told(bo, "You asked for a pause.", ann, "Bo asks for a pause.")
     world.wait(62)
-    assert_told(bo, "You ran out of time.", ann, "Bo ran out of time.")
+    assert {"You ran out of time.", "Ann ran out of time."} <= set(notices(bo))
+    assert "Bo ran out of time." not in notices(bo)
     ann.ask(rq.StandIn(bo.id))
     assert_told(bo, "The stand-in plays for you.", ann, "The stand-in plays for Bo.")
     ann.ask(rq.EndMatch())
@@ -49,8 +50,18 @@ def test_a_latecomer_is_dealt_in(new_world):
 @pytest.mark.parametrize(
     ("words", "to_them", "of_them", "undone"),
     [
-        (("rename", "Bo", "Zoë"), "You are now called Zoë.", "Bo is now called Zoë.", "You are called Bo again."),
-        (("penalty", "Bo", "5"), "You get a penalty of 5 points.", "Bo gets a penalty of 5 points.", "Your last penalty is taken back."),
+        (
+            ("rename", "Bo", "Zoë"),
+            "You are now called Zoë.",
+            "Bo is now called Zoë.",
+            "You are called Bo again.",
+        ),
+        (
+            ("penalty", "Bo", "5"),
+            "You get a penalty of 5 points.",
+            "Bo gets a penalty of 5 points.",
+            "Your last penalty is taken back.",
+        ),
     ],
 )
 def test_an_organisers_change_and_its_undoing(event, words, to_them, of_them, undone):
