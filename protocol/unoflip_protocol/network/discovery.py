@@ -67,7 +67,8 @@ async def _mdns(addresses: list[str]) -> AsyncIterator[AsyncZeroconf]:
     try:
         mdns = AsyncZeroconf(interfaces=addresses, ip_version=IPVersion.V4Only)
         async with mdns:
-            await mdns.zeroconf.async_wait_for_start()
+            # If its start were cancelled halfway, its sockets would never be closed.
+            await asyncio.shield(mdns.zeroconf.async_wait_for_start())
             yield mdns
     except (OSError, RuntimeError, Error) as error:
         raise NoDiscovery from error
