@@ -96,6 +96,12 @@ class Visit:
             self._running = asyncio.create_task(self.run(lambda question: self._ask(question)))
         return self._running
 
+    async def stop(self) -> None:
+        """End the task of `start`, if it still runs."""
+        if self._running:
+            self._running.cancel()
+            await asyncio.gather(self._running, return_exceptions=True)
+
     async def run(self, ask: Ask | None = None) -> str:
         """Stay until the game ends, putting any question at the door to `ask`.
 

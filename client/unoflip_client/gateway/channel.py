@@ -119,6 +119,8 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
             )
         except PlainWanted:
             return await plain.stay(self._open_console(), visit)
+        finally:
+            await visit.stop()  # the guest may have gone between the two front ends
 
     def _open_console(self) -> Console:
         lines = EditedLines if self._terminal.is_raw else PipedLines

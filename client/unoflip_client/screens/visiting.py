@@ -66,8 +66,7 @@ async def stay(shell: Shell, visit: Visit) -> str:
     finally:
         router.stop()
         if not plain_wanted.done():
-            running.cancel()
-            await asyncio.gather(running, return_exceptions=True)
+            await visit.stop()
 
 
 async def _first_of(*endings: asyncio.Future[Any]) -> None:
