@@ -215,7 +215,7 @@ async def test_a_guest_asks_for_a_pause_and_ends_their_own(front_end):
         await player.do("pause"), await player.wait(1)
         host.show_room(paused="owner", paused_for=0), host.show_table(paused="owner")
         await player.wait(1)
-        assert "paused for Ann" in player.text
+        assert "paused for you" in player.text
         await player.do("go on"), await player.wait(1)
         assert host.requests == [rq.AskToPause(), rq.Pause(False)]
 

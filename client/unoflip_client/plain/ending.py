@@ -4,14 +4,13 @@ from unoflip_client.model.play import ending
 from unoflip_client.model.play.scoreboard import Scoreboard
 from unoflip_client.plain import describe
 from unoflip_net.text import counted, in_sentence, listed
-from unoflip_protocol.messages.standings import winners
 from unoflip_protocol.messages.updates import TableUpdate
 
 
 def result_lines(table: TableUpdate) -> list[str]:
     """The winner, the standings, what stood out, and the evening's tally."""
     scoreboard = Scoreboard(table)
-    names = [in_sentence(row.name) for row in winners(table.standings)]
+    names = ending.winners_names(table.standings, ending.viewer(table))
     lines = [f"The match is over. First place: {listed(names or ['nobody'])}."]
     for row in table.standings:
         figure = scoreboard.final_figure(row)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from unoflip_client.model.learning.hints import Hint
-from unoflip_client.model.learning.reasons import move_text
+from unoflip_client.model.learning.phrases import move_text
 from unoflip_client.model.learning.script import PLAYERS, SCORING, STEPS, Scripted, stacked_deck
 from unoflip_client.model.news import News, StatusChanged
 from unoflip_net.engine.actions import Action, IllegalAction

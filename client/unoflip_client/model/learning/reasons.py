@@ -7,7 +7,7 @@ to put the move ahead gives the reason. If it has nothing true and short to say,
 from collections import defaultdict
 from collections.abc import Iterator
 
-from unoflip_client.model.learning.phrases import MOST_LINES, lines_needed, move_text, with_more
+from unoflip_client.model.learning.phrases import MOST_LINES, lines_needed, with_more
 from unoflip_client.model.learning.themes import (
     Theme,
     WeighedMove,
@@ -26,8 +26,6 @@ from unoflip_net.engine.state import Penalty
 from unoflip_net.engine.view import View
 from unoflip_net.text import counted, with_article
 from unoflip_protocol.messages.updates import TableUpdate
-
-__all__ = ["SMALL_LEAD", "is_close", "move_text", "reason_for"]
 
 # Two moves whose scores differ by less are about as good. The scores are log odds, so this is a
 # preference of 62 to 38.

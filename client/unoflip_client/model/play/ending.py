@@ -1,12 +1,12 @@
 """How a match ended: who won, how the lead went, what stood out, and the evening's tally."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import counted, in_sentence, listed
 from unoflip_protocol.messages.standings import winners
-from unoflip_protocol.messages.updates import Highlight, MemberView, Player, TableUpdate
+from unoflip_protocol.messages.updates import Highlight, MemberView, Player, Standing, TableUpdate
 
 MOST_HIGHLIGHTS = 4
 COMEBACK = 50  # points behind, for a win to count as one
@@ -27,6 +27,13 @@ def headline(table: TableUpdate) -> str:
     if first[0].member == viewer(table):
         return "You win the match!"
     return f"{in_sentence(first[0].name)} wins the match!"
+
+
+def winners_names(standings: Sequence[Standing], reader: int | None) -> list[str]:
+    """Those in first place, with "you" for the reader, who comes last."""
+    first = winners(standings)
+    names = [in_sentence(row.name) for row in first if row.member != reader]
+    return names if len(names) == len(first) else [*names, "you"]
 
 
 def viewer(table: TableUpdate) -> int | None:

@@ -113,6 +113,8 @@ def _pause_reason(cause: PauseCause, situation: Situation) -> str:
     room = situation.room
     if situation.is_moving:
         return "Play stops while the table is passed to another laptop."
+    if room and room.paused_for is not None and room.paused_for == situation.member:
+        return "The game is paused for you."
     if room and (player := situation.name_of(room.paused_for)):
         return f"The game is paused for {player}."
     if cause == "owner":

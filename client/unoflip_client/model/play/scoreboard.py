@@ -91,4 +91,6 @@ class Scoreboard:
         addition = str(sum(hands))
         if len(hands) > 1:
             addition = f"{' + '.join(map(str, hands))} = {sum(hands)}"
+        if winner == table.view.seat:
+            return f"You score all the cards left: {addition}."
         return f"{called(table, winner)} scores all the cards left: {addition}."

@@ -3,7 +3,7 @@
 from functools import partial
 
 from unoflip_client.model.plan import FIREWALL
-from unoflip_client.model.play.ending import tally
+from unoflip_client.model.play.ending import tally, winners_names
 from unoflip_client.model.room import invitations, pacing, readiness, renaming
 from unoflip_client.screens.drawing.bands import Band, stacked
 from unoflip_client.screens.pages.compact import (
@@ -26,10 +26,9 @@ from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, STANDARD, Rules, differences
 from unoflip_net.option_words import option_label, value_words
 from unoflip_net.rulebook import describe_differences
-from unoflip_net.text import counted, in_sentence, listed
+from unoflip_net.text import counted, listed
 from unoflip_protocol.messages.guests import FIRST_QUESTION
 from unoflip_protocol.messages.requests import AddBot, Start
-from unoflip_protocol.messages.standings import winners
 from unoflip_protocol.messages.updates import MemberView
 
 WIDEST = 116
@@ -245,8 +244,8 @@ class Lobby(SheetPage):
         sentences = []
         if so_far := tally(players):
             sentences.append(so_far)
-        elif names := [in_sentence(row.name) for row in winners(room.standings)]:
-            sentences.append(f"{listed(names)} won the last match.")
+        elif names := winners_names(room.standings, self.game.situation.member):
+            sentences.append(f"The last match was won by {listed(names)}.")
         if watching := len(room.members) - len(players):
             sentences.append(f"{counted(watching, 'spectator')}.")
         return " ".join(sentences)

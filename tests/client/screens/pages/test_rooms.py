@@ -108,7 +108,7 @@ async def test_the_result_of_a_match_stays_until_it_is_dismissed(key, sent):
         await screen.wait(100)
         assert "You win the match!" in screen.text
         await screen.press(key)
-        assert "Ann won the last match." in screen.text and screen.host.requests == sent
+        assert "was won by you." in screen.text and screen.host.requests == sent
 
 
 async def test_absentees_are_marked_and_told_why_they_are_last():
