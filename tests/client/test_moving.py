@@ -147,7 +147,7 @@ async def test_the_table_is_handed_over_from_the_menu(front_end):
         host.show_room(handing_over=True)
         host.show_table(paused="owner")
         await player.wait(0)
-        assert "passed to another laptop" in player.text and "You paused" not in player.text
+        assert "passed to another laptop" in player.text and "until you go on" not in player.text
         host.show_room(founder=1, handing_over=False)
         assert host.requests == [rq.HandOver(1)]
 

@@ -47,9 +47,15 @@ def test_a_long_paste_comes_whole_in_parts():
     assert "".join(part.text for part in parts) == text
 
 
+def test_half_of_an_emoji_starts_no_reply():
+    halves = "\ud83d\udc9d"  # as Windows sends it
+    assert InputReader().feed(f"{halves}a", 0) == [Pressed(char) for char in f"{halves}a"]
+
+
 def test_alt_and_a_bracket_swallows_no_later_key():
     reader = InputReader()
     assert reader.feed("\x1b]", 0) + reader.feed("d", 0.5) == [Pressed("d")]
+    assert reader.feed("\x1b]x\rd", 0.6) == [Pressed("\r"), Pressed("d")]
 
 
 async def test_plain_mode_drops_replies_from_a_line_and_breaks_lines_between_words():

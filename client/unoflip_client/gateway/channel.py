@@ -18,7 +18,7 @@ from unoflip_client.model.room.invitations import WAY_OUT, WAY_OUT_OF_A_PIPE, wa
 from unoflip_client.model.room.leaving import seat_is_void
 from unoflip_client.plain import tournament
 from unoflip_client.plain import visiting as plain
-from unoflip_client.plain.console import Console
+from unoflip_client.plain.console import Console, rows_of
 from unoflip_client.profile import Profile
 from unoflip_client.screens import visiting as screens
 from unoflip_client.screens.toolkit.page import PlainWanted
@@ -174,7 +174,9 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
             ending.cancel()
             await asyncio.wait([staying])
         lines, status = _closing(staying, visit, had_screen=isinstance(self._reader, GuestDisplay))
-        self._terminal.write("".join(f"{line}\n" for line in lines if line))
+        columns = self._terminal.columns if self._terminal.is_raw else None
+        rows = [row for line in lines if line for row in rows_of(line, columns)]
+        self._terminal.write("".join(f"{row}\n" for row in rows))
         self._channel.exit(status)
 
     def _send(self, data: bytes) -> None:

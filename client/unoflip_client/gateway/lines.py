@@ -13,6 +13,7 @@ from unoflip_client.terminal_input.dialects import ESCAPE
 from unoflip_client.terminal_input.reader import ESCAPE_SECONDS, InputReader, KeyOrPaste, Pasted
 
 HISTORY_LINES = 20  # that the up arrow brings back
+NARROWEST = 10  # columns that the editor is told of
 CTRL_W = "\x17"
 JOINERS = "\u200c\u200d"  # Persian and emoji need them, but the editor takes them for unprintable
 # The editor would type out the end of any other sequence.
@@ -70,10 +71,10 @@ class EditedLines(GuestLines):
         self.console = Console(self._say, interactive=True, columns=lambda: terminal.columns)
         self._reader = InputReader()
         self._pause_timer: asyncio.TimerHandle | None = None
-        # With no terminal type it sends no sequences, which suits screen readers.
+        # For any other type it scrolls a long line sideways, and then fails to erase it.
         both = cast(Any, self)
         self._editor = SSHLineEditor(
-            both, both, True, HISTORY_LINES, MAX_LINE, term_type="", width=terminal.columns
+            both, both, True, HISTORY_LINES, MAX_LINE, term_type="ansi", width=self._width
         )
         self._editor.register_key(CTRL_W, _erase_word)
         for joiner in JOINERS:
@@ -93,8 +94,12 @@ class EditedLines(GuestLines):
         typed = self._with_line_feeds("".join(map(_for_editor, inputs)))
         self._editor.process_input(re.sub(r"[^\S\n]", " ", typed), None)
 
+    @property
+    def _width(self) -> int:
+        return max(self._terminal.columns, NARROWEST)
+
     def resized(self) -> None:
-        self._editor.set_width(self._terminal.columns)
+        self._editor.set_width(self._width)
 
     def drop_typing(self, notice: str) -> None:
         self._reader = InputReader()

@@ -72,9 +72,14 @@ class Announcer:
 
     def catch_up(self) -> None:
         """Say how things stand in a visit that the full screen began."""
-        for news in (self._situation.room, self._situation.table):
-            if news:
-                self.on_news(news)
+        room, table = self._situation.room, self._situation.table
+        if room is None:
+            return
+        self.on_news(room)
+        if self._situation.cut_off:
+            self._say_while_cut_off(table)
+        elif table:
+            self.on_news(table)
 
     def say_any_new_offer(self) -> None:
         offer, lost = self._moving.offer, self._situation.lost

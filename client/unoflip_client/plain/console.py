@@ -45,18 +45,10 @@ class Console:
         self._said += lines
         try:
             for line in lines:
-                for row in self._rows(line):
+                for row in rows_of(line, self._columns() if self._columns else None):
                     self._write(row)
         except OSError:
             self.stop()  # nobody reads any more
-
-    def _rows(self, line: str) -> list[str]:
-        """A line broken between its words. A terminal would break it anywhere."""
-        if self._columns is None or not line:
-            return [line]
-        from wcwidth import wrap  # a pipe is spared the import
-
-        return wrap(line, self._columns(), break_long_words=False, break_on_hyphens=False)
 
     def say_last(self, line: str) -> None:
         """End the answer to the latest command with this line, unless it does already."""
@@ -130,6 +122,15 @@ class Console:
                 loop.call_soon_threadsafe(self.feed, None)
 
         threading.Thread(target=pump, daemon=True).start()
+
+
+def rows_of(line: str, columns: int | None) -> list[str]:
+    """A line broken between its words, where a terminal would break it anywhere."""
+    if columns is None or not line:
+        return [line]
+    from wcwidth import wrap  # a pipe has no columns, and is spared the import
+
+    return wrap(line, columns, break_long_words=False, break_on_hyphens=False)
 
 
 def read_lines(source: BinaryIO, encoding: str) -> Iterator[str]:

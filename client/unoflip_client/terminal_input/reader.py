@@ -18,7 +18,14 @@ ALT_SECONDS = 0.3  # of quiet, after which a sequence's first two characters wer
 GIVE_UP_SECONDS = 1.0  # of quiet, after which a sequence or a paste will never end
 
 _STRING_STARTS = "]P_^X"  # after an Escape, these begin a terminal's reply
-_STRING_ENDS = "\x07\x9c"  # besides Escape and a backslash
+_STRING_ENDS = "\x07\x9c\udc9c"  # besides Escape and a backslash
+# Some terminals send one 8-bit character for an Escape and such a start. As a lone byte it is no
+# UTF-8, and is decoded as a surrogate.
+_SHORT_STARTS = {
+    chr(offset + ord(start) + 0x40): start
+    for start in f"[O{_STRING_STARTS}"
+    for offset in (0, 0xDC00)
+}
 _UNFINISHED = re.compile(
     r"""\x1b+ (
         \[ [ -?]*     # a control sequence, short of its final letter
@@ -53,6 +60,7 @@ class InputReader:
     def __init__(self) -> None:
         self._state: _State = "text"
         self._unfinished = ""  # the characters of that state so far, within limits
+        self._previous = ""  # character
         self._fed_at = 0.0
         self._found: list[KeyOrPaste] = []
 
@@ -69,6 +77,7 @@ class InputReader:
         self._fed_at = now
         for char in text:
             self._take(char)
+            self._previous = char
         return self._hand_over()
 
     def pause(self) -> list[KeyOrPaste]:
@@ -107,6 +116,9 @@ class InputReader:
             self._take_after_escape(char)
         elif char == ESCAPE:
             self._enter("escape", char)
+        elif char in _SHORT_STARTS and not "\ud800" <= self._previous <= "\udbff":  # not an emoji
+            self._enter("escape", ESCAPE)
+            self._take(_SHORT_STARTS[char])
         else:
             self._found.append(Pressed(char))
 
@@ -143,6 +155,9 @@ class InputReader:
             self._enter("text")
         elif follows_escape:  # a new sequence has cut the string short
             self._enter("escape", ESCAPE)
+            self._take(char)
+        elif char < " " and char != ESCAPE:  # no reply holds one, so this was Alt and a key
+            self._enter("text")
             self._take(char)
         else:
             self._unfinished = self._unfinished[:2] + char  # the rest is of no use

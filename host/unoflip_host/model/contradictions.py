@@ -138,8 +138,7 @@ def _check_round(game: SavedGame, table: SavedTable) -> None:
     game_round = _replayed(table, game.moves.get(table.id, []))
     if saved_state(game.room) in WITH_A_VOID_DEAL:
         return  # a standby copy has the table's state, but not the moves that led to it
-    if table.state == "playing" and game_round.over:
-        raise Contradiction(f"The round at table {table.number} is won, but was never scored.")
+    # The reverse is no contradiction: a host that fails while it scores has saved the last move.
     if table.state != "playing" and not game_round.over:
         raise Contradiction(f"The round at table {table.number} is scored, but nobody has won it.")
 

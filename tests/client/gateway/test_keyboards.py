@@ -14,6 +14,8 @@ REPLIES = [
     b"\x1b]11;rgb:0000/0000/0000\x1b\\",
     b"\x1b]10;rgb:ffff/ffff/ffff\x07",
     b"\x1bP>|tmux 3.4\x1b\\",
+    b"\x9d11;rgb:0000/0000/0000\x9c\x9b?62;4c",
+    "\x90>|tmux 3.4\x9c".encode(),
     b"\x1b_Gi=1;OK\x1b\\",
     b"\x1b^private\x1b\\\x1bXstring\x1b\\",
     b"\x1b]52;c;" + b"QUJD" * 400 + b"\x07",

@@ -97,6 +97,13 @@ async def test_plain_mode_keeps_words_and_a_half_typed_line_whole(table, ssh):
         await until(lambda: "chairs" in bo.text and "say hel" in bo.text)
         rows = [row.rstrip() for row in bo.text.rstrip().splitlines()]
         assert rows[-3:] == ["<Ann> extraordinarily", "uncomfortable chairs", "say hel"]
+        bo.press("lo there, this is longer than the window")
+        await until(lambda: "window" in bo.text)
+        await ann.send(rq.Chat("news"))
+        await until(lambda: "news" in bo.text)
+        bo.press("\x15say yes\r")
+        await until(lambda: "<Bo> yes" in bo.text)
+        assert "longer" not in bo.text
 
 
 async def test_a_guest_with_a_tiny_window_goes_on_in_plain_mode_without_leaving(table, ssh):

@@ -75,17 +75,18 @@ async def test_a_draw_that_fails_takes_one_line_and_a_chosen_pass_is_still_told(
 
 
 @pytest.mark.parametrize(("command", "asked"), [("kick", Kick(1)), ("handover", HandOver(1))])
-@pytest.mark.parametrize("interactive", [True, False])
-async def test_the_start_of_a_name_is_asked_about(command, asked, interactive):
+async def test_a_person_is_asked_about_the_start_of_a_name_and_a_pipe_is_not(command, asked):
     host = StagedSession(None, names=["Ann", "Bob", "Bobby", "Cy"])
     async with Plain.open(host, owner=0, founder=0, successors=[1, 3]) as ann:
-        ann._console.interactive = interactive
         assert "Cy" in await ann.type(f"{command} c", "no", f"{command} c", "who", "yes")
         assert not host.requests
         await ann.type(f"{command} bob")
         assert host.requests == [asked]
         await ann.type(f"{command} c", "yes")
         assert host.requests == [asked, replace(asked, member=3)]
+        ann._console.interactive = False
+        await ann.type(f"{command} c")
+        assert host.requests[2:] == [replace(asked, member=3)]
 
 
 async def test_help_keeps_the_moves_apart_from_running_the_table():

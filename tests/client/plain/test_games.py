@@ -128,7 +128,7 @@ async def test_waiting_lines_each_build_on_the_answer_to_the_last():
         "Everybody is dealt 3 cards.",
         "did you mean stacking?",
         "Your hand (",
-        "You paused the game.",
+        "The game is paused until you go on.",
         "The game goes on.",
         "The match is over.",
         "Bit Bot (normal bot)",

@@ -119,9 +119,11 @@ def _pause_reason(cause: PauseCause, situation: Situation) -> str:
         return f"The game is paused for {player}."
     if cause == "owner":
         if situation.is_owner:
-            return "You paused the game."
+            return "The game is paused until you go on."
         if room and (owner := situation.name_of(room.owner)):
             return f"The game is paused until {owner} goes on."
+        if room and room.kind == "table":  # whoever ran it may have gone
+            return "The game is paused."
         return "The game is paused until the organiser goes on."
     if room and room.missing_guests and room.founder is None:
         minutes = GUEST_SECONDS // 60

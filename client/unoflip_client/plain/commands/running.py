@@ -225,11 +225,11 @@ class Running(Group):
     async def _confirm_guess(
         self, typed: str, member: MemberView, question: str, then: Callable[[], Awaitable[None]]
     ) -> None:
-        """Ask before acting on a member, unless their whole name was typed. A pipe is asked too."""
+        """Ask before acting on a member, unless their whole name was typed."""
         if name_key(typed) == name_key(member.name):
             await then()
         else:
-            self._open_question(question, then)
+            await self._confirm(question, then)
 
     def _open_question(self, question: str, on_yes: Callable[[], Awaitable[None]]) -> None:
         self._on_yes = on_yes

@@ -22,6 +22,7 @@ TEXT_ROWS = 4  # with the border
 LARGE_CARDS_FROM = 36  # rows of the window
 WIDEST = 120
 MOST_CHIP_ROWS = 2
+HAND_LABEL = " The hand: "
 
 
 @dataclass
@@ -60,7 +61,9 @@ class Showdown:
         window.frame.expire_in(self.ends - window.frame.now)
         bands = [sentence_band(str(story.opening), width, theme.key)]
         if challenge.hand:
-            rows = len(flow([chip(face, theme) for face in challenge.hand], width - 2))
+            rows = len(
+                flow([chip(face, theme) for face in challenge.hand], width - len(HAND_LABEL) - 1)
+            )
             bands.append(Band(min(rows, MOST_CHIP_ROWS), self._draw_chips))
         bands.append(sentence_band(str(story.finding), width, ""))
         verdict = theme.alert if challenge.bluff else theme.accent
@@ -71,7 +74,10 @@ class Showdown:
 
     def _draw_chips(self, canvas: Canvas) -> None:
         canvas = canvas.area(0, 0, canvas.width, canvas.height, canvas.theme.panel)
-        draw_chips(canvas.area(1, 0, canvas.width - 2, canvas.height), self.challenge.hand, False)
+        x = canvas.put(0, 0, HAND_LABEL)
+        draw_chips(
+            canvas.area(x, 0, canvas.width - x - 1, canvas.height), self.challenge.hand, False
+        )
 
     def _draw(self, band: Canvas, animated: bool) -> None:
         theme, frame, challenge = band.theme, band.frame, self.challenge

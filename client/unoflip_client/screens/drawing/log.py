@@ -4,13 +4,12 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from unoflip_client.model.play.challenges import challenge_in
 from unoflip_client.model.play.narration import narrate, speaker_tag
 from unoflip_client.model.sentences import ColorName, Part, PlayerName, Text, Words, join
-from unoflip_client.screens.toolkit.canvas import Canvas, Span, wrap_spans
+from unoflip_client.screens.toolkit.canvas import Canvas, Span, width_of, wrap_spans
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_protocol.messages.updates import RoomUpdate, TableUpdate
@@ -23,14 +22,14 @@ Voice = Literal["move", "chat", "notice", "announcement"]
 class _Entry(NamedTuple):
     voice: Voice
     text: Text
-    challenge: TableUpdate | None = None  # the update that it tells of, if that has a challenge
+    source: object = None  # the challenge's update or the banner that may show the same
 
 
 class Log:
     def __init__(self) -> None:
         self._entries: deque[_Entry] = deque(maxlen=KEPT_ENTRIES)
         self._speakers: list[str] = []  # in the order of the theme's colours for players
-        self._kept_back: TableUpdate | None = None
+        self._kept_back: list[object] = []
 
     def meet(self, table: TableUpdate | None, room: RoomUpdate | None) -> None:
         """Give out the colours for chat. Players have their seats', and others get the rest."""
@@ -41,11 +40,11 @@ class Log:
             names += [member.name for member in room.members[:MAX_PLAYERS]]
         self._speakers = list(dict.fromkeys(names))[:MAX_PLAYERS]
 
-    def add(self, voice: Voice, text: Text | str) -> None:
+    def add(self, voice: Voice, text: Text | str, source: object = None) -> None:
         if isinstance(text, str):
             text = Text((Words(text),))
         if str(text):
-            self._entries.append(_Entry(voice, text))
+            self._entries.append(_Entry(voice, text, source))
 
     def add_chat(self, name: str, said: str) -> None:
         self.add("chat", self._chat_text(name, said))
@@ -59,38 +58,45 @@ class Log:
             self.add("move", join(" ", sentences))
 
     @contextmanager
-    def keeping_back(self, challenge: TableUpdate | None) -> Iterator[None]:
-        """Leave out a challenge that is on show elsewhere."""
-        self._kept_back = challenge
+    def keeping_back(self, source: object) -> Iterator[None]:
+        """Leave out the entries of a source that is on show elsewhere."""
+        self._kept_back.append(source)
         try:
             yield
         finally:
-            self._kept_back = None
+            self._kept_back.pop()
 
-    def lines(
-        self, canvas: Canvas, most: int | None = None, moves: bool = True
-    ) -> list[list[Span]]:
-        """The last `most` lines, oldest first, wrapped for a canvas."""
-        newest_first = list(islice(self._lines_backwards(canvas, moves), most))
-        return newest_first[::-1]
+    def lines(self, canvas: Canvas) -> list[list[Span]]:
+        """The whole log, oldest first, wrapped for a canvas."""
+        entries = list(self._entries_backwards(canvas, moves=True))
+        return [line for lines in reversed(entries) for line in lines]
 
     def chat_lines(self, name: str, said: str, width: int, theme: Theme) -> list[list[Span]]:
         """A line of chat as the log shows it."""
         return _wrapped("chat", self._chat_text(name, said), width, theme, is_latest=True)
 
     def draw(self, canvas: Canvas, moves: bool = True) -> None:
-        lines = self.lines(canvas, canvas.height, moves)
-        for y, line in enumerate(lines, canvas.height - len(lines)):
-            canvas.spans(0, y, line)
+        """Draw the latest entries that fit whole, or else the start of the latest."""
+        y = canvas.height
+        for lines in self._entries_backwards(canvas, moves):
+            if len(lines) > y and y < canvas.height:
+                return
+            top = max(y - len(lines), 0)
+            for row, line in enumerate(lines, top):
+                canvas.spans(0, row, line)
+            if len(lines) > y:
+                end = min(width_of(lines[y - 1]), canvas.width - 1)
+                canvas.put(end, y - 1, "…", canvas.theme.dim)
+                return
+            y = top
 
-    def _lines_backwards(self, canvas: Canvas, moves: bool) -> Iterator[list[Span]]:
+    def _entries_backwards(self, canvas: Canvas, moves: bool) -> Iterator[list[list[Span]]]:
         for age, entry in enumerate(reversed(self._entries)):
             if entry.voice == "move" and not moves:
                 continue
-            if entry.challenge is not None and entry.challenge is self._kept_back:
+            if entry.source is not None and any(entry.source is each for each in self._kept_back):
                 continue
-            lines = _wrapped(entry.voice, entry.text, canvas.width, canvas.theme, age == 0)
-            yield from reversed(lines)
+            yield _wrapped(entry.voice, entry.text, canvas.width, canvas.theme, age == 0)
 
     def _chat_text(self, name: str, said: str) -> Text:
         speaker: Part = Words(speaker_tag(name))

@@ -101,10 +101,12 @@ def _slim_band(tiles: list[Tile], selected: int, width: int, *, with_details: bo
         for place, tile in enumerate(tiles):
             line, column = divmod(place, across)
             chosen = place == selected
-            paper = _paper(tile, band.theme, chosen, band.theme.felt)
+            paper = _paper(tile, band.theme, False, band.theme.felt)
             box = band.area(column * pitch, sum(heights[:line]), pitch, heights[line], paper)
-            box.put(0, 0, "►" if chosen else "")
-            box.put(1, 0, fit(captions[place], pitch - 2), "bold underline" if chosen else "bold")
+            # Only the caption is lit, or the tile would merge with the prompt below it.
+            lit = _paper(tile, band.theme, chosen, band.theme.felt)
+            caption = fit(captions[place], pitch - 2)
+            box.put(0, 0, f"►{caption} " if chosen else f" {caption}", f"{lit} bold")
             for y, detail in enumerate(details[place], 1):
                 box.put(1, y, detail, "nobold")
             box.on_click(tile.choose)

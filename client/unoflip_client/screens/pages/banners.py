@@ -28,17 +28,32 @@ class Banners:
         self._game = game
         self._announcement = _Message()
         self._news = _Message()
+        self._news_id = object()
 
     def announce(self, text: str) -> None:
         """Show the organiser's words for a while."""
         self._announcement = _Message(text, self._game.shell.clock.time() + ANNOUNCEMENT_SECONDS)
 
-    def add_news(self, text: str) -> None:
-        """Keep something in view for a while, after any news that is still showing."""
+    def add_news(self, text: str) -> object:
+        """Keep something in view for a while, after any news that is still showing.
+
+        Returns what `news_on_show` gives for as long as it is there.
+        """
         now = self._game.shell.clock.time()
         if now < self._news.until:
             text = f"{self._news.text} {text}"
+        else:
+            self._news_id = object()
         self._news = _Message(text, now + NEWS_SECONDS)
+        return self._news_id
+
+    @property
+    def news_on_show(self) -> object:
+        game = self._game
+        is_covered = game.client.moving.offer or absence_text(game.situation)
+        if is_covered or game.shell.clock.time() >= self._news.until:
+            return None
+        return self._news_id
 
     def clear_news(self) -> None:
         self._news = _Message()

@@ -24,7 +24,7 @@ from unoflip_protocol.messages.guests import in_halves
 from unoflip_protocol.messages.requests import Watch
 from unoflip_protocol.messages.updates import Bye, Reply, RoomUpdate, Said, TableUpdate
 
-MOST_ROWS_YIELDED = 5  # to banners, by a compact table; a longer one covers it
+MOST_ROWS_YIELDED = 5  # to banners, by a small page; a longer one covers it
 RESULT_SECONDS = 8  # in a tournament, before the standings take over
 
 
@@ -107,8 +107,7 @@ class Router(Page):
                 self._banners.announce(text)
                 game.log.add("announcement", text)
             case Said(None, text, prominent=True):
-                self._banners.add_news(text)
-                game.log.add("notice", text)
+                game.log.add("notice", text, self._banners.add_news(text))
             case Said(None, text) | NotSaved(text):
                 game.log.add("notice", text)
             case Said(str(name), text):
@@ -185,10 +184,14 @@ class Router(Page):
     def draw(self, canvas: Canvas) -> None:
         game, theme = self._game, canvas.theme
         above = self._rows_at_edge(canvas, at_top=True) + self._question_or_message(canvas)
-        if self.page is self._playing:
-            self._playing.draw(canvas, min(len(above), MOST_ROWS_YIELDED))
-        else:
-            self.page.draw(canvas)
+        yielded = min(len(above), MOST_ROWS_YIELDED)
+        with game.log.keeping_back(self._banners.news_on_show):
+            if self.page is self._playing:
+                self._playing.draw(canvas, yielded)
+            elif canvas.frame.is_narrow:
+                self.page.draw(canvas.area(0, yielded, canvas.width, canvas.height))
+            else:
+                self.page.draw(canvas)
         draw_rows(canvas, 0, above)
         below = self._rows_at_edge(canvas, at_top=False)
         draw_rows(canvas, canvas.height - len(below), below)
@@ -212,6 +215,8 @@ class Router(Page):
         return self._banners.message(canvas, over_table=self.page is self._playing)
 
     def in_brief(self) -> str:
+        if offer := self._game.client.moving.offer:  # plain mode can answer it
+            return offer.text
         return NO_HOST if self._game.situation.cut_off else self.page.in_brief()
 
     def switch_to_plain(self) -> None:

@@ -50,7 +50,8 @@ def take_whole_read(event: KeyPressEvent) -> str:
     waiting = event.key_processor.input_queue
     while waiting and waiting[0].key not in (Keys.WindowsMouseEvent, Keys.SIGINT):
         presses.append(waiting.popleft())
-    return "".join(press.data for press in presses)
+    # A classic Windows console gives Shift-Tab the data of Tab.
+    return "".join("\x1b[Z" if press.key == Keys.BackTab else press.data for press in presses)
 
 
 def write_changed_rows(

@@ -232,8 +232,8 @@ class Question(Dialog):
         width = inside_width(canvas)
         problem_rows = len(wrap(self._problem, width))
         inside = self.draw_box(canvas, len(wrap(self._text, width)) + problem_rows + 2)
-        inside.paragraph(0, self._text)
-        y = inside.height - problem_rows - 1
+        y = max(inside.height - problem_rows - 1, 0)
+        inside.area(0, 0, width, y).paragraph(0, self._text)
         line = inside.area(0, y, inside.width, 1, canvas.theme.felt)
         line.put(0, 0, "►", canvas.theme.key)
         self._field.draw(line.area(2, 0, line.width, 1))

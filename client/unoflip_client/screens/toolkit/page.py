@@ -22,7 +22,7 @@ class PlainWanted(Exception):
 
 
 class Page:
-    """A screen, or a dialog on top of one. The last row is the shell's, for the footer."""
+    """A screen, or a dialog on top of one. The footer below it is the shell's."""
 
     fills_window = False  # on top of a screen, it hides that and brings its own side's colours
     offers_plain = True  # in a window that is too small

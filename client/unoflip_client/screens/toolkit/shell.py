@@ -226,7 +226,9 @@ class Shell:
         return now > self._woken_at + BURST_SECONDS  # what came with that key is used up too
 
     def _key_for(self, stroke: Stroke) -> Key | None:
-        page = self._too_small if self._too_small and self._shows_too_small else self.pages[-1]
+        page = self.pages[-1]
+        if self._too_small and len(self._visible_pages) == 1:  # a dialog keeps its own keys
+            page = self._too_small
         keys = page.keys()
         if field := page.field():
             keys = keys + field.keys()
@@ -242,17 +244,8 @@ class Shell:
         return key is None or key.repeats
 
     def _hand_to_page(self, stroke: Stroke) -> None:
-        if not self._wake():
-            return
-        if not self._shows_too_small:
+        if self._wake():
             self.prose.press(stroke, self._key_for(stroke))
-        elif key := self._key_for(stroke):
-            key.press()
-
-    @property
-    def _shows_too_small(self) -> bool:
-        """Whether the window is too small, and has no dialog that takes the keys."""
-        return self._too_small is not None and len(self._visible_pages) == 1
 
     def _show_more(self) -> None:
         self.open(more_keys(self, self.pages[-1], self._left_out))
@@ -290,7 +283,7 @@ class Shell:
         self._too_small = None
         self._left_out = []
         if is_too_small(width, canvas.height):
-            self._too_small = TooSmall(self.pages[0], width, canvas.height)
+            self._too_small = TooSmall(self.pages[0], (width, canvas.height), self.prose)
             self._too_small.draw(canvas)
             for dialog in self._visible_pages[1:]:  # such as the question before quitting
                 canvas.frame.clicks.clear()

@@ -1,6 +1,10 @@
 """What a window shows when it is too small for any page."""
 
+from functools import partial
+
 from unoflip_client.screens.toolkit.canvas import Canvas
+from unoflip_client.screens.toolkit.field import Field
+from unoflip_client.screens.toolkit.guards.prose import ProseGuard
 from unoflip_client.screens.toolkit.keys import Key
 from unoflip_client.screens.toolkit.page import Page
 
@@ -14,15 +18,22 @@ def is_too_small(width: int, height: int) -> bool:
 class TooSmall(Page):
     """Stands in for a page. No move is made blind, so it takes only the ways out."""
 
-    def __init__(self, page: Page, width: int, height: int) -> None:
+    def __init__(self, page: Page, size: tuple[int, int], prose: ProseGuard) -> None:
         self._page = page
-        self._size = f"{width}x{height}"
+        self._size = "x".join(map(str, size))
+        self._prose = prose
+
+    def field(self) -> Field | None:
+        """A chat that is open stays so: a phone's keyboard shrinks the window as one types."""
+        return self._page.field()
 
     def keys(self) -> list[Key]:
         bindings = self._page.keys()
+        if self.field():
+            return bindings
         keys = [key for key in bindings if "q" in key.names.split()]
         if self._page.offers_plain:
-            keys.insert(0, Key("p", "plain mode", self._page.switch_to_plain))
+            keys.append(Key("p", "", partial(self._prose.commit, self._page.switch_to_plain)))
         return keys
 
     def draw(self, canvas: Canvas) -> None:
@@ -30,7 +41,10 @@ class TooSmall(Page):
         y = 0
         if brief := self._page.in_brief():
             y = canvas.paragraph(y, brief, canvas.theme.accent)
-        if self._page.offers_plain:
+        if field := self.field():
+            field.draw(canvas.area(0, y, canvas.width, 1, canvas.theme.felt))
+            y = canvas.paragraph(y + 1, "Enter sends, and Esc goes back.", canvas.theme.key)
+        elif self._page.offers_plain:
             offer = "Press p for plain mode."
             canvas.area(0, y, canvas.width, 1).on_click(self._page.switch_to_plain)
             y = canvas.paragraph(y, offer, canvas.theme.key)

@@ -173,3 +173,34 @@ async def test_a_window_that_is_too_small_says_whose_turn_it_is():
         assert "Your turn" in screen.text and "Press p for plain mode." in screen.text
         screen.host.apply(0, play(game, "red 5"))
         await screen.shows("It is Bo's turn.")
+
+
+async def test_a_guest_keeps_their_code_and_the_time_left_in_view():
+    async with staged(crowded(7), size=(40, 20)) as screen:
+        screen.shell.pages[0]._game.situation.code = "DBTXTAS3"
+        screen.host.show_table(stage_left=1185)
+        await screen.shows("19:45 left")
+        assert "DBTX-TAS3" in screen.lines[0]
+
+
+async def test_a_short_log_shows_the_start_of_an_entry_and_not_what_a_banner_says():
+    async with staged(position("red 3", ["red 5", "blue 1"]), size=(40, 20)) as screen:
+        assert "You: 0 pts" in screen.text
+        screen.host.hear(Said(None, "First words. " + "More words. " * 9))
+        await screen.shows("First words.")
+        screen.host.hear(Said(None, "Said once.", prominent=True))
+        await screen.resize(40, 30)
+        assert screen.text.count("Said once.") == 1
+        await screen.wait(11)
+        assert screen.text.count("Said once.") == 1
+
+
+async def test_typing_in_a_window_that_is_too_small_stays_chat():
+    async with staged(position("red 3", ["red 5, red 1, red 2", "blue 1"])) as screen:
+        await screen.press("t", "hi ")
+        await screen.resize(40, 14)
+        await screen.press(*"stop", "enter", "escape")
+        await screen.wait(1)
+        await screen.type("please", gap=0.1)
+        await screen.wait(1)
+        assert screen.host.requests == [Chat("hi stop")] and "please" in screen.text

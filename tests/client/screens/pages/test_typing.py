@@ -97,6 +97,12 @@ async def test_prose_in_a_dialog_does_nothing():
         assert await settled(screen) == [] and "Menu" in screen.text
 
 
+async def test_a_word_whose_first_letter_leads_to_another_menu_leaves_none_open():
+    async with on_turn() as screen:
+        await screen.press("m", "see you")
+        assert await settled(screen) == [] and draft(screen) == "see you"
+
+
 @pytest.mark.parametrize("gap", [None, 0.05, 0.2])
 @pytest.mark.parametrize(
     ("keys", "face", "color"),

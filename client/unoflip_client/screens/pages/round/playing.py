@@ -228,8 +228,9 @@ class Playing(GamePage):
         corner = f"{view.side.upper()} SIDE"
         if table.stage_left is not None and not table.paused:
             time_left = canvas.countdown(game.situation.table_at + table.stage_left)
-            corner = f"{time_left} left · {corner}"
-        self.draw_header(canvas, Scoreboard(table).match_length, right=corner)
+            corner = (
+                f"{time_left} left" if canvas.frame.is_narrow else f"{time_left} left · {corner}"
+            )
         recent = game.situation.recent
         places = draw_table(
             canvas,
@@ -240,6 +241,13 @@ class Playing(GamePage):
             reserved=arrangement.reserved,
             is_compact=arrangement.is_compact,
         )
+        scoreboard = Scoreboard(table)
+        details = [scoreboard.match_length]
+        seat = view.seat
+        lacks_own_plate = seat is not None and not places.plates[seat].height
+        if lacks_own_plate and (figure := scoreboard.running_figure(seat or 0, brief=True)):
+            details.insert(0, f"You: {figure}")
+        self.draw_header(canvas, *details, right=corner)
         if view.hand:
             choosing = selection.playable or (view.my_turn and view.phase != "color")
             draw_hand(

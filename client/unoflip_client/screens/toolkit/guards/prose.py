@@ -32,7 +32,7 @@ class ProseGuard:
         self._typed = ""  # the characters since the last pause
         self._typed_at = 0.0
         self._last_meaning = ""  # of the latest stroke, to notice a key that repeats
-        self._pages_before = 0  # the pages that were open before the first of them
+        self._pages_before: list[Page] = []  # the pages that were open before the first of them
         self._stray = ""  # the latest character that was no key
         self._is_ignoring = False  # no field could take this prose, so its rest is dropped
         self._is_trying_key = False  # the key being handled may turn out to begin a word
@@ -79,7 +79,7 @@ class ProseGuard:
                 key.press()
             return
         if not self._typed:
-            self._pages_before = len(self._shell.pages)
+            self._pages_before = list(self._shell.pages)
         self._typed += stroke.text or " "
         if repeated and stroke.name != "paste" and (self._held or self._stray):
             return
@@ -127,7 +127,7 @@ class ProseGuard:
         """
         typed, pages = self._typed, self._shell.pages
         self._forget()
-        del pages[max(self._pages_before, 1) :]
+        pages[1:] = [page for page in pages[1:] if page in self._pages_before]
         if pages[-1].take_prose(typed):
             self._paste_goes_on = True
         else:
