@@ -102,6 +102,7 @@ def test_ssh_is_turned_on_in_the_lobby_and_comes_back_after_a_handover(on, ssh):
     ann = on(1, "host", "--plain", "--name", "Ann", stdin=subprocess.PIPE)
     ann.says("You are at")
     cy = on(2, "join", "10.77.0.1", "--plain", "--name", "Cy", stdin=subprocess.PIPE)
+    cy.says("You are at")
     ann.type("ssh")
     cy.says("ssh -p 47122 NAME@10.77.0.1")
     ssh.port, laptop = 47122, {"key": "bo", "prefix": on.lan.prefix(3)}

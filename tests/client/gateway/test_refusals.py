@@ -82,7 +82,7 @@ async def test_a_megabyte_paste_is_dropped(table, ssh, flag):
         await says(mal, "play as Mal")
         mal.process.stdin.write(b"\r")
         mal.process.stdin.flush()
-        await says(mal, "code")
+        await until(lambda: connected(ann) == ["Ann", "Bo", "Mal"])
         await asyncio.to_thread(mal.type, "\x1b[200~" + "quit\nyes\n" * 120_000 + "\x1b[201~")
         await says(mal, "dropped")
         await still_plays(bo)
