@@ -79,9 +79,11 @@ def measure(size: tuple[int, int], cards: int) -> None:
         ):
             terminal.seconds_until("Player 9")
             terminal.idle(3)
-            keys = press_keys(terminal)
             client = psutil.Process(terminal.process.pid)
+            before_keys = sum(client.cpu_times()[:2])
+            keys = press_keys(terminal)
             before = sum(client.cpu_times()[:2]), host.cpu_seconds()
+            keys += f", CPU {(before[0] - before_keys) / KEYS * 1e3:.2f} ms a key"
             terminal.idle(IDLE_SECONDS)
             after = sum(client.cpu_times()[:2]), host.cpu_seconds()
     idle = [(end - start) / IDLE_SECONDS for start, end in zip(before, after, strict=True)]

@@ -25,7 +25,7 @@ def seated(host: Host, name: str, waits: list[float]) -> Iterator[Terminal]:
     with Terminal(command, dict(os.environ)) as terminal:
         terminal.seconds_until("Who are you?")
         terminal.type(b"\r")
-        waits.append(terminal.seconds_until("give this code"))
+        waits.append(terminal.seconds_until("You are checked in"))
         yield terminal
 
 
