@@ -55,3 +55,9 @@ def test_a_version_1_tournament_is_corrected_finished_and_exported(home, tmp_pat
     assert (
         sum(row["score"] for row in results["standings"]) == 3 * 120
     )  # its second stage had just begun
+
+
+def test_the_slow_import_for_pairing_comes_before_anybody_can_connect(programs, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")  # each import is logged as it ends
+    assert " networkx." in programs.host("tournament", "--table-size", 2).err
+    assert " networkx." not in programs.host("tournament", "--table-size", 4).err

@@ -9,6 +9,7 @@ def test_every_output_says_why_a_dropped_player_is_last(programs):
     flags = ("--seats", 2, "--rounds", 1, "--pace", 0, "--turn-time", 0)
     host = programs.host("serve", *flags, seed=1)
     bo = programs.bot(host, "Bo")
+    bo.says("Joined")  # Ann sends no heartbeats, so she can't wait long for him
     with BareClient(host) as ann:
         ann.send("hello", version=1, name="Ann")
         ann.expect("table")

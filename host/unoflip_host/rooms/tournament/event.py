@@ -15,7 +15,7 @@ from unoflip_host.rooms.tournament import board
 from unoflip_host.rooms.tournament.corrections import Corrections
 from unoflip_host.rooms.tournament.desk import Desk
 from unoflip_host.rooms.tournament.knockout import going_on, keep_only
-from unoflip_host.rooms.tournament.pairing import pair
+from unoflip_host.rooms.tournament.pairing import pair, prepare_to_pair
 from unoflip_host.rooms.tournament.ranking import Row
 from unoflip_host.rooms.tournament.roster import Roster
 from unoflip_host.rooms.tournament.scorebook import Scorebook
@@ -44,6 +44,7 @@ class Tournament(Room):
         super().__init__(game, rng, now, lambda _context, _members: TournamentPolicy())
         self.stages = Stages(self.saved, self.membership)
         self.schedule = self.stages.schedule
+        prepare_to_pair(self.schedule)
         self.scorebook = Scorebook(self.context, self.members, game.results)
         self.roster = Roster(self.context, self.members, game.signups)
         self.desk = self._open_desk(game.changes)

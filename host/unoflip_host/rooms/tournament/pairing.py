@@ -6,6 +6,7 @@ then swap players between tables, to lower a cost that grows when people meet ag
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from itertools import combinations, islice, starmap
 from math import ceil, inf
 
@@ -52,6 +53,15 @@ def stages_for(players: int, schedule: Schedule) -> int:
         players = sum(advancing(size, schedule) for size in sizes) + byes
         stages += 1
     return stages
+
+
+def prepare_to_pair(schedule: Schedule) -> None:
+    """Import what pairing will need, before anybody is connected.
+
+    On a slow laptop that takes so long that the players would take the host for lost.
+    """
+    if schedule.format == "swiss" and schedule.table_size == 2:
+        import_module("networkx")
 
 
 def pair(
