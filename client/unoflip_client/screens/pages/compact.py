@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from unoflip_client.screens.drawing.bands import Band
+from unoflip_client.screens.drawing.layout.places import prompt_rows
 from unoflip_client.screens.pages.game import GamePage
 from unoflip_client.screens.toolkit.canvas import (
     Canvas,
@@ -135,13 +136,16 @@ class SheetPage(GamePage):
     def draw_whole_prompt(
         self, canvas: Canvas, prompt: str, style: str, deadline: float | None = None
     ) -> Canvas:
-        """Like `draw_foot`, but a compact page gives the prompt all the rows that it needs."""
-        if not canvas.frame.is_compact or self.game.situation.cut_off:
-            return self.draw_foot(canvas, prompt, style, deadline)
-        lines = wrap(prompt, canvas.width - 2)
-        rows = len(lines)
-        if deadline is not None and columns(lines[-1]) + COUNTDOWN_WIDTH >= canvas.width:
-            rows += 1
+        """Draw the prompt above the hint's row, and return the rows between the header and it.
+
+        A compact page gives the prompt all the rows that it needs.
+        """
+        rows = prompt_rows(canvas.frame)
+        if canvas.frame.is_compact and not self.game.situation.cut_off:
+            lines = wrap(prompt, canvas.width - 2)
+            rows = len(lines)
+            if deadline is not None and columns(lines[-1]) + COUNTDOWN_WIDTH >= canvas.width:
+                rows += 1
         top = canvas.height - 1 - rows
         self.draw_prompt(canvas.area(0, top, canvas.width, rows), prompt, style, deadline)
         return canvas.area(0, 1, canvas.width, top - 1)

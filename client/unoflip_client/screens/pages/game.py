@@ -8,7 +8,6 @@ from typing import NamedTuple
 from unoflip_client.model.chat import READY_LINES
 from unoflip_client.model.play.prompts import NO_HOST
 from unoflip_client.model.room import readiness
-from unoflip_client.screens.drawing.layout.places import prompt_rows
 from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.game_menu import GameMenu
@@ -193,15 +192,6 @@ class GamePage(Page):
         if self.game.situation.cut_off:
             text, style, deadline = NO_HOST, bar.theme.panel, None
         draw_prompt(bar, text, style, deadline)
-
-    def draw_foot(
-        self, canvas: Canvas, prompt: str, style: str, deadline: float | None = None
-    ) -> Canvas:
-        """Draw the prompt above the hint's row, and return the rows between the header and it."""
-        rows = prompt_rows(canvas.frame)
-        top = canvas.height - 1 - rows
-        self.draw_prompt(canvas.area(0, top, canvas.width, rows), prompt, style, deadline)
-        return canvas.area(0, 1, canvas.width, top - 1)
 
     def draw_hint(self, canvas: Canvas, text: str, style: str | None = None) -> None:
         style = canvas.theme.dim if style is None else style

@@ -243,10 +243,10 @@ class Playing(GamePage):
         )
         scoreboard = Scoreboard(table)
         details = [scoreboard.match_length]
-        seat = view.seat
-        lacks_own_plate = seat is not None and not places.plates[seat].height
-        if lacks_own_plate and (figure := scoreboard.running_figure(seat or 0, brief=True)):
-            details.insert(0, f"You: {figure}")
+        if view.seat is not None and not places.plates[view.seat].height:
+            figure = scoreboard.running_figure(view.seat, brief=True)
+            if figure:
+                details.insert(0, f"You: {figure}")
         self.draw_header(canvas, *details, right=corner)
         if view.hand:
             choosing = selection.playable or (view.my_turn and view.phase != "color")
