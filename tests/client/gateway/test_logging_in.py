@@ -63,17 +63,14 @@ async def test_a_client_with_a_key_is_known_by_it(table, ssh):
         assert "as Bo." in said and "Press Enter" not in said
 
 
-async def test_a_key_that_was_only_offered_does_not_count_after_a_password(table, ssh, tmp_path):
+async def test_a_key_that_was_only_offered_does_not_count_after_a_password(table, ssh):
     async with table() as ann:
         bo = ssh.plain("Bo", key="bo")
         bo.type("")
         await says(bo, "You are at")
-        (tmp_path / "public.pub").write_bytes((tmp_path / "bo.pub").read_bytes())
-        (tmp_path / "public").write_text("no private key", encoding="ascii")
-        (tmp_path / "public").chmod(0o600)
         flags = ["-v", "-oPreferredAuthentications=publickey,password"]
         answers_with_anything = ["env", "SSH_ASKPASS=echo", "SSH_ASKPASS_REQUIRE=force"]
-        mal = ssh.plain("Bo", key="public", flags=flags, prefix=answers_with_anything)
+        mal = ssh.plain("Bo", key=ssh.public_half("bo"), flags=flags, prefix=answers_with_anything)
         await says(mal, "play as Bo")
         assert "Server accepts key" in mal.err and 'using "password"' in mal.err
         assert connected(ann) == ["Ann", "Bo"]

@@ -62,15 +62,12 @@ async def test_no_agent_no_x11_and_no_second_session(table, ssh):
             await client.create_process()
 
 
-async def test_a_key_counts_only_with_its_signature(table, ssh, tmp_path):
+async def test_a_key_counts_only_with_its_signature(table, ssh):
     async with table() as ann:
         bo = ssh.plain("Bo", key="bo")
         bo.type("")
         await says(bo, "You are at")
-        (tmp_path / "public.pub").write_bytes((tmp_path / "bo.pub").read_bytes())
-        (tmp_path / "public").write_text("no private key", encoding="ascii")
-        (tmp_path / "public").chmod(0o600)
-        mal = ssh.plain("Bo", key="public", flags=["-v"])
+        mal = ssh.plain("Bo", key=ssh.public_half("bo"), flags=["-v"])
         await says(mal, "play as Bo")
         assert "Server accepts key" in mal.err and connected(ann) == ["Ann", "Bo"]
 

@@ -27,6 +27,13 @@ class Ssh:
         options.append(f"IdentityFile={self._folder / key}" if key else "PubkeyAuthentication=no")
         return ["-F", "none", *(f"-o{option}" for option in options)]
 
+    def public_half(self, key):
+        """The name of a copy of a key that can be offered, but can't sign."""
+        (self._folder / "public.pub").write_bytes((self._folder / f"{key}.pub").read_bytes())
+        (self._folder / "public").write_text("no private key", encoding="ascii")
+        (self._folder / "public").chmod(0o600)
+        return "public"
+
     def run(self, command):
         folder = self._folder / f"ssh-{len(self._endings)}"
         program = Program(command, folder, dict(os.environ), stdin=subprocess.PIPE)
