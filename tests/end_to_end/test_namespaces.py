@@ -111,11 +111,10 @@ def test_two_nearby_games_give_the_list(on, tmp_path):
     for laptop, title in ((1, "Kitchen"), (2, "Attic")):
         on(laptop, "serve", "--json", "--title", title).event("listening")
     wait_until(lambda: several_are_found(on))  # a host advertises a moment after it listens
-    assert several_are_found(on)
     command = [*on.lan.prefix(4), *UNOFLIP, "join", "--name", "Ann"]
     with closing(RealTerminal(command, UNOFLIP_HOME=str(tmp_path / "laptop4"))) as screen:
         wait_until(lambda: "Kitchen" in screen.text and "Attic" in screen.text)
-        assert several_are_found(on)  # in which time a wrong choice would have been made
+        wait_until(lambda: several_are_found(on))  # time enough for a wrong choice
         assert "Nearby games" in screen.text
 
 

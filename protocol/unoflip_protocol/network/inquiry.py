@@ -4,6 +4,7 @@ The answers wait in the sockets until this process first looks for games. The in
 until then, so that no front end has to pass it on. This module must stay quick to import.
 """
 
+import random
 import socket
 import struct
 import sys
@@ -30,6 +31,7 @@ class Inquiry:
     def __init__(self, bind: str | None) -> None:
         self.asked_at = time.monotonic()
         self.was_answered = False  # set by whoever reads the answers
+        self.question = _question()
         self._sockets: list[socket.socket] = []
         self._closer = ExitStack()
         addresses = own_addresses(bind)
@@ -50,14 +52,13 @@ class Inquiry:
 
     def take_answers(self) -> list[bytes]:
         """The packets about games that have arrived since the last call."""
-        own_question = _question()
         service_label = SERVICE.partition(".")[0].encode()
         packets = []
         for each in self._sockets:
             with suppress(OSError):  # which is also how an empty socket ends the loop
                 for _ in range(MAX_PACKETS):
                     packet = each.recv(MAX_PACKET_BYTES)
-                    if service_label in packet and packet != own_question:
+                    if service_label in packet and packet != self.question:
                         packets.append(packet)
         return packets
 
@@ -91,12 +92,14 @@ class Inquiry:
         asker = self._new_socket()
         asker.bind((address, 0))
         asker.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton(address))
-        asker.sendto(_question(), (MDNS_GROUP, MDNS_PORT))
+        asker.sendto(self.question, (MDNS_GROUP, MDNS_PORT))
 
 
 def _question() -> bytes:
     """A DNS message with one question, for the service's PTR records."""
-    header = struct.pack("!6H", 0, 0, 1, 0, 0, 0)
+    # A host ignores a packet that is just like one of the last second, as another laptop's may be.
+    message_id = random.getrandbits(16)
+    header = struct.pack("!6H", message_id, 0, 1, 0, 0, 0)
     name = b"".join(bytes([len(label)]) + label for label in SERVICE.encode().split(b"."))
     type_ptr = 12
     class_internet = 1
