@@ -31,6 +31,7 @@ class Host:
     process: subprocess.Popen[bytes]
     port: int
     ssh_port: int | None
+    web_port: int | None
 
     def megabytes(self) -> float:
         return psutil.Process(self.process.pid).memory_info().rss / 1e6
@@ -49,7 +50,9 @@ def started(command: Sequence[str], environment: dict[str, str]) -> Iterator[Hos
             assert process.stdout is not None
             listening = json.loads(process.stdout.readline())
             process.stdout.close()
-            yield Host(process, listening["port"], listening.get("ssh_port"))
+            yield Host(
+                process, listening["port"], listening.get("ssh_port"), listening.get("web_port")
+            )
         finally:
             process.kill()
 

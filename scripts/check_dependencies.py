@@ -35,6 +35,8 @@ BUILT_FROM_SOURCE = {"macOS on Intel": {"zeroconf"}}
 FLOOR_TESTS = [
     "tests/client/connection/test_session.py"
     "::test_games_are_found_by_title_and_leave_the_list_when_they_die",
+    "tests/client/gateway/test_page_limits.py",
+    "tests/client/screens/pages/test_invitation.py",
     "tests/client/screens/terminal/test_internals.py",
     "tests/client/test_terminal_input.py",
     "tests/end_to_end/test_ssh.py::test_a_guest_finishes_a_round_beside_an_installed_client",

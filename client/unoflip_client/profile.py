@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # these are slow to import, and the first screen needs none o
 
 @dataclass
 class Profile:
-    home: Path | None  # None for an ssh guest: this machine's files are not theirs
+    home: Path | None  # None for a guest: this machine's files are not theirs
     settings: Settings  # with the flags applied
 
     def change_setting(self, key: str, value: str | bool) -> None:

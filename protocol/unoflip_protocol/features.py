@@ -13,6 +13,7 @@ NAMED_OPTIONS = "named_options"  # it changes only the options that a set_rules 
 SEAT_CODES = "seat_codes"  # it answers `seat_code`
 SUCCESSION = "succession"  # its table and its seats can move to other laptops
 SSH = "ssh"  # it answers `ssh`
+WEB = "web"  # it answers `web`
 PACING = "pacing"  # it answers `adjust` and `ask_to_pause`
 COURSES = "courses"  # it tells which rounds it has scored, and answers `knows_later`
 RENAMING = "renaming"  # it answers `rename`

@@ -23,7 +23,7 @@ HANDSHAKE_SECONDS = 10  # for TLS and the first messages
 PING_SECONDS = 2  # with nothing sent, before a Ping goes out
 SILENCE_SECONDS = 8  # with nothing heard, before a connection is dropped
 TAKEOVER_SECONDS = 10  # without the host, before a client takes over or follows another
-GUEST_SECONDS = 180  # for ssh guests to come back to a restarted game that no person runs
+GUEST_SECONDS = 180  # for guests to come back to a restarted game that no person runs
 LINGER_SECONDS = 0.5  # for the other end to read a Bye and hang up first
 CLOSE_SECONDS = 2  # for TLS to shut down
 

@@ -8,22 +8,10 @@ import sys
 from contextlib import closing
 
 import asyncssh
-import psutil
 
 from tests.end_to_end.keystrokes import finish_match
 from tests.support.clients.real_terminal import RealTerminal
-from tests.support.processes import PATIENCE, UNOFLIP, wait_until
-
-
-def gateway_of(host):
-    """The process itself: on Windows, a launcher with the same arguments may stand above it."""
-    descendants = psutil.Process(host.process.pid).children(recursive=True)
-    return [process for process in descendants if "gateway" in process.cmdline()][-1]
-
-
-def is_open(port):
-    with socket.socket() as knock:
-        return knock.connect_ex(("127.0.0.1", port)) == 0
+from tests.support.processes import PATIENCE, UNOFLIP, gateway_of, is_open, wait_until
 
 
 def greeting_at(port):

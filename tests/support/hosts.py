@@ -13,6 +13,7 @@ from unoflip_host.model.schema import Config
 from unoflip_host.runtime.hosting import Launch, host_game, new_game
 from unoflip_net.engine.rules import make_rules
 from unoflip_net.errors import UnoflipError
+from unoflip_protocol.messages.updates import Said
 
 LOOPBACK = "127.0.0.1"
 PATIENCE = 60  # only ever used up by a failing test
@@ -96,6 +97,11 @@ async def ends(program):
     """Its exit code."""
     await until(lambda: program.process.poll() is not None)
     return program.process.returncode
+
+
+def told(visit):
+    """All that has been said to a visit."""
+    return [news.text for news in visit.news if isinstance(news, Said)]
 
 
 def connected(visit):

@@ -2,9 +2,12 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
+
+import psutil
 
 PATIENCE = 90  # only ever used up by a failing test
 UNOFLIP = [sys.executable, "-m", "unoflip_net"]
@@ -23,6 +26,17 @@ def wait_until(condition):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.02)
     return result
+
+
+def gateway_of(host):
+    """The process itself: on Windows, a launcher with the same arguments may stand above it."""
+    descendants = psutil.Process(host.process.pid).children(recursive=True)
+    return [process for process in descendants if "gateway" in process.cmdline()][-1]
+
+
+def is_open(port):
+    with socket.socket() as knock:
+        return knock.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Program:

@@ -137,7 +137,7 @@ pin_flag: Decorator = click.option(
 hints_flag: Decorator = click.option(
     "--hints/--no-hints", default=None, help="Allow hints even when several people play."
 )
-ssh_flags: Decorator = combine(
+guest_flags: Decorator = combine(
     click.option(
         "--ssh/--no-ssh", default=None, help="Let guests join over ssh, with nothing installed."
     ),
@@ -145,6 +145,16 @@ ssh_flags: Decorator = combine(
         "--ssh-port",
         type=click.IntRange(0, 65535),
         help="The port that ssh guests connect to.  [default: 47122]",
+    ),
+    click.option(
+        "--web/--no-web",
+        default=None,
+        help="Let guests scan a code and play in a phone's browser. The page is not encrypted.",
+    ),
+    click.option(
+        "--web-port",
+        type=click.IntRange(0, 65535),
+        help="The port that browsers connect to.  [default: 47180]",
     ),
 )
 

@@ -7,7 +7,9 @@ import socket
 import sys
 import threading
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 import click
 import msgspec
@@ -22,9 +24,9 @@ FULL_COLLECTION_THRESHOLD = 200  # smaller collections of garbage before a full 
 
 @click.command(hidden=True)
 def gateway() -> None:
-    """Serve a host's ssh guests, until standard input ends."""
+    """Serve a host's guests by one route, until standard input ends."""
     orders = _take_orders()
-    from unoflip_client.gateway.server import run_gateway  # asyncssh is slow to import
+    serve = server_for(orders)
 
     # A full collection stalls every guest, so it leaves out the imported modules, and is rare.
     gc.freeze()
@@ -35,9 +37,20 @@ def gateway() -> None:
         ending = asyncio.Event()
         loop = asyncio.get_running_loop()
         threading.Thread(target=_end_with_host, args=(loop, ending), daemon=True).start()
-        await run_gateway(orders, paths.folder() / "ssh_host_key", ending)
+        await serve(ending)
 
     run_loop(main())
+
+
+def server_for(orders: GatewayOrders) -> Callable[[asyncio.Event], Awaitable[None]]:
+    """Import the route's own server alone, since each is slow to import."""
+    if orders.route == "web":
+        from unoflip_client.gateway.web.server import serve_web
+
+        return partial(serve_web, orders)
+    from unoflip_client.gateway.ssh.server import serve_ssh
+
+    return partial(serve_ssh, orders, paths.folder() / "ssh_host_key")
 
 
 def _take_orders() -> GatewayOrders:
@@ -47,7 +60,7 @@ def _take_orders() -> GatewayOrders:
     try:
         orders = msgspec.json.decode(sys.stdin.buffer.readline(4096), type=GatewayOrders)
     except msgspec.DecodeError:
-        raise click.UsageError("A host starts this by itself: give it --ssh.") from None
+        raise click.UsageError("A host starts this by itself: give it --ssh or --web.") from None
     if sys.platform == "win32":
         orders.listener = socket.fromshare(orders.shared_listener).detach()
     return orders

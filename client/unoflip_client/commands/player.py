@@ -17,11 +17,11 @@ from unoflip_net.commands.flags import (
     NAME,
     bind_flag,
     combine,
+    guest_flags,
     hints_flag,
     hosting_flags,
     pin_flag,
     rule_flags,
-    ssh_flags,
     typed_rules,
     was_typed,
 )
@@ -55,7 +55,7 @@ def home(**flags: Any) -> int:
 @click.command()
 @playing_flags
 @hosting_flags(most_bots=MAX_PLAYERS - 1)
-@ssh_flags
+@guest_flags
 @hints_flag
 @rule_flags(use_saved=True)
 def host(**flags: Any) -> int:
@@ -152,6 +152,8 @@ def _hosting(flags: dict[str, Any]) -> Hosting:
         typed_rules=typed_rules(),
         ssh=flags.get("ssh"),
         ssh_port=flags.get("ssh_port"),
+        web=flags.get("web"),
+        web_port=flags.get("web_port"),
         **typed,
     )
 

@@ -92,13 +92,14 @@ def _flags(hosting: Hosting, applicant: Applicant) -> list[str]:
         "bind": applicant.bind,
         "port": hosting.port,
         "ssh-port": hosting.ssh_port,
+        "web-port": hosting.web_port,
         "bots": hosting.bots,
         "bot-level": hosting.bot_level,
         "pace": hosting.pace,
         "turn-time": hosting.turn_time,
     }
     flags = ["--owned", "solo" if hosting.solo else "host"]
-    switches = {"ssh": hosting.ssh, "hints": hosting.hints}
+    switches = {"ssh": hosting.ssh, "web": hosting.web, "hints": hosting.hints}
     for flag, is_on in switches.items():
         if is_on is not None:
             flags.append(f"--{flag}" if is_on else f"--no-{flag}")

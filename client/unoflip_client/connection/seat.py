@@ -99,7 +99,7 @@ class Seat:
             watch=applicant.watch,
             features=tuple(features),
             seen=self._seen,
-            guest=applicant.ssh,
+            guest=applicant.guest,
             other_tokens=tuple(tokens[1:]),
         )
 

@@ -1,1 +1,1 @@
-"""The ssh gateway: one more client, which runs the same front ends on its guests' terminals."""
+"""The gateway: one more client, which runs the same front ends for guests who have none."""

@@ -7,7 +7,7 @@ from unoflip_net.engine.rules import Rules
 from unoflip_net.text import MAX_TITLE
 
 if TYPE_CHECKING:
-    from unoflip_protocol.messages.guests import SshGuest
+    from unoflip_protocol.messages.guests import Guest
 
 SOLO_BOTS = 3
 SPEEDS = {"slow": 2.0, "normal": 1.0, "fast": 0.4}  # a bot's delay, in seconds
@@ -41,8 +41,8 @@ class Applicant:
     newcomer: bool = False  # none of this laptop's saved seats is theirs
     picks_name: bool = False  # from a sign-up list, if theirs isn't on it
     bind: str | None = None
-    ssh: "SshGuest | None" = None  # if they come through the gateway
-    way_out: str = ""  # a sentence on how such a guest ends a session that has frozen
+    guest: "Guest | None" = None  # if they come through the gateway
+    way_out: str = ""  # a sentence on how an ssh guest ends a session that has frozen
 
     @property
     def usual_title(self) -> str:
@@ -61,6 +61,8 @@ class Hosting:
     port: int | None = None
     ssh: bool | None = None
     ssh_port: int | None = None
+    web: bool | None = None
+    web_port: int | None = None
     bots: int | None = None
     bot_level: str | None = None
     pace: float | None = None

@@ -48,6 +48,7 @@ class Wording(NamedTuple):
 
     screen: str
     plain: str
+    touch: str = ""  # for a screen with buttons, if a guest on a phone can meet this message
 
 
 def fill(template: str, **fields: Text | str | int) -> Text:

@@ -18,6 +18,10 @@ from unoflip_net.text import in_sentence
 from unoflip_protocol.messages.updates import MemberView, RoomUpdate, TableUpdate, Welcome
 
 
+def awaits_viewer(table: TableUpdate) -> bool:
+    return table.view.my_turn and not (table.paused or table.stood_in)
+
+
 @dataclass
 class Situation:
     applicant: Applicant
@@ -66,6 +70,16 @@ class Situation:
     @property
     def cut_off(self) -> bool:
         return self.status == "reconnecting"
+
+    @property
+    def is_my_turn(self) -> bool:
+        """Whether the table is waiting for this player's move."""
+        return not self.cut_off and self.table is not None and awaits_viewer(self.table)
+
+    @property
+    def title(self) -> str:
+        """The title of the window or the tab."""
+        return "YOUR TURN - UNO Flip" if self.is_my_turn else "UNO Flip"
 
     @property
     def is_founder(self) -> bool:

@@ -155,7 +155,7 @@ class Announcer:
             self._say(f"The bots' speed is {speed_name(room.pace)}.")
         if room.owner != before.owner and self._situation.is_owner:
             self._say("You run the table now. Type help for what you can do.")
-        if (room.addresses, room.ssh_port) != (before.addresses, before.ssh_port):
+        if _ways_in(room) != _ways_in(before):
             self._say(*invitation_lines(room))
         if room.kind == "table" and room.phase == before.phase == "lobby":
             self._say_lobby_changes(before, room)
@@ -345,6 +345,10 @@ class Announcer:
     def _remaining(self, seconds: float | None, since: float) -> float | None:
         """What is left now of a countdown that arrived at the time `since`."""
         return None if seconds is None else seconds - (self._clock.time() - since)
+
+
+def _ways_in(room: RoomUpdate) -> object:
+    return room.addresses, room.ssh_port, room.web_port
 
 
 def _length_lines(room: RoomUpdate) -> list[str]:

@@ -32,11 +32,12 @@ from unoflip_net.bots import LEVELS
 from unoflip_net.engine.rules import MAX_PLAYERS, Rules
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import checked_name, counted, in_sentence
+from unoflip_protocol.messages.guests import NOT_ENCRYPTED
 from unoflip_protocol.network.interfaces import LOOPBACK
 
 HELP = (
     "join [NUMBER, TITLE or ADDRESS]: sit at a game. watch: the same, without a seat.",
-    "host [BOTS] [LEVEL] [slow or fast] [ssh]: start a table. solo: the same, against bots.",
+    "host [BOTS] [LEVEL] [slow or fast] [ssh] [web]: start a table. solo: the same, against bots.",
     "learn: a guided round of about three minutes.",
     "list: nearby and saved games. resume [NUMBER]: go on with a saved game.",
     "takeover [TITLE]: host a game that has lost its host.",
@@ -288,6 +289,9 @@ class Home:
         for word in text.split():
             if word.lower() == "ssh" and not solo:
                 hosting.ssh = True
+            elif word.lower() == "web" and not solo:
+                hosting.web = True
+                self._console.say(NOT_ENCRYPTED)
             elif word.lower() in SPEEDS.keys() - LEVELS:
                 hosting.pace = SPEEDS[word.lower()]
             elif not word.isdecimal():

@@ -21,6 +21,7 @@ from unoflip_net.commands.flags import NEWEST, combine, typed_rules, was_typed
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import is_there
 from unoflip_net.text import clean
+from unoflip_protocol.messages.guests import ROUTES
 from unoflip_protocol.messages.standings import in_columns
 
 # A resumed game keeps its rules, bots and format, but these flags may be given anew.
@@ -70,7 +71,7 @@ def plan_launch(config: Config, flags: dict[str, Any], fits: Fits, tips: list[st
     owned = bool(flags.get("owned"))
     if wanted is None:
         file, game = new_game(config)
-        changes = _ssh_changes(flags)
+        changes = _route_changes(flags)
         return Launch(file, game, changes, flags["bots"], flags["bot_level"], owned, tips)
 
     warnings: list[str] = []
@@ -80,7 +81,7 @@ def plan_launch(config: Config, flags: dict[str, Any], fits: Fits, tips: list[st
     file, damage = _game_to_resume(found, wanted, fits, owned=owned)
     saved = dict(found)[file]
     assert isinstance(saved, SavedGame)
-    changes = {key: flags[key] for key in CHANGEABLE if was_typed(key)} | _ssh_changes(flags)
+    changes = {key: flags[key] for key in CHANGEABLE if was_typed(key)} | _route_changes(flags)
     warnings += [*damage, *_ignored_flags(saved, flags)]
     return Launch(file, None, changes, owned=owned, warnings=warnings)
 
@@ -156,14 +157,16 @@ def _flag_that_set(option: str) -> str:
     return "rules" if was_typed("source") else "rule"  # `source` holds the value of --rules
 
 
-def _ssh_changes(flags: dict[str, Any]) -> dict[str, Any]:
-    """The fields of Config that the ssh flags set. Naming a port asks for ssh too."""
+def _route_changes(flags: dict[str, Any]) -> dict[str, Any]:
+    """The fields of Config that the flags for guests set. Naming a route's port opens it too."""
     changes: dict[str, Any] = {}
-    if flags["ssh_port"] is not None:
-        changes["ssh"] = True
-        changes["ssh_port"] = flags["ssh_port"]
-    if flags["ssh"] is not None:
-        changes["ssh"] = flags["ssh"]
+    for route in ROUTES:
+        port_flag = f"{route}_port"
+        if flags[port_flag] is not None:
+            changes[route] = True
+            changes[port_flag] = flags[port_flag]
+        if flags[route] is not None:
+            changes[route] = flags[route]
     return changes
 
 

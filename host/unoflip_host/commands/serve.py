@@ -23,10 +23,10 @@ from unoflip_host.runtime.hosting import listening_event, run_host
 from unoflip_host.storage.game_files import AlreadyRunning, GameFile
 from unoflip_net.commands.flags import (
     NEWEST,
+    guest_flags,
     hints_flag,
     hosting_flags,
     rule_flags,
-    ssh_flags,
     was_typed,
 )
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
@@ -41,7 +41,7 @@ TURN_SECONDS = 60
 
 @click.command()
 @hosting_flags(turn_time=TURN_SECONDS)
-@ssh_flags
+@guest_flags
 @hints_flag
 @rule_flags()
 @click.option(

@@ -3,7 +3,7 @@
 from typing import Any
 
 from unoflip_net.engine.scoring import Scoring
-from unoflip_protocol.messages.guests import ssh_command
+from unoflip_protocol.messages.guests import page_address, ssh_command
 from unoflip_protocol.messages.standings import in_columns, rows
 from unoflip_protocol.messages.updates import RoomUpdate
 
@@ -22,6 +22,7 @@ def status_of(game: str, room: RoomUpdate) -> dict[str, Any]:
         "paused": room.paused,
         "addresses": room.addresses,
         "ssh_port": room.ssh_port,
+        "web_port": room.web_port,
         "headline": progress.headline if progress else None,
         "stage": progress.stage if progress else None,
         "members": [
@@ -29,6 +30,7 @@ def status_of(game: str, room: RoomUpdate) -> dict[str, Any]:
             for m in room.members
         ],
         "missing_guests": [names[member] for member in room.missing_guests],
+        "missing_phones": [names[member] for member in room.missing_phones],
         "expected": progress.expected if progress else [],
         "tables": [
             {
@@ -69,6 +71,10 @@ def _heading(facts: dict[str, Any]) -> list[str]:
         lines.append(f"To play: unoflip join {address}")
         if facts["ssh_port"]:
             lines.append(f"With nothing installed: {ssh_command(address, facts['ssh_port'])}")
+        if facts["web_port"]:
+            lines.append(f"On a phone: {page_address(address, facts['web_port'])}")
+    if facts["missing_phones"]:
+        lines.append(f"Not back on their phones yet: {', '.join(facts['missing_phones'])}")
     if facts["missing_guests"]:
         lines.append(f"Not back over ssh yet: {', '.join(facts['missing_guests'])}")
     return lines

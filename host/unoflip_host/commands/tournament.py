@@ -27,9 +27,9 @@ from unoflip_host.storage.roster_file import read_roster
 from unoflip_net.commands.flags import (
     DURATION,
     ENCODING,
+    guest_flags,
     hosting_flags,
     rule_flags,
-    ssh_flags,
     was_typed,
 )
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
@@ -87,7 +87,7 @@ log = logging.getLogger(__name__)
     "--encoding", type=ENCODING, help="The sign-up list's encoding, if its names look garbled."
 )
 @hosting_flags(most_bots=MAX_ENTRANTS, turn_time=TURN_SECONDS)
-@ssh_flags
+@guest_flags
 @rule_flags(length={"rounds": 2})
 @headless_flags
 def tournament(**flags: Any) -> None:

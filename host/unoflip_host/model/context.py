@@ -6,6 +6,7 @@ from unoflip_host.model.clock import GameClock
 from unoflip_host.model.life_cycle import Event, saved_state, state_after, write_state
 from unoflip_host.model.outbox import Document, Outbox, Put
 from unoflip_host.model.schema import SavedGame
+from unoflip_protocol.messages.guests import Route
 from unoflip_protocol.messages.updates import Said
 
 
@@ -24,7 +25,7 @@ class Context:
         # How the game came to this host. New spectators are told it until a round is scored.
         self.opening_note: Said | None = None
         self.addresses: list[str] = []  # each is address:port
-        self.ssh_port: int | None = None  # None while nobody can join over ssh
+        self.guest_ports: dict[Route, int] = {}  # of the routes by which guests can join now
 
     def transition(self, event: Event) -> None:
         """Move the host along its life cycle, and save its state if that changed."""

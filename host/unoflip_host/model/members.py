@@ -19,6 +19,7 @@ from unoflip_protocol.messages.updates import Bye, MemberView, Presence, Role, S
 from unoflip_protocol.wire.allowance import Allowance
 
 STAND_IN_SECONDS = 10  # from losing a connection until the stand-in takes the seat
+LOCKED_TURN_SECONDS = 10  # for which a turn waits for a locked phone, until the table is told
 TIMEOUTS_FOR_STAND_IN = 2  # in a row
 MAX_UNHEARD = 10  # notices and lines of chat that are kept for somebody who is away
 
@@ -34,8 +35,10 @@ class Member:
         self.unheard: deque[Said] = deque(maxlen=MAX_UNHEARD)  # what was said while they were away
         self.seen: Seen | None = None  # how far their table was when they went
         self.absence = Countdown(STAND_IN_SECONDS)  # it restarts when a connection is lost
+        self.locked_turn = Countdown(LOCKED_TURN_SECONDS)
         self._context = context
         self._peer: Peer | None = None
+        self._is_locked = False
         self._ready = saved.role == "waiting" and saved.wants_seat
         self._timeouts = 0  # in a row
 
@@ -66,9 +69,17 @@ class Member:
         return self.absence.elapsed
 
     @property
+    def is_locked(self) -> bool:
+        """Whether the member's page has dropped its connection, as a phone does when it locks.
+
+        That is no absence, until the stand-in has to take the seat.
+        """
+        return self._is_locked
+
+    @property
     def available(self) -> bool:
-        """Whether the member could play now: they are connected, or are a built-in bot."""
-        return self._peer is not None or self.bot is not None
+        """Whether the member could play now: they are connected, locked, or a built-in bot."""
+        return self._peer is not None or self._is_locked or self.bot is not None
 
     @property
     def stand_in(self) -> bool:
@@ -89,7 +100,7 @@ class Member:
             return "bot"
         if self.stand_in:
             return "stand_in"
-        return "here" if self._peer else "away"
+        return "here" if self.available else "away"
 
     @property
     def holds_seat(self) -> bool:
@@ -122,6 +133,7 @@ class Member:
         """
         self.drop(Bye("replaced", "Your seat is being played from somewhere else now."))
         self._peer = peer
+        self.locked_turn.restart()
         peer.member = self.id
         if self.saved.stand_in == "absent":
             self._timeouts = 0
@@ -129,13 +141,14 @@ class Member:
         self._change(
             left=False,
             remote=not peer.local,
-            route="ssh" if peer.guest else "client",
+            route="ssh" if peer.route == "ssh" else "client",
             stand_in="idle" if idle else None,
         )
         self._context.changed = True
 
     def drop(self, bye: Bye | None = None) -> None:
         """Forget the member's connection. Give a Bye if it is this host that ends it."""
+        self._is_locked = False
         peer = self._peer
         if peer is None:
             return
@@ -146,6 +159,11 @@ class Member:
         self._peer = None
         self.absence.restart()
         self._context.changed = True
+
+    def lock(self) -> None:
+        """Forget the connection of a page, whose guest is still taken to be in the room."""
+        self.drop()
+        self._is_locked = True
 
     def release(self) -> Peer:
         """Give up the connection, which goes on as another member's."""
@@ -161,6 +179,7 @@ class Member:
             self.hand_to_stand_in()
 
     def hand_to_stand_in(self) -> None:
+        self._is_locked = False
         if not self.automatic:
             self._change(stand_in="idle" if self._peer else "absent")
 
@@ -217,8 +236,13 @@ class Member:
         self._change(name=name)
 
     def set_token_hash(self, token_hash: str | None) -> None:
-        """Replace the member's token, and forget the laptop, key and code that went with it."""
-        self._change(token_hash=token_hash, laptop=None, ssh_key=None, code_hash=None)
+        """Replace the member's token, and forget the laptop, keys and code that went with it."""
+        self._change(
+            token_hash=token_hash, laptop=None, ssh_key=None, code_hash=None, browser_key_hash=None
+        )
+
+    def set_browser_key_hash(self, key_hash: str) -> None:
+        self._change(browser_key_hash=key_hash)
 
     def set_ways_back(self, ssh_key: tuple[str, str] | None, code_hash: str | None) -> None:
         """Set the ssh key and the lasting code with which the member can come back."""

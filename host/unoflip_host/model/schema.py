@@ -9,6 +9,7 @@ from unoflip_net.engine.cards import Card
 from unoflip_net.engine.match import Match
 from unoflip_net.engine.rules import Rules
 from unoflip_protocol.messages.courses import Course, Stretches
+from unoflip_protocol.messages.guests import Route
 from unoflip_protocol.messages.succession import Laptop
 from unoflip_protocol.messages.updates import (
     Highlight,
@@ -50,10 +51,25 @@ class Config(Struct, kw_only=True):
     port: int | None = None
     ssh: bool = False
     ssh_port: int | None = None  # None is the usual one, or any if that is busy
+    web: bool = False
+    web_port: int | None = None  # likewise
     solo: bool = False
     start_at: int | None = None  # start by itself when this many are seated
     matches: int | None = None  # close after this many matches
     schedule: Schedule | None = None  # only a tournament has one
+
+    def is_open(self, route: Route) -> bool:
+        """Whether guests are to be let in by this route."""
+        return self.ssh if route == "ssh" else self.web
+
+    def chosen_port(self, route: Route) -> int | None:
+        return self.ssh_port if route == "ssh" else self.web_port
+
+    def set_route(self, route: Route, *, is_open: bool, port: int | None) -> None:
+        if route == "ssh":
+            self.ssh, self.ssh_port = is_open, port
+        else:
+            self.web, self.web_port = is_open, port
 
 
 class SavedRoom(Struct, kw_only=True):
@@ -87,6 +103,8 @@ class SavedRoom(Struct, kw_only=True):
     unattended_rounds: int = 0
     rounds_given: dict[str, int] = {}  # by fingerprint: the rounds in each laptop's latest copy
     moved_to: str | None = None  # where the game last went, until a round is scored here again
+    # Where guests last came in. A browser can find its seat's key only at the same port.
+    last_ports: dict[str, int] = {}  # by route
     # Every release keeps the host's state in these three. Only `life_cycle.py` uses them.
     inherited: bool = False
     void_deal: bool = False
@@ -127,6 +145,7 @@ class SavedMember(Struct, kw_only=True):
     wants_seat: bool = False  # a latecomer who asked to be dealt in
     remote: bool = False  # last connected from another machine
     route: Literal["client", "ssh"] | None = None  # how they last connected, if it was recorded
+    browser_key_hash: str | None = None  # if that was in a browser, whose route is "client"
     lot: float = 0  # a random number, which is the last tie-break
     laptop: Laptop | None = None  # set if their laptop can take over as the host
     # How a guest comes back: a key's fingerprint with their user name, or a code.

@@ -52,7 +52,7 @@ def run_admin(room: Room, command: str, argument: str, words: Sequence[str] = ()
         case "reseat":
             member = _named(room.members, argument)
             code = room.admission.seat_code(member)
-            text = _how_to_use_code(member, code, has_ssh=room.context.ssh_port is not None)
+            text = _how_to_use_code(member, code, has_guests=bool(room.context.guest_ports))
             return AdminReply(True, text, {"code": code})
         case "add-bot":
             bot = room.membership.add_bot(argument, room.role_for_newcomer())
@@ -83,11 +83,11 @@ def _named(members: dict[int, Member], name: str) -> Member:
     return named(name, {member.name: member for member in members.values()})
 
 
-def _how_to_use_code(member: Member, code: str, *, has_ssh: bool) -> str:
-    if has_ssh:
+def _how_to_use_code(member: Member, code: str, *, has_guests: bool) -> str:
+    if has_guests:
         return (
             f"{member.called} goes on by running: unoflip join --code {code}"
-            " (over ssh, by typing the code for a name)"
+            " (as a guest, by typing the code for a name)"
         )
     return f"{member.called} goes on by running: unoflip join --code {code}"
 

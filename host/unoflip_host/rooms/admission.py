@@ -5,9 +5,10 @@ A member proves that a seat is theirs in one of four ways:
 - the token that they were given when they joined, which their client keeps;
 - a one-time code, from `admin reseat` or from their old laptop;
 - a lasting code, which a guest or a readmitted entrant is given;
-- a guest's ssh key.
+- a guest's ssh key, or the key that their browser keeps.
 
-A newcomer needs only the PIN, if the game has one. Only hashes of tokens and codes are kept.
+A newcomer needs only the PIN, if the game has one. Tokens, codes and browsers' keys are kept
+only as hashes.
 """
 
 import hmac
@@ -24,7 +25,7 @@ from unoflip_protocol.messages.guests import (
     CODE_DIGITS,
     CODE_LENGTH,
     CODE_LETTERS,
-    SshGuest,
+    Guest,
     bare_code,
 )
 from unoflip_protocol.messages.requests import Hello
@@ -89,6 +90,8 @@ class Admission:
             raise Refusal("wrong_game", "Another game is at this address now.")
         if hello.token is not None and (member := self._by_token(hello.token)):
             return member
+        if hello.guest and hello.guest.route == "web":
+            return self._identify_browser(hello, address, now)
         if hello.code is not None:
             return self._by_code(hello.code, address, now)
         if hello.guest and not hello.watch and (member := self._by_key(hello.guest, hello.name)):
@@ -97,7 +100,7 @@ class Admission:
         return None
 
     def credentials(
-        self, member: Member, hello: Hello | None, guest: SshGuest | None
+        self, member: Member, hello: Hello | None, guest: Guest | None
     ) -> tuple[str, str | None]:
         """The token for a member's Welcome, and the lasting code if a guest is to be shown one.
 
@@ -105,6 +108,8 @@ class Admission:
         """
         if hello and hello.token is not None and digest(hello.token) == member.saved.token_hash:
             return hello.token, None
+        if guest and guest.route == "web":
+            return self._browser_credentials(member, guest), None
         key = (guest.key, guest.user) if guest and guest.key else None
         code, code_hash = _lasting_code(member, hello, key)
         self.bar(member)
@@ -146,6 +151,39 @@ class Admission:
         self._one_time_codes[member.id] = digest(code)
         return code
 
+    def is_own_browser(self, member: Member, guest: Guest | None) -> bool:
+        """Whether this guest's browser is the one in which the member last played."""
+        if guest is None or guest.route != "web" or guest.key is None:
+            return False
+        return digest(guest.key) == member.saved.browser_key_hash
+
+    def _identify_browser(self, hello: Hello, address: str, now: float) -> Member | None:
+        """The member whose seat a browser opens, or None for a newcomer. Raises Refusal.
+
+        The key comes first, because a page may still hold a code that it has used up.
+        """
+        members = self._members.values()
+        if own := next((m for m in members if self.is_own_browser(m, hello.guest)), None):
+            return own
+        if hello.code is not None:
+            return self._by_code(hello.code, address, now)
+        self._check_pin(hello.pin, address, now)  # before any names are told
+        if hello.name:
+            return None
+        # A browser keeps each host's keys apart, so after a takeover no phone has its key.
+        empty = [m.name for m in members if m.saved.browser_key_hash and not m.available]
+        raise Refusal("name", "A guest needs a name.", names=empty if self._room.hosted else [])
+
+    def _browser_credentials(self, member: Member, guest: Guest) -> str:
+        """Tie a member to this browser. Returns a token, which only the gateway ever holds."""
+        if not self.is_own_browser(member, guest):  # or every unlocking would fill the barred list
+            self.bar(member)
+        token = secrets.token_urlsafe(24)
+        member.set_token_hash(digest(token))
+        if guest.key and member.role != "spectator":
+            member.set_browser_key_hash(digest(guest.key))
+        return token
+
     def _by_token(self, token: str) -> Member | None:
         """The member whose token this is, if any. Raises Refusal if it was taken away."""
         token_hash = digest(token)
@@ -158,7 +196,7 @@ class Admission:
             raise Refusal("kicked", "Your seat in this game was taken away.")
         return next((member for member in members if member.saved.token_hash == token_hash), None)
 
-    def _by_key(self, guest: SshGuest, name: str) -> Member | None:
+    def _by_key(self, guest: Guest, name: str) -> Member | None:
         """The seat that a guest's ssh key opens, if any. Raises Refusal to ask for a name.
 
         People may share a laptop, so one key can have several seats. The name that the guest

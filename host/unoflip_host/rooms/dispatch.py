@@ -14,7 +14,7 @@ from unoflip_host.rooms.room import Room
 from unoflip_net.text import checked, unique_name
 from unoflip_protocol import limits
 from unoflip_protocol.messages import requests as rq
-from unoflip_protocol.messages.guests import SshGuest
+from unoflip_protocol.messages.guests import Guest
 from unoflip_protocol.messages.updates import AdminReply, Bye, Reply, Said
 
 EARLY_SECONDS = 1e-6  # a step may be this early, or rounding could keep it from ever being due
@@ -132,19 +132,30 @@ class Dispatcher:
         elif is_new:  # the founder, whose seat was kept for them
             others = [other.name for other in room.members.values() if other is not member]
             member.rename(unique_name(acceptable_name(hello.name), others))
-        if member.role == "spectator":
-            room.membership.announce(f"{member.called} is watching.", {member: "You are watching."})
-        elif is_new:
-            room.membership.announce(f"{member.called} joined.")
-        else:
-            # Only a connection that is about to be replaced hears this of its own member.
-            room.membership.announce(
-                f"{member.called} is back.", {member: "You joined from somewhere else."}
-            )
+        if not self._is_unlocking(peer, member):
+            self._announce_arrival(member, is_new=is_new)
         peer.features = frozenset(hello.features)
         room.welcome(peer, member, hello)
 
-    def _accept_guest(self, peer: Peer, guest: SshGuest, *, has_token: bool) -> None:
+    def _is_unlocking(self, peer: Peer, member: Member) -> bool:
+        """Whether this may only be a page that connects again, which is no news to anybody."""
+        room = self.room
+        if member.role == "spectator":
+            return peer.route == "web"
+        is_own_browser = room.admission.is_own_browser(member, peer.guest)
+        return is_own_browser and member not in room.guests.missing
+
+    def _announce_arrival(self, member: Member, *, is_new: bool) -> None:
+        announce = self.room.membership.announce
+        if member.role == "spectator":
+            announce(f"{member.called} is watching.", {member: "You are watching."})
+        elif is_new:
+            announce(f"{member.called} joined.")
+        else:
+            # Only a connection that is about to be replaced hears this of its own member.
+            announce(f"{member.called} is back.", {member: "You joined from somewhere else."})
+
+    def _accept_guest(self, peer: Peer, guest: Guest, *, has_token: bool) -> None:
         """Treat the gateway's connection as the guest's own from now on. Raises Refusal."""
         if not (peer.local and same_secret(guest.secret, self.gateway_secret)):
             raise Refusal("protocol", "Only this host's own gateway may speak for a guest.")
@@ -152,7 +163,8 @@ class Dispatcher:
         peer.local = False
         peer.guest = guest
         # Only the gateway keeps a token, so a hello with one is the gateway reconnecting by itself.
-        peer.has_shown_life = not has_token
+        # For a browser it does that only while the page is open.
+        peer.has_shown_life = guest.route == "web" or not has_token
 
     def _administer(self, peer: Peer, message: rq.Admin) -> None:
         if not (peer.local and same_secret(message.key, self.admin_key)):

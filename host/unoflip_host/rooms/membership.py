@@ -134,10 +134,13 @@ class Membership:
         """Note that a member's connection was lost."""
         self._note_position(member)
         with self._seating.showing(member):
-            member.drop()
             if member.role == "spectator":
+                member.drop()
                 self.remove(member)
+            elif member.peer and member.peer.route == "web":
+                member.lock()
             else:
+                member.drop()
                 self.announce(f"{member.called} lost the connection.")
 
     def leave(self, member: Member) -> None:
@@ -185,7 +188,7 @@ class Membership:
         replaceable = [
             member
             for member in holders
-            if not member.available and member.seconds_gone >= grace_seconds
+            if not (member.peer or member.bot) and member.seconds_gone >= grace_seconds
             if not self._has_taken_part(member) and not self._policy.is_founder(member)
         ]
         if not replaceable:
@@ -195,10 +198,11 @@ class Membership:
 
     def every_second(self) -> None:
         """Count each absence. A long one costs a member their place, or brings the stand-in."""
-        away = [member for member in self._members.values() if not member.available]
-        for member in away:
+        gone = [member for member in self._members.values() if not (member.peer or member.bot)]
+        for member in gone:
             member.absence.tick()
-            if self._context.clock.paused:
+            self._count_locked_turn(member)
+            if self._context.clock.paused or member.is_locked:
                 continue
             if self._context.saved.phase == "lobby" or member.role == "waiting":
                 if self._policy.places_lapse and self.has_lost_place(member):
@@ -226,6 +230,14 @@ class Membership:
                 self._context.outbox.send(member.peer, said)
             elif is_worth_keeping and not member.bot:
                 member.unheard.append(said)
+
+    def _count_locked_turn(self, member: Member) -> None:
+        """Count how long a turn has waited for a locked phone, and in the end tell the table."""
+        table = self._seating.playing_at(member)
+        is_awaited = table is not None and table.waits_for(member)
+        member.locked_turn.tick_or_restart(member.is_locked and is_awaited)
+        if table and member.locked_turn.has_just_ended:
+            table.audience.say(f"It is {member.called}'s turn, but their phone is locked.")
 
     def _stop_looking_on(self, laptop: Laptop) -> None:
         """Forget a laptop's addresses, so that nobody follows the game there."""

@@ -64,7 +64,7 @@ class Room(ABC):
         self.tables = Scheduler(self.clock)
         self.seating = Seating(self.tables)
         self.admission = Admission(context, self.members, self.policy)
-        self.guests = MissingGuests(self.members)
+        self.guests = MissingGuests(self.members, self.config)
         self.membership = Membership(
             context,
             self.members,
@@ -145,7 +145,8 @@ class Room(ABC):
             players=players,
             capacity=self.capacity,
             private=config.pin is not None,
-            ssh_port=self.context.ssh_port,
+            ssh_port=self.context.guest_ports.get("ssh"),
+            web_port=self.context.guest_ports.get("web"),
         )
 
     def add_person(self, name: str, hello: Hello) -> Member:
@@ -195,8 +196,11 @@ class Room(ABC):
             paused=self.clock.paused,
             standings=self.standings(),
             progress=self.progress(),
-            ssh_port=self.context.ssh_port,
-            missing_guests=[member.id for member in self.guests.missing],
+            ssh_port=self.context.guest_ports.get("ssh"),
+            web_port=self.context.guest_ports.get("web"),
+            missing_guests=[member.id for member in self.guests.missing_by("ssh")],
+            missing_phones=[member.id for member in self.guests.missing_by("web")],
+            locked_phones=[member.id for member in self.members.values() if member.is_locked],
         )
 
     def seat_table(

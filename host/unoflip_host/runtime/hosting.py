@@ -37,6 +37,7 @@ from unoflip_net.signals import on_signals
 from unoflip_net.storage.database import failure
 from unoflip_net.storage.textfiles import is_there
 from unoflip_protocol import limits
+from unoflip_protocol.messages.guests import ROUTES
 from unoflip_protocol.network.certificate import server_context
 from unoflip_protocol.wire.framing import encode, update_reader
 
@@ -107,11 +108,12 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
         room, founder_pass = _prepare_room(game, launch)
         standby = room.succession.standby if isinstance(room, SingleTable) else None
         addresses = Addresses(room.context, identity.fingerprint, standby)
-        supervisor = GatewaySupervisor(room.context, room.membership)
-        resources.callback(supervisor.close)
+        supervisors = [GatewaySupervisor(room.context, room.membership, route) for route in ROUTES]
         warnings = [*launch.warnings, *_certificate_warnings(room.saved, file, identity)]
         warnings += addresses.refresh()
-        warnings += supervisor.open()
+        for supervisor in supervisors:
+            resources.callback(supervisor.close)
+            warnings += supervisor.open()
         if launch.prepare:
             warnings += launch.prepare(room)
         _log_start(launch, warnings)
@@ -124,7 +126,8 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
             own_address(config.bind), port, identity.fingerprint, dispatcher.admin_key
         )
         file.write_contact(contact)
-        opened = listening_event(file, contact, founder_pass) | {"ssh_port": room.context.ssh_port}
+        opened = listening_event(file, contact, founder_pass)
+        opened |= {f"{route}_port": room.context.guest_ports.get(route) for route in ROUTES}
         if warnings:
             opened["warnings"] = warnings
         for event in (opened, *opening.reports):
@@ -135,7 +138,8 @@ async def host_game(launch: Launch, report: Report, stop: asyncio.Event) -> None
         if not config.solo:
             chores += _network_chores(room, server, contact)
             chores.append(addresses.keep_current())
-            chores.append(supervisor.keep_running(server, contact, dispatcher.gateway_secret))
+            for supervisor in supervisors:
+                chores.append(supervisor.keep_running(server, contact, dispatcher.gateway_secret))
         await _serve(server, listener, chores)
         resources.close()  # a file can't be deleted on Windows while it is open
         _keep_or_delete(file, room.context)

@@ -69,10 +69,17 @@ class Table:
     def is_attended(self) -> bool:
         """Whether anybody but stand-ins and built-in bots has taken part in this round."""
         return any(
-            member.presence == "here" or self.move_log.has_own_move(seat)
+            (member.peer and not member.stand_in) or self.move_log.has_own_move(seat)
             for seat, member in enumerate(self.seats)
             if not member.bot
         )
+
+    def waits_for(self, member: Member) -> bool:
+        """Whether play goes on as soon as this member makes a move."""
+        game_round = self.move_log.round
+        if game_round.over or self._context.clock.paused or member.automatic:
+            return False
+        return self.seats[game_round.turn] is member
 
     def next_step(self) -> Step | None:
         """What happens if nobody does anything, and when."""

@@ -1,16 +1,23 @@
-"""What a host and its ssh gateway must agree on."""
+"""What a host and its gateway must agree on, about guests who have nothing installed."""
 
 import re
+from typing import Literal
 
 from msgspec import Struct
 
-SSH_PORT = 47122
+Route = Literal["ssh", "web"]  # how a guest comes: in a terminal, or in a browser
+ROUTES: tuple[Route, ...] = ("ssh", "web")
+USUAL_PORTS: dict[Route, int] = {"ssh": 47122, "web": 47180}
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
 CODE_DIGITS = CODE_LETTERS[-8:]  # a code ends in one, so that few names can be taken for a code
 CODE_LENGTH = 8
 _CODE = f"[{CODE_LETTERS}]{{{CODE_LENGTH - 1}}}[{CODE_DIGITS}]"
 ANY_NAME = "NAME"  # in an ssh command, where the guest is to put their own
 FIRST_QUESTION = "Answer yes to its first question."
+NOT_ENCRYPTED = (
+    "The page is not encrypted: somebody who can listen to this Wi-Fi can see those guests' hands"
+    " and take their seats."
+)
 
 
 class GatewayOrders(Struct):
@@ -21,18 +28,22 @@ class GatewayOrders(Struct):
     port: int
     fingerprint: str
     secret: str
-    listener: int  # the descriptor of the ssh port's socket, which the gateway inherits
+    route: Route
+    listener: int  # the descriptor of that route's socket, which the gateway inherits
     shared_listener: bytes = b""  # on Windows it inherits none, and opens the socket from this
 
 
-class SshGuest(Struct, frozen=True):
+class Guest(Struct, frozen=True):
     """The guest on whose behalf a gateway has opened a connection."""
 
     secret: str
     address: str
-    user: str
-    key: str | None = None  # the fingerprint of their ssh key, once they have signed with it
+    user: str = ""  # in their ssh command
+    # The fingerprint of their ssh key, once they have signed with it, or their browser's key.
+    key: str | None = None
     lost_code: bool = False  # their code was refused, so any empty seat may be theirs
+    route: Route = "ssh"
+    picked_seat: bool = False  # their name is that of an empty seat, which they say is theirs
 
 
 def bare_code(typed: str) -> str:
@@ -74,3 +85,9 @@ def ssh_command(address: str, port: int, user: str = ANY_NAME) -> str:
         user = ANY_NAME
     machine, _, _ = address.partition(":")
     return f"ssh -p {port} {user}@{machine}"
+
+
+def page_address(address: str, port: int) -> str:
+    """Where a browser finds the game. Any port in `address` is the game's, and is dropped."""
+    machine, _, _ = address.partition(":")
+    return f"http://{machine}:{port}"

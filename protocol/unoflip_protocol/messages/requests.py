@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, structs
 
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.rules import Rules
-from unoflip_protocol.messages.guests import SshGuest
+from unoflip_protocol.messages.guests import Guest
 from unoflip_protocol.messages.succession import Port
 
 Id = Annotated[int, Meta(ge=0, lt=2**53)]
@@ -50,7 +50,7 @@ class Hello(Message, tag="hello", omit_defaults=True):
     watch: bool = False
     features: tuple[str, ...] = ()
     seen: Seen | None = None
-    guest: SshGuest | None = None
+    guest: Guest | None = None
     other_tokens: tuple[str, ...] = ()  # to try if `token` is unknown
 
 
@@ -215,6 +215,12 @@ class Ssh(OwnerRequest, tag="ssh"):
     on: bool = True
 
 
+class Web(OwnerRequest, tag="web"):
+    """Opens the host's laptop to browsers, or closes it. Only the founder may send it."""
+
+    on: bool = True
+
+
 class Close(OwnerRequest, tag="close"):
     """Stops the host. A match under way can be resumed."""
 
@@ -255,6 +261,7 @@ ClientMessage = (
     | StandIn
     | EndMatch
     | Ssh
+    | Web
     | Close
     | Unknown
 )

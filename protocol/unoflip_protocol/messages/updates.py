@@ -70,6 +70,7 @@ class Info(Message, tag="info", omit_defaults=True):
     headcount: Headcount | None = None
     ssh_port: Port | None = None
     contender: Contender | None = None
+    web_port: Port | None = None
 
     @property
     def course(self) -> Course:
@@ -98,9 +99,12 @@ class Bye(Message, tag="bye", omit_defaults=True):
     to: Laptop | None = None  # where a game has moved
     suggestion: str | None = None  # the name of an empty seat that an ssh guest's key opens
     may_return: bool = False  # a dropped entrant's token is good again if they are readmitted
-    names: list[str] = []  # on the sign-up list, and not yet taken
+    # To choose from: the names not yet taken on the sign-up list, or those of phones' empty seats.
+    names: list[str] = []
     given_up: bool = False  # whoever ran this table agreed to give up the rounds that only it has
     command: str = ""  # what an ssh guest must run to follow a game that has moved
+    page: str = ""  # where a browser must go to follow it
+    code: Code | None = None  # which opens that browser's seat there
 
 
 class Reply(Message, tag="reply", omit_defaults=True):
@@ -218,6 +222,9 @@ class RoomUpdate(Message, tag="room"):
     hints: bool = False  # whether hints are allowed when several people play
     paused_for: Id | None = None  # the player who paused a table that nobody runs
     missing_guests: list[Id] = []  # seated guests who must connect over ssh again
+    web_port: Port | None = None
+    missing_phones: list[Id] = []  # seated guests who must open this host's page
+    locked_phones: list[Id] = []  # they count as connected, but their seats can be asked for
 
 
 class Player(Struct, gc=False):

@@ -40,6 +40,7 @@ def vet(message: up.HostMessage) -> None:
         case up.Bye():
             message.message = _line(message.message)
             message.command = _line(message.command)
+            message.page = _line(message.page)
             if message.suggestion:
                 message.suggestion = shown_name(message.suggestion)
             message.names = list(map(shown_name, message.names))

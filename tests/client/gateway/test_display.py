@@ -3,8 +3,8 @@
 import asyncio
 
 from tests.support.hosts import until
-from unoflip_client.gateway.display import GuestDisplay, RedrawQueue
-from unoflip_client.gateway.terminal import GuestTerminal
+from unoflip_client.gateway.ssh.display import GuestDisplay, RedrawQueue
+from unoflip_client.gateway.ssh.terminal import GuestTerminal
 from unoflip_client.screens.toolkit.page import Waiting
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.config.settings import Settings

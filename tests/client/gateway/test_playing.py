@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.support.hosts import connected, ends, says, until
-from unoflip_client.gateway.channel import GuestChannel
+from unoflip_client.gateway.ssh.channel import GuestChannel
 from unoflip_protocol.messages import requests as rq
 from unoflip_protocol.messages.updates import Said
 

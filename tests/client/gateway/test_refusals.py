@@ -7,9 +7,10 @@ import asyncssh
 import pytest
 
 from tests.support.hosts import LOOPBACK, connected, ends, says, until
-from unoflip_client.gateway import limits, server
-from unoflip_client.gateway.display import RedrawQueue
-from unoflip_client.gateway.terminal import GuestTerminal
+from unoflip_client.gateway import limits
+from unoflip_client.gateway.ssh import server
+from unoflip_client.gateway.ssh.display import RedrawQueue
+from unoflip_client.gateway.ssh.terminal import GuestTerminal
 from unoflip_protocol.messages import requests as rq
 
 

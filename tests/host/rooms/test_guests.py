@@ -6,14 +6,14 @@ import re
 from tests.support.rooms.world import Visitor
 from unoflip_protocol import limits
 from unoflip_protocol.messages import requests as rq
-from unoflip_protocol.messages.guests import SshGuest, is_code
+from unoflip_protocol.messages.guests import Guest, is_code
 from unoflip_protocol.messages.updates import Welcome
 
 
 def guest(
     world, name, *, user="bo", key=None, address="10.0.0.7", via="127.0.0.1", secret=None, **fields
 ):
-    ssh = SshGuest(secret or world.dispatcher.gateway_secret, address, user, key)
+    ssh = Guest(secret or world.dispatcher.gateway_secret, address, user, key)
     return Visitor(world, name, via).hello(guest=ssh, **fields)
 
 
@@ -79,7 +79,7 @@ def test_a_handover_tells_a_guest_where_to_go_and_a_code(new_laptops):
     bo = guest(ann.host, "Bo")
     ann.ask(rq.HandOver(cy.id))
     cy.accept_table()
-    cy.host.room.context.ssh_port = 47122
+    cy.host.room.context.guest_ports["ssh"] = 47122
     lan.wait(1)
     assert bo.bye.command == "ssh -p 47122 bo@10.0.0.2"
     assert guest(cy.host, "", code=re.search(r"code there is (\S+)", bo.bye.message)[1]).id == bo.id

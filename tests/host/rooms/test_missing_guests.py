@@ -10,11 +10,11 @@ from unoflip_host.model.schema import Schedule
 from unoflip_protocol.features import CLAIMS
 from unoflip_protocol.limits import GUEST_SECONDS
 from unoflip_protocol.messages import requests as rq
-from unoflip_protocol.messages.guests import SshGuest
+from unoflip_protocol.messages.guests import Guest
 
 
 def over_ssh(world, name, **facts):
-    guest = SshGuest(world.dispatcher.gateway_secret, "10.0.0.7", name, **facts)
+    guest = Guest(world.dispatcher.gateway_secret, "10.0.0.7", name, **facts)
     return Visitor(world, name, "127.0.0.1").hello(guest=guest, features=(CLAIMS,))
 
 

@@ -21,7 +21,7 @@ MOST_PAGES = 50
 class BareWindow:
     """It leaves its last column unused, as Windows does."""
 
-    encoding, unused_columns = "utf-8", 1
+    encoding, unused_columns, controls = "utf-8", 1, "terminal"
 
     def __init__(self, size):
         self.size = size

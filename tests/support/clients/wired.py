@@ -13,7 +13,7 @@ from prompt_toolkit.output import DummyOutput
 from tests.support.clients.staged import StagedSession
 from tests.support.clients.terminal import FakeClock
 from tests.support.hosts import LOOPBACK, until
-from unoflip_client.gateway import channel
+from unoflip_client.gateway.ssh import channel
 from unoflip_client.profile import Profile
 from unoflip_client.screens.terminal.display import TerminalDisplay
 from unoflip_client.screens.toolkit.shell import Shell

@@ -22,7 +22,7 @@ from unoflip_protocol.features import CLAIMS, OUTLINES
 from unoflip_protocol.limits import SILENCE_SECONDS, TAKEOVER_SECONDS
 from unoflip_protocol.messages import requests as rq
 from unoflip_protocol.messages import updates as up
-from unoflip_protocol.messages.guests import SSH_PORT, SshGuest
+from unoflip_protocol.messages.guests import ROUTES, USUAL_PORTS, Guest
 from unoflip_protocol.messages.succession import Laptop, fingerprint_of
 from unoflip_protocol.network.certificate import _new_certificate
 from unoflip_protocol.network.dialing import Call
@@ -61,7 +61,8 @@ class Host(World):
         self.room.saved.certificate = player.laptop.fingerprint
         self.room.succession.standby.own = player.laptop
         self.room.context.addresses = [f"{player.address}:{PORT}"]
-        self.room.context.ssh_port = SSH_PORT if self.room.config.ssh else None
+        open_routes = filter(self.room.config.is_open, ROUTES)
+        self.room.context.guest_ports = {route: USUAL_PORTS[route] for route in open_routes}
         self.room.context.save()
         self.room.settle()
         self.flush()
@@ -127,7 +128,7 @@ class GatewayGuest(Attendee):
         return self.knock()
 
     def knock(self):
-        guest = SshGuest(self.world.dispatcher.gateway_secret, "10.0.1.1", self.name, self.name)
+        guest = Guest(self.world.dispatcher.gateway_secret, "10.0.1.1", self.name, self.name)
         self.hello(guest=guest, name="", pin=self.lan.pin)
         if self.bye and self.bye.reason == "name":
             self.hello(guest=guest, pin=self.lan.pin)

@@ -125,7 +125,7 @@ def _pause_reason(cause: PauseCause, situation: Situation) -> str:
         if room and room.kind == "table":  # whoever ran it may have gone
             return "The game is paused."
         return "The game is paused until the organiser goes on."
-    if room and room.missing_guests and room.founder is None:
+    if room and (room.missing_guests or room.missing_phones) and room.founder is None:
         minutes = GUEST_SECONDS // 60
         return f"The game is paused until everybody is back, for up to {minutes} minutes."
     return "The game is paused until everybody is back."

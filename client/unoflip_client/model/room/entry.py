@@ -13,7 +13,7 @@ from unoflip_client.model.situation import Situation
 from unoflip_net.text import MAX_NAME, MAX_PIN, clean, in_sentence
 from unoflip_protocol.messages.guests import (
     ANY_NAME,
-    SshGuest,
+    Guest,
     is_code,
     is_code_in_command,
     is_surely_code,
@@ -39,13 +39,19 @@ WITHOUT_CODE = (
 AS_NEWCOMER = "Press Enter to play as {name}, or type another name, or the code of your seat."
 WITHOUT_NAME = "Type your name, or the code of your seat."
 TO_WATCH = "Type your name."
+IN_A_BROWSER = "Type your name. If you were given a code for your seat, type that instead."
+SEAT_IS_GONE = "Your seat was given up while you were away."
+PICK_A_SEAT = "If you were playing, pick your seat."
+LOOK_ON = "Look on"
+HAS_CODE = "I have a code for my seat"
+SPECTATOR = "Spectator"  # a television can't type a name
 PERHAPS_A_CODE = "If you meant {name} as the code of a seat, that code is wrong or used."
 
 
-def guest_applicant(guest: SshGuest, gateway_address: str, *, watch: bool) -> Applicant:
+def guest_applicant(guest: Guest, gateway_address: str, *, watch: bool) -> Applicant:
     """An ssh guest as they first apply, going by the user name in their command."""
     # With no name, a guest is asked for one, unless their key opens a seat.
-    applicant = Applicant("", bind=gateway_address, ssh=guest, watch=watch)
+    applicant = Applicant("", bind=gateway_address, guest=guest, watch=watch)
     if watch:
         applicant.name = _name_in_command(guest)
     elif is_code_in_command(guest.user):
@@ -53,7 +59,16 @@ def guest_applicant(guest: SshGuest, gateway_address: str, *, watch: bool) -> Ap
     return applicant
 
 
-def _name_in_command(guest: SshGuest) -> str:
+def browser_applicant(
+    guest: Guest, gateway_address: str, code: str | None, *, watch: bool
+) -> Applicant:
+    """A guest as they first apply from a browser. The `code` is from a host that sent them on."""
+    if watch:
+        return Applicant(SPECTATOR, bind=gateway_address, guest=guest, watch=True)
+    return Applicant("", bind=gateway_address, guest=guest, code=code)
+
+
+def _name_in_command(guest: Guest) -> str:
     """The name in a guest's ssh command. It is empty if that has a code or the word NAME."""
     if guest.user.upper() == ANY_NAME or is_surely_code(guest.user):
         return ""
@@ -80,20 +95,29 @@ class Entry:
         applicant = self._situation.applicant
         if isinstance(obstacle, UnsureOfSeat):
             return self._which_seat(obstacle)
-        is_ssh_player = applicant.ssh is not None and not applicant.watch
+        route = applicant.guest.route if applicant.guest and not applicant.watch else None
         match obstacle.reason:
             case "pin":
                 return self._which_pin()
             case "roster":
                 choices = check_in.choices(applicant.name, obstacle.names)
                 return Question(WHO, check_in.TEXT, self._with_listed_name, choices)
-            case "full" | "entry_closed" if is_ssh_player:
+            case "full" | "entry_closed" if route == "web":
+                text = "There is no place for a newcomer."
+                return Question("You can't join", text, self._with_other_way, (LOOK_ON, HAS_CODE))
+            case "name" if obstacle.names and not applicant.newcomer:
+                return Question(
+                    WHO, PICK_A_SEAT, self._with_picked_seat, (*obstacle.names, NEWCOMER)
+                )
+            case "name" | "code" if route == "web":
+                return self._which_name_in_browser(obstacle)
+            case "full" | "entry_closed" if route == "ssh":
                 return Question(WHO, NO_PLACE, self._with_name_or_code, may_be_blank=True)
-            case "name" | "code" if is_ssh_player:
+            case "name" | "code" if route == "ssh":
                 return self._which_name(obstacle)
-            case "too_many_guesses" if is_ssh_player and applicant.code:
+            case "too_many_guesses" if route == "ssh" and applicant.code:
                 return self._which_name(obstacle)
-            case "name" if applicant.ssh:
+            case "name" if applicant.guest:
                 text = f"{obstacle.message} {TO_WATCH}" if applicant.name else TO_WATCH
                 return Question(
                     WHO, text, lambda name: replace(applicant, name=clean(name)), may_be_blank=True
@@ -130,8 +154,10 @@ class Entry:
     def _which_name(self, refusal: Bye) -> Question:
         """The question for an ssh guest whose key or code has opened no seat."""
         applicant = self._situation.applicant
-        assert applicant.ssh is not None
-        self._suggestion = refusal.suggestion or self._suggestion or _name_in_command(applicant.ssh)
+        assert applicant.guest is not None
+        self._suggestion = (
+            refusal.suggestion or self._suggestion or _name_in_command(applicant.guest)
+        )
         problem = refusal.message
         if applicant.code and not is_surely_code(applicant.code):
             self._suggestion = applicant.code  # it opens no seat, so it may well be their name
@@ -151,19 +177,44 @@ class Entry:
             text = f"{problem} {text}"
         return Question(WHO, text, self._with_name_or_code, may_be_blank=True)
 
+    def _which_name_in_browser(self, refusal: Bye) -> Question:
+        applicant, text = self._situation.applicant, IN_A_BROWSER
+        if self._situation.member is not None:
+            text = f"{SEAT_IS_GONE} {text}"
+        elif applicant.name or applicant.code:
+            text = f"{refusal.message} {text}"
+        return Question(WHO, text, self._with_name_or_code, may_be_blank=True)
+
+    def _with_picked_seat(self, answer: str) -> Applicant:
+        applicant = self._situation.applicant
+        assert applicant.guest is not None
+        if answer == NEWCOMER:
+            return replace(applicant, name="", newcomer=True)
+        guest = structs.replace(applicant.guest, picked_seat=True)
+        return replace(applicant, name=answer, guest=guest)
+
+    def _with_other_way(self, answer: str) -> Applicant:
+        applicant = self._situation.applicant
+        return replace(applicant, watch=True) if answer == LOOK_ON else replace(applicant, name="")
+
     def _with_name_or_code(self, answer: str) -> Applicant:
         """The applicant for a guest's answer, which may be a name or a seat's code.
 
         Text that only looks like a code, and has been refused as one, is a name the second time.
         """
         applicant, typed = self._situation.applicant, clean(answer)[: MAX_NAME + 1]
-        assert applicant.ssh is not None
+        assert applicant.guest is not None
         if is_surely_code(typed) or (is_code(typed) and typed != applicant.code):
             return replace(
-                applicant, name="", code=typed, ssh=structs.replace(applicant.ssh, lost_code=False)
+                applicant,
+                name="",
+                code=typed,
+                guest=structs.replace(applicant.guest, lost_code=False),
             )
-        ssh = structs.replace(applicant.ssh, lost_code=True) if applicant.code else applicant.ssh
-        return replace(applicant, name=typed or self._suggestion, code=None, ssh=ssh)
+        guest = (
+            structs.replace(applicant.guest, lost_code=True) if applicant.code else applicant.guest
+        )
+        return replace(applicant, name=typed or self._suggestion, code=None, guest=guest)
 
     def _with_listed_name(self, answer: str) -> Applicant:
         applicant = self._situation.applicant

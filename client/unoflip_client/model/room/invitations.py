@@ -4,9 +4,15 @@ from typing import NamedTuple
 
 from unoflip_client.model.situation import Situation
 from unoflip_net.text import counted, in_sentence, listed
-from unoflip_protocol.features import SSH
-from unoflip_protocol.messages.guests import ANY_NAME, FIRST_QUESTION, in_halves, ssh_command
-from unoflip_protocol.messages.requests import Ssh
+from unoflip_protocol.features import SSH, WEB
+from unoflip_protocol.messages.guests import (
+    ANY_NAME,
+    FIRST_QUESTION,
+    in_halves,
+    page_address,
+    ssh_command,
+)
+from unoflip_protocol.messages.requests import Ssh, Web
 from unoflip_protocol.messages.updates import RoomUpdate
 
 # Once the hosting laptop has died, nothing can tell a guest this any more.
@@ -22,6 +28,13 @@ def ssh_invitation(room: RoomUpdate, user: str = ANY_NAME) -> str | None:
     return ssh_command(room.addresses[0], room.ssh_port, user)
 
 
+def web_invitation(room: RoomUpdate) -> str | None:
+    """The address of the game's page, if it has one."""
+    if not (room.addresses and room.web_port):
+        return None
+    return page_address(room.addresses[0], room.web_port)
+
+
 def invitation_lines(room: RoomUpdate) -> list[str]:
     """How others join, as plain mode says it in a lobby."""
     if not room.addresses:
@@ -31,6 +44,8 @@ def invitation_lines(room: RoomUpdate) -> list[str]:
         lines[0] += " They need the PIN."
     if command := ssh_invitation(room):
         lines.append(f"With nothing installed: `{command}`. {FIRST_QUESTION}")
+    if address := web_invitation(room):
+        lines.append(f"On a phone, open {address}")
     return lines
 
 
@@ -57,6 +72,8 @@ def invitation_steps(situation: Situation) -> list[Step]:
     ]
     if command := ssh_invitation(room):
         steps += [Step("With nothing installed:", command), Step(FIRST_QUESTION)]
+    if address := web_invitation(room):
+        steps.append(Step("On a phone, open:", address))
     if room.private:
         steps.append(Step(pin_text(situation)))
     if situation.match_is_under_way:
@@ -76,30 +93,46 @@ def pin_text(situation: Situation) -> str:
 
 
 def missing_text(situation: Situation) -> str:
-    """Which ssh guests have not come back to this host, and what they must type."""
+    """Which guests have not come back to this host, and what they must do."""
     room = situation.room
-    if room is None or situation.cut_off or not room.missing_guests:
+    if room is None or situation.cut_off:
         return ""
-    missing = [member.name for member in room.members if member.id in room.missing_guests]
-    if not missing:
-        return ""
+    sentences = []
+    if over_ssh := [member.name for member in room.members if member.id in room.missing_guests]:
+        command = ssh_invitation(room, over_ssh[0] if len(over_ssh) == 1 else ANY_NAME)
+        sentences.append(_are_missing(over_ssh))
+        sentences.append(f"To come back: {command}" if command else "This host has ssh turned off.")
+    if on_phones := [member.name for member in room.members if member.id in room.missing_phones]:
+        sentences.append(_are_missing(on_phones))
+        if address := web_invitation(room):
+            sentences.append(f"To come back, scan this host's code or open {address}")
+        else:
+            sentences.append("This host has phones turned off.")
+    return " ".join(sentences)
+
+
+def _are_missing(missing: list[str]) -> str:
     names = [in_sentence(name) for name in missing[:MOST_NAMES]]
     if len(missing) > MOST_NAMES:
         names.append(counted(len(missing) - MOST_NAMES, "other"))
-    command = ssh_invitation(room, missing[0] if len(missing) == 1 else ANY_NAME)
-    way = f"To come back: {command}" if command else "This host has ssh turned off."
-    if len(missing) == 1:
-        return f"{names[0]} is missing. {way}"
-    return f"{listed(names)} are missing. {way}"
+    return f"{names[0]} is missing." if len(missing) == 1 else f"{listed(names)} are missing."
 
 
 def ssh_switch(situation: Situation) -> Ssh | None:
     """The request that turns ssh on, or off again, if this player may send it."""
-    if situation.room is None or situation.cut_off:
-        return None
-    if not situation.is_founder or SSH not in situation.host_features:
-        return None
-    return Ssh(on=not situation.room.ssh_port)
+    room = _room_if_founder(situation, SSH)
+    return Ssh(on=not room.ssh_port) if room else None
+
+
+def web_switch(situation: Situation) -> Web | None:
+    """The request that lets phones in, or shuts them out again, if this player may send it."""
+    room = _room_if_founder(situation, WEB)
+    return Web(on=not room.web_port) if room else None
+
+
+def _room_if_founder(situation: Situation, feature: str) -> RoomUpdate | None:
+    may_ask = situation.is_founder and feature in situation.host_features
+    return situation.room if may_ask and not situation.cut_off else None
 
 
 def way_back(situation: Situation) -> str:

@@ -39,7 +39,7 @@ def empty_seats(situation: Situation) -> list[MemberView]:
     if me.role == "player" and situation.match_is_under_way:
         return []
     seats = [m for m in room.members if m.role in ("player", "waiting") and m.id != room.founder]
-    return [seat for seat in seats if not seat.connected]
+    return [seat for seat in seats if not seat.connected or seat.id in room.locked_phones]
 
 
 def can_claim(situation: Situation) -> bool:
@@ -59,16 +59,16 @@ def code_text(situation: Situation, code: str) -> str:
     room = situation.room
     address = room.addresses[:1] if room else []
     command = " ".join(["unoflip join", *address, "--code", code])
-    if room and room.ssh_port:
+    if room and (room.ssh_port or room.web_port):
         return (
             f"To move your seat, run this on the other laptop: {command}"
-            " (or over ssh, type the code for your name)"
+            " (or as a guest, type the code for your name)"
         )
     return f"To move your seat, run this on the other laptop: {command}"
 
 
 def why_no_takeover(situation: Situation) -> str:
-    if situation.applicant.ssh:
+    if situation.applicant.guest:
         return "Only a laptop with unoflip installed can take over."
     if situation.room and SUCCESSION not in situation.host_features:
         return "This game can't be taken over: only its host can resume it."
@@ -172,8 +172,11 @@ class Moving:
             return None
         seats = [seat for seat in empty_seats(situation) if seat.id not in self._offered_seats]
         namesakes = [seat for seat in seats if name_key(seat.name) == name_key(applicant.name)]
-        if applicant.ssh and applicant.ssh.lost_code:
-            guests = [seat for seat in seats if seat.id in room.missing_guests]
+        if applicant.guest and applicant.guest.picked_seat:
+            return None  # they have asked for it already
+        if applicant.guest and applicant.guest.lost_code:
+            missing = room.missing_guests + room.missing_phones
+            guests = [seat for seat in seats if seat.id in missing]
             return next(iter(namesakes + guests + seats), None)
         return next(iter(namesakes), None)
 

@@ -21,13 +21,15 @@ Purpose = Literal["answer", "host", "take_over", "return_to_copy"]
 GIVING_UP = "This laptop can then no longer go on from those rounds. Your history keeps them."
 
 # How to answer each question.
-_ASK_FOR_SEAT = Wording("Press y to ask for it, or n.", "Type yes to ask for it, or no.")
+_TAP = "Tap Yes or No."
+_ASK_FOR_SEAT = Wording("Press y to ask for it, or n.", "Type yes to ask for it, or no.", _TAP)
 _ACCEPT = Wording("Press y to accept, or n.", "Type yes to accept, or no.")
-_AGREE = Wording("Press y to agree, or n.", "Type yes to agree, or no.")
-_PAUSE = Wording("Press y to pause, or n.", "Type yes to pause, or no.")
+_AGREE = Wording("Press y to agree, or n.", "Type yes to agree, or no.", _TAP)
+_PAUSE = Wording("Press y to pause, or n.", "Type yes to pause, or no.", _TAP)
 _GO_THERE = Wording(
     "Press y to go there, and play on from its scores, or n.",
     "Type yes to go there, and play on from its scores, or no.",
+    "Tap Yes to go there, and play on from its scores, or No.",
 )
 _START_AGAIN = Wording("Press y to start it again.", "Type takeover to start it again.")
 _TAKE_OVER = Wording("Press y to take over.", "Type takeover to take over.")

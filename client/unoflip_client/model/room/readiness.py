@@ -48,6 +48,7 @@ def holdup(situation: Situation) -> Wording | None:
         return Wording(
             "Play is held up. Press g to go on when you are ready.",
             "Play is held up. Type resume to go on when you are ready.",
+            "Play is held up. Tap Go on when you are ready.",
         )
     if not (table and table.held_up and me.role in ("player", "waiting")):
         return None
@@ -55,6 +56,7 @@ def holdup(situation: Situation) -> Wording | None:
         return Wording(
             "Play is held up. Press g to go on without waiting any longer.",
             "Play is held up. Type resume to go on without waiting any longer.",
+            "Play is held up. Tap Go on to play without waiting any longer.",
         )
     if table.view.my_turn:
         return None
@@ -62,6 +64,7 @@ def holdup(situation: Situation) -> Wording | None:
     return Wording(
         f"Play is held up. Press g to go on with the stand-in for {name}.",
         f"Play is held up. Type resume to go on with the stand-in for {name}.",
+        f"Play is held up. Tap Go on to let the stand-in play for {name}.",
     )
 
 

@@ -35,7 +35,7 @@ RUNNING = (
     "  In a match: pause, resume, standin NAME, kick NAME, end. To stop the host: close.",
     "  At any time: speed slow, normal or fast (for the bots); hints on, hints off.",
     "  To pass the table to another player's laptop: handover NAME.",
-    "  For guests with nothing installed: ssh on, ssh off.",
+    "  For guests with nothing installed: ssh on, ssh off. For phones: web on, web off.",
 )
 
 

@@ -47,6 +47,7 @@ class Running(Group):
             "handover": self._hand_over,
             "claim": self._claim,
             "ssh": self._ssh,
+            "web": self._web,
             "speed": self._speed,
             "hints": self._hints,
         }
@@ -146,15 +147,21 @@ class Running(Group):
         await self._confirm_guess(name, seat, question, partial(self._ask, rq.Claim(seat.id)))
 
     async def _ssh(self, text: str) -> None:
-        if text.lower() not in ("", "on", "off"):
-            raise UnoflipError("Type ssh on, or ssh off.")
-        if text.lower() == "off":
-            await self._confirm(
-                "Cut off whoever plays over ssh?", partial(self._ask, rq.Ssh(False))
-            )
+        if _means_off("ssh", text):
+            question = "Cut off whoever plays over ssh?"
+            await self._confirm(question, partial(self._ask, rq.Ssh(False)))
         else:
             await self._ask(rq.Ssh())
             if self._room.ssh_port:
+                self._say(*invitations.invitation_lines(self._room))
+
+    async def _web(self, text: str) -> None:
+        if _means_off("web", text):
+            question = "Cut off whoever plays in a browser?"
+            await self._confirm(question, partial(self._ask, rq.Web(False)))
+        else:
+            await self._ask(rq.Web())
+            if self._room.web_port:
                 self._say(*invitations.invitation_lines(self._room))
 
     async def _speed(self, text: str) -> None:
@@ -253,3 +260,10 @@ class Running(Group):
 
 def _find_member(name: str, members: list[MemberView]) -> MemberView:
     return find_named(name, {member.name: member for member in members})
+
+
+def _means_off(command: str, text: str) -> bool:
+    """Read the word after a command that is a switch. With none, the switch goes on."""
+    if text.lower() not in ("", "on", "off"):
+        raise UnoflipError(f"Type {command} on, or {command} off.")
+    return text.lower() == "off"

@@ -50,8 +50,8 @@ def draw_hand(
 ) -> None:
     """Draw a hand.
 
-    If `playable` is given, those cards are raised and the others are muted. `drawn` are marked as
-    new.
+    If `playable` is given, those cards are raised and the others are muted. On a touch screen only
+    the selected card is raised, since the next tap plays it. `drawn` are marked as new.
     """
     space = (canvas.width + 1) // len(hand)  # the last card needs no gap
     if space <= BARE_WIDTH or canvas.height <= SMALL[1]:
@@ -65,11 +65,12 @@ def draw_hand(
     top = (canvas.height - height - 1) // 2
     for place, card in enumerate(hand):
         column = canvas.area(left + place * pitch, top, width, height + 1)
-        raised = playable is not None and card.id in playable
-        muted = playable is not None and not raised
+        fits = playable is not None and card.id in playable
+        muted = playable is not None and not fits
         is_selected = card.id == selected
+        raised = is_selected if canvas.frame.controls == "touch" else fits
         draw_card(column.area(0, 0 if raised else 1, width, height), card.face, muted, is_selected)
-        column.on_click(partial(click, card.id))
+        column.on_click(("card", card.id), partial(click, card.id))
         # The mark is in the row that the card leaves free.
         pointer = ""
         if is_selected:
@@ -123,7 +124,7 @@ def _draw_rows(
         cell = canvas.area(left + column * MINI_PITCH, top + row * pitch, MINI_PITCH, 2)
         muted = playable is not None and card.id not in playable
         draw_mini(cell.area(1, 0, 3, 2), card.face, muted)
-        cell.on_click(partial(click, card.id))
+        cell.on_click(("card", card.id), partial(click, card.id))
         if card.id in drawn:
             cell.put(0, 0, "•", canvas.theme.key)
         if card.id == selected:

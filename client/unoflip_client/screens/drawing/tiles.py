@@ -64,7 +64,7 @@ def _draw_boxes(band: Canvas, tiles: list[Tile], selected: int) -> None:
         inside.centre(0, f"► {tile.label} ◄" if chosen else tile.label, "bold")
         for y, line in enumerate(wrap(tile.detail, width - 4), 1):
             inside.centre(y, line, "nobold")
-        box.on_click(tile.choose)
+        box.on_click(("tile", tile.keys, tile.label), tile.choose)
 
 
 def _paper(tile: Tile, theme: Theme, chosen: bool, usual: str) -> str:
@@ -109,6 +109,6 @@ def _slim_band(tiles: list[Tile], selected: int, width: int, *, with_details: bo
             box.put(0, 0, f"►{caption} " if chosen else f" {caption}", f"{lit} bold")
             for y, detail in enumerate(details[place], 1):
                 box.put(1, y, detail, "nobold")
-            box.on_click(tile.choose)
+            box.on_click(("tile", tile.keys, tile.label), tile.choose)
 
     return Band(sum(heights), draw)

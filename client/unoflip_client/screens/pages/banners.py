@@ -5,6 +5,7 @@ from typing import NamedTuple
 from unoflip_client.model.room import readiness
 from unoflip_client.model.room.invitations import missing_text
 from unoflip_client.model.room.offers import Offer, absence_text
+from unoflip_client.model.sentences import Wording
 from unoflip_client.screens.pages.game import GameContext
 from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
 
@@ -71,11 +72,11 @@ class Banners:
         holdup, theme = readiness.holdup(self._game.situation), canvas.theme
         if holdup is None or at_top != canvas.frame.is_narrow:
             return []
-        return _rows(canvas, holdup.screen, f"{theme.paper} {theme.warning}")
+        return _rows(canvas, self._for_controls(holdup), f"{theme.paper} {theme.warning}")
 
     def offer(self, canvas: Canvas, offer: Offer, *, y_is_yellow: bool) -> list[Row]:
-        how_to_answer = offer.how_to_answer.screen
-        if y_is_yellow:
+        how_to_answer = self._for_controls(offer.how_to_answer)
+        if y_is_yellow and canvas.frame.controls != "touch":
             how_to_answer = f"Name your colour first. {how_to_answer}"
         return _rows(canvas, "\n".join(offer.paragraphs(how_to_answer)), canvas.theme.alert)
 
@@ -88,7 +89,10 @@ class Banners:
             canvas.frame.expire_in(self._news.until - now)
             rows = _rows(canvas, self._news.text, f"{theme.panel} bold")
             if len(rows) > NEWS_ROWS:
-                rows[NEWS_ROWS - 1 :] = [Row("… Press l for the rest.", rows[0].paper)]
+                rest = self._game.shell.keys_or_touch(
+                    "… Press l for the rest.", "… The log has the rest."
+                )
+                rows[NEWS_ROWS - 1 :] = [Row(rest, rows[0].paper)]
             return rows
         if now < self._announcement.until:
             canvas.frame.expire_in(self._announcement.until - now)
@@ -97,6 +101,9 @@ class Banners:
                 text = fit(text, canvas.width - 2)
             return _rows(canvas, text, theme.accent)
         return []
+
+    def _for_controls(self, wording: Wording) -> str:
+        return self._game.shell.keys_or_touch(wording.screen, wording.touch or wording.screen)
 
 
 def _rows(canvas: Canvas, text: str, paper: str) -> list[Row]:

@@ -48,7 +48,7 @@ class GameContext:
         self.chatting = False
         self.draft = Field(MAX_CHAT)
         self.last_chat: ChatLine | None = None
-        self.prompt_at = shell.clock.time()  # when the player was last asked something new
+        self.prompted = shell.moment  # when the player was last asked something new
 
     @property
     def room(self) -> RoomUpdate:
@@ -75,7 +75,7 @@ class GameContext:
         """Guard an action, so that it does nothing until the player can have seen the prompt."""
 
         def act_if_settled() -> None:
-            if self.shell.clock.time() >= self.prompt_at + SETTLE_SECONDS:
+            if self.shell.has_seen(self.prompted, SETTLE_SECONDS):
                 action()
 
         return act_if_settled
@@ -112,8 +112,8 @@ class GameContext:
             Key("l pageup wheel-up", "log", self.menu.open_log, extra=True),
             Key("t /", chat_label, self.open_chat),
             Key("m escape", "menu", self.menu.open),
-            Key("? h f1", "help", self.menu.open_help),
-            Key("q", "quit", self.menu.ask_to_quit),
+            Key("? h f1", "help", self.menu.open_help, caption=""),  # the menu has these two
+            Key("q", "quit", self.menu.ask_to_quit, caption=""),
         ]
 
     def offer_keys(self) -> list[Key]:
@@ -127,9 +127,9 @@ class GameContext:
         agree: Callable[[], object] = partial(answer, yes=True)
         if offer.details:  # rounds are at stake, and this y may have been meant for yellow
             agree = self.settled(agree)
-        keys = [Key("y", offer.yes_label, agree, urgent=True)]
+        keys = [Key("y", offer.yes_label, agree, urgent=True, subject=offer.id)]
         if offer.purpose != "take_over":  # there, not answering is waiting
-            keys.append(Key("n", "no", partial(answer, yes=False)))
+            keys.append(Key("n", "no", partial(answer, yes=False), subject=offer.id))
         return keys
 
     def chat_keys(self) -> list[Key]:
@@ -137,8 +137,8 @@ class GameContext:
         back = "back to the game, keeping the text" if self.draft.text else "back to the game"
         return [
             Key("enter", "send", self._send_chat),
-            Key("tab", "ready-made lines", self._offer_ready_lines),
-            Key("escape", back, self._close_chat),
+            Key("tab", "ready-made lines", self._offer_ready_lines, caption="quick lines"),
+            Key("escape", back, self._close_chat, caption="back"),
         ]
 
     def _offer_ready_lines(self) -> None:
@@ -165,7 +165,11 @@ class GameContext:
         if text.strip():
             self.shell.spawn(self._say(text))
         else:
-            self.shell.notify("Press Esc to go back to the game.")
+            self.shell.notify(
+                self.shell.keys_or_touch(
+                    "Press Esc to go back to the game.", "Tap Back to go back to the game."
+                )
+            )
 
     async def _say(self, text: str) -> None:
         if (await self.visit.send(requests.Chat(text))).error:

@@ -9,6 +9,7 @@ from unoflip_client.model.room import invitations, moving, pacing, renaming
 from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.model.room.offers import GIVING_UP, Offer
 from unoflip_client.screens.drawing.log import Log
+from unoflip_client.screens.pages.invitation import open_invitation
 from unoflip_client.screens.pages.readers import open_help, open_log
 from unoflip_client.screens.toolkit.choices import Item, number_key
 from unoflip_client.screens.toolkit.dialogs import Menu, Question, confirm
@@ -169,6 +170,10 @@ class GameMenu:
             items.append(Item("Pass the table to another laptop", self._choose_successor, "h"))
         if switch := invitations.ssh_switch(situation):
             items.append(Item("Turn ssh on" if switch.on else "Turn ssh off", self.switch_ssh, "i"))
+        if web := invitations.web_switch(situation):
+            items.append(
+                Item("Let phones in" if web.on else "Shut phones out", self.switch_web, "w")
+            )
         if moving.has_seat_code(situation):
             items.append(Item("Move my seat to another laptop", self._ask_for_code, "c"))
         if moving.can_claim(situation) and moving.empty_seats(situation):
@@ -178,7 +183,12 @@ class GameMenu:
         return items
 
     def show_invitation(self) -> None:
+        if invitations.web_invitation(self._room):
+            open_invitation(self._shell, self._situation)
+            return
         items = [Item("Done", lambda: None)]
+        if invitations.web_switch(self._situation):
+            items.append(Item("Let phones in, with a code to scan", self.switch_web, "w"))
         switch = invitations.ssh_switch(self._situation)
         if switch and switch.on:
             label = "Turn ssh on, for guests with nothing installed"
@@ -197,6 +207,14 @@ class GameMenu:
         elif switch:
             text = "Whoever plays over ssh is cut off."
             confirm(self._shell, "Turn ssh off?", text, "Yes, turn it off", self._asks(switch))
+
+    def switch_web(self) -> None:
+        switch = invitations.web_switch(self._situation)
+        if switch and switch.on:
+            self._send(switch)
+        elif switch:
+            text = "Whoever plays in a browser is cut off."
+            confirm(self._shell, "Shut phones out?", text, "Yes, shut them out", self._asks(switch))
 
     def _choose_successor(self, then_leave: bool = False) -> None:
         def hand_over(member: MemberView) -> None:

@@ -6,6 +6,7 @@ from unoflip_client.model.plan import FIREWALL
 from unoflip_client.model.play.ending import tally, winners_names
 from unoflip_client.model.room import invitations, pacing, readiness, renaming
 from unoflip_client.screens.drawing.bands import Band, stacked
+from unoflip_client.screens.drawing.qr_code import qr_lines
 from unoflip_client.screens.pages.compact import (
     MOST_NAMES,
     TALK_ROWS,
@@ -16,8 +17,9 @@ from unoflip_client.screens.pages.compact import (
     lines_band,
 )
 from unoflip_client.screens.pages.game import GameContext
+from unoflip_client.screens.pages.invitation import draw_code_beside
 from unoflip_client.screens.pages.rule_form import RuleChoice
-from unoflip_client.screens.toolkit.canvas import Canvas, fit, wrap
+from unoflip_client.screens.toolkit.canvas import LARGE_WIDTH, Canvas, fit, wrap
 from unoflip_client.screens.toolkit.choices import Item
 from unoflip_client.screens.toolkit.dialogs import Menu
 from unoflip_client.screens.toolkit.keys import Key
@@ -32,7 +34,6 @@ from unoflip_protocol.messages.requests import AddBot, Start
 from unoflip_protocol.messages.updates import MemberView
 
 WIDEST = 116
-READ_ON = "Press ? for the rules in full."
 
 
 class Lobby(SheetPage):
@@ -57,13 +58,16 @@ class Lobby(SheetPage):
             Key("k", "kick", game.menu.choose_to_remove, extra=True),
             Key("o", "rules", self._rules.open),
         ]
+        if invitations.web_switch(game.situation):
+            keys.append(Key("p", "phones", game.menu.switch_web))
         if invitations.ssh_switch(game.situation):
             keys.append(Key("i", "ssh", game.menu.switch_ssh, extra=True))
         return keys + self._keys_for_everybody()
 
     def _keys_for_everybody(self) -> list[Key]:
         game, keys = self.game, self._name_key()
-        if not (game.situation.is_solo or invitations.is_inviter(game.situation)):
+        has_ways_in_view = invitations.is_inviter(game.situation) and not game.room.web_port
+        if not (game.situation.is_solo or has_ways_in_view):  # the code may be out of view
             keys.append(Key("v", "invite", game.menu.show_invitation))
         return keys + self._scroller.keys() + game.common_keys()
 
@@ -91,7 +95,9 @@ class Lobby(SheetPage):
         frame = canvas.frame
         prompt = self.in_brief() if frame.is_compact else self._prompt(MAX_PLAYERS)
         body = self.draw_whole_prompt(canvas, prompt, canvas.theme.accent)
-        if frame.is_narrow:
+        if invitations.is_inviter(self.game.situation):
+            body = draw_code_beside(body, self.game.situation)
+        if body.width < LARGE_WIDTH:
             self._draw_narrow(body)
             return
         width = min(body.width, WIDEST)
@@ -115,7 +121,7 @@ class Lobby(SheetPage):
         for key in self._name_key():  # the footer may have no room for it
             button = panel.area(0, MAX_PLAYERS, panel.width, 1)
             button.spans(0, 0, [(key.cap, theme.key), (" change your name", theme.dim)])
-            button.on_click(key.press)
+            button.on_click("name", key.press)
         panel.paragraph(MAX_PLAYERS + 1, self._evening_so_far(), theme.dim)
         right = sheet.area(left.width, 0, width - left.width, height)
         if invitations.is_inviter(self.game.situation):
@@ -136,6 +142,11 @@ class Lobby(SheetPage):
             panel.put(0, 0, command, canvas.theme.key)
             panel.put(0, 1, FIRST_QUESTION, canvas.theme.dim)
             below = below.area(0, 4, below.width, below.height)
+        address = invitations.web_invitation(self.game.room)
+        if address and not qr_lines(address, canvas):
+            panel = below.area(0, 0, below.width, 3).panel("On a phone, open")
+            panel.put(0, 0, address, canvas.theme.key)
+            below = below.area(0, 3, below.width, below.height)
         return below
 
     def _draw_invitation(self, panel: Canvas) -> None:
@@ -155,10 +166,10 @@ class Lobby(SheetPage):
         by_preset = _list_by_preset(rules)
         accounts = [
             [*in_full, *timing],
-            [*_short_list(rules), *timing, READ_ON],
-            [*by_preset, *timing, READ_ON],
-            [*by_preset, READ_ON],
-            ["This table has house rules.", READ_ON],
+            [*_short_list(rules), *timing, self._read_on],
+            [*by_preset, *timing, self._read_on],
+            [*by_preset, self._read_on],
+            ["This table has house rules.", self._read_on],
         ]
         for account in accounts:
             lines = bullets(account, panel.width, panel.theme)
@@ -209,7 +220,7 @@ class Lobby(SheetPage):
         bands.append(_remark(self.game.client.lobby.advice, width, theme.warning))
         account = [*_short_list(rules), *self._timing()]
         if differences(rules):
-            account.append(READ_ON)
+            account.append(self._read_on)
         bands.append(_section("Rules", lines_band(bullets(account, inside, theme)), boxed=boxed))
         return stacked(bands)
 
@@ -218,6 +229,12 @@ class Lobby(SheetPage):
     @property
     def _players_title(self) -> str:
         return f"Players: {len(self._players())} of {MAX_PLAYERS}"
+
+    @property
+    def _read_on(self) -> str:
+        return self.game.shell.keys_or_touch(
+            "Press ? for the rules in full.", "The menu has the rules in full."
+        )
 
     def _draw_players(self, panel: Canvas) -> None:
         """Draw a row for each player, and a dot for each free seat that there is room for."""
@@ -260,14 +277,17 @@ class Lobby(SheetPage):
 
     def _prompt(self, most_names: int) -> str:
         situation, players = self.game.situation, self._players()
+        either = self.game.shell.keys_or_touch
         if len(players) < MIN_PLAYERS and situation.is_owner:
-            return "Waiting for players. Press b to add a bot."
+            return either("Waiting for players. Press b to add a bot.", "Waiting for players.")
         if len(players) < MIN_PLAYERS:
             return "Waiting for players."
         if situation.is_owner:
-            return "Press Enter to start when everybody is here."
+            return either(
+                "Press Enter to start when everybody is here.", "Tap Start when everybody is here."
+            )
         if readiness.is_due(situation):
-            return "Press Enter when you are ready."
+            return either("Press Enter when you are ready.", "Tap Ready when you are ready.")
         return readiness.waiting_text(situation, most_names)
 
 

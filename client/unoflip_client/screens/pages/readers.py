@@ -29,6 +29,13 @@ KEYS = (
     (".", "see the keys that the last row has no room for"),
     ("t m q", "chat, open the menu, or quit"),
 )
+TAPS = (
+    ("A card", "a tap raises it, and a second tap plays it"),
+    ("Draw", "draw a card; Pass then keeps the one that you drew"),
+    ("UNO", "call UNO, before you play your last card but one"),
+    ("Catch", "catch somebody who forgot to call UNO"),
+    ("More", "see all the backs, or the whole log"),
+)
 
 
 def open_help(shell: Shell, rules: Rules) -> None:
@@ -52,8 +59,9 @@ def _help(rules: Rules, canvas: Canvas) -> Lines:
         for name, kind in KINDS.items()
         if name not in NUMBERS
     ]
-    lines += [*flow(colors, canvas.width), *flow(kinds, canvas.width), [], [("Keys", theme.key)]]
-    return lines + key_table(KEYS, canvas.width)
+    lines += [*flow(colors, canvas.width), *flow(kinds, canvas.width), []]
+    heading, meanings = ("Taps", TAPS) if canvas.frame.controls == "touch" else ("Keys", KEYS)
+    return [*lines, [(heading, theme.key)], *key_table(meanings, canvas.width)]
 
 
 def open_log(shell: Shell, log: Log) -> None:

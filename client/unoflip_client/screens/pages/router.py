@@ -5,9 +5,11 @@ from unoflip_client.model.news import Meanwhile, News, NotSaved, StatusChanged
 from unoflip_client.model.play.prompts import NO_HOST
 from unoflip_client.model.room.invitations import WAY_OUT_IN_BRIEF, ssh_invitation
 from unoflip_client.model.sentences import fill, join
+from unoflip_client.model.situation import awaits_viewer
 from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.banners import Banners, Row, draw_rows
 from unoflip_client.screens.pages.game import ChatLine, GameContext
+from unoflip_client.screens.pages.invitation import draw_code_for_missing_phones
 from unoflip_client.screens.pages.lobby import Lobby
 from unoflip_client.screens.pages.outside.replay import ReplayPage
 from unoflip_client.screens.pages.results.ending import Ending
@@ -130,7 +132,7 @@ class Router(Page):
         if offer and offer.id != self._last_offer_id:
             game.shell.ring()
             if offer.details:
-                game.prompt_at = game.shell.clock.time()
+                game.prompted = game.shell.moment
         self._last_offer_id = offer.id if offer else None
 
     def _on_status(self, change: StatusChanged) -> None:
@@ -160,7 +162,7 @@ class Router(Page):
             if self._shown is self._lobby or (self._shown is self._tournament and self._is_seated):
                 del shell.pages[1:]  # dialogs would hide the deal
             self._shown = self.page
-            self._game.prompt_at = shell.clock.time()
+            self._game.prompted = shell.moment
         shell.redraw()
 
     def _on_table(self, table: TableUpdate) -> None:
@@ -168,9 +170,9 @@ class Router(Page):
         self._last_table = table
         game.log.tell(table)
         if before is None or _asking(before) != _asking(table):
-            game.prompt_at = game.situation.table_at
-        was_awaited = before is not None and before.table == table.table and _awaits_me(before)
-        if _awaits_me(table) and not was_awaited:
+            game.prompted = game.shell.moment
+        was_awaited = before is not None and before.table == table.table and awaits_viewer(before)
+        if awaits_viewer(table) and not was_awaited:
             game.shell.ring()
         if game.client.lesson:
             game.shell.notify("")  # it would stay, though it may no longer be true
@@ -193,6 +195,8 @@ class Router(Page):
             else:
                 self.page.draw(canvas)
         draw_rows(canvas, 0, above)
+        under_banners = canvas.area(0, len(above), canvas.width, canvas.height)
+        draw_code_for_missing_phones(under_banners, game.situation)
         below = self._rows_at_edge(canvas, at_top=False)
         draw_rows(canvas, canvas.height - len(below), below)
         if game.chatting:
@@ -225,19 +229,16 @@ class Router(Page):
         if not self._game.plain_wanted.done():
             self._game.plain_wanted.set_result(None)
 
-    @property
-    def _is_my_turn(self) -> bool:
-        situation = self._game.situation
-        return not situation.cut_off and situation.table is not None and _awaits_me(situation.table)
-
     def draw_reminder(self, bar: Canvas) -> None:
-        if self._is_my_turn:
+        if self._game.situation.is_my_turn:
             wordings = ["It is your turn. Press Esc to go back to the table.", "It is your turn."]
+            wordings = self._game.shell.keys_or_touch(wordings, wordings[1:])
             draw_prompt(
                 bar, first_fitting(wordings, bar.width - 8), bar.theme.accent, self._game.deadline
             )
         elif self.page is self._playing and isinstance(self._game.shell.pages[1], ReplayPage):
             wordings = ["A round is in play. Press Esc to go back to it.", "A round is in play."]
+            wordings = self._game.shell.keys_or_touch(wordings, wordings[1:])
             draw_prompt(bar, first_fitting(wordings, bar.width - 2), bar.theme.accent)
 
     def keys(self) -> list[Key]:
@@ -265,12 +266,11 @@ class Router(Page):
 
         An ssh guest's has what they need when their link dies, since that may scroll the screen.
         """
-        situation, parts = self._game.situation, ["UNO Flip"]
-        if self._is_my_turn:
-            parts.insert(0, "YOUR TURN")
+        situation = self._game.situation
+        parts = [situation.title]
         if situation.code:
             parts.append(f"your code: {in_halves(situation.code)}")
-        if situation.applicant.ssh:
+        if situation.applicant.way_out:
             parts.append(WAY_OUT_IN_BRIEF)
         return " - ".join(parts)
 
@@ -286,7 +286,3 @@ class Router(Page):
 def _asking(table: TableUpdate) -> object:
     """What a table asks now. When this changes, a key may have been meant for something else."""
     return table.table, table.prompt, table.state, table.paused
-
-
-def _awaits_me(table: TableUpdate) -> bool:
-    return table.view.my_turn and not (table.paused or table.stood_in)

@@ -5,13 +5,14 @@ from functools import partial
 from typing import Literal
 
 from unoflip_client.model.play.prompts import pause_text
-from unoflip_client.model.room.invitations import ssh_invitation
+from unoflip_client.model.room.invitations import ssh_invitation, web_invitation
 from unoflip_client.screens.drawing.results.bracket import Bracket, in_parts, seat_figures
 from unoflip_client.screens.drawing.results.entrants import ENTRANT_WIDTH, TIE_BREAK_WIDTH, Entrants
 from unoflip_client.screens.drawing.results.pager import PAGE_SECONDS, Pager, timed_page
 from unoflip_client.screens.pages.compact import TALK_ROWS, SheetPage
 from unoflip_client.screens.pages.game import GameContext
-from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit, groups_of
+from unoflip_client.screens.pages.invitation import draw_code_beside
+from unoflip_client.screens.toolkit.canvas import LARGE_WIDTH, Canvas, columns, fit, groups_of
 from unoflip_client.screens.toolkit.keys import Key, arrows
 from unoflip_net.engine.scoring import Scoring, scoring_of
 from unoflip_net.text import counted
@@ -20,6 +21,7 @@ from unoflip_protocol.messages.requests import Watch
 from unoflip_protocol.messages.updates import Progress, TableSummary
 
 TABLE_WIDTH = 22
+ROOMY_WIDTH = 110  # columns that hold the standings, the tables and the code for phones
 LOWEST_PANEL = 7  # rows; the log gives way to them
 
 # The lists of the page. A narrow window shows one at a time.
@@ -102,14 +104,14 @@ class TournamentPage(SheetPage):
         keys = self._part_key()
         pager = self._pagers[self._lone_part or "entrants"]
         if pager.pages > 1:
-            keys += arrows("up down", "page", pager.turn)
+            keys += arrows("up down", "page", pager.turn, has_buttons=True)
         tables = self._tables
         shows_tables = self._lone_part in (None, "tables", "bracket")
         if tables and shows_tables and self.game.room.phase == "playing":
             watch = partial(self._watch, tables[self._cursor_place])
             keys += [
                 *arrows("left right", "table", self._move_cursor),
-                Key("enter w", "watch", watch),
+                Key("enter w", "watch", watch, subject=self._cursor_table),
             ]
         return keys + self.game.common_keys()
 
@@ -135,23 +137,34 @@ class TournamentPage(SheetPage):
         stage = f"STAGE {progress.stage} OF {progress.stages}" if progress.stage else "CHECK-IN"
         self.draw_header(canvas, right="FINAL STANDINGS" if room.phase == "over" else stage)
         body = self._draw_foot(canvas)
+        if self._shows_code(canvas):
+            body = draw_code_beside(body, self.game.situation)
         top = body.area(1, 0, body.width - 2, body.height).paragraph(
             0, progress.headline, theme.key
         )
         main = body.area(0, top if canvas.frame.is_compact else 2, body.width, body.height)
         if main.height - TALK_ROWS >= LOWEST_PANEL:
             main = self.draw_talk(main, moves=False)
-        if canvas.frame.is_narrow:
+        if main.width < LARGE_WIDTH:
             self._draw_lone_part(main)
         else:
             self._lone_part = None
             self._draw_entrants(self._draw_beside(self._draw_missing(main)))
 
+    def _shows_code(self, canvas: Canvas) -> bool:
+        """Whether to show the code for phones: always at check-in, and later if there is room."""
+        phase = self.game.room.phase
+        if not self._projected or phase == "over":
+            return False
+        return phase == "lobby" or canvas.width >= ROOMY_WIDTH
+
     def _draw_foot(self, canvas: Canvas) -> Canvas:
-        """Draw the prompt, and a projector's ssh command. Returns the rows above them."""
+        """Draw the prompt, and a projector's ways in for guests. Returns the rows above them."""
         room, progress, theme = self.game.room, self._progress, canvas.theme
         is_narrow = canvas.frame.is_narrow
         prompt = self._prompt("\n" if is_narrow else " ")
+        if self._projected and room.phase != "over" and (address := web_invitation(room)):
+            prompt += f"\nOn a phone: {address}" if is_narrow else f"  ·  On a phone: {address}"
         if self._projected and room.phase != "over" and (command := ssh_invitation(room)):
             advice = FIRST_QUESTION if progress.entry_open else ""
             if not progress.entry_open:
@@ -181,7 +194,7 @@ class TournamentPage(SheetPage):
             text = f" {key.label.capitalize()} ► "
             button = canvas.area(2, canvas.height - 1, columns(text), 1)
             button.put(0, 0, text, canvas.theme.accent)
-            button.on_click(key.press)
+            button.on_click("next list", key.press)
 
     def _page(self, part: Part, canvas: Canvas, pages: int, usual: int | None = None) -> int:
         """The page to show of a list: the one turned to, the usual one, or else each in turn."""
@@ -308,4 +321,4 @@ class TournamentPage(SheetPage):
                 figures = seat_figures(table, place, self._scoring)
                 end = box.right(place + 1, f"{figures} ", style)
                 box.put(1, place + 1, fit(names[member], end - 2), style)
-            box.on_click(partial(self._watch, table))
+            box.on_click(("table", table.table), partial(self._watch, table))

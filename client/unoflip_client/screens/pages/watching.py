@@ -21,10 +21,16 @@ def watcher_hints(game: GameContext) -> list[str]:
         return ["You are watching."]
     if readiness.is_ready(game.situation):
         return ["You will be dealt in at the next round.", "You play from the next round."]
-    return [
-        "The match has begun. Press Enter to be dealt in at the next round.",
-        "Press Enter to play the next round.",
-    ]
+    return game.shell.keys_or_touch(
+        [
+            "The match has begun. Press Enter to be dealt in at the next round.",
+            "Press Enter to play the next round.",
+        ],
+        [
+            "The match has begun. Tap Deal me in to play the next round.",
+            "Tap Deal me in to play the next round.",
+        ],
+    )
 
 
 def watcher_hint(game: GameContext, canvas: Canvas) -> str:

@@ -23,6 +23,7 @@ from prompt_toolkit.output import ColorDepth, Output
 
 from unoflip_client.screens.terminal import internals
 from unoflip_client.screens.terminal.keyboard import Keyboard
+from unoflip_client.screens.toolkit.canvas import Controls
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.screens.toolkit.theme import Theme, theme_for
 from unoflip_client.terminal_input.dialects import LEFT_BUTTON, WHEEL_DOWN, WHEEL_UP, MouseReport
@@ -36,6 +37,7 @@ _DEC_TERMINAL = re.compile(r"vt\d+")
 class TerminalDisplay:
     """A `Display` that leaves the terminal as it found it, however the shell ends."""
 
+    controls: Controls = "terminal"
     owns_process = True  # so Ctrl-Z suspends the process, and SIGINT is a key
     unused_columns = 1 if sys.platform == "win32" else 0  # prompt_toolkit keeps off the last one
     escape_seconds = ESCAPE_SECONDS

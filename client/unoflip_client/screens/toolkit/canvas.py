@@ -1,15 +1,16 @@
 """A grid of cells to draw on. Text is never markup here, and is measured in columns."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, wraps
 from itertools import groupby
-from typing import Concatenate, NamedTuple, ParamSpec
+from typing import Concatenate, Literal, NamedTuple, ParamSpec
 
 from prompt_toolkit.layout.screen import Char
 from prompt_toolkit.utils import get_cwidth
 
+from unoflip_client.screens.toolkit.keys import Key
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.text import AS_EMOJI, JOINER, MODIFIERS, SKIN_TONES
 
@@ -25,6 +26,9 @@ _MODIFIER_WIDTHS = dict.fromkeys(SKIN_TONES, 2) | {AS_EMOJI: 1}
 
 Span = tuple[str, str]  # text, style
 Click = Callable[[], object]
+# What a player works the screens with. A browser has real buttons in place of the footer, and is
+# worked either by keys and a mouse, or by touch.
+Controls = Literal["terminal", "browser", "touch"]
 _P = ParamSpec("_P")
 
 
@@ -39,6 +43,18 @@ class Box(NamedTuple):
         return self.x + self.width // 2, self.y + self.height // 2
 
 
+class Target(NamedTuple):
+    """An area that takes clicks."""
+
+    name: Hashable  # what it stands for, by which it is found again in a later frame
+    box: Box
+    lift: float  # the rows by which it lies above its box; only a finger hits part of a row
+
+    def holds(self, x: float, y: float) -> bool:
+        box = self.box
+        return 0 <= x - box.x < box.width and 0 <= y + self.lift - box.y < box.height
+
+
 @dataclass
 class Frame:
     """One drawing: its cells, where it can be clicked, and when it goes out of date."""
@@ -47,8 +63,11 @@ class Frame:
     now: float
     ascii: bool
     encoding: str
-    clicks: list[tuple[Box, Click]] = field(default_factory=list)
+    controls: Controls = "terminal"
+    clicks: list[tuple[Target, Click]] = field(default_factory=list)
+    buttons: list[Key | None] = field(default_factory=list)  # a browser's, by their places
     cursor: tuple[int, int] | None = None
+    field_box: Box | None = None  # where the open line of text is drawn
     expires: float | None = None
     title: str = ""  # of the window
     notice_end: int | None = None  # the row above which a notice goes, if not at the bottom
@@ -68,10 +87,7 @@ class Frame:
             self.expires = self.now + seconds
 
     def click_at(self, x: int, y: int) -> Click | None:
-        for box, click in reversed(self.clicks):
-            if 0 <= x - box.x < box.width and 0 <= y - box.y < box.height:
-                return click
-        return None
+        return next((click for target, click in reversed(self.clicks) if target.holds(x, y)), None)
 
 
 class Canvas:
@@ -172,8 +188,8 @@ class Canvas:
         self.put(2, 0, f" {fit(title, self.width - 6)} ", "bold")
         return self.area(2, 1, self.width - 4, self.height - 2)
 
-    def on_click(self, click: Click) -> None:
-        self.frame.clicks.append((self.box, click))
+    def on_click(self, name: Hashable, click: Click, lift: float = 0) -> None:
+        self.frame.clicks.append((Target(name, self.box, lift), click))
 
     def countdown(self, deadline: float) -> str:
         """The time left as a clock shows it. The frame expires when that changes."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit, wrap
+from unoflip_client.screens.toolkit.canvas import Canvas, Frame, columns, fit, wrap
 from unoflip_client.screens.toolkit.keys import Key, arrows
 from unoflip_client.screens.toolkit.scrolling import BAR_WIDTH, draw_scroll_bar
 
@@ -82,15 +82,16 @@ class Choices:
         ]
         if current.adjust:
             keys += arrows("left right", "change", current.adjust)
-        keys.append(Key(choose, "choose" if current.choose else "", partial(self._pick, current)))
+        label = "choose" if current.choose else ""
+        keys.append(Key(choose, label, partial(self._pick, current), caption=""))
         for item in self.items():
             if item.key and not item.is_heading:
                 keys.append(Key(item.key, "", partial(self._pick, item)))
         return keys
 
-    def rows(self, width: int, most: int) -> int:
+    def rows(self, frame: Frame, width: int, most: int) -> int:
         """How many rows the list takes at a width, up to a limit."""
-        return min(sum(_height(item, width) for item in self.items()[:most]), most)
+        return min(sum(_pitch(item, frame, width) for item in self.items()[:most]), most)
 
     def _turn_page(self, shown: list[Item], step: int) -> None:
         """Put the cursor on the first item beyond those that are shown."""
@@ -104,17 +105,23 @@ class Choices:
         items, current = self.items(), self.current
         identities = [item.identity for item in items]
         cursor = identities.index(current.identity) if current else 0
-        scrolls = self.rows(canvas.width, canvas.height + 1) > canvas.height
+        frame = canvas.frame
+        scrolls = self.rows(frame, canvas.width, canvas.height + 1) > canvas.height
         width = canvas.width - BAR_WIDTH if scrolls else canvas.width
-        places = _in_view(items, cursor, width, canvas.height) if scrolls else range(len(items))
+        pitch = partial(_pitch, frame=frame, width=width)
+        places = _in_view(items, cursor, pitch, canvas.height) if scrolls else range(len(items))
         y = 0
         for place in places:
             item = items[place]
             area = canvas.area(0, y, width, _height(item, width))
-            y += area.height
+            whole = canvas.area(0, y, width, pitch(item))
+            whole.put(0, area.height, "─" * width, canvas.theme.dim)  # if there is a row for it
+            y += whole.height
             if item.is_heading:
                 area.put(1, 0, fit(item.label, width - 1), canvas.theme.dim)
             else:
+                lift = (whole.height - area.height) / 2  # so that it reaches from line to line
+                whole.on_click(("item", item.identity), partial(self._pick, item), lift)
                 self._draw_item(area, item, selected=place == cursor)
         if scrolls and current:
             draw_scroll_bar(
@@ -130,13 +137,14 @@ class Choices:
             area.put(0, 0, f"► {item.key}")
         else:
             area.put(2, 0, item.key, area.theme.key)
-        area.on_click(partial(self._pick, item))
         row = area.area(0, area.height - 1, area.width, 1)
         widest_value = row.width * 2 // 3 if area.height == 1 else row.width - 2
         if item.adjust and selected:
             end = row.right(0, f"◄ {fit(item.value, widest_value - 4)} ► ")
-            row.area(end - 1, 0, 3, 1).on_click(partial(item.adjust, -1))
-            row.area(row.width - 3, 0, 3, 1).on_click(partial(item.adjust, 1))
+            row.area(end - 1, 0, 3, 1).on_click(("less", item.identity), partial(item.adjust, -1))
+            row.area(row.width - 3, 0, 3, 1).on_click(
+                ("more", item.identity), partial(item.adjust, 1)
+            )
         elif item.value:
             # Among wrapped labels, a value needs its own ink.
             style = area.theme.key if area.width < ONE_ROW_FROM and not selected else ""
@@ -147,6 +155,13 @@ class Choices:
             area.put(INDENT, 0, fit(item.label, end - INDENT - 1))
         else:
             area.area(INDENT, 0, area.width, area.height).paragraph(0, item.label)
+
+
+def _pitch(item: Item, frame: Frame, width: int) -> int:
+    """The rows from an item to the next. A finger needs more than one, so a line is added."""
+    if frame.controls == "touch" and not item.is_heading:
+        return _height(item, width) + 1
+    return _height(item, width)
 
 
 def _height(item: Item, width: int) -> int:
@@ -161,18 +176,18 @@ def _height(item: Item, width: int) -> int:
     return len(label) if fits else len(label) + 1
 
 
-def _in_view(items: list[Item], cursor: int, width: int, height: int) -> range:
+def _in_view(items: list[Item], cursor: int, pitch: Callable[[Item], int], height: int) -> range:
     """The places of as many items round the cursor as fit."""
     first, end = cursor, cursor + 1
-    spare = height - _height(items[cursor], width)
+    spare = height - pitch(items[cursor])
     while True:
-        fits_above = first > 0 and _height(items[first - 1], width) <= spare
-        fits_below = end < len(items) and _height(items[end], width) <= spare
+        fits_above = first > 0 and pitch(items[first - 1]) <= spare
+        fits_below = end < len(items) and pitch(items[end]) <= spare
         if fits_above and (not fits_below or cursor - first < end - cursor):
             first -= 1
-            spare -= _height(items[first], width)
+            spare -= pitch(items[first])
         elif fits_below:
-            spare -= _height(items[end], width)
+            spare -= pitch(items[end])
             end += 1
         else:
             return range(first, end)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
+from unoflip_client.screens.toolkit.buttons import button_name
 from unoflip_client.screens.toolkit.canvas import (
     DOUBLE,
     Canvas,
@@ -17,7 +18,6 @@ from unoflip_client.screens.toolkit.canvas import (
 )
 from unoflip_client.screens.toolkit.choices import Choices, Item
 from unoflip_client.screens.toolkit.field import Field
-from unoflip_client.screens.toolkit.footer import labelled
 from unoflip_client.screens.toolkit.keys import Key, arrows
 from unoflip_client.screens.toolkit.page import Page
 from unoflip_client.screens.toolkit.scrolling import BAR_WIDTH, draw_scroll_bar
@@ -59,7 +59,8 @@ class Dialog(Page):
             return inside
         button = box.area(box.width - 4, 0, 4, 1)
         button.put(0, 0, CLOSE_BUTTON, canvas.theme.accent)
-        button.on_click(next(key.press for key in self.keys() if "escape" in key.names.split()))
+        escape = next(key for key in self.keys() if "escape" in key.names.split())
+        button.on_click("close", escape.press)
         return inside
 
     def then(self, action: Callable[[], object]) -> Callable[[], None]:
@@ -100,7 +101,7 @@ class Form(Dialog):
             below = 5 if canvas.frame.is_narrow else 3
         if current and current.note:
             below = max(below, len(wrap(current.note, width)))
-        rows = self._choices.rows(width, max(most - above - below, FEWEST_CHOICES))
+        rows = self._choices.rows(canvas.frame, width, max(most - above - below, FEWEST_CHOICES))
         inside = self.draw_box(canvas, above + rows + below)
         above = max(inside.height - rows - below, 0)
         inside.area(0, 0, width, above).paragraph(0, self._text)
@@ -164,13 +165,13 @@ class Finder(Dialog):
         self._choices.draw(inside.area(0, y + 2, inside.width, inside.height))
 
 
-def more_keys(shell: Pages, page: Page, keys: list[Key]) -> Menu:
-    """A menu of the keys that a page's footer has no room for."""
+def more_keys(shell: Pages, offered: Callable[[], list[Key]], keys: list[Key]) -> Menu:
+    """A menu of the keys that a page's footer has no room for, among those `offered`."""
 
     def press(chosen: Key, *, other_way: bool = False) -> None:
         # The page may have changed since the menu opened.
-        for key in labelled(page.keys()):
-            if (key.names, key.label) == (chosen.names, chosen.label):
+        for key in offered():
+            if button_name(key) == button_name(chosen):
                 action = key.other_way if other_way and key.other_way else key.press
                 action()
 
@@ -231,13 +232,14 @@ class Question(Dialog):
     def draw(self, canvas: Canvas) -> None:
         width = inside_width(canvas)
         problem_rows = len(wrap(self._problem, width))
-        inside = self.draw_box(canvas, len(wrap(self._text, width)) + problem_rows + 2)
-        y = max(inside.height - problem_rows - 1, 0)
+        gap = 0 if canvas.frame.controls == "terminal" else 1  # a browser's field is taller
+        inside = self.draw_box(canvas, len(wrap(self._text, width)) + problem_rows + gap + 2)
+        y = max(inside.height - problem_rows - gap - 1, 0)
         inside.area(0, 0, width, y).paragraph(0, self._text)
         line = inside.area(0, y, inside.width, 1, canvas.theme.felt)
         line.put(0, 0, "►", canvas.theme.key)
         self._field.draw(line.area(2, 0, line.width, 1))
-        inside.paragraph(y + 1, self._problem, canvas.theme.warning)
+        inside.paragraph(y + 1 + gap, self._problem, canvas.theme.warning)
 
 
 Lines = Sequence[Sequence[Span]]

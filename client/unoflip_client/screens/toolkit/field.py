@@ -11,7 +11,7 @@ from unoflip_net.text import MODIFIERS
 
 class Field:
     def __init__(self, longest: int, text: str = "") -> None:
-        self._longest = longest
+        self.longest = longest
         self._buffer = Buffer()
         self.type(text)
 
@@ -21,7 +21,7 @@ class Field:
 
     @property
     def full(self) -> bool:
-        return len(self.text) >= self._longest
+        return len(self.text) >= self.longest
 
     def type(self, text: str) -> None:
         """Insert as much of the text as fits, with a space for each line break or tab."""
@@ -31,7 +31,7 @@ class Field:
                 typed += " "
             elif char.isprintable() or char in MODIFIERS:
                 typed += char
-        space = self._longest - len(self.text)
+        space = self.longest - len(self.text)
         self._buffer.insert_text(typed[:space], fire_event=False)
 
     def clear(self) -> None:
@@ -61,3 +61,4 @@ class Field:
         scrolled = max(cursor - canvas.width + 1, 0)
         canvas.put(-scrolled, 0, self.text)
         canvas.frame.cursor = canvas.x + cursor - scrolled, canvas.y
+        canvas.frame.field_box = canvas.box

@@ -85,9 +85,9 @@ def _draw_key(button: Canvas, key: Key) -> None:
     if key.urgent:
         button = button.area(0, 0, button.width, 1, theme.alert)
     button.spans(0, 0, [(key.cap, "" if key.urgent else theme.key), (f" {key.label}", "")])
-    button.on_click(key.press)
+    button.on_click(key.names, key.press)
     if key.other_way:
-        button.area(0, 0, 1, 1).on_click(key.other_way)
+        button.area(0, 0, 1, 1).on_click((key.names, "back"), key.other_way)
 
 
 def _width(key: Key) -> int:

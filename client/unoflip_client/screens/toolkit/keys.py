@@ -1,6 +1,6 @@
 """Keys: what a player pressed, and what a page binds it to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -39,6 +39,10 @@ class Key:
     kept: bool = False  # a full footer never leaves it out
     other_way: Callable[[], object] | None = None  # for a click on the first of two arrows
     repeats: bool = False  # holding it down goes on pressing it
+    # These three are for a browser, where a key is a button.
+    caption: str | None = None  # if the button's words aren't the label; "" means no button
+    paper: str = ""  # the button's own style
+    subject: Hashable = None  # what it acts on, if that can change under the same words
     # These two help to tell play from the letters of a word.
     quick: bool = False  # a player does press it straight after another key
     alone: bool = False  # a player never presses it straight after another key
@@ -50,15 +54,17 @@ class Key:
         return _CAPS.get(name, name)
 
 
-def arrows(names: str, label: str, step: Callable[[int], object]) -> list[Key]:
+def arrows(
+    names: str, label: str, step: Callable[[int], object], *, has_buttons: bool = False
+) -> list[Key]:
     """Bind a pair of keys, such as "up down", to `step(-1)` and `step(1)`.
 
-    The two share one place in the footer.
+    The two share one place in the footer. Most pairs need no buttons in a browser, where a tap or a
+    swipe does their work.
     """
     back, forth = names.split()
     cap = _ARROWS.get(back, "") + _ARROWS.get(forth, "")
     # The footer shows a binding's first name, so both arrows come before the key's real name.
-    return [
-        Key(f"{cap} {forth}", label, partial(step, 1), repeats=True, other_way=partial(step, -1)),
-        Key(back, "", partial(step, -1), repeats=True),
-    ]
+    both = Key(f"{cap} {forth}", label, partial(step, 1), repeats=True, other_way=partial(step, -1))
+    both.caption = label if has_buttons else ""
+    return [both, Key(back, "", partial(step, -1), repeats=True)]

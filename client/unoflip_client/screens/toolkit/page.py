@@ -26,6 +26,7 @@ class Page:
 
     fills_window = False  # on top of a screen, it hides that and brings its own side's colours
     offers_plain = True  # in a window that is too small
+    heading = ""  # of a dialog
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError

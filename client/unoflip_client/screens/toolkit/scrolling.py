@@ -16,7 +16,7 @@ def draw_scroll_bar(
     half = bar.height // 2
     if more_above:
         bar.put(0, 0, " ▲ ", bar.theme.accent)
-        bar.area(0, 0, BAR_WIDTH, half).on_click(partial(turn_page, -1))
+        bar.area(0, 0, BAR_WIDTH, half).on_click("scroll up", partial(turn_page, -1))
     if more_below:
         bar.put(0, bar.height - 1, " ▼ ", bar.theme.accent)
-        bar.area(0, half, BAR_WIDTH, bar.height).on_click(partial(turn_page, 1))
+        bar.area(0, half, BAR_WIDTH, bar.height).on_click("scroll down", partial(turn_page, 1))

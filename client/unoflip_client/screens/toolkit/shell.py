@@ -8,12 +8,22 @@ import math
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from unoflip_client.model.clock import Clock, Timer
-from unoflip_client.screens.toolkit.canvas import GLYPHS, Canvas, Frame, can_encode, cell, wrap
+from unoflip_client.screens.toolkit.buttons import Buttons, captioned
+from unoflip_client.screens.toolkit.canvas import (
+    GLYPHS,
+    Canvas,
+    Click,
+    Controls,
+    Frame,
+    can_encode,
+    cell,
+    wrap,
+)
 from unoflip_client.screens.toolkit.dialogs import more_keys
-from unoflip_client.screens.toolkit.footer import draw_footer, footer_rows, more_key
+from unoflip_client.screens.toolkit.footer import draw_footer, footer_rows, labelled, more_key
 from unoflip_client.screens.toolkit.guards.prose import BURST_SECONDS, ProseGuard
 from unoflip_client.screens.toolkit.guards.repeats import RepeatGuard
 from unoflip_client.screens.toolkit.keys import Key, Stroke
@@ -27,6 +37,19 @@ NOTICE_SECONDS = 5
 
 # What runs on a shell: it shows pages until it is done, and returns a closing sentence.
 Program = Callable[["Shell"], Coroutine[Any, Any, str]]
+_T = TypeVar("_T")
+
+
+class Moment(NamedTuple):
+    time: float
+    frames: int  # painted so far; a clock may be too coarse to tell which came first
+
+
+class Sight(NamedTuple):
+    """The frame that a player was looking at when they acted."""
+
+    painted: Moment
+    seconds_shown: float
 
 
 class Display(Protocol):
@@ -39,6 +62,9 @@ class Display(Protocol):
     @property
     def unused_columns(self) -> int:
         """How many columns of its window it can't draw on."""
+
+    @property
+    def controls(self) -> Controls: ...
 
     async def run(self, shell: "Shell", on_open: Callable[[], None]) -> None:
         """Show the shell until `close` is called or the player is gone, and then tidy up."""
@@ -64,11 +90,14 @@ class Shell:
         self._display = display
         self._outcome: str | BaseException | None = None
         self._frame: Frame | None = None
+        self._frames_painted = 0
         self._expiry: Timer | None = None  # for when that frame goes out of date
         self._notice = ""
         self._notice_until = 0.0
         self._too_small: TooSmall | None = None  # what the window shows instead of the screen
         self._left_out: list[Key] = []  # of the footer
+        self._buttons = Buttons()
+        self._sight: Sight | None = None  # of what is being handled, if its display reports one
         self._woken_at = -math.inf  # when a page last used up a key
         self._tasks: set[asyncio.Task[Any]] = set()
         self._drawn = asyncio.Event()
@@ -174,7 +203,36 @@ class Shell:
     def theme(self, side: Side) -> Theme:
         return self._display.theme(side)
 
+    @property
+    def controls(self) -> Controls:
+        return self._display.controls
+
+    def keys_or_touch(self, for_keys: _T, for_touch: _T) -> _T:
+        """Choose between words that name keys and words that name buttons."""
+        return for_touch if self.controls == "touch" else for_keys
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.clock.time(), self._frames_painted)
+
+    def has_seen(self, change: Moment, for_seconds: float) -> bool:
+        """Whether a change had been in view for so long when the player did what is now handled."""
+        if self._sight is None:
+            return self.clock.time() >= change.time + for_seconds
+        painted, seconds_shown = self._sight
+        acted_at = painted.time + seconds_shown
+        return painted.frames > change.frames and acted_at >= change.time + for_seconds
+
     # What a display reports
+
+    @contextmanager
+    def in_sight_of(self, sight: Sight) -> Iterator[None]:
+        """Wrap a key or a click in this, if it may have been made on an older frame."""
+        self._sight = sight
+        try:
+            yield
+        finally:
+            self._sight = None
 
     def press(self, stroke: Stroke) -> None:
         """Handle a key, unless it is only the repeat of one that is held down."""
@@ -185,9 +243,14 @@ class Shell:
 
     def click(self, x: int, y: int) -> None:
         """Handle a click on a cell of the latest frame."""
+        self.end_typing()  # first, because a held key may yet change what is there
+        self.activate(self._frame.click_at(x, y) if self._frame else None)
+
+    def activate(self, action: Click | None) -> None:
+        """Handle a click, given what it hit."""
         self.end_typing()
         with self.guarded():
-            if self._wake() and self._frame and (action := self._frame.click_at(x, y)):
+            if self._wake() and action:
                 self.redraw()
                 action()
 
@@ -248,18 +311,21 @@ class Shell:
             self.prose.press(stroke, self._key_for(stroke))
 
     def _show_more(self) -> None:
-        self.open(more_keys(self, self.pages[-1], self._left_out))
+        page = self.pages[-1]
+        offered = labelled if self.controls == "terminal" else captioned
+        self.open(more_keys(self, lambda: offered(page.keys()), self._left_out))
 
     # Painting
 
     def paint(self, width: int, height: int) -> Frame:
         """Draw the pages as they are now. Clicks then refer to this frame."""
+        self._frames_painted += 1
         encoding = self._display.encoding
         ascii = self.settings.ascii or not can_encode(GLYPHS, encoding)
-        theme = self.theme(self._visible_pages[0].side() if self.pages else "dark")
+        theme = self.theme(self.side)
         blank = cell(" ", f"{theme.paper} " if self.pages else "")
         rows = [[blank] * max(width, 1) for _ in range(max(height, 1))]
-        frame = self._frame = Frame(rows, self.clock.time(), ascii, encoding)
+        frame = self._frame = Frame(rows, self.clock.time(), ascii, encoding, self.controls)
         if self.pages:
             with self.guarded():
                 frame.title = self.pages[0].title()
@@ -271,6 +337,11 @@ class Shell:
             delay = frame.expires - frame.now
             self._expiry = self.clock.call_later(delay, self._display.invalidate)
         return frame
+
+    @property
+    def side(self) -> Side:
+        """The side of the cards whose colours the window has now."""
+        return self._visible_pages[0].side() if self.pages else "dark"
 
     @property
     def _visible_pages(self) -> list[Page]:
@@ -289,17 +360,23 @@ class Shell:
                 canvas.frame.clicks.clear()
                 dialog.draw(canvas)
             return
-        rows = footer_rows(canvas.frame)
+        has_footer = self.controls == "terminal"
+        rows = footer_rows(canvas.frame) if has_footer else 0
         body = canvas.area(0, 0, canvas.width, canvas.height - rows)
         for page in self._visible_pages:
             canvas.frame.clicks.clear()  # only the top page takes clicks and has the cursor
-            canvas.frame.cursor = canvas.frame.notice_end = None
+            canvas.frame.cursor = canvas.frame.field_box = canvas.frame.notice_end = None
             page.draw(body)
         if len(self.pages) > 1:
             self.pages[0].draw_reminder(body.area(0, body.height - 1, body.width, 1))
         self._draw_notice(body)
-        footer = canvas.area(0, body.height, canvas.width, rows, canvas.theme.panel)
-        self._left_out = draw_footer(footer, self.pages[-1].keys(), self._show_more)
+        keys = self.pages[-1].keys()
+        if has_footer:
+            footer = canvas.area(0, body.height, canvas.width, rows, canvas.theme.panel)
+            self._left_out = draw_footer(footer, keys, self._show_more)
+        else:
+            more = more_key(self._show_more)
+            canvas.frame.buttons, self._left_out = self._buttons.arrange(keys, more)
 
     def _draw_notice(self, body: Canvas) -> None:
         seconds_left = self._notice_until - body.frame.now

@@ -106,6 +106,8 @@ class Theme:
         self.warning = self._style(shades["alert"]) + " bold"
         self.accent = self._block(shades["on_accent"], shades["accent"])
         self.alert = self._block(shades["on_alert"], shades["alert"])
+        self.qr_light = self._style(_BLACK, _WHITE)  # scanners want black on white on both sides
+        self.qr_dark = self._style(_WHITE, _BLACK)
         self.card = {color: self._block(ink, face) for color, (face, ink) in _FACES.items()}
         self.ink: dict[Color | None, str] = {None: self.dim}
         self.muted: dict[Color | None, str] = {None: f"{self.panel} {self.dim}"}

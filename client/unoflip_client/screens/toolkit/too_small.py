@@ -46,7 +46,7 @@ class TooSmall(Page):
             y = canvas.paragraph(y + 1, "Enter sends, and Esc goes back.", canvas.theme.key)
         elif self._page.offers_plain:
             offer = "Press p for plain mode."
-            canvas.area(0, y, canvas.width, 1).on_click(self._page.switch_to_plain)
+            canvas.area(0, y, canvas.width, 1).on_click("plain", self._page.switch_to_plain)
             y = canvas.paragraph(y, offer, canvas.theme.key)
         needs = " or ".join(f"{columns}x{rows}" for columns, rows in SMALLEST_WINDOWS)
         canvas.paragraph(y, f"This window is too small: it is {self._size}, and needs {needs}.")

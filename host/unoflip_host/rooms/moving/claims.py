@@ -56,8 +56,9 @@ class Claims:
         seats = self._seats()
         namesake = next((seat for seat in seats if name_key(seat.name) == name_key(name)), None)
         has_stale_token = hello.token and saved.former_hosts and FOLLOWS in hello.features
-        if namesake and not namesake.peer and has_stale_token:
-            # They got their token after the standby copy that this host began with was made.
+        # A stale token is from after the standby copy that this host began with was made.
+        has_picked_seat = hello.guest and hello.guest.picked_seat and saved.hosted
+        if namesake and not namesake.peer and (has_stale_token or has_picked_seat):
             text = "This host doesn't know your seat, so whoever runs it is asked to give it back."
             claimant = self._add_onlooker(name, text)
             self._open[claimant] = _Claim(self._questions.new_id(), namesake)

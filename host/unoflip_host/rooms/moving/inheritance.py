@@ -37,6 +37,7 @@ def read_copy(data: bytes, game_id: str, rng: Random) -> SavedGame:
     if room.game != game_id or not room.former_hosts or not has_founder:
         raise UnusableCopy
     room.moved_to = None
+    room.last_ports = {}
     _make_safe(room.config)
     for member in game.members:
         member.name = shown_name(member.name)
@@ -51,7 +52,7 @@ def _make_safe(config: Config) -> None:
     config.title = clean(config.title[:MAX_TITLE])
     config.bind = None
     config.solo = False
-    config.ssh_port = None
+    config.ssh_port = config.web_port = None
     if config.port is not None and not 0 < config.port <= HIGHEST_PORT:
         config.port = None
 

@@ -25,7 +25,7 @@ class _Moment(NamedTuple):
 
 
 class Holdup:
-    """A long wait, in a pause or on a turn that has no clock.
+    """A long wait: in a pause, on a turn that has no clock, or for a locked phone.
 
     The owner could end it, but may be idle too. So after a while, anybody who waits can.
     """
@@ -57,6 +57,8 @@ class Holdup:
         if cause:
             self._patience[cause].tick()
             is_held_up = self._patience[cause].is_over
+        if cause == "turn" and _on_turn(table).locked_turn.is_over:
+            is_held_up = True
         if is_held_up and cause == "turn" and _on_turn(table) is self._policy.next_owner:
             # The table passes on from an idle player, so somebody else gets to run it.
             self._seating.hand_to_stand_in(_on_turn(table))
@@ -93,6 +95,8 @@ class Holdup:
             if is_the_owners_to_end and self._policy.keeps_a_pause:
                 return None
             return "pause"
+        if _on_turn(table).locked_turn.is_over:
+            return "turn"
         if self._context.config.turn_time or table.move_log.round.over or _on_turn(table).automatic:
             return None  # play will go on by itself
         return "turn"

@@ -83,8 +83,7 @@ class Pausing:
         """Begin to wait for the players of a game that is resumed or taken over."""
         if self._context.state == "inherited" and self._context.saved.phase != "lobby":
             self._outage.allow_time_to_arrive()
-        if self._context.config.ssh:
-            self._guests.expect(can_change_hosts=self._policy.can_change_hosts)
+        self._guests.expect(can_change_hosts=self._policy.can_change_hosts)
 
     def note_rival(self) -> None:
         """Give the missing players more time, since they may be at another host of this game."""
@@ -117,8 +116,6 @@ class Pausing:
     def decide(self) -> None:
         """Bring the waits up to date, and stop or start the clock."""
         self._guests.take_stock()
-        if not self._context.config.ssh:
-            self._guests.stop_waiting()
         self._set("outage", held=self._outage.must_wait())
         self._set("guests", held=bool(self._guests_in_play()))
         if self.holds - WAITING:
@@ -137,7 +134,7 @@ class Pausing:
         self._announced = (cause, guests)
         log.info(LOG_LINES[cause])
         if guests:
-            log.info("Missing over ssh: %s", listed(guest.called for guest in guests))
+            log.info("Missing guests: %s", listed(guest.called for guest in guests))
         if cause == "waiting":
             log.info(self._policy.how_to_go_on)
         return True
@@ -155,7 +152,7 @@ class Pausing:
 
     def _count_players_pause(self, player: Member) -> None:
         self._players_pause.tick()
-        is_gone = player.saved.left or (not player.peer and player.absence.is_over)
+        is_gone = player.saved.left or (not player.available and player.absence.is_over)
         if is_gone or self._players_pause.is_over:
             self.end_players_pause()
 
@@ -196,10 +193,13 @@ class Pausing:
         return [guest for guest in self._guests.awaited if guest in people]
 
     def _roll_call_without_guests(self) -> RollCall:
-        """The roll call for an outage. Awaited guests are left out, as they have a longer wait."""
+        """The roll call for an outage.
+
+        It leaves out awaited guests, who have a longer wait, and locked phones, which are normal.
+        """
         needed, connected = self._roll_call()
         awaited = set(self._guests.awaited)
-        return RollCall([member for member in needed if member not in awaited], connected)
+        return RollCall([m for m in needed if not (m in awaited or m.is_locked)], connected)
 
     def _a_person_runs_the_table(self) -> bool:
         owner = self._policy.owner

@@ -54,7 +54,8 @@ class Desertion:
         connected = [member for member in self._members.values() if member.peer]
         self._nobody_connected.tick_or_restart(not connected)
 
-        is_waiting = self._context.clock.paused == "waiting"
+        has_locked_seat = table is not None and any(seat.is_locked for seat in table.seats)
+        is_waiting = self._context.clock.paused == "waiting" or has_locked_seat
         has_a_player = any(self._seating.playing_at(member) for member in connected)
         self._players_missing.tick_or_restart(is_waiting and not has_a_player)
 

@@ -44,7 +44,7 @@ class Lobby:
         """Whether the table is full or everybody is ready, whichever it is waiting for."""
         if not self._can_start():
             return False
-        people = self._connected_players()
+        people = self._people_here()
         all_ready = bool(people) and all(member.ready for member in people)
         if self._seats_to_fill:
             return all_ready or self._look_at_result.is_over
@@ -79,11 +79,12 @@ class Lobby:
         players = [member for member in self._membership.with_role("player") if member.available]
         return len(players) >= max(MIN_PLAYERS, self._seats_to_fill) and not self._guests.awaited
 
-    def _connected_players(self) -> list[Member]:
-        return [member for member in self._membership.with_role("player") if member.peer]
+    def _people_here(self) -> list[Member]:
+        players = self._membership.with_role("player")
+        return [member for member in players if member.available and not member.bot]
 
     def _is_somebody_kept_waiting(self) -> bool:
         """Whether somebody is ready, in a lobby where no founder can start the match for them."""
         if self._policy.waits_for_the_unready or self._seats_to_fill or not self._can_start():
             return False
-        return any(member.ready for member in self._connected_players())
+        return any(member.ready for member in self._people_here())

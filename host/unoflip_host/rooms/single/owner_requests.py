@@ -15,7 +15,8 @@ from unoflip_host.table.notices import Personal
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.table import Table
 from unoflip_protocol.messages import requests as rq
-from unoflip_protocol.messages.updates import Role
+from unoflip_protocol.messages.guests import NOT_ENCRYPTED, Route
+from unoflip_protocol.messages.updates import Role, Said
 
 
 class Controls(Protocol):
@@ -87,7 +88,11 @@ class OwnerRequests:
                     {owner: "You ended the match."},
                 )
             case rq.Ssh():
-                self._switch_ssh(owner, on=request.on)
+                self._switch_route(owner, "ssh", on=request.on)
+            case rq.Web():
+                self._switch_route(owner, "web", on=request.on)
+                if request.on:
+                    self._membership.say(Said(None, NOT_ENCRYPTED, prominent=True), [owner])
             case rq.Close():
                 self._controls.stop()
 
@@ -125,11 +130,12 @@ class OwnerRequests:
             raise Refusal("not_now", f"A bot is playing for {member.called} already.")
         self._seating.hand_to_stand_in(member)
 
-    def _switch_ssh(self, owner: Member, *, on: bool) -> None:
+    def _switch_route(self, owner: Member, route: Route, *, on: bool) -> None:
         config = self._context.config
         if config.solo or not self._policy.is_founder(owner):
             raise Refusal("not_owner", "Only the player who hosts a table can do that.")
-        config.ssh = on  # `GatewaySupervisor` watches this
+        # `GatewaySupervisor` watches this.
+        config.set_route(route, is_open=on, port=config.chosen_port(route))
         self._context.save()
 
     def _somebody_else(self, owner: Member, member_id: int) -> Member:

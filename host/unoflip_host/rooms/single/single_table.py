@@ -25,7 +25,7 @@ from unoflip_host.rooms.single.owner_requests import OwnerRequests
 from unoflip_host.table.notices import NOT_PERSONAL, Personal
 from unoflip_host.table.table import Table
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from unoflip_protocol.features import COURSES, PACING, RENAMING, SSH, SUCCESSION
+from unoflip_protocol.features import COURSES, PACING, RENAMING, SSH, SUCCESSION, WEB
 from unoflip_protocol.messages import requests as rq
 from unoflip_protocol.messages.standings import rows
 from unoflip_protocol.messages.updates import Bye, Info, Role, RoomUpdate, Standing
@@ -83,7 +83,7 @@ class SingleTable(Room):
         )
         self.features = (*self.features, PACING, RENAMING)
         if not self.config.solo:
-            self.features = (*self.features, SUCCESSION, SSH, COURSES)
+            self.features = (*self.features, SUCCESSION, SSH, COURSES, WEB)
 
     @property
     def table(self) -> Table | None:

@@ -18,7 +18,7 @@ from unoflip_net.engine.actions import DRAW
 
 
 class BareDisplay:
-    encoding, unused_columns = "utf-8", 0
+    encoding, unused_columns, controls = "utf-8", 0, "terminal"
 
     def __init__(self):
         self.closed = asyncio.Event()

@@ -87,7 +87,7 @@ class Bracket:
                 seat.put(1, 0, fit(names[member], end - 1), style)
             box = canvas.area(x, rows[0], width, rows[-1] - rows[0] + 1)
             if table.stage == self._stage and table.number:
-                box.on_click(partial(watch, table))
+                box.on_click(("table", table.table), partial(watch, table))
             brace = box.area(width - BRACE, 0, BRACE, box.height)
             return rows[0] + _draw_brace(brace, table.number, chosen=table.table == chosen)
 

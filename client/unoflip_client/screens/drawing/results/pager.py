@@ -44,6 +44,6 @@ class Pager:
             for step, arrow in ((-1, "▲"), (1, "▼")):
                 button = canvas.area(x, canvas.height - 1, BUTTON_WIDTH, 1, canvas.theme.accent)
                 button.centre(0, arrow)
-                button.on_click(partial(self.turn, step))
+                button.on_click((self, step), partial(self.turn, step))
                 x += BUTTON_WIDTH + 1
         return inside

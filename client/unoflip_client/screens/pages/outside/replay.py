@@ -129,11 +129,11 @@ class ReplayPage(Page):
         else:
             play_or_stop = Key("space", "play", self._play)
         return [
-            *arrows("left right", "step", self._go),
+            *arrows("left right", "step", self._go, has_buttons=True),
             play_or_stop,
             Key("d", "differences", partial(change, replay.jump, 1)),
             Key("n", next_label, partial(change, replay.change_round, 1)),
-            *arrows("up down", "seat", partial(change, self._change_seat)),
+            *arrows("up down", "seat", partial(change, self._change_seat), has_buttons=True),
             *arrows("s-tab tab", "", partial(change, self._change_seat)),
             *arrows("wheel-up wheel-down", "", self._go),
             *arrows("pageup pagedown", "", lambda step: self._go(10 * step)),
@@ -145,7 +145,7 @@ class ReplayPage(Page):
             Key("e", "earlier difference", partial(change, replay.jump, -1), extra=True),
             Key("p", previous_label, partial(change, replay.change_round, -1), extra=True),
             Key("h f1", "how to play", self._open_help, extra=True),
-            Key("?", "keys", self._open_keys),
+            Key("?", "keys", self._open_keys, caption=""),
             Key("q escape", "close", partial(self._close, self), kept=True),
         ]
 

@@ -15,6 +15,7 @@ from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
 from unoflip_net.engine.rules import MAX_PLAYERS, Rules
 from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import MAX_PIN, MAX_TITLE, checked, clean
+from unoflip_protocol.messages.guests import NOT_ENCRYPTED
 
 TURN_TIMES = (0, 15, 30, 60, 120)
 
@@ -87,6 +88,12 @@ class Setup(Form):
                 value="yes" if hosting.ssh else "no",
                 adjust=partial(step, "ssh", (None, True)),
                 note="They need nothing installed. It opens a second port on this laptop.",
+            ),
+            Item(
+                "Guests on phones",
+                value="yes" if hosting.web else "no",
+                adjust=partial(step, "web", (None, True)),
+                note=f"They scan a code. {NOT_ENCRYPTED}",
             ),
         ]
 

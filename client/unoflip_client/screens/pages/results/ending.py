@@ -68,7 +68,7 @@ class Ending(GamePage):
         if self._shows_hands:
             return keys + self._scores.keys()
         if self._hidden:
-            keys += arrows("left right", "rounds", self._scroll)
+            keys += arrows("left right", "rounds", self._scroll, has_buttons=True)
         return keys + self._scroller.keys() + game.replay_key() + game.common_keys()
 
     def in_brief(self) -> str:
@@ -88,7 +88,7 @@ class Ending(GamePage):
             self._scroller.reset()
         self._scroller.draw(body, partial(self._result, body), centred=True)
         if game.animated and table.view.winner is not None:
-            draw_confetti(body, game.prompt_at)
+            draw_confetti(body, game.prompted.time)
 
     def _result(self, body: Canvas, width: int) -> Band:
         """The headline, the chart, the sheet and the highlights.

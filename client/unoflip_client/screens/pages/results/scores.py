@@ -94,7 +94,7 @@ class Scores(SheetPage):
             self._scroller.reset()
         self._scroller.draw(body, partial(self._sheet, body), centred=True)
         if game.animated and table.view.winner is not None:
-            draw_confetti(body, game.prompt_at)
+            draw_confetti(body, game.prompted.time)
 
     def _sheet(self, body: Canvas, width: int) -> Band:
         """The headline, the hands and the sum. Spare rows go to gaps, and then to the last card."""
@@ -129,7 +129,10 @@ class Scores(SheetPage):
         if table.paused:
             return pause_text(table.paused, situation)
         if self._awaits_me:
-            return "Press Enter when you are ready for the next round."
+            return self.game.shell.keys_or_touch(
+                "Press Enter when you are ready for the next round.",
+                "Tap Next round when you are ready.",
+            )
         return readiness.waiting_text(situation, most_names)
 
     def _prompt_style(self, theme: Theme) -> str:

@@ -18,12 +18,13 @@ class Line(NamedTuple):
 
 
 def last_line(game: GameContext, selection: Selection, theme: Theme, *, can_catch: bool) -> Line:
-    view, moves = selection.view, game.client.moves
+    view, moves, either = selection.view, game.client.moves, game.shell.keys_or_touch
     if view.seat is None:
         return Line(watcher_hints(game), theme.dim)
     if UNO in view.actions:
         forgot = "You didn't call UNO! Press u before somebody catches you."
-        return Line([forgot, "You didn't call UNO! Press u."], theme.warning)
+        wordings = [forgot, "You didn't call UNO! Press u."]
+        return Line(either(wordings, ["You didn't call UNO! Tap UNO."]), theme.warning)
     if view.exposed is not None and moves.waiting:
         delayed = "Your move follows in a moment, when the chance of a catch is over."
         return Line([delayed, "Your move follows in a moment."], theme.dim)
@@ -33,14 +34,29 @@ def last_line(game: GameContext, selection: Selection, theme: Theme, *, can_catc
             f"{name} didn't call UNO! Press c to catch them.",
             f"No UNO! Press c to catch {name}.",
         ]
-        return Line(wordings, theme.warning)
+        taps = [f"{name} didn't call UNO! Tap Catch.", "No UNO! Tap Catch."]
+        return Line(either(wordings, taps), theme.warning)
     if moves.will_call_uno:
         called_uno = "UNO! Your call goes with your next card."
         return Line([called_uno, "UNO! Now play your card."], theme.key)
     if len(view.hand) == 2 and selection.playable:
         reminder = "Press u to call UNO before you play, or you may be caught."
-        return Line([reminder, "Press u to call UNO before you play."], theme.warning)
-    return Line(_explanations(selection), theme.dim)
+        wordings = [reminder, "Press u to call UNO before you play."]
+        return Line(either(wordings, ["Tap UNO before you play."]), theme.warning)
+    explanations = _explanations(selection)
+    return Line(either(explanations, _next_tap(selection) or explanations), theme.dim)
+
+
+def _next_tap(selection: Selection) -> list[str]:
+    """How to play a card on a touch screen, while the player has one to play."""
+    if selection.tiles() or not selection.playable:
+        return []
+    if selection.cursor is None:
+        return ["Tap a card to raise it."]
+    if selection.cursor not in selection.playable:
+        return []
+    sentences = [f"{words} Tap it again to play it." for words in _explanations(selection)]
+    return [*sentences, "Tap it again to play it."]
 
 
 def _explanations(selection: Selection) -> list[str]:

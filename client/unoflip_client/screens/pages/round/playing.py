@@ -94,7 +94,13 @@ class Playing(GamePage):
         has_hint = table.view.my_turn and not (table.paused or why_no_hints(game.situation))
         ask_for_hint = partial(game.shell.prose.commit, self._show_hint)
         return [
-            Key("h", "hint" if has_hint else "", ask_for_hint, extra=True),
+            Key(
+                "h",
+                "hint" if has_hint else "",
+                ask_for_hint,
+                extra=True,
+                caption="hint" if has_hint else "",
+            ),
             Key("b", "backs" if has_backs else "", self._open_backs, extra=True),
         ]
 
@@ -125,11 +131,15 @@ class Playing(GamePage):
             *arrows("left right", "choose", selection.move_tile),
             *arrows("up down", "", selection.move_tile),
             *arrows("s-tab tab", "", selection.move_tile),
-            Key("enter", "confirm", tiles[selection.tile].choose),
+            Key("enter", "confirm", tiles[selection.tile].choose, caption=""),
         ]
         if selection.pending is not None:
             keys.append(Key("escape backspace", "cancel", selection.cancel))
-        return keys + [Key(tile.keys, "", tile.choose) for tile in tiles]
+        cards = self.game.shell.theme(self.side()).card
+        for tile in tiles:
+            paper = cards[tile.color] if tile.color else ""
+            keys.append(Key(tile.keys, "", tile.choose, caption=tile.label, paper=paper))
+        return keys
 
     def _hand_keys(self) -> list[Key]:
         selection, view, settled = self.selection, self.selection.view, self.game.settled
@@ -157,9 +167,9 @@ class Playing(GamePage):
             ],
         ]
         if selection.playable and not view.my_turn:
-            keys.append(
-                Key("j", "jump in", partial(selection.play, selection.playable[0]), urgent=True)
-            )
+            twin = selection.playable[0]
+            jump_in = partial(selection.play, twin)
+            keys.append(Key("j", "jump in", jump_in, urgent=True, subject=twin))
         return keys
 
     def _uno_keys(self) -> list[Key]:
@@ -168,10 +178,14 @@ class Playing(GamePage):
         is_due = has_forgotten or (len(view.hand) == 2 and not self._moves.will_call_uno)
         is_urgent = has_forgotten or bool(selection.playable)
         can_catch = CATCH in view.actions and self._catch_in <= 0
-        return [
-            Key("u", "UNO" if is_due else "", selection.call_uno, urgent=is_urgent, quick=True),
-            Key("c", "catch" if can_catch else "", selection.catch, urgent=True),
-        ]
+        # Their buttons are always there, so that a finger can wait above them.
+        uno = Key("u", "", selection.call_uno, quick=True, caption="UNO")
+        catch = Key("c", "", selection.catch, caption="catch")
+        if is_due:
+            uno = replace(uno, label="UNO", urgent=is_urgent)
+        if can_catch:
+            catch = replace(catch, label="catch", urgent=True)
+        return [uno, catch]
 
     def _open_backs(self) -> None:
         open_backs(self.game.shell, lambda: self.game.situation.table)
@@ -188,16 +202,16 @@ class Playing(GamePage):
         draw_cards = partial(self._draw_cards, arrangement=arrangement)
         with game.log.keeping_back(self._showdown.update if self._showdown else None):
             places = draw_cards(canvas, game.table)
-        places.log.on_click(game.menu.open_log)
-        places.piles.draw_pile.on_click(game.settled(selection.draw_or_pass))
+        places.log.on_click("log", game.menu.open_log)
+        places.piles.draw_pile.on_click("draw pile", game.settled(selection.draw_or_pass))
         for plate in places.plates.values():
-            plate.on_click(self._open_backs)
+            plate.on_click("backs", self._open_backs)
         if self._animation and game.animated:
             self._animation.wipe(canvas, lambda old: game.shell.theme(old.view.side), draw_cards)
             self._animation.draw(canvas, places)
         if places.log.height < SHORT_LOG:
             self._draw_last_chat(canvas, 1 if arrangement.is_compact else CHAT_ROWS)
-        places.band.on_click(self._clear_band)  # so that a click misses what it covers
+        places.band.on_click("band", self._clear_band)  # so that a click misses what it covers
         arrangement.band.draw(places.band)
         if self._catch_in > 0:
             canvas.frame.expire_in(self._catch_in)
@@ -262,8 +276,17 @@ class Playing(GamePage):
         return places
 
     def _click(self, card: int) -> None:
-        if any(held.id == card for held in self.selection.view.hand):
-            self.game.settled(partial(self.selection.play, card))()
+        """Play a card. A finger may slip, so its first tap only raises the card."""
+        selection = self.selection
+        if all(held.id != card for held in selection.view.hand):
+            return
+        by_touch = self.game.shell.controls == "touch"
+        if by_touch and selection.cursor != card:
+            selection.choose(card)
+        elif by_touch and not selection.view.my_turn:
+            selection.play(card)  # a jump-in is good whatever the others are asked meanwhile
+        else:
+            self.game.settled(partial(selection.play, card))()
 
     def _instruction(self, move: Action) -> str:
         """The prompt in the lesson."""
@@ -276,7 +299,11 @@ class Playing(GamePage):
         if table.paused:
             return pause_text(table.paused, self.game.situation), theme.alert
         if table.stood_in:
-            return "A stand-in is playing your cards. Press any key to take over.", theme.alert
+            text = self.game.shell.keys_or_touch(
+                "A stand-in is playing your cards. Press any key to take over.",
+                "A stand-in is playing your cards. Tap anywhere to take over.",
+            )
+            return text, theme.alert
         if self._lesson and (coaching := self._lesson.coaching) and coaching.move:
             return self._instruction(coaching.move), theme.accent
         if self.selection.pending is not None:

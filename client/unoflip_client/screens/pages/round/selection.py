@@ -60,6 +60,8 @@ class Selection:
             return PILE if self._chosen == PILE else view.drawn
         if self._chosen is None and self._advised and self._advised.card is not None:
             return self._advised.card
+        if self._game.shell.controls == "touch":
+            return self._chosen  # a tap plays the card under the cursor, so none starts there
         if self._chosen is None and (self.playable or view.my_turn):
             return next(iter(self.playable), PILE)
         return self._chosen
@@ -130,6 +132,10 @@ class Selection:
         else:  # by a row, which doesn't wrap round
             place = min(max(place + step, 0), len(stops) - 1)
         self._chosen = stops[place]
+
+    def choose(self, card: int) -> None:
+        self._chosen = card
+        self.cancel()
 
     def cycle(self, cards: list[int], step: int = 1) -> None:
         """Move the cursor to the next of these cards."""

@@ -1,41 +1,38 @@
 """Listening for ssh, and who gets in. Whatever isn't allowed here, asyncssh refuses."""
 
 import asyncio
-import gc
 import socket
 import warnings
-from collections import defaultdict
 from pathlib import Path
 from typing import cast
 
 from filelock import FileLock
 
 from unoflip_client.gateway import limits
-from unoflip_client.gateway.display import RedrawQueue
+from unoflip_client.gateway.connections import Connections, Sweeper
+from unoflip_client.gateway.redraws import RedrawQueue
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import write_text
 from unoflip_net.text import shown_name
-from unoflip_protocol.messages.guests import GatewayOrders, SshGuest
+from unoflip_protocol.messages.guests import GatewayOrders, Guest
 from unoflip_protocol.wire.allowance import Allowance
 
 with warnings.catch_warnings(action="ignore"):  # of algorithms that it offers and we don't use
     import asyncssh
     import asyncssh.auth
 
-    from unoflip_client.gateway.channel import GuestChannel
+    from unoflip_client.gateway.ssh.channel import GuestChannel
 
-FAREWELL_SECONDS = 1
-DEPARTURES_PER_COLLECTION = 16
 
 # asyncssh hangs up on a password that it can't normalise, such as one with an emoji, and has no
 # option for that. No password is ever compared here, so none needs normalising.
 vars(asyncssh.auth)["saslprep"] = str
 
 
-async def run_gateway(orders: GatewayOrders, key_file: Path, ending: asyncio.Event) -> None:
+async def serve_ssh(orders: GatewayOrders, key_file: Path, ending: asyncio.Event) -> None:
     loop = asyncio.get_running_loop()
-    connections = _Connections()
-    redraws = RedrawQueue()
+    connections = Connections[_Connection](limits.SSH_CONNECTION_RATE)
+    redraws, sweeper = RedrawQueue(), Sweeper()
     options = asyncssh.SSHServerConnectionOptions(
         server_factory=lambda: _Login(orders, redraws, ending),
         server_host_keys=[_host_key(key_file)],
@@ -52,11 +49,13 @@ async def run_gateway(orders: GatewayOrders, key_file: Path, ending: asyncio.Eve
         encoding=None,
     )
     listener = socket.socket(fileno=orders.listener)
-    server = await loop.create_server(lambda: _Connection(options, connections), sock=listener)
+    server = await loop.create_server(
+        lambda: _Connection(options, connections, sweeper), sock=listener
+    )
     await ending.wait()
     server.close()
     if closings := [asyncio.create_task(each.wait_closed()) for each in connections.open]:
-        await asyncio.wait(closings, timeout=FAREWELL_SECONDS)
+        await asyncio.wait(closings, timeout=limits.FAREWELL_SECONDS)
 
 
 def _host_key(path: Path) -> asyncssh.SSHKey:
@@ -74,37 +73,18 @@ def _host_key(path: Path) -> asyncssh.SSHKey:
         ) from error
 
 
-class _Connections:
-    """The open connections, and the limits on their number and rate."""
-
-    def __init__(self) -> None:
-        self.open: dict[_Connection, str] = {}  # with their addresses
-        self._rates = defaultdict[str, Allowance](lambda: Allowance(limits.CONNECTION_RATE))
-        self._departures = 0
-
-    def admit(self, connection: "_Connection", address: str) -> bool:
-        if len(self.open) >= limits.MAX_CONNECTIONS:
-            return False
-        if list(self.open.values()).count(address) >= limits.MAX_CONNECTIONS_PER_ADDRESS:
-            return False
-        if not self._rates[address].spend(asyncio.get_running_loop().time()):
-            return False
-        self.open[connection] = address
-        return True
-
-    def remove(self, connection: "_Connection") -> None:
-        if self.open.pop(connection, None) is not None:
-            self._departures += 1
-            if self._departures % DEPARTURES_PER_COLLECTION == 0:  # screens are full of cycles
-                asyncio.get_running_loop().call_later(FAREWELL_SECONDS, gc.collect)
-
-
 class _Connection(asyncssh.SSHServerConnection):
     """An ssh connection that is counted, and held to its limits, from its first byte."""
 
-    def __init__(self, options: asyncssh.SSHServerConnectionOptions, others: _Connections) -> None:
+    def __init__(
+        self,
+        options: asyncssh.SSHServerConnectionOptions,
+        others: "Connections[_Connection]",
+        sweeper: Sweeper,
+    ) -> None:
         super().__init__(asyncio.get_running_loop(), options)
         self._connections = others
+        self._sweeper = sweeper
         self._allowance = Allowance(limits.WIRE_RATE)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -117,7 +97,8 @@ class _Connection(asyncssh.SSHServerConnection):
             self._wire.abort()
 
     def connection_lost(self, exc: Exception | None = None) -> None:
-        self._connections.remove(self)
+        if self._connections.remove(self):
+            self._sweeper.count_departure()
         super().connection_lost(exc)
 
     def data_received(self, data: bytes, datatype: int | None = None) -> None:
@@ -187,7 +168,7 @@ class _Login(asyncssh.SSHServer):
     def auth_completed(self) -> None:
         extra = self._connection.get_extra_info
         user = shown_name(extra("username"))
-        self._guest = SshGuest(self._orders.secret, extra("peername")[0], user, self._key)
+        self._guest = Guest(self._orders.secret, extra("peername")[0], user, self._key)
 
     def session_requested(self) -> "GuestChannel | bool":
         if self._channel:
@@ -200,4 +181,4 @@ class _Login(asyncssh.SSHServer):
         if not (self._channel and self._channel.has_been_in):
             if self._channel:
                 self._channel.send_off()
-            asyncio.get_running_loop().call_later(FAREWELL_SECONDS, self._connection.abort)
+            asyncio.get_running_loop().call_later(limits.FAREWELL_SECONDS, self._connection.abort)

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from asyncssh.editor import SSHLineEditor
 
-from unoflip_client.gateway.terminal import GuestTerminal
+from unoflip_client.gateway.ssh.terminal import GuestTerminal
 from unoflip_client.plain.console import MAX_LINE, Console
 from unoflip_client.terminal_input.dialects import ESCAPE
 from unoflip_client.terminal_input.reader import ESCAPE_SECONDS, InputReader, KeyOrPaste, Pasted

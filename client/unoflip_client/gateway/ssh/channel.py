@@ -8,31 +8,29 @@ from functools import partial
 import asyncssh
 
 from unoflip_client.connection.session import TurnedAway
-from unoflip_client.connection.target import Target
 from unoflip_client.gateway import limits
-from unoflip_client.gateway.display import GuestDisplay, RedrawQueue
-from unoflip_client.gateway.lines import EditedLines, PipedLines
-from unoflip_client.gateway.terminal import GuestTerminal
+from unoflip_client.gateway.redraws import RedrawQueue
+from unoflip_client.gateway.ssh.display import GuestDisplay
+from unoflip_client.gateway.ssh.lines import EditedLines, PipedLines
+from unoflip_client.gateway.ssh.terminal import GuestTerminal
+from unoflip_client.gateway.visits import LAST_WORDS_SECONDS, guest_profile, own_host
 from unoflip_client.model.room.entry import guest_applicant
 from unoflip_client.model.room.invitations import WAY_OUT, WAY_OUT_OF_A_PIPE, way_back
 from unoflip_client.model.room.leaving import seat_is_void
 from unoflip_client.plain import tournament
 from unoflip_client.plain import visiting as plain
 from unoflip_client.plain.console import Console, rows_of
-from unoflip_client.profile import Profile
 from unoflip_client.screens import visiting as screens
 from unoflip_client.screens.toolkit.page import PlainWanted
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.visit import Visit
-from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.messages.guests import GatewayOrders, SshGuest
+from unoflip_protocol.messages.guests import GatewayOrders, Guest
 from unoflip_protocol.wire.allowance import Allowance
 
 COMMANDS = {"plain", "watch"}
 ONLY_THE_GAME = "This is a game of UNO Flip. Give no command, or plain, or watch."
 TOO_MUCH = "That was more than can be typed at once, so the rest of it was dropped."
-LAST_WORDS_SECONDS = 0.3  # for the host's own farewell to arrive
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +39,7 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
     """One guest's session. It runs a front end on their terminal, and hands it what they type."""
 
     def __init__(
-        self, orders: GatewayOrders, guest: SshGuest, redraws: RedrawQueue, ending: asyncio.Event
+        self, orders: GatewayOrders, guest: Guest, redraws: RedrawQueue, ending: asyncio.Event
     ) -> None:
         self._orders = orders
         self._guest = guest
@@ -154,14 +152,10 @@ class GuestChannel(asyncssh.SSHServerSession[bytes]):
 
     def _new_visit(self) -> Visit:
         orders = self._orders
-        target = Target(
-            [(orders.address, orders.port)], orders.game, orders.fingerprint, advertised=False
-        )
         watch = "watch" in self._command_words
         applicant = guest_applicant(self._guest, orders.address, watch=watch)
         applicant.way_out = WAY_OUT if self._terminal.is_raw else WAY_OUT_OF_A_PIPE
-        profile = Profile(None, Settings(animations=False))  # one process draws for all guests
-        return Visit.to(target, applicant, profile, "person", self._loop)
+        return Visit.to(own_host(orders), applicant, guest_profile(), "person", self._loop)
 
     async def _say_goodbye_after(self, staying: asyncio.Task[str], visit: Visit) -> None:
         """Wait until the stay or the gateway ends, and then write the last lines and hang up."""

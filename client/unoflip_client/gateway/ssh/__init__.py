@@ -1,0 +1,1 @@
+"""The front ends on a guest's terminal, over ssh."""
