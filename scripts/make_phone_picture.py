@@ -21,7 +21,7 @@ from tests.support.clients.staged import staged
 from tests.support.hosts import joined, running_host, until
 from unoflip_protocol.messages.requests import Start
 
-SEED = 3  # with which the guest has the first turn, and a colourful hand
+SEED = 2  # with which the guest has the first turn, and a colourful hand
 WIDTH, HEIGHT = 390, 664
 BEZEL = 14
 GAP = 30
