@@ -19,6 +19,7 @@ COMMANDS = {
     "list": "unoflip_client.commands.nearby:list_games",
     "serve": "unoflip_host.commands.serve:serve",
     "tournament": "unoflip_host.commands.tournament:tournament",
+    "desk": "unoflip_client.commands.desk:desk",
     "admin": "unoflip_host.commands.admin:admin",
     "season": "unoflip_host.commands.season:season",
     "arena": "unoflip_net.commands.arena:arena",

@@ -1,5 +1,6 @@
 """Making people's text safe to show, comparing names, and small helpers for sentences."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -153,6 +154,12 @@ def counted(count: int, noun: str, *, commas: bool = False) -> str:
     if count == 1:
         return f"{number} {noun}"
     return f"{number} {noun}es" if noun.endswith("ch") else f"{number} {noun}s"
+
+
+def minutes_and_seconds(seconds: float) -> str:
+    """A time as a clock shows it, such as "1:05". Part of a second counts as a whole one."""
+    minutes, rest = divmod(math.ceil(seconds), 60)
+    return f"{minutes}:{rest:02}"
 
 
 def listed(items: Iterable[str], last_word: str = "and") -> str:

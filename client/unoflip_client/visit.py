@@ -22,6 +22,8 @@ from unoflip_protocol.messages.updates import Bye, Handover, Reply
 if TYPE_CHECKING:
     from unoflip_client.model.learning.lesson import Lesson
 
+NAMES_SECONDS = 3  # between two looks at a sign-up list, while a player picks their name from it
+
 Ask = Callable[[Question], Awaitable[str | None]]
 
 
@@ -156,8 +158,18 @@ class Visit:
             return False
         answer = question.assumed
         if answer is None and ask:
-            answer = await ask(question)
+            refreshing = asyncio.create_task(self._keep_names_fresh(question))
+            try:
+                answer = await ask(question)
+            finally:
+                refreshing.cancel()
         return entry.answer(question, answer)
+
+    async def _keep_names_fresh(self, question: Question) -> None:
+        while question.free_names and self._host_session:
+            await asyncio.sleep(NAMES_SECONDS)
+            if (names := await self._host_session.free_names()) is not None:
+                question.free_names.update(names)
 
     def _hear(self, news: News) -> None:
         if isinstance(news, Handover) and self._host_session and self.client.moving.take_consent():

@@ -31,6 +31,9 @@ MAX_CONNECTIONS = 2200
 MAX_CONNECTIONS_PER_ADDRESS = 1100
 MAX_ENTRANTS = 1024
 MAX_SPECTATORS = 64
+MAX_STAGES = 50
+MAX_PENALTY = 10**6  # points
+MAX_REASON = 100  # characters, for a penalty
 
 # Each rate is how many may come at once, and how many more are allowed each second.
 MESSAGE_RATE = (200, 50.0)

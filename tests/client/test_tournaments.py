@@ -7,10 +7,13 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.clients.staged import StagedSession, staged
+from tests.support.clients.terminal import terminal
 from tests.support.hosts import joined, running_host, until, visit_to
 from tests.support.rooms.world import World
+from unoflip_client import visit
 from unoflip_client.connection.session import TurnedAway
 from unoflip_client.plain import tournament
+from unoflip_client.screens.visiting import stay
 from unoflip_host.model.schema import Schedule, Signup
 from unoflip_host.runtime.contact import call_host
 from unoflip_host.storage.game_files import GameFile
@@ -143,3 +146,40 @@ async def test_a_renamed_and_readmitted_entrant_comes_back_by_their_new_name():
         await admin("readmit", "Anne")
         async with joined(host.target(), "Anne") as back:
             assert back.situation.member == ann.situation.member
+
+
+@pytest.mark.parametrize("entrants", [8, 16, 32])
+async def test_a_bracket_has_a_line_for_all_who_advance_and_names_its_champion(tmp_path, entrants):
+    options = {"rules": {"hand_size": 1, "rounds": 1}, "bots": entrants, "pace": 1}
+    schedule = Schedule(format="knockout", advance=2)
+    with closing(World(tmp_path, schedule=schedule, **options)) as world:
+        board = world.join("Board", watch=True)
+        world.admin("start")
+        world.play_until(lambda: world.room.farewell)
+    host = StagedSession(None, seat=None, watch=True)
+    host.room, champion = board.room, board.room.standings[0].name
+    async with staged(host=host, size=(120, 34)) as screen:
+        assert any(row.rstrip(" │").endswith(f"─ {champion}") for row in screen.lines)
+        assert screen.text.count("#2 at table") >= 2 and " out " not in screen.text
+
+
+async def test_the_name_picker_stays_fresh_and_says_why_it_opens_again(monkeypatch):
+    monkeypatch.setattr(visit, "NAMES_SECONDS", 0.01)
+    async with running_host(schedule=Schedule(), turn_time=30) as host:
+
+        async def expect(name):
+            await asyncio.to_thread(call_host, GameFile.of(host.reports[0]["game"]), "expect", name)
+
+        await expect("Ann Lee"), await expect("Bo")
+        picking = visit_to(host.target(), "Max")
+        async with terminal(lambda shell: stay(shell, picking)) as screen:
+            await screen.shows("Pick your name")
+            await expect("Zoë")
+            await screen.shows("Zoë")
+            async with joined(host.target(), "Bo"):
+                await screen.shows("taken")
+                await screen.press("2")
+                await screen.shows("Bo has been checked in meanwhile")
+                await screen.click("enter as Max")
+                await screen.shows("You are checked in")
+                assert picking.situation.me.name == "Max"

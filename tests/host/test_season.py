@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.capture import FORMATS
 from unoflip_host.rooms.tournament.season import event_points
-from unoflip_host.storage.roster_file import read_roster
+from unoflip_host.storage.signups.sheet import Sheet
 from unoflip_net.cli import run
 
 
@@ -32,6 +32,15 @@ def season(capsys):
         ]
 
     return rank
+
+
+def test_equal_totals_are_equal_however_their_events_round(exported, season):
+    # Ann has 66.67 + 6.67, and Bo has 33.33 + 40.
+    others = [f"P{number}" for number in range(13)]
+    exported(1, "Ann", "Bo"), exported(2, *others, "Ann")
+    folder = exported(3, *others[:2], "Bo", others[2]).parent
+    points = {name: points for name, points, *_ in season(folder)}
+    assert points["Ann"] == points["Bo"] == 73 and type(points["Ann"]) is int
 
 
 @pytest.mark.parametrize("size", [2, 5, 14, 64])
@@ -87,7 +96,7 @@ def test_a_version_1_export_counts_and_its_bots_are_known_by_name(season):
 def test_the_csv_is_next_weeks_roster(exported, season, tmp_path):
     names = ["=1+1", "Lee, Ann", "Zoë;-)", "Total", "Name"]
     season(exported(1, *names), "--csv", tmp_path / "season.csv")
-    assert [(s.seed, s.name) for s in read_roster(tmp_path / "season.csv", None, print)] == [
+    assert [(s.seed, s.name) for s in Sheet(tmp_path / "season.csv", None, print).signups()] == [
         *enumerate(names, 1)
     ]
 

@@ -60,7 +60,7 @@ def _seconds(text: str) -> float:
     return seconds
 
 
-def _duration(text: str) -> float:
+def parse_duration(text: str) -> float:
     found = re.fullmatch(r"\+?(\d*\.?\d+) *(m|min|s|h|)", text.strip().lower())
     seconds = float(found[1]) * SECONDS_IN_UNIT[found[2]] if found else 0
     if not 0 < seconds <= SECONDS_IN_A_DAY:
@@ -84,7 +84,7 @@ def _address(text: str) -> str:
 
 
 SECONDS = Checked("seconds", _seconds)
-DURATION = Checked("minutes", _duration)
+DURATION = Checked("minutes", parse_duration)
 ENCODING = Checked("encoding", _encoding)
 NAME = Checked("name", checked_name)
 TITLE = Checked("title", lambda text: checked(text, "title", MAX_TITLE))

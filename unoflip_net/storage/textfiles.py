@@ -54,7 +54,7 @@ def is_there(path: Path) -> bool:
     return os.path.exists(path)  # noqa: PTH110
 
 
-def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES, encoding: str | None = None) -> str:
+def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
@@ -65,6 +65,15 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES, encoding: str | None
             f"Can't read {path}: it is too large to be the right file"
             f" (the limit is {most_bytes // 1024:,} KiB)."
         )
+    return data
+
+
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES, encoding: str | None = None) -> str:
+    return text_of(path, read_bytes(path, most_bytes), encoding)
+
+
+def text_of(path: Path, data: bytes, encoding: str | None) -> str:
+    """The text in a file's bytes. Raises UnoflipError."""
     try:
         return decode_text(data) if encoding is None else _tidied(data.decode(encoding))
     except UnicodeError:

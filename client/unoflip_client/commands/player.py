@@ -178,7 +178,7 @@ def _play(
 ) -> int:
     profile = own_profile(plain=flags["plain"], ascii=flags["ascii"])
     plan = Plan(start, _applicant(flags, profile), hosting or Hosting(), query)
-    if has_person() and not plan.applicant.named:
+    if has_person() and not (plan.applicant.named or plan.applicant.watch):
         plan.ask_name = not has_saved_name(paths.home())
     if has_terminal() and not profile.settings.plain:
         from unoflip_client.screens.app import run_screens

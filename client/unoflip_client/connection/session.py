@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import count
 
@@ -26,7 +27,7 @@ from unoflip_client.model.room.following import Following
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol import limits
 from unoflip_protocol.features import SUCCESSION
-from unoflip_protocol.messages.requests import Close, Leave, Ping, Request
+from unoflip_protocol.messages.requests import Close, Hello, Leave, Ping, Request
 from unoflip_protocol.messages.updates import (
     Bye,
     Handover,
@@ -37,7 +38,7 @@ from unoflip_protocol.messages.updates import (
     TableUpdate,
     Welcome,
 )
-from unoflip_protocol.network.dialing import Call, Unreachable, WrongCertificate
+from unoflip_protocol.network.dialing import Call, Unreachable, WrongCertificate, ask
 from unoflip_protocol.wire.framing import ProtocolError
 from unoflip_protocol.wire.link import Link
 from unoflip_protocol.wire.vetting import vet
@@ -150,6 +151,21 @@ class Session:
         if self._status == "connected" and self._link:
             self.send(goodbye)
             await asyncio.wait([self._link.closed], timeout=FAREWELL_SECONDS)
+
+    async def free_names(self) -> list[str] | None:
+        """Ask which names of the sign-up list are free now. None if the host doesn't say."""
+        applicant = self.applicant
+        hello = Hello(limits.VERSION, pin=applicant.pin, guest=applicant.guest, only_roster=True)
+        with suppress(UnoflipError):
+            call = await self.target.dial(applicant.bind)
+            try:
+                answer = await ask(call.link, hello)
+            finally:
+                call.link.abort()
+            if isinstance(answer, Bye) and answer.reason == "roster":
+                vet(answer)
+                return answer.names
+        return None
 
     def forget_seat(self) -> None:
         """Forget the seat's ticket, but only if the host has confirmed that the player left."""

@@ -66,6 +66,8 @@ def _table_line(table: TableSummary, names: dict[int, str], scoring: Scoring) ->
         line = f"  Table {table.number}, finished: {seats}."
     else:
         line = f"  Table {table.number}, finished, best first: {seats}."
+    if table.time_ran_out:
+        line += " Time ran out."
     if table.advancing:
         line += f" Through: {listed(names[member] for member in table.advancing)}."
     return line

@@ -69,7 +69,7 @@ async def _ask(console: Console, question: Question) -> str | None:
     if not question.choices:
         return await console.ask(question.text)
     shown = list(question.choices)
-    *named, other = shown  # the last choice is for whoever is none of the others
+    other = shown[-1]  # the last choice is for whoever is none of the others
     console.say(question.text)
     while True:
         if len(shown) > LONGEST_LIST:
@@ -77,13 +77,14 @@ async def _ask(console: Console, question: Question) -> str | None:
             shown = [other]
         console.say(*(f"  {number}: {choice}" for number, choice in enumerate(shown, start=1)))
         line = await console.ask(f"{question.heading} Type a number, part of a name, or quit.")
-        answers = {name_key(choice): choice for choice in question.choices}
+        *named, _ = question.current_choices
+        answers = {name_key(choice): choice for choice in [*named, other]}
         answers |= {str(number): choice for number, choice in enumerate(shown, start=1)}
         if line is not None and name_key(line) in answers:
             return answers[name_key(line)]
         if line is None or name_key(line) == "quit":
             return None
-        if found := matching(named, line):
+        if found := [name for name in matching(named, line) if not question.is_gone(name)]:
             shown = [*found, other]
         else:
             console.say("No name has that in it.")

@@ -77,25 +77,32 @@ async def _ask(shell: Shell, router: Router, question: entry.Question) -> str | 
     """Put one of the entry's questions to the player. None means that they gave up."""
     answer: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
     heading, text, choices = question.heading, question.text, question.choices
-    items = [
-        Item(choice, partial(answer.set_result, choice), str(number))
-        for number, choice in enumerate(choices, 1)
-    ]
+    numbers = {choice: str(number) for number, choice in enumerate(choices, 1)}
+    if question.free_names:
+        question.free_names.on_change = shell.redraw
+
+    def item(choice: str, key: str = "") -> Item:
+        """A name that has gone keeps its place, so that nothing moves under the cursor."""
+        value = "taken" if question.is_gone(choice) else ""
+        return Item(choice, partial(answer.set_result, choice), key, value)
+
+    def numbered() -> list[Item]:
+        return [item(choice, numbers.get(choice, "")) for choice in question.current_choices]
 
     def typed(line: str) -> None:
         answer.set_result(line if question.may_be_blank else checked(line, "PIN", MAX_PIN))
 
     def fitting(text: str) -> list[Item]:
         """The choices that fit a search. The last is for everybody else, so it always stays."""
-        found = [*matching(choices[:-1], text), choices[-1]]
-        return [Item(choice, partial(answer.set_result, choice)) for choice in found]
+        *names, other = question.current_choices
+        return [item(choice) for choice in [*matching(names, text), other]]
 
     give_up = partial(answer.set_result, None)
     shell.show(Waiting("", shell.exit))
-    if len(items) > LONGEST_MENU:
+    if len(choices) > LONGEST_MENU:
         shell.open(Finder(shell, heading, text, fitting, give_up))
-    elif items:
-        shell.open(Menu(shell, heading, items, text, give_up))
+    elif choices:
+        shell.open(Menu(shell, heading, numbered, text, give_up))
     else:
         shell.open(Question(shell, heading, text, Field(MAX_PIN), typed, give_up))
     given = await answer

@@ -10,8 +10,10 @@ import msgspec
 
 from unoflip_host.commands.running import subcommand_for
 from unoflip_host.commands.status import status_lines, status_of
-from unoflip_host.model.schema import MAX_STAGES, SavedGame, SavedRoom
-from unoflip_host.runtime.contact import call_host, change_saved
+from unoflip_host.model.schema import SavedGame, SavedRoom
+from unoflip_host.rooms.admin import ONLY_LOOKING
+from unoflip_host.rooms.tournament.organising import desk
+from unoflip_host.runtime.contact import call_host, change_saved, look_at_saved
 from unoflip_host.runtime.hosting import open_room
 from unoflip_host.storage.backups import write_backup
 from unoflip_host.storage.export import changes_of, results_of, write_export
@@ -27,11 +29,12 @@ from unoflip_net.commands.flags import DURATION, NAME, NEWEST, Checked, Command,
 from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import checked, clean, name_key
-from unoflip_protocol.limits import MAX_CHAT
+from unoflip_protocol.limits import MAX_CHAT, MAX_PENALTY, MAX_REASON, MAX_STAGES
 from unoflip_protocol.messages.updates import RoomUpdate
 
 MAX_CORRECTION_LENGTH = 500  # characters, which is enough for a whole table
 TEXT = Checked("text", lambda text: checked(text, "name", MAX_CHAT))
+REASON = Checked("text", lambda text: checked(text, "reason", MAX_REASON))
 
 
 def _remember(ctx: click.Context, param: click.Parameter, value: object) -> None:
@@ -60,20 +63,24 @@ def admin() -> None:
     """Control a tournament or a headless table from its own machine."""
 
 
-def _command(name: str, **settings: bool) -> Callable[[Command], click.Command]:
+def _command(
+    name: str, *, hidden: bool = False, **settings: bool
+) -> Callable[[Command], click.Command]:
     """A decorator that makes a function a subcommand of `admin`, with the shared flags."""
 
     def register(function: Command) -> click.Command:
-        return admin.command(name, context_settings=settings)(shared_flags(function))
+        return admin.command(name, hidden=hidden, context_settings=settings)(shared_flags(function))
 
     return register
 
 
 @_command("status")
 def status() -> None:
-    """Show the entrants, the tables and the standings."""
-    file = _running_game()
-    room = msgspec.convert(call_host(file, "status").data, RoomUpdate)
+    """Show the entrants, the tables and the standings, also once a tournament is over."""
+    finished = None if _running_games() else _finished_tournament()
+    file = finished or _running_game()
+    reply = look_at_saved(file, "status") if finished else call_host(file, "status")
+    room = msgspec.convert(reply.data, RoomUpdate)
     facts = status_of(file.id, room)
     _print(facts, "\n".join(status_lines(facts, scoring_of(room.rules))))
 
@@ -130,22 +137,31 @@ def correct(stage: int, table: int, entries: tuple[str, ...]) -> None:
 # Without this setting, -20 would be refused as an unknown flag rather than as a number too low.
 @_command("penalty", ignore_unknown_options=True)
 @click.argument("name", nargs=-1, required=True)
-@click.argument("points", type=click.IntRange(1, 10**6))
-def penalty(name: tuple[str, ...], points: int) -> None:
+@click.argument("points", type=click.IntRange(1, MAX_PENALTY))
+@click.option("--reason", type=REASON, help="Why. Every screen is told, and the log keeps it.")
+def penalty(name: tuple[str, ...], points: int, reason: str | None) -> None:
     """Take points off somebody's total."""
-    _change("penalty", _joined(name), points)
+    reasons = [reason] if reason else []
+    _change("penalty", _joined(name), points, *reasons)
+
+
+@_command("expect")
+@click.argument("name", nargs=-1, required=True)
+def expect(name: tuple[str, ...]) -> None:
+    """Add a name to the sign-up list."""
+    _change("expect", _joined(name))
 
 
 @_command("readmit")
 @click.argument("name", nargs=-1, required=True)
 def readmit(name: tuple[str, ...]) -> None:
-    """Take a dropped entrant back, with their points."""
+    """Take a dropped entrant back, with their points, or let a knockout's loser through."""
     _change("readmit", _joined(name))
 
 
 @_command("undo")
 def undo() -> None:
-    """Undo the last rename, correction, penalty or readmission."""
+    """Undo the last rename, correction, penalty, readmission or sign-up."""
     _change("undo")
 
 
@@ -175,9 +191,15 @@ def stages(number: int) -> None:
     _change("stages", number)
 
 
+@_command("redraw")
+def redraw() -> None:
+    """Seat this stage again, after a correction, if none of its rounds has ended."""
+    _change("redraw")
+
+
 @_command("finish")
 def finish() -> None:
-    """End the tournament now, with every hand scored as it stands."""
+    """End the tournament now, as if every table's time had run out."""
     _change("finish")
 
 
@@ -224,6 +246,30 @@ def backup(path: Path) -> None:
     command = subcommand_for(game.room.config)
     message = f"Wrote {path}. Keep it private; `unoflip {command} --resume FILE` continues it."
     _print({"message": message, "game": file.id, "file": str(path)}, message)
+
+
+@_command("ask", hidden=True)
+@click.argument("command")
+@click.argument("words", nargs=-1)
+def ask(command: str, words: tuple[str, ...]) -> None:
+    """For `unoflip desk`: give any command to a tournament, or to its file if it has no host."""
+    if _running_games():
+        reply = call_host(_running_game(), command, words=words)
+    elif command in ONLY_LOOKING:
+        reply = look_at_saved(_saved_game(_is_tournament)[0], command, words)
+    elif command in desk.COMMANDS:
+        reply = change_saved(_saved_game(_is_tournament)[0], command, words)
+    else:
+        raise UnoflipError("That needs the host, which isn't running.")
+    print(json.dumps(msgspec.to_builtins(reply)))
+
+
+def _finished_tournament() -> GameFile | None:
+    """The newest game that fits --game, if it is a tournament that is over."""
+    for file, game in saved_games(_flag("game") or NEWEST):
+        if isinstance(game, SavedGame) and not game.room.config.solo:
+            return file if game.room.finished and game.room.config.schedule else None
+    return None
 
 
 def _saved_game(*preferred: Callable[[GameFile, SavedRoom], bool]) -> tuple[GameFile, SavedGame]:

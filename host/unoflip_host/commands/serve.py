@@ -34,6 +34,7 @@ from unoflip_net.storage.database import explained
 from unoflip_net.storage.textfiles import redirect
 from unoflip_protocol.limits import MAX_UPDATE_BYTES
 from unoflip_protocol.messages.courses import Course
+from unoflip_protocol.network.admin_calls import read_contact
 from unoflip_protocol.network.interfaces import LOOPBACK
 
 TURN_SECONDS = 60
@@ -115,7 +116,8 @@ def _point_to_running_host(file: GameFile) -> None:
     if not file.load().room.hosted:
         raise AlreadyRunning(file.id)
     founder_pass = call_host(file, "owner").data
-    print(json.dumps(listening_event(file, file.read_contact(), founder_pass)))
+    contact = read_contact(file.path.parent, file.id)
+    print(json.dumps(listening_event(file, contact, founder_pass)))
 
 
 def _tell_launcher(file: GameFile, event: dict[str, Any]) -> None:

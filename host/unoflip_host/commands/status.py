@@ -3,8 +3,9 @@
 from typing import Any
 
 from unoflip_net.engine.scoring import Scoring
+from unoflip_net.text import counted, minutes_and_seconds
 from unoflip_protocol.messages.guests import page_address, ssh_command
-from unoflip_protocol.messages.standings import in_columns, rows
+from unoflip_protocol.messages.standings import in_columns, rows, tie_break_notes
 from unoflip_protocol.messages.updates import RoomUpdate
 
 # The words for each cause of a pause.
@@ -15,6 +16,7 @@ def status_of(game: str, room: RoomUpdate) -> dict[str, Any]:
     """The status as --json prints it."""
     names = {member.id: member.name for member in room.members}
     progress = room.progress
+    notes = tie_break_notes(progress.tie_breaks if progress else [])
     return {
         "game": game,
         "title": room.title,
@@ -25,6 +27,8 @@ def status_of(game: str, room: RoomUpdate) -> dict[str, Any]:
         "web_port": room.web_port,
         "headline": progress.headline if progress else None,
         "stage": progress.stage if progress else None,
+        "stages": progress.stages if progress else None,
+        "seconds_left": progress.seconds_left if progress else None,
         "members": [
             {"name": m.name, "role": m.role, "connected": m.connected, "bot": m.bot}
             for m in room.members
@@ -39,21 +43,26 @@ def status_of(game: str, room: RoomUpdate) -> dict[str, Any]:
                 "done": table.done,
                 "players": [names[member] for member in table.members],
                 "scores": table.scores,
+                "absent": [names[member] for member in table.absent],
+                "time_ran_out": table.time_ran_out,
             }
             for table in (progress.tables if progress else [])
         ],
-        "standings": rows(room.standings),
+        "standings": [
+            row | {"tie_break": notes.get(standing.member, "")}
+            for standing, row in zip(room.standings, rows(room.standings), strict=True)
+        ],
     }
 
 
 def status_lines(facts: dict[str, Any], scoring: Scoring) -> list[str]:
     """The facts of `status_of`, for a person."""
     lines = _heading(facts)
-    lines += ["", f"{len(facts['members'])} here", *map(_member_line, facts["members"])]
-    if expected := facts["expected"]:
-        lines += ["", f"{len(expected)} expected", *(f"  {name}" for name in expected)]
+    if facts["phase"] != "over":
+        lines += _people_lines(facts)
     if facts["tables"]:
-        lines += ["", "Tables", *(_table_line(table, scoring) for table in facts["tables"])]
+        away = {member["name"] for member in facts["members"] if not member["connected"]}
+        lines += ["", "Tables", *(_table_line(table, away, scoring) for table in facts["tables"])]
     if facts["standings"]:
         lines += ["", "Standings", *_standings_lines(facts, scoring)]
     return lines
@@ -66,6 +75,9 @@ def _heading(facts: dict[str, Any]) -> list[str]:
     lines = [f"{facts['title']} ({facts['game']}): {', '.join(state)}"]
     if facts["headline"]:
         lines.append(facts["headline"])
+    if facts["seconds_left"] is not None:
+        what = "break" if facts["phase"] == "break" else "stage"
+        lines.append(f"{minutes_and_seconds(facts['seconds_left'])} left of this {what}")
     if facts["addresses"]:
         address = facts["addresses"][0]
         lines.append(f"To play: unoflip join {address}")
@@ -80,6 +92,20 @@ def _heading(facts: dict[str, Any]) -> list[str]:
     return lines
 
 
+def _people_lines(facts: dict[str, Any]) -> list[str]:
+    players = [member for member in facts["members"] if member["role"] != "spectator"]
+    here = [player for player in players if player["connected"]]
+    counts = [f"{len(here)} here"]
+    if len(players) > len(here):
+        counts.append(f"{len(players) - len(here)} not connected")
+    if spectators := len(facts["members"]) - len(players):
+        counts.append(counted(spectators, "spectator"))
+    lines = ["", ", ".join(counts), *map(_member_line, players)]
+    if expected := facts["expected"]:
+        lines += ["", f"{len(expected)} expected", *(f"  {name}" for name in expected)]
+    return lines
+
+
 def _member_line(member: dict[str, Any]) -> str:
     notes = [member["role"]]
     if member["bot"]:
@@ -89,11 +115,18 @@ def _member_line(member: dict[str, Any]) -> str:
     return f"  {member['name']} ({', '.join(notes)})"
 
 
-def _table_line(table: dict[str, Any], scoring: Scoring) -> str:
+def _table_line(table: dict[str, Any], away: set[str], scoring: Scoring) -> str:
     state = "done" if table["done"] else f"round {table['round']}"
-    players = table["players"]
-    if scoring.keeps_totals:
-        players = [f"{name} {score}" for name, score in zip(players, table["scores"], strict=True)]
+    if table["time_ran_out"]:
+        state += ", time ran out"
+    players = []
+    for name, score in zip(table["players"], table["scores"], strict=True):
+        words = f"{name} {score}" if scoring.keeps_totals else name
+        if name in table["absent"]:
+            words = f"{name} absent"
+        elif name in away and not table["done"]:
+            words += " (not connected)"
+        players.append(words)
     return f"  {table['table']}, {state}: {', '.join(players)}"
 
 

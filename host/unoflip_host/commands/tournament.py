@@ -16,33 +16,54 @@ from unoflip_host.commands.running import (
     plan_launch,
     reporting,
 )
+from unoflip_host.commands.signups import read_signups
 from unoflip_host.model.refusal import Refusal
-from unoflip_host.model.schema import MAX_STAGES, Config, SavedRoom, Schedule, Signup
+from unoflip_host.model.schema import Config, SavedRoom, Schedule, Signup
 from unoflip_host.rooms.room import Room
-from unoflip_host.rooms.tournament.board import longest_time
-from unoflip_host.rooms.tournament.desk import Desk
+from unoflip_host.rooms.tournament import board
 from unoflip_host.rooms.tournament.event import Tournament
+from unoflip_host.rooms.tournament.organising.desk import Desk
 from unoflip_host.runtime.hosting import run_host
-from unoflip_host.storage.roster_file import read_roster
 from unoflip_net.commands.flags import (
     DURATION,
     ENCODING,
+    Checked,
     guest_flags,
     hosting_flags,
+    parse_duration,
     rule_flags,
     was_typed,
 )
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from unoflip_net.text import counted
-from unoflip_protocol.limits import MAX_ENTRANTS
+from unoflip_protocol.limits import MAX_ENTRANTS, MAX_STAGES
 
 TURN_SECONDS = 30
 # The flags that shape an event, in the order in which a resumed one takes them.
-PLAN_FLAGS = ("format", "table_size", "advance", "stages", "final", "stage_time", "entrants")
+PLAN_FLAGS = (
+    "format",
+    "table_size",
+    "advance",
+    "stages",
+    "final",
+    "stage_time",
+    "break_time",
+    "entrants",
+)
 # The flags that belong to one format.
 ONLY_FOR = {"stages": "swiss", "final": "swiss", "advance": "knockout"}
 
 log = logging.getLogger(__name__)
+
+
+def _break_time(text: str) -> float | str:
+    if text.lower() == "wait":
+        return "wait"
+    if text in ("0", "0s"):
+        return 0
+    try:
+        return parse_duration(text)
+    except ValueError:
+        raise ValueError("Give minutes, a time such as 90s, or the word wait.") from None
 
 
 @click.command(context_settings={"show_default": True})
@@ -78,11 +99,28 @@ log = logging.getLogger(__name__)
     help="How long a stage may last, in minutes or with a unit, as in 90s or 1h.",
 )
 @click.option(
+    "--break",
+    "break_time",
+    type=Checked("time", _break_time),
+    help="The break between stages, in minutes or as in 90s. With wait, each later stage waits for"
+    " admin start.  [default: 20s]",
+)
+@click.option(
     "--entrants",
     type=click.IntRange(MIN_PLAYERS, MAX_ENTRANTS),
     help="Start when this many have checked in, bots included.",
 )
-@click.option("--roster", type=click.Path(path_type=Path), help="A sign-up list, as CSV or text.")
+@click.option(
+    "--roster", type=click.Path(path_type=Path), help="A sign-up list, as .xlsx, .ods, CSV or text."
+)
+@click.option(
+    "--name-column",
+    "name_columns",
+    metavar="HEADING",
+    multiple=True,
+    help="The list's column of names: its heading, or its number from 1. Give it twice for a first"
+    " and a last name.",
+)
 @click.option(
     "--encoding", type=ENCODING, help="The sign-up list's encoding, if its names look garbled."
 )
@@ -102,9 +140,7 @@ def tournament(**flags: Any) -> None:
     _check_flags(flags)
     signups = []
     if flags["roster"]:
-        signups = read_roster(
-            flags["roster"], flags["encoding"], warn=partial(click.echo, err=True)
-        )
+        signups = read_signups(flags["roster"], flags["encoding"], flags["name_columns"])
     schedule = Schedule(**{field.name: flags[field.name] for field in structs.fields(Schedule)})
     config = Config(
         title=flags["title"] or "UNO Flip tournament",
@@ -120,8 +156,8 @@ def tournament(**flags: Any) -> None:
     tips = []
     if config.start_at or schedule.format == "swiss":
         # Only a knockout's length depends on the number of entrants.
-        stages, minutes = longest_time(config.start_at or MIN_PLAYERS, schedule)
-        tips.append(f"The plan: {counted(stages, 'stage')}, {counted(minutes, 'minute')} at most")
+        tips.append(f"The plan: {board.length(config.start_at or MIN_PLAYERS, schedule)}")
+    tips.append("To run the evening from one screen, open another window and run: unoflip desk")
     if not config.start_at:
         tips.append("When everybody has checked in, run: unoflip admin start")
     typed = {key: flags[key] for key in PLAN_FLAGS if was_typed(key)}
@@ -146,6 +182,7 @@ def _prepare(typed: dict[str, Any], signups: list[Signup], event: Room) -> list[
                 _set_in_schedule(event.saved, event.desk, flag, value)
         except Refusal as refusal:
             warnings.append(not_applied(flag, str(refusal)))
+    event.set_break_clock()
     return warnings
 
 
@@ -168,7 +205,7 @@ def _set_in_schedule(room: SavedRoom, desk: Desk, flag: str, value: Any) -> None
     if flag in ("stages", "final"):
         desk.change_stages(wanted.stages, wanted.final)
         return
-    if flag != "stage_time":
+    if flag not in ("stage_time", "break_time"):
         _require_lobby(room)
     if wanted.advance >= wanted.table_size:
         raise Refusal("not_now", "Nobody would be knocked out.")
@@ -185,8 +222,6 @@ def _log_names(signups: list[Signup]) -> None:
         f"{signup.name} (seed {signup.seed})" if signup.seed else signup.name for signup in signups
     )
     log.info("The sign-up list has %d: %s", len(signups), names)
-    if not names.isascii():
-        log.info("If those names look garbled, name the file's encoding with --encoding")
 
 
 def _check_flags(flags: dict[str, Any]) -> None:
@@ -201,5 +236,9 @@ def _check_flags(flags: dict[str, Any]) -> None:
         raise click.UsageError("--bots count among --entrants, so there can't be more of them.")
     if flags["encoding"] and not flags["roster"]:
         raise click.UsageError("--encoding only goes with --roster.")
+    if flags["name_columns"] and not flags["roster"]:
+        raise click.UsageError("--name-column only goes with --roster.")
+    if len(flags["name_columns"]) > 2:
+        raise click.UsageError("Give --name-column once, or twice for a first and a last name.")
     if not flags["turn_time"]:
         raise click.UsageError("A tournament needs a turn clock: give --turn-time above 0.")

@@ -20,8 +20,6 @@ from unoflip_protocol.messages.updates import (
     TableState,
 )
 
-MAX_STAGES = 50
-
 
 class Schedule(Struct, kw_only=True):
     """The shape of a tournament."""
@@ -32,6 +30,8 @@ class Schedule(Struct, kw_only=True):
     advance: int = 1  # knockout: how many go on from each table
     table_size: int = 4
     stage_time: float = 1200  # seconds
+    # Seconds between two stages, or "wait" for the organiser's word. None is the usual break.
+    break_time: float | Literal["wait"] | None = None
 
     def is_extra_final(self, stage: int) -> bool:
         """Whether this stage is a swiss event's final, which gives places but no points."""
@@ -176,6 +176,7 @@ class SavedTable(Struct, kw_only=True):
     departed: list[Standing] = []  # those who were taken out of the match, latest first
     sheet: list[SheetLine] = []
     highlights: list[Highlight] = []
+    time_ran_out: bool = False
 
 
 class SavedMove(Struct, omit_defaults=True, gc=False):
@@ -194,6 +195,7 @@ class Result(Struct, kw_only=True):
     number: int  # the table's, or 0 for a bye
     rounds: int
     placings: list[Standing]  # best first
+    time_ran_out: bool = False  # before its last round was over
 
 
 class SavedRound(Struct, kw_only=True):
@@ -215,6 +217,7 @@ class Signup(Struct, kw_only=True):
     seed: int | None = None
     listed_as: str = ""  # the name on the sheet, even if the organiser has changed it since
     struck: bool = False  # taken off the list
+    added: bool = False  # by the organiser, so it stays when a sheet without it is read
 
 
 class Earlier(Struct, kw_only=True, omit_defaults=True):
@@ -225,6 +228,7 @@ class Earlier(Struct, kw_only=True, omit_defaults=True):
     signup: Signup | None = None
     penalty: int | None = None
     dropped: bool | None = None  # before a readmission: True if dropped, False if knocked out
+    let_through: int | None = None  # before a loser was let through, who was not yet out
     result: Result | None = None
 
 
@@ -257,3 +261,9 @@ class SavedGame(Struct):
         """The latest time that was saved. A move is saved without the room, so it may be later."""
         last_moves = [moves[-1].at for moves in self.moves.values() if moves]
         return max([self.room.clock, *last_moves])
+
+
+def corrected_results(changes: list[Change]) -> set[int]:
+    """The ids of the results whose correction stands."""
+    standing = (change.earlier for change in changes if not change.undone)
+    return {earlier.result.id for earlier in standing if earlier and earlier.result}

@@ -10,13 +10,16 @@ from unoflip_host.model.refusal import Refusal
 from unoflip_host.rooms.names import named
 from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.single.single_table import SingleTable
-from unoflip_host.rooms.tournament import desk
 from unoflip_host.rooms.tournament.event import Tournament
+from unoflip_host.rooms.tournament.organising import desk
+from unoflip_host.rooms.tournament.overview import overview_of, tables_of
 from unoflip_net.text import checked
 from unoflip_protocol.limits import MAX_CHAT
+from unoflip_protocol.messages.overview import StageTables
 from unoflip_protocol.messages.updates import AdminReply, Bye, Said
 
-ALLOWED_WHILE_MOVING = ("status", "stop", "make-way")
+ONLY_LOOKING = ("status", "overview", "stage-tables")
+ALLOWED_WHILE_MOVING = (*ONLY_LOOKING, "stop", "make-way")
 
 log = logging.getLogger(__name__)
 
@@ -25,13 +28,20 @@ def run_admin(room: Room, command: str, argument: str, words: Sequence[str] = ()
     """Carry out one command, which takes one `argument` or several `words`. Raises Refusal."""
     if command not in ALLOWED_WHILE_MOVING:
         room.pausing.refuse_while_moving()
+    words = words or ([argument] if argument else [])
+    argument = " ".join(words)
     if isinstance(room, Tournament) and command in desk.COMMANDS:
-        if argument and not words:
-            words = [argument]
         return room.desk.run(command, words)
     match command:
         case "status":
             return AdminReply(True, "", msgspec.to_builtins(room.update()))
+        case "overview" if isinstance(room, Tournament):
+            return AdminReply(True, "", msgspec.to_builtins(overview_of(room)))
+        case "stage-tables" if isinstance(room, Tournament):
+            tables = StageTables(tables_of(room, int(argument)))
+            return AdminReply(True, "", msgspec.to_builtins(tables))
+        case "overview":
+            raise Refusal("not_now", "The desk is for a tournament: run one table with `admin`.")
         case "start":
             room.start()
             return AdminReply(True, "Started.")

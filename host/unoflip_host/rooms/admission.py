@@ -96,7 +96,7 @@ class Admission:
             return self._by_code(hello.code, address, now)
         if hello.guest and not hello.watch and (member := self._by_key(hello.guest, hello.name)):
             return member
-        self._check_pin(hello.pin, address, now)
+        self.check_pin(hello.pin, address, now)
         return None
 
     def credentials(
@@ -167,7 +167,7 @@ class Admission:
             return own
         if hello.code is not None:
             return self._by_code(hello.code, address, now)
-        self._check_pin(hello.pin, address, now)  # before any names are told
+        self.check_pin(hello.pin, address, now)  # before any names are told
         if hello.name:
             return None
         # A browser keeps each host's keys apart, so after a takeover no phone has its key.
@@ -244,7 +244,7 @@ class Admission:
             return False
         return code_hash == digest(arrival_code(token_hash))
 
-    def _check_pin(self, given: str | None, address: str, now: float) -> None:
+    def check_pin(self, given: str | None, address: str, now: float) -> None:
         pin = self._room.config.pin
         if not pin:
             return

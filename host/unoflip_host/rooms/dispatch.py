@@ -123,6 +123,12 @@ class Dispatcher:
         room = self.room
         if hello.guest:
             self._accept_guest(peer, hello.guest, has_token=hello.token is not None)
+        if hello.only_roster:
+            room.admission.check_pin(hello.pin, peer.address, room.clock.real)
+            progress = room.progress()
+            raise Refusal(
+                "roster", "These names are free.", names=progress.expected if progress else []
+            )
         hello.token = room.admission.known_token(hello)
         member = room.admission.identify(hello, peer.address, room.clock.real)
         is_new = member is None or member.saved.token_hash is None

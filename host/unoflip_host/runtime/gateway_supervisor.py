@@ -14,7 +14,6 @@ from unoflip_host.model.context import Context
 from unoflip_host.rooms.membership import Membership
 from unoflip_host.runtime.ports import ANY_PORT, listen
 from unoflip_host.runtime.server import Server
-from unoflip_host.storage.game_files import Contact
 from unoflip_net.errors import UnoflipError
 from unoflip_net.processes import UNOFLIP, detached
 from unoflip_protocol.messages.guests import (
@@ -26,6 +25,7 @@ from unoflip_protocol.messages.guests import (
     page_address,
     ssh_command,
 )
+from unoflip_protocol.network.admin_calls import Contact
 
 POLL_SECONDS = 0.5
 START_SECONDS = 5  # a gateway that ends sooner than this has failed to start

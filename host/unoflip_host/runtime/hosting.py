@@ -27,7 +27,7 @@ from unoflip_host.runtime.rivals import watch_for_rivals
 from unoflip_host.runtime.server import Server
 from unoflip_host.runtime.tls_buffer import shrink_read_buffers
 from unoflip_host.runtime.wakefulness import stay_awake_while
-from unoflip_host.storage.game_files import Contact, GameFile
+from unoflip_host.storage.game_files import GameFile
 from unoflip_host.storage.store import Store
 from unoflip_net.bots import DEFAULT_LEVEL
 from unoflip_net.errors import UnoflipError
@@ -38,6 +38,7 @@ from unoflip_net.storage.database import failure
 from unoflip_net.storage.textfiles import is_there
 from unoflip_protocol import limits
 from unoflip_protocol.messages.guests import ROUTES
+from unoflip_protocol.network.admin_calls import Contact
 from unoflip_protocol.network.certificate import server_context
 from unoflip_protocol.wire.framing import encode, update_reader
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import structs
 
-from unoflip_host.model.schema import Result, SavedGame, SavedMember
+from unoflip_host.model.schema import Result, SavedGame, SavedMember, corrected_results
 from unoflip_host.rooms.tournament.ranking import Ranking, points
 from unoflip_host.storage.results_page import results_page
 from unoflip_net.errors import UnoflipError
@@ -21,6 +21,7 @@ from unoflip_protocol.messages.standings import rows, tie_break_notes
 STANDING_COLUMNS = ("place", "name", "score")
 EVENT_COLUMNS = ("opponents", "wins", "tables", "byes", "card_score", "status", "penalty", "bot")
 TABLE_COLUMNS = ("stage", "table", "rounds", "place", "name", "score", "points", "absent", "final")
+TABLE_MARKS = ("time_ran_out", "corrected")
 # The endings of the files' names.
 STANDINGS_FILE = "-standings.csv"
 TABLES_FILE = "-tables.csv"
@@ -32,6 +33,11 @@ def results_of(game: SavedGame) -> dict[str, Any]:
     schedule = room.config.schedule
     tables_in_stage = Counter(result.stage for result in game.results)
     tables_in_stage[room.stage] += len(game.tables)
+    corrected = corrected_results(game.changes)
+    tables = [
+        _table(game, result, tables_in_stage[result.stage]) | {"corrected": result.id in corrected}
+        for result in game.results
+    ]
     return {
         "game": room.game,
         "title": room.config.title,
@@ -40,7 +46,7 @@ def results_of(game: SavedGame) -> dict[str, Any]:
         "rules": structs.asdict(room.config.rules),
         "schedule": structs.asdict(schedule) if schedule else None,
         "standings": _ranking(game) if schedule else _last_match(game),
-        "tables": [_table(game, result, tables_in_stage[result.stage]) for result in game.results],
+        "tables": tables,
         "changes": changes_of(game),
     }
 
@@ -68,7 +74,7 @@ def standings_sheet(results: dict[str, Any]) -> list[list[object]]:
 
 def tables_sheet(results: dict[str, Any]) -> list[list[object]]:
     flat = (table | row for table in results["tables"] for row in table["standings"])
-    return _sheet(TABLE_COLUMNS, flat)
+    return _sheet(TABLE_COLUMNS + TABLE_MARKS, flat)
 
 
 def write_export(folder: Path, game: SavedGame, results: dict[str, Any]) -> list[Path]:
@@ -152,6 +158,7 @@ def _table(game: SavedGame, result: Result, tables_in_stage: int) -> dict[str, A
         "table": result.number or None,  # a bye has none
         "rounds": result.rounds,
         "final": is_extra_final or (is_knockout and tables_in_stage == 1),
+        "time_ran_out": result.time_ran_out,
         "standings": [
             {
                 "place": placing.place,

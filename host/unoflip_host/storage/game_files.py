@@ -8,7 +8,6 @@ from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
-from msgspec import Struct
 
 from unoflip_host.model.schema import SavedGame, SavedRoom
 from unoflip_host.storage.store import Store, refuse_if_contradictory
@@ -17,8 +16,9 @@ from unoflip_net.errors import UnoflipError
 from unoflip_net.storage import paths
 from unoflip_net.storage.database import explained
 from unoflip_net.storage.locks import Guard
-from unoflip_net.storage.textfiles import is_there, read_text, write_text
+from unoflip_net.storage.textfiles import is_there, write_text
 from unoflip_net.text import name_key
+from unoflip_protocol.network.admin_calls import CONTACT_SUFFIX, Contact
 from unoflip_protocol.network.certificate import CERTIFICATE_FILE
 
 LOCK_SECONDS = 0.5  # to wait for the lock, which another process may only be testing
@@ -31,15 +31,6 @@ _OLD_PARTS = tuple(f".old{suffix}" for suffix in _PARTS)
 class AlreadyRunning(UnoflipError):
     def __init__(self, game: str) -> None:
         super().__init__(f"Game {game} is already running: `unoflip join` it, or stop it first.")
-
-
-class Contact(Struct):
-    """How to reach a running host. It is kept in a file that only the host's user can read."""
-
-    address: str
-    port: int
-    fingerprint: str
-    key: str  # which shows the host that a command is the organiser's
 
 
 @dataclass(frozen=True)
@@ -65,7 +56,7 @@ class GameFile:
     @property
     def running(self) -> bool:
         """Whether a host is running this game now."""
-        if not self.path.with_suffix(".contact").exists():
+        if not self.path.with_suffix(CONTACT_SUFFIX).exists():
             return False
         guard = Guard(self.path)
         is_free = guard.take()
@@ -87,7 +78,7 @@ class GameFile:
         try:
             yield
         finally:
-            self._unlink(".contact")
+            self._unlink(CONTACT_SUFFIX)
             lock.release()
             if not self.path.exists():
                 self._unlink(".lock", ".log")
@@ -130,13 +121,7 @@ class GameFile:
 
     def write_contact(self, contact: Contact) -> None:
         text = msgspec.json.encode(contact).decode()
-        write_text(self.path.with_suffix(".contact"), text, private=True)
-
-    def read_contact(self) -> Contact:
-        try:
-            return msgspec.json.decode(read_text(self.path.with_suffix(".contact")), type=Contact)
-        except (msgspec.DecodeError, RecursionError):
-            raise UnoflipError(f"Can't reach game {self.id}: restart its host.") from None
+        write_text(self.path.with_suffix(CONTACT_SUFFIX), text, private=True)
 
     def _unlink(self, *suffixes: str) -> None:
         for suffix in suffixes:

@@ -1,7 +1,7 @@
 """The results as one HTML page. It is built as a tree, so that names stay text."""
 
 from collections.abc import Iterable, Mapping
-from itertools import groupby
+from itertools import groupby, zip_longest
 from math import inf
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -34,6 +34,14 @@ small, .tie_break { font-size: .8rem; font-weight: 400; color: #4a4855 }
 .stage { display: grid; gap: 1rem 2rem; align-items: start;
   grid-template-columns: repeat(auto-fill, minmax(17rem, 1fr)) }
 .stage table, tr { break-inside: avoid }
+.bracket { display: flex; gap: 1rem; overflow-x: auto }
+.bracket > div { flex: 1 0 11rem; max-width: 18rem; display: flex; flex-direction: column }
+.bracket > div > div { flex: 1; display: grid; gap: .6rem; align-content: space-around }
+.bracket h3, .bracket p { margin: 0 }
+.bracket section { border: 1px solid #dedce6; padding: .2rem .5rem; break-inside: avoid }
+.through { display: flex; align-items: center; font-weight: 600; color: #1c1b22 }
+.through small { flex: 1; display: flex; align-items: center; gap: .3rem; white-space: nowrap }
+.through small::before { content: ""; flex: 1; margin-left: .4rem; border-top: 2px solid #6b2fb3 }
 @media print { body { margin: 0; font-size: 10pt } }
 """
 # The headings of the columns, by their keys in the results.
@@ -82,8 +90,11 @@ def results_page(results: Row) -> str:
         _add_last_match(body, results["standings"], scoring)
     # A bye has no table number, and comes last in its stage.
     in_order = sorted(results["tables"], key=lambda table: (table["stage"], table["table"] or inf))
-    for _, tables in groupby(in_order, lambda table: table["stage"]):
-        _add_stage(body, list(tables), results["schedule"], scoring)
+    stages = [list(tables) for _, tables in groupby(in_order, lambda table: table["stage"])]
+    if stages and results["schedule"] and results["schedule"]["format"] == "knockout":
+        _add_bracket(body, stages, results["standings"][0] if results["finished"] else None)
+    for tables in stages:
+        _add_stage(body, tables, results["schedule"], scoring)
     if results["changes"]:
         _add_changes(body, results["changes"])
     _add_rules(body, rules)
@@ -156,12 +167,52 @@ def _add_stage(body: Element, tables: list[Row], schedule: Row | None, scoring: 
     grid = _add(body, "div", "", "stage")
     for result in tables:
         table = SubElement(grid, "table")
-        if result["table"]:
-            _add(table, "caption", f"Table {result['table']}, {counted(result['rounds'], 'round')}")
-        else:
-            _add(table, "caption", "Bye")
+        _add(table, "caption", _caption(result))
         columns = _seat_columns(result["standings"], scoring, has_points=has_points)
         _fill_table(table, columns, result["standings"], schedule)
+
+
+def _caption(result: Row) -> str:
+    facts = ["Bye"]
+    if result["table"]:
+        facts = [f"Table {result['table']}", counted(result["rounds"], "round")]
+    if result["time_ran_out"]:
+        facts.append("time ran out")
+    if result["corrected"]:
+        facts.append("corrected")
+    return ", ".join(facts)
+
+
+def _add_bracket(body: Element, stages: list[list[Row]], winner: Row | None) -> None:
+    """Add a column for each stage. Whoever goes on has a line, to the table that they go to."""
+    _add(body, "h2", "Bracket")
+    bracket = _add(body, "div", "", "bracket")
+    last_steps = {winner["name"]: "wins"} if winner else {}
+    for tables, following in zip_longest(stages, stages[1:]):
+        steps = _seats_in(following) if following else last_steps
+        column = SubElement(bracket, "div")
+        _add(column, "h3", "The final" if tables[0]["final"] else f"Stage {tables[0]['stage']}")
+        boxes = SubElement(column, "div")
+        for result in tables:
+            box = SubElement(boxes, "section")
+            _add(box, "small", f"Table {result['table']}" if result["table"] else "Bye")
+            for row in result["standings"]:
+                line = _add(box, "p", "", "through" if row["name"] in steps else "")
+                _add(line, "bdi", row["name"])
+                if row["name"] in steps:
+                    _add(line, "small", steps[row["name"]])
+
+
+def _seats_in(tables: list[Row]) -> dict[str, str]:
+    """Where each player of a stage sits, by name."""
+    seats: dict[str, str] = {}
+    for result in tables:
+        if result["final"]:
+            where = "final"
+        else:
+            where = f"table {result['table']}" if result["table"] else "bye"
+        seats |= {row["name"]: where for row in result["standings"]}
+    return seats
 
 
 def _add_changes(body: Element, changes: list[Row]) -> None:

@@ -1,13 +1,14 @@
 """A round as a host keeps it: every move numbered and saved, so that it can be rebuilt."""
 
 from functools import partial
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
 from unoflip_host.model.schema import SavedMove, SavedTable
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import Face, shuffled
-from unoflip_net.engine.events import Event, visible_to
+from unoflip_net.engine.events import Event, Passed, Played, visible_to
 from unoflip_net.engine.round import Round
 from unoflip_net.records import Record, record_of
 from unoflip_protocol.limits import MAX_MISSED
@@ -83,6 +84,14 @@ class MoveLog:
     def attendance(self, seat: int) -> int:
         """The moves that a seat's player made, less those that were made for them."""
         return sum(-1 if move.covered else 1 for move in self.moves if move.seat == seat)
+
+    def fewest_turns(self) -> int:
+        """The turns of whoever has had fewest. A turn ends in a play or a pass."""
+        turns = [0] * len(self._table.seats)
+        for event in chain(*self.events):
+            if isinstance(event, Passed) or (isinstance(event, Played) and not event.jumped_in):
+                turns[event.seat] += 1
+        return min(turns)
 
     def has_own_move(self, seat: int) -> bool:
         """Whether the seat's player made a move, rather than the stand-in or the clock."""

@@ -15,6 +15,7 @@ from unoflip_net.engine.cards import new_deck
 from unoflip_net.engine.events import Event
 
 SCORES_SECONDS = 30  # the longest that people may look at a round's scores
+TURNS_TO_COUNT = 5  # that everybody must have had in a later round, if time cuts it short
 SCORES_PACES = 5  # how long the scores are shown if only bots play, as a multiple of the pace
 
 
@@ -80,6 +81,14 @@ class Table:
         if game_round.over or self._context.clock.paused or member.automatic:
             return False
         return self.seats[game_round.turn] is member
+
+    def awaited(self) -> tuple[list[Member], float]:
+        """The people who keep the table waiting, and for how many seconds they have."""
+        now = self._context.clock.now
+        if self.saved.state == "round_over":
+            unready = [seat for seat in self.seats if seat.presence == "here" and not seat.ready]
+            return unready, now - self._scored_at
+        return [seat for seat in self.seats if self.waits_for(seat)], now - self.move_log.prompt_at
 
     def next_step(self) -> Step | None:
         """What happens if nobody does anything, and when."""
@@ -216,14 +225,21 @@ class Table:
         self._room.match_over(self)
 
     def time_up(self) -> None:
-        """End the match now, and score any round that is under way as its hands stand."""
-        if self.saved.state == "round_over":
+        """End the match now. A round that is under way is scored, unless it has barely begun."""
+        saved = self.saved
+        saved.time_ran_out = True
+        if saved.state == "round_over":
             self.audience.say("Time is up.")
             self.end()
-            return
-        self.audience.say("Time is up: every hand is scored as it stands.")
-        self.move_log.round.stop()
-        self._score([], last=True)
+        elif saved.match.rounds_played and self.move_log.fewest_turns() < TURNS_TO_COUNT:
+            self.audience.say(
+                f"Time is up. Round {saved.round} had barely begun, and doesn't count."
+            )
+            self.end()
+        else:
+            self.audience.say("Time is up: every hand is scored as it stands.")
+            self.move_log.round.stop()
+            self._score([], last=True)
 
     def _next_round(self) -> None:
         if self.scoresheet.too_few:

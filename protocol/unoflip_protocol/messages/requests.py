@@ -52,6 +52,7 @@ class Hello(Message, tag="hello", omit_defaults=True):
     seen: Seen | None = None
     guest: Guest | None = None
     other_tokens: tuple[str, ...] = ()  # to try if `token` is unknown
+    only_roster: bool = False  # don't come in, but ask which names of the sign-up list are free
 
 
 class Admin(Message, tag="admin"):

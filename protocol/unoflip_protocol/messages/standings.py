@@ -85,5 +85,7 @@ def in_columns(json_rows: list[dict[str, Any]]) -> list[str]:
         line = f"{row['place']:>4}. {row['score']:>5}  {row['name']}"
         if "absent" in row:
             line += " (absent)"
+        if row.get("tie_break"):
+            line += f" ({row['tie_break']})"
         lines.append(line)
     return lines

@@ -162,6 +162,7 @@ class TableSummary(Struct, omit_defaults=True):
     absent: list[Id] = []  # members, once it is done
     stage: Id = 0  # only in a bracket
     advancing: list[Id] = []  # only in a bracket: the members who go on to the next stage
+    time_ran_out: bool = False  # once it is done
 
 
 class TieBreak(Struct):

@@ -3,6 +3,7 @@ from html.parser import HTMLParser
 
 from unoflip_host.rooms.single import single_table
 from unoflip_host.storage.export import results_of, standings_sheet, tables_sheet, write_export
+from unoflip_host.table.table import TURNS_TO_COUNT
 from unoflip_net.records import outcome, read_record, replay
 from unoflip_protocol.features import BOT
 
@@ -55,9 +56,10 @@ def test_names_stay_text_on_the_page(event, tmp_path):
 
 
 def test_a_round_is_exported_once_it_is_over_even_by_time(event, tmp_path):
-    world = event(start_at=2, stages=1, stage_time=20)
+    world = event(start_at=2, stages=1, stage_time=20, rules={"hand_size": 10, "rounds": 2})
     ann, bo = world.join("Ann"), world.join("Bo")
-    world.play_until(lambda: ann.table.round == 2 and ann.table.moves, [ann, bo])
+    world.play_until(lambda: ann.table.round == 2, [ann, bo])
+    world.play_until(lambda: world.table.move_log.fewest_turns() == TURNS_TO_COUNT, [ann, bo])
     assert [path.name for path in export(world, tmp_path)[-1].iterdir()] == [
         "stage-01-table-01-round-01.json"
     ]
@@ -90,3 +92,15 @@ def test_a_table_keeps_only_its_latest_rounds_and_matches(new_world, monkeypatch
         "stage-08",
     ]
     assert "Match 8" in Page(page).texts
+
+
+def test_the_page_has_a_knockouts_bracket_and_marks_corrected_tables(event, tmp_path):
+    world = event(bots=8, start_at=8, format="knockout", advance=2)
+    world.play_until(lambda: world.room.farewell)
+    last = world.room.results[0].placings[-1].name
+    world.desk("correct", 1, world.room.results[0].number, f"{last}=absent")
+    texts = Page(export(world, tmp_path)[3]).texts
+    assert "Bracket" in texts and texts.count("final") == 4 and texts.count("wins") == 1
+    assert len([text for text in texts if text.endswith(", corrected")]) == 1
+    world.desk("undo")
+    assert not any(table["corrected"] for table in results_of(world.store.load())["tables"])

@@ -1,6 +1,14 @@
-import pytest
+import io
+import sys
+import zipfile
 
-from unoflip_host.storage.roster_file import read_roster
+import openpyxl
+import pytest
+from odf import opendocument, table
+from odf import text as odf_text
+
+from unoflip_host.commands.signups import read_signups
+from unoflip_host.storage.signups.sheet import NamesInDoubt, Sheet
 from unoflip_net.errors import UnoflipError
 
 SEEDED = [("Ann Lee", 2), ("Zoë", None), ("Bo Ng", 1)]
@@ -8,9 +16,11 @@ SEEDED = [("Ann Lee", 2), ("Zoë", None), ("Bo Ng", 1)]
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, saved_as="utf-8", encoding=None):
-        (tmp_path / "list.csv").write_bytes(text.encode(saved_as))
-        return [(s.name, s.seed) for s in read_roster(tmp_path / "list.csv", encoding, print)]
+    def read(text, saved_as="utf-8", encoding=None, columns=()):
+        data = text if isinstance(text, bytes) else text.encode(saved_as)
+        (tmp_path / "list.csv").write_bytes(data)
+        signups = Sheet(tmp_path / "list.csv", encoding, print).signups(columns)
+        return [(signup.name, signup.seed) for signup in signups]
 
     return read
 
@@ -48,6 +58,16 @@ def test_sheets_as_people_save_them(read, text, saved_as):
         ("1. Ann\n2. Bo\n", ["Ann", "Bo"]),
         ("```\nname\n'=Ann\n'Bo\n```", ["=Ann", "'Bo"]),
         ("Full name,Role\nAnn,player\nBo,player", ["Ann", "Bo"]),
+        ("Order,Ticket First Name,Ticket Last Name\n1,Ann,Lee\n2,Bo,Ng", ["Ann Lee", "Bo Ng"]),
+        ("Nom;Prénom\nLee;Ann\nNg;Bo", ["Ann Lee", "Bo Ng"]),
+        ("ID,Email,Name,Name2\n1,anonymous,,Ann\n2,anonymous,,Bo", ["Ann", "Bo"]),
+        ("Name,Your name\nAnn,Ann\nBo,BO", ["Ann", "BO"]),
+        ("Name\nAnn Lee,,,,1,,\nBo,,,,,,\n", ["Ann Lee", "Bo"]),
+        ("Name\nNg, Y\nSmith, John, Jr.\n", ["Ng, Y", "Smith, John, Jr."]),
+        ("Username\nann_lee\nbo\n", ["ann_lee", "bo"]),
+        ("# Exported today\nUsername\nbo\n", ["bo"]),
+        ("Name1\nName2\n", ["Name1", "Name2"]),
+        ("Name,Username\nAnn,ann_lee\n", ["Ann"]),
     ],
 )
 def test_just_names(read, text, names):
@@ -73,9 +93,9 @@ def test_a_rare_encoding_is_named(read):
         ("Name,What name do you play under?\nAnn Lee,Ann\n,Bo", "could both"),
         ("Ann,Lee\nBo,Ng\n", "no heading"),
         ("Club night\n\nAnn\nBo\n", "line 1 may be a title"),
-        ("Name\nAnn\nBo\nANN\n", "lines 2 and 4"),
+        ("Name\n" + "Ann\n" * 3000 + "Bo\n", "1,024"),
         ("Name,Seed\nAnn,1.5\n", 'line 2: the seed "1.5"'),
-        ("Name\n" + "x" * 25, "line 2.*24 characters"),
+        ("Name\nAnn\0\nBo\n", "not text"),
         ('Name\n"Ann\nBo\nCy', "quot"),
         ("Name,Seed\n", "no names"),
         ("PK\x03\x04" + "x" * 40, "save the sheet as CSV"),
@@ -87,3 +107,124 @@ def test_a_rare_encoding_is_named(read):
 def test_what_is_ambiguous_or_wrong_names_its_cause(read, text, cause):
     with pytest.raises(UnoflipError, match=cause):
         read(text)
+
+
+def test_double_submissions_are_merged_and_long_names_shortened_with_a_warning(read, capsys):
+    long = "Maximiliana von Hohenberg-"
+    sheet = f"Name,Seed\nAnn,3\n{long}Ost,\nANN,1\n{long}West,\nann,\n{long}Ost,\n"
+    assert read(sheet) == [("Ann", 1), (long[:24], None), (f"{long[:22]} 2", None)]
+    warnings = capsys.readouterr().out
+    assert '"Ann" is on lines 2 and 4' in warnings and warnings.count("is shortened to") == 2
+
+
+@pytest.mark.parametrize(("saved_as", "hints"), [("utf-8", 0), ("utf-16", 0), ("cp1252", 1)])
+def test_only_a_guessed_encoding_gets_a_hint(read, capsys, saved_as, hints):
+    read("Name\nZoë\n", saved_as)
+    assert capsys.readouterr().out.count("--encoding") == hints
+
+
+def test_a_letter_that_was_lost_earlier_is_no_matter_of_encoding(read, capsys):
+    assert read("Name\nZo\ufffd\n") == [("Zo\ufffd", None)]
+    assert "--encoding" not in capsys.readouterr().out
+
+
+IN_DOUBT = [
+    ("Name,Your name,Seed\nA. Lee,Ann,2\nanonymous,Bo,1", ["your NAME"], [("Ann", 2), ("Bo", 1)]),
+    ("Name,Your name\nA. Lee,Ann\nanonymous,Bo", ["2"], [("Ann", None), ("Bo", None)]),
+    ("Lee,Ann,paid\nNg,Bo,no", ["2", "1"], [("Ann Lee", None), ("Bo Ng", None)]),
+    ("Wer;Mail\nAnn;a@example.org\nBo;b@example.org", ["Wer"], [("Ann", None), ("Bo", None)]),
+    ("Name\nAnn,Lee,1\nBo,Ng,2", ["1", "2"], [("Ann Lee", None), ("Bo Ng", None)]),
+    ("Name,Who\n,Ann\n,Bo", ["Who"], [("Ann", None), ("Bo", None)]),
+]
+
+
+@pytest.mark.parametrize(("text", "columns", "signups"), IN_DOUBT)
+def test_a_doubt_lists_the_columns_and_its_advice_works(read, text, columns, signups):
+    with pytest.raises(NamesInDoubt, match=r"(?s)  2\. .*--name-column") as doubt:
+        read(text)
+    assert "Ann, Bo" in str(doubt.value)
+    assert read(text, columns=columns) == signups
+
+
+@pytest.mark.parametrize("columns", [["Nome"], ["0"], ["9" * 5000], ["Paid"], ["Name"]])
+def test_a_column_that_is_missing_empty_or_there_twice_is_refused(read, columns):
+    with pytest.raises(NamesInDoubt, match=r"1\. Name: Ann"):
+        read("Name,Paid,Name\nAnn,,Lee\n", columns=columns)
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "names"),
+    [
+        ("Name,Your name\nA. Lee,Ann", "x\n7\n2\n", ["Ann"]),
+        ("Lee,Ann\nNg,Bo", "2, 1\nn\n", ["Ann Lee", "Bo Ng"]),
+        ("Wer,Wo\nAnn,Ulm", "1\ny\n", ["Ann"]),
+    ],
+)
+def test_a_terminal_is_asked_for_the_column(tmp_path, monkeypatch, text, typed, names):
+    (tmp_path / "list.csv").write_text(text, encoding="utf-8")
+    for name, stream in {"stdin": io.StringIO(typed), "stderr": io.StringIO()}.items():
+        stream.isatty = lambda: True
+        monkeypatch.setattr(sys, name, stream)
+    assert [signup.name for signup in read_signups(tmp_path / "list.csv", None, ())] == names
+
+
+ROWS = [["Club night"], [], ["Seed", "Name"], [2, "Ann Lee"], [None, "Zoë"], [1, "Bo\nNg"]]
+
+
+def xlsx(rows, **more_cells):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Name"])
+    book.active.sheet_state = "hidden"
+    book.active = book.create_sheet("Sign-ups")
+    for row in rows:
+        book.active.append(row)
+    for cell, value in more_cells.items():
+        book.active[cell] = value
+    book.create_sheet("Notes").append(["Pizza at nine"])
+    book.save(file)
+    return file.getvalue()
+
+
+def ods(rows, down=1, across=1):
+    book, sheet, file = opendocument.OpenDocumentSpreadsheet(), table.Table(name="A"), io.BytesIO()
+    for row in rows:
+        sheet.addElement(line := table.TableRow(numberrowsrepeated=down))
+        for value in row or [None]:
+            cell = table.TableCell(numbercolumnsrepeated=across)
+            if isinstance(value, int):
+                cell = table.TableCell(valuetype="float", value=value)
+            elif value:
+                cell.setAttribute("valuetype", "string")
+                cell.addElement(odf_text.P(text=value))
+            line.addElement(cell)
+    book.spreadsheet.addElement(sheet)
+    book.write(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("workbook", [xlsx, ods])
+def test_a_workbook_gives_what_its_csv_would(read, workbook, capsys):
+    assert read(workbook(ROWS)) == SEEDED
+    assert ('only its first sheet, "Sign-ups"' in capsys.readouterr().out) == (workbook is xlsx)
+    assert read(workbook([["Lee, Ann"], ["Ng, Bo"]])) == [("Lee, Ann", None), ("Ng, Bo", None)]
+
+
+def another_zip():
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("word/document.xml", "<p>Ann</p>")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        another_zip,
+        lambda: xlsx(ROWS)[:2000],
+        lambda: xlsx(ROWS, XFD1048576="stray"),
+        lambda: ods([["Ann"]], down=2000, across=1000),
+    ],
+    ids=["a document", "cut short", "a far cell", "repeated cells"],
+)
+def test_a_workbook_that_is_damaged_or_vast_is_refused_in_a_sentence(read, make):
+    with pytest.raises(UnoflipError, match="damaged or too large"):
+        read(make())

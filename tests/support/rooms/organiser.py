@@ -12,8 +12,9 @@ def random_correction(world, rng):
     out = [member.name for member in entrants if member.role == "out"]
     commands = [
         ("rename", name, f"N{rng.randrange(6)}"),
-        ("penalty", name, rng.choice([1, 50, 1000])),
-        ("readmit", rng.choice(out or [name])),
+        ("penalty", name, rng.choice([1, 50, 1000]), rng.choice(["", "late"])),
+        ("readmit", rng.choice([name, *out])),
+        ("expect", f"N{rng.randrange(6)}"),
     ]
     if results := world.room.results:
         result = rng.choice(results)
@@ -21,6 +22,11 @@ def random_correction(world, rng):
         entries = (f"{p.name}={rng.choice([0, 7, 300, 'absent', 'present'])}" for p in some)
         commands += [("correct", result.stage, result.number, *entries)] * 2
     return rng.choice(commands)
+
+
+def random_schedule_change(rng):
+    """A command that can't be undone, and its words. It may well be refused."""
+    return rng.choice([("redraw",), ("redraw",), ("stages", rng.randint(1, 3)), ("finish",)])
 
 
 def check_books(world):

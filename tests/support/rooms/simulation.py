@@ -43,6 +43,8 @@ class Simulation(World):
             stages=2,
             table_size=dice.randint(2, 4),
             stage_time=dice.choice([100, 1200]),
+            final=seed % 20 == 0,
+            break_time=[None, 5, "wait"][seed % 3],
         )
         super().__init__(
             folder,
@@ -169,7 +171,11 @@ class Simulation(World):
             self.changes += command == "drop" and reply.ok
 
     def put_right(self):
-        schedule = [("extend", 30), ("stages", self.dice.randint(1, 3))]
+        if self.room.saved.phase == "break" and self.dice.random() < 0.3:
+            assert self.admin("start").ok
+            self.tally["admin start"] += 1
+            return
+        schedule = [("extend", 30), ("stages", self.dice.randint(1, 3)), ("redraw",)]
         others = [("undo",)] * 4 + schedule + [("finish",)] * (self.dice.random() < 0.1)
         command = self.dice.choice([random_correction(self, self.dice), self.dice.choice(others)])
         if self.admin(*command).ok:

@@ -1,11 +1,31 @@
 """Picking one's name from a tournament's sign-up list."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 
 from unoflip_net.text import loose_key, name_key
 
 TEXT = "Pick your name. If you have checked in before, ask the organiser for a code instead."
+TAKEN = "{name} has been checked in meanwhile, or has been taken off the list."
+
+
+class FreeNames:
+    """The names that can still be picked, which change while the player looks at them."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.on_change: Callable[[], object] = lambda: None
+        self.added: list[str] = []  # since the question was put
+        self._seen = set(names)
+        self._free = set(names)
+
+    def update(self, names: Sequence[str]) -> None:
+        self.added += [name for name in names if name not in self._seen]
+        self._seen.update(names)
+        self._free = set(names)
+        self.on_change()
+
+    def is_gone(self, name: str) -> bool:
+        return name in self._seen and name not in self._free
 
 
 def walk_in(name: str) -> str:

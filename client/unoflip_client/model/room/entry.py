@@ -82,6 +82,16 @@ class Question(NamedTuple):
     choices: tuple[str, ...] = ()  # with none, the answer is typed
     may_be_blank: bool = False
     assumed: str | None = None  # the answer, if there is nobody to put the question to
+    free_names: check_in.FreeNames | None = None  # if the choices are a sign-up list
+
+    @property
+    def current_choices(self) -> list[str]:
+        """The choices, and before the last, which is for everybody else, any new ones."""
+        added = self.free_names.added if self.free_names else []
+        return [*self.choices[:-1], *added, *self.choices[-1:]]
+
+    def is_gone(self, choice: str) -> bool:
+        return self.free_names is not None and self.free_names.is_gone(choice)
 
 
 class Entry:
@@ -89,6 +99,7 @@ class Entry:
         self._situation = situation
         self._operator = operator
         self._suggestion = ""  # for an ssh guest's name
+        self._own_name: str | None = None  # once they have picked another from a sign-up list
 
     def question_after(self, obstacle: Bye | UnsureOfSeat) -> Question | None:
         """What to ask, if an answer could get the player in."""
@@ -100,8 +111,7 @@ class Entry:
             case "pin":
                 return self._which_pin()
             case "roster":
-                choices = check_in.choices(applicant.name, obstacle.names)
-                return Question(WHO, check_in.TEXT, self._with_listed_name, choices)
+                return self._which_listed_name(obstacle.names)
             case "full" | "entry_closed" if route == "web":
                 text = "There is no place for a newcomer."
                 return Question("You can't join", text, self._with_other_way, (LOOK_ON, HAS_CODE))
@@ -216,10 +226,19 @@ class Entry:
         )
         return replace(applicant, name=typed or self._suggestion, code=None, guest=guest)
 
+    def _which_listed_name(self, names: list[str]) -> Question:
+        name, text = self._situation.applicant.name, check_in.TEXT
+        if self._own_name is not None:
+            text = f"{check_in.TAKEN.format(name=in_sentence(name))} {text}"
+        choices = check_in.choices(self._own_name or name, names)
+        free_names = check_in.FreeNames(names)
+        return Question(WHO, text, self._with_listed_name, choices, free_names=free_names)
+
     def _with_listed_name(self, answer: str) -> Applicant:
         applicant = self._situation.applicant
-        if answer == check_in.walk_in(applicant.name):
-            return replace(applicant, picks_name=False)
+        self._own_name = self._own_name or applicant.name
+        if answer == check_in.walk_in(self._own_name):
+            return replace(applicant, name=self._own_name, picks_name=False)
         return replace(applicant, name=answer)
 
     def _with_saved_seat(self, answer: str) -> Applicant:

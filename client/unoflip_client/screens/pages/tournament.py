@@ -315,7 +315,8 @@ class TournamentPage(SheetPage):
             chosen = table.table == self._cursor_table
             bar = box.area(0, 0, box.width, 1, theme.accent if chosen else theme.panel)
             bar.put(0, 0, f"{'►' if chosen else ' '}Table {table.number}", "bold")
-            bar.right(0, "done " if table.done else f"round {table.round} ")
+            ended = "time up " if table.time_ran_out else "done "
+            bar.right(0, ended if table.done else f"round {table.round} ")
             for place, member in enumerate(table.members):
                 style = theme.dim if member in table.absent else ""
                 figures = seat_figures(table, place, self._scoring)

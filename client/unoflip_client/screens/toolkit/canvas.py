@@ -12,7 +12,7 @@ from prompt_toolkit.utils import get_cwidth
 
 from unoflip_client.screens.toolkit.keys import Key
 from unoflip_client.screens.toolkit.theme import Theme
-from unoflip_net.text import AS_EMOJI, JOINER, MODIFIERS, SKIN_TONES
+from unoflip_net.text import AS_EMOJI, JOINER, MODIFIERS, SKIN_TONES, minutes_and_seconds
 
 # Every glyph that the screens use, and its ASCII substitute. The usual fonts have them all (WGL4).
 GLYPHS = "─│┌┐└┘├┬═║╔╗╚╝▀▄█▌▐░►◄▲▼←→↑↓·•…♥●♣■♪♠☼♦"
@@ -196,8 +196,7 @@ class Canvas:
         left = max(deadline - self.frame.now, 0)
         if left:
             self.frame.expire_in(left % 1 or 1)
-        minutes, seconds = divmod(math.ceil(left), 60)
-        return f"{minutes}:{seconds:02}"
+        return minutes_and_seconds(left)
 
 
 def remembered(

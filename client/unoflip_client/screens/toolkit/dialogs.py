@@ -120,12 +120,13 @@ class Menu(Form):
         self,
         shell: Pages,
         heading: str,
-        items: list[Item],
+        items: list[Item] | Callable[[], list[Item]],
         text: str = "",
         cancel: Callable[[], object] = lambda: None,
     ) -> None:
-        items = self.closing(items)
-        super().__init__(shell, heading, lambda: items, text)
+        super().__init__(
+            shell, heading, lambda: self.closing(items() if callable(items) else items), text
+        )
         self._cancel = cancel
 
     def keys(self) -> list[Key]:

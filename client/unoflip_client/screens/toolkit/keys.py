@@ -14,6 +14,7 @@ _CAPS = _ARROWS | {
     "pageup": "PgUp",
     "home": "Home",
     "end": "End",
+    "f2": "F2",
 }
 
 

@@ -10,23 +10,22 @@ from msgspec.structs import replace
 from unoflip_host.model.schema import Result, SavedRoom, Schedule
 from unoflip_host.rooms.tournament.pairing import stages_for
 from unoflip_host.table.table import Table
-from unoflip_net.text import in_sentence
+from unoflip_net.text import counted, in_sentence
 from unoflip_protocol.messages.updates import TableSummary
 
 BREAK_SECONDS = 20  # between two stages
 BRACKET_TABLES = 32  # a stage with more would fit no screen, and would swell every update
 
 
-class Length(NamedTuple):
-    stages: int
-    minutes: int
-
-
-def longest_time(players: int, schedule: Schedule) -> Length:
+def length(players: int, schedule: Schedule) -> str:
     """How long an event of this many players takes if every stage uses all of its time."""
     stages = stages_for(players, schedule)
-    seconds = stages * schedule.stage_time + (stages - 1) * BREAK_SECONDS
-    return Length(stages, ceil(seconds / 60))
+    seconds = stages * schedule.stage_time
+    break_time = BREAK_SECONDS if schedule.break_time is None else schedule.break_time
+    if break_time != "wait":
+        seconds += (stages - 1) * break_time
+    words = f"{counted(stages, 'stage')}, {counted(ceil(seconds / 60), 'minute')} at most"
+    return f"{words}, and the breaks" if break_time == "wait" else words
 
 
 def summaries(tables: Iterable[Table], results: Sequence[Result]) -> list[TableSummary]:
@@ -72,9 +71,10 @@ def headline(room: SavedRoom, stages: int) -> str:
         return "Check-in is open. Play starts on the organiser's word."
 
     if room.phase != "playing":
-        if is_final_next:
-            return f"Stage {stage} is over. Next: the final."
-        return f"Stage {stage} is over. Next: stage {stage + 1} of {stages}."
+        following = "the final" if is_final_next else f"stage {stage + 1} of {stages}"
+        if schedule.break_time == "wait":
+            return f"Stage {stage} is over. Next: {following}, on the organiser's word."
+        return f"Stage {stage} is over. Next: {following}."
 
     if ends_with_a_final and stage == stages:
         now = "Now: the final."
@@ -192,4 +192,5 @@ def _done(result: Result) -> TableSummary:
         scores=[placing.score for placing in placings],
         cards=[0] * len(placings),
         absent=[placing.member for placing in placings if placing.absent],
+        time_ran_out=result.time_ran_out,
     )

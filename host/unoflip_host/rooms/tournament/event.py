@@ -12,17 +12,18 @@ from unoflip_host.rooms.pauses.outage import RollCall
 from unoflip_host.rooms.policy import TournamentPolicy
 from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.tournament import board
-from unoflip_host.rooms.tournament.corrections import Corrections
-from unoflip_host.rooms.tournament.desk import Desk
-from unoflip_host.rooms.tournament.knockout import going_on, keep_only
-from unoflip_host.rooms.tournament.pairing import pair, prepare_to_pair
+from unoflip_host.rooms.tournament.draw import Draw
+from unoflip_host.rooms.tournament.organising.corrections import Corrections
+from unoflip_host.rooms.tournament.organising.desk import Desk
+from unoflip_host.rooms.tournament.organising.undoing import Undoing
+from unoflip_host.rooms.tournament.pairing import prepare_to_pair
+from unoflip_host.rooms.tournament.qualifying import Qualifying, keep_only
 from unoflip_host.rooms.tournament.ranking import Row
 from unoflip_host.rooms.tournament.roster import Roster
 from unoflip_host.rooms.tournament.scorebook import Scorebook
 from unoflip_host.rooms.tournament.stages import Stages
 from unoflip_host.table.table import Table
 from unoflip_net.engine.rules import MIN_PLAYERS
-from unoflip_net.text import counted
 from unoflip_protocol.features import ROSTER
 from unoflip_protocol.limits import MAX_ENTRANTS
 from unoflip_protocol.messages import requests as rq
@@ -42,19 +43,17 @@ class Tournament(Room):
 
     def __init__(self, game: SavedGame, rng: Random, now: float) -> None:
         super().__init__(game, rng, now, lambda _context, _members: TournamentPolicy())
-        self.stages = Stages(self.saved, self.membership)
+        self.scorebook = Scorebook(self.context, self.members, game.results)
+        self.qualifying = Qualifying(self.context, self.members, self.scorebook, self.tables)
+        self.stages = Stages(self.saved, self.membership, self.qualifying)
         self.schedule = self.stages.schedule
         prepare_to_pair(self.schedule)
-        self.scorebook = Scorebook(self.context, self.members, game.results)
         self.roster = Roster(self.context, self.members, game.signups)
+        self.draw = Draw(self, self.stages, self.scorebook, self.roster)
         self.desk = self._open_desk(game.changes)
-        # The ids of all who have been given a table or a bye.
-        self._seated = {placing.member for result in game.results for placing in result.placings}
-        self._seated.update(member for table in game.tables for member in table.seats)
         self._board_refresh = Countdown(BOARD_SECONDS)
         self._nobody_has_come = True  # since this host started
-        if self.saved.phase == "break" and self.saved.break_ends_at is None:
-            self._start_break_clock()  # the first release didn't save it
+        self.set_break_clock()  # the first release didn't save it
 
     def _open_desk(self, changes: list[Change]) -> Desk:
         corrections = Corrections(
@@ -67,6 +66,7 @@ class Tournament(Room):
             stages=self.stages,
             scorebook=self.scorebook,
             roster=self.roster,
+            qualifying=self.qualifying,
         )
         return Desk(
             context=self.context,
@@ -75,9 +75,15 @@ class Tournament(Room):
             tables=self.tables,
             stages=self.stages,
             corrections=corrections,
+            undoing=Undoing(
+                self.context, self.members, self.membership, self.scorebook, self.roster
+            ),
+            qualifying=self.qualifying,
+            draw=self.draw,
             changes=changes,
             after_change=self._recount,
             finish_early=self._finish_early,
+            redraw=self._redraw,
         )
 
     @property
@@ -116,11 +122,7 @@ class Tournament(Room):
             if len(self._players) < MIN_PLAYERS:
                 raise Refusal("too_few", "A tournament needs two entrants: wait, or add a bot.")
             size = len(self._players)
-            stages, minutes = board.longest_time(size, self.schedule)
-            text = (
-                f"The tournament begins: {size} entrants,"
-                f" {counted(stages, 'stage')}, {counted(minutes, 'minute')} at most."
-            )
+            text = f"The tournament begins: {size} entrants, {board.length(size, self.schedule)}."
             log.info("%s", text)
             self.membership.say(Said(None, text), self.members.values())
         self.guests.stop_waiting()
@@ -171,7 +173,7 @@ class Tournament(Room):
         tables = board.summaries(self.tables, self._stage_results())
         bracket = []
         if self.stages.is_knockout and stage:
-            bracket = board.bracket(stage, tables, self._going_on(), self.results)
+            bracket = board.bracket(stage, tables, self.qualifying.going_on(), self.results)
         return Progress(
             stage=stage,
             stages=self.stages.total,
@@ -211,13 +213,24 @@ class Tournament(Room):
         super().match_over(table)
         saved = table.saved
         standings = table.scoresheet.standings()
-        self.scorebook.add(saved.id, saved.number, saved.match.rounds_played, standings)
-        self.outbox.report("match_over", **self.report_labels(table), standings=rows(standings))
-        result = table.scoresheet.summary()
-        log.info("Stage %d, table %d: %s", self.saved.stage, saved.number, result)
+        result = Result(
+            id=saved.id,
+            stage=self.saved.stage,
+            number=saved.number,
+            rounds=saved.match.rounds_played,
+            placings=standings,
+            time_ran_out=saved.time_ran_out,
+        )
+        self.scorebook.add(result)
+        facts = {"standings": rows(standings), "time_ran_out": result.time_ran_out}
+        self.outbox.report("match_over", **self.report_labels(table), **facts)
+        summary = table.scoresheet.summary()
+        if result.time_ran_out:
+            summary += " (time ran out)"
+        log.info("Stage %d, table %d: %s", result.stage, result.number, summary)
 
     def has_taken_part(self, member: Member) -> bool:
-        return member.id in self._seated
+        return self.draw.has_seated(member)
 
     def was_absent(self, member: Member, table: SavedTable) -> bool:
         """Whether the stand-in had the seat at the end, or most of its moves were made for it."""
@@ -256,23 +269,25 @@ class Tournament(Room):
 
     def _finish_early(self) -> None:
         self.saved.cut_short = True
-        rounds_played = [table.saved.match.rounds_played for table in self.tables]
-        rounds_played += [result.rounds for result in self._stage_results()]
-        if self.tables and self.saved.stage > 1 and not any(rounds_played):
-            self._call_off_stage()  # or the luck of its deal would decide the event
+        if self.saved.stage > 1 and self.draw.can_be_called_off:
+            self.draw.call_off()  # or the luck of its deal would decide the event
         for table in self.tables:
             self.tables.try_run(table, table.time_up)
         self._finish()
 
-    def _call_off_stage(self) -> None:
-        """Discard the stage under way, as if it had never been seated."""
-        for member in self.members.values():
-            self.seating.look_at(member, None)
-        for table in self.tables:
-            table.discard()
-            self.tables.remove(table)
-        self.scorebook.delete_stage(self.saved.stage)
-        self.saved.stage -= 1
+    def _redraw(self) -> None:
+        """Seat the stage under way afresh, by the results as they are now."""
+        at_tables = [member for table in self.tables for member in table.audience.members]
+        self.draw.call_off()
+        if self.saved.stage:
+            self._knock_out()
+        self._next_stage()
+        # Only another table takes a client's mind off the one that it shows.
+        if table := self.tables.first():
+            for member in at_tables:
+                if self.seating.table_of(member) is None:
+                    self.seating.look_at(member, table)
+                    table.greet(member)
 
     def _is_full(self) -> bool:
         """Whether enough entrants are here for the event to start by itself."""
@@ -280,21 +295,6 @@ class Tournament(Room):
             return False
         here = [member for member in self._players if member.available]
         return len(here) >= self.config.start_at
-
-    def _contenders(self) -> list[Row]:
-        """The entrants to seat in the next stage, in the order in which they are paired."""
-        ranked = self.scorebook.ranked()
-        if self.stages.is_knockout or not self.saved.stage:
-            # The last table counts first, and then the seed. The sort keeps other ties in order.
-            ranked.sort(key=lambda row: (-row.last_points, self.roster.seed(row.member.name)))
-        return [row for row in ranked if self._is_to_be_seated(self.members[row.member.id])]
-
-    def _is_to_be_seated(self, member: Member) -> bool:
-        if member.role != "player" or member.saved.left:
-            return False
-        # A late entrant must be there to be seated for the first time.
-        is_late_entrant = self.saved.stage > 0 and not self.has_taken_part(member)
-        return member.available or not is_late_entrant
 
     def _stage_results(self) -> list[Result]:
         return self.scorebook.of_stage(self.saved.stage)
@@ -304,9 +304,15 @@ class Tournament(Room):
         ends = [table.saved.ends_at for table in self.tables] or [self.saved.break_ends_at]
         return max((self.clock.until(end) for end in ends if end is not None), default=None)
 
-    def _start_break_clock(self) -> None:
-        seconds = board.BREAK_SECONDS if self.config.pace else 0  # programs need no break
-        self.saved.break_ends_at = self.clock.now + seconds
+    def set_break_clock(self) -> None:
+        """Start the clock of a break that has none, unless it waits for the organiser."""
+        seconds = self.schedule.break_time
+        if seconds is None:
+            seconds = board.BREAK_SECONDS if self.config.pace else 0  # programs need no break
+        if self.saved.phase != "break" or seconds == "wait":
+            self.saved.break_ends_at = None
+        elif self.saved.break_ends_at is None:
+            self.saved.break_ends_at = self.clock.now + seconds
 
     def _break_is_over(self) -> bool:
         ends_at = self.saved.break_ends_at
@@ -315,53 +321,19 @@ class Tournament(Room):
     def _set_phase(self, phase: RoomPhase) -> None:
         self.saved.phase = phase
         self.saved.break_ends_at = None
-        if phase == "break":
-            self._start_break_clock()
+        self.set_break_clock()
         self.context.save()
         self.broadcast.inform(self.members.values())
 
     def _next_stage(self) -> None:
         """Seat and deal the next stage, or finish if too few entrants are left for one."""
-        saved = self.saved
-        schedule = self.schedule
-        contenders = self._contenders()
+        contenders = self.draw.contenders()
         if len(contenders) < MIN_PLAYERS:
             self._finish()
             return
-        saved.stage += 1
-        if self.stages.is_knockout:
-            staying = {member.id for member in self._players if not member.saved.left}
-            keep_only(self.membership, staying)
-        elif schedule.is_extra_final(saved.stage):
-            contenders = contenders[: schedule.table_size]
-        points = {row.member.id: row.points for row in contenders}
-        self._seated.update(points)
-        groups, bye = pair(points, self.results, schedule)
+        self.saved.stage += 1
         self._set_phase("playing")
-        log.info("Stage %d begins on %s", saved.stage, counted(len(groups), "table"))
-        for member in self.members.values():
-            self.seating.look_at(member, None)
-        if bye is not None:
-            self._give_bye(self.members[bye])
-        deals = []
-        for number, group in enumerate(groups, start=1):
-            shuffled = self.context.rng.sample(group, len(group))
-            seats = [self.members[member_id] for member_id in shuffled]
-            deals.append(
-                self.seat_table(seats, number, ends_at=self.clock.now + schedule.stage_time)
-            )
-        self.broadcast.hurry()  # so that players hear which stage this is before their first prompt
-        for deal in deals:
-            deal()
-
-    def _give_bye(self, member: Member) -> None:
-        absent = not member.available and member.absence.is_over
-        self.saved.tables_made += 1  # a result takes its id from the same series as the tables
-        placing = Standing(member.id, member.name, score=0, place=1, absent=absent)
-        self.scorebook.add(self.saved.tables_made, number=0, rounds=0, placings=[placing])
-        log.info("Stage %d: %s has a bye", self.saved.stage, member.called)
-        said = Said(None, "You have a bye in this stage, which counts as a win.")
-        self.membership.say(said, [member])
+        self.draw.seat(contenders)
 
     def _end_stage(self) -> None:
         self._knock_out()
@@ -370,14 +342,10 @@ class Tournament(Room):
         else:
             self._set_phase("break")
 
-    def _going_on(self) -> set[int]:
-        by_merit = self.scorebook.by_merit()
-        return going_on(self.saved, by_merit, self._stage_results(), len(self.tables))
-
     def _knock_out(self) -> None:
         """In a knockout, put out all who don't go on. A correction makes this run again."""
         if self.stages.is_knockout:
-            keep_only(self.membership, self._going_on())
+            keep_only(self.membership, self.qualifying.going_on())
 
     def _finish(self) -> None:
         self._set_phase("over")

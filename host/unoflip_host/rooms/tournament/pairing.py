@@ -11,13 +11,18 @@ from itertools import combinations, islice, starmap
 from math import ceil, inf
 
 from unoflip_host.model.schema import Result, Schedule
+from unoflip_host.rooms.tournament import foresight
 from unoflip_host.rooms.tournament.ranking import WIN
 from unoflip_net.engine.rules import MAX_PLAYERS
+from unoflip_protocol.limits import MAX_STAGES
 
 REPEAT = WIN**2  # the cost of meeting again in a swiss event: that of a whole win's gap in points
 REACH = 4  # how many tables up or down a player may be swapped
 MOST_SWAPS_WEIGHED = 60_000  # for one stage, so that no connection has to wait for the search
 EXACT_PAIRS = 12  # of tables of two, at least the lowest this many are paired in the best way
+MOST_PLANNED = 2 * MAX_STAGES  # players; a larger field has opponents to spare at every stage
+PLANS_TRIED = 3
+BYE = -1  # as an opponent
 NEVER = 10**12  # a cost that outweighs any sum of lesser ones
 
 Met = dict[int, Counter[int]]  # how often each member has sat with each other
@@ -76,7 +81,8 @@ def pair(
     if schedule.format == "swiss" and results:
         if schedule.table_size == 2:
             stage = 1 + max(result.stage for result in results)
-            return _match_up(points, met, may_have_bye, stage)
+            best = _match_up(points, met, may_have_bye, stage)
+            return _with_foresight(best, points, met, may_have_bye, schedule.stages - stage + 1)
         return _seat_by_points(points, met, sizes), None
 
     bye = None
@@ -226,6 +232,52 @@ def _match_up(
         tables.append([first, second])
     last_tables, bye = _match_exactly(waiting, points, met, may_have_bye)
     return tables + last_tables, bye
+
+
+def _with_foresight(
+    best: tuple[Tables, int | None],
+    points: Mapping[int, int],
+    met: Met,
+    may_have_bye: list[int],
+    stages_left: int,
+) -> tuple[Tables, int | None]:
+    """The `best` pairing for this stage, unless it would force a rematch that another avoids."""
+    if len(points) > MOST_PLANNED:
+        return best
+    unmet = _unmet(points, met, may_have_bye)
+    stages = min(stages_left, *map(len, unmet.values()))
+    if stages < 2 or foresight.is_safe_anyway(unmet, stages):
+        return best
+
+    def leaves_a_way(stage: foresight.Partners) -> bool:
+        return foresight.plan(foresight.after(unmet, stage), stages - 1) is not None
+
+    def cost(stage: foresight.Partners) -> int:
+        return sum(_gap_cost(points, *pair) for pair in stage.items() if BYE not in pair)
+
+    tables, bye = best
+    pairs = tables if bye is None else [*tables, [bye, BYE]]
+    if leaves_a_way({one: other for pair in pairs for one, other in (pair, pair[::-1])}):
+        return best
+    planned = sorted(foresight.plan(unmet, stages) or [], key=cost)
+    if not planned:
+        return best
+    chosen = next(filter(leaves_a_way, planned[:PLANS_TRIED]), planned[0])
+    ranks = {player: rank for rank, player in enumerate(points)}
+    tables = [[one, chosen[one]] for one in points if ranks[one] < ranks.get(chosen[one], -1)]
+    return tables, chosen.get(BYE)
+
+
+def _unmet(points: Mapping[int, int], met: Met, may_have_bye: list[int]) -> foresight.Unmet:
+    players = sorted(points)
+    unmet = {
+        one: [other for other in players if other != one and not met[one][other]] for one in players
+    }
+    if may_have_bye:
+        unmet[BYE] = sorted(may_have_bye)
+        for player in may_have_bye:
+            unmet[player].append(BYE)
+    return unmet
 
 
 def _match_exactly(

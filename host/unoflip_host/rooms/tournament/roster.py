@@ -40,6 +40,23 @@ class Roster:
         """The names of the sign-ups who have not checked in."""
         return [signup.name for signup in self.missing]
 
+    @property
+    def struck(self) -> list[Signup]:
+        """Those whom the organiser took off the list, and whose names nobody has since."""
+        taken = {*self._by_name, *(name_key(member.name) for member in self._members.values())}
+        struck = [each for each in self._by_id.values() if each.struck]
+        return [
+            each
+            for each in struck
+            if each.listed_as or each.added
+            if name_key(each.name) not in taken
+        ]
+
+    def add(self, name: str) -> Signup:
+        signup = Signup(id=max(self._by_id, default=0) + 1, name=name, added=True)
+        self.put(signup)
+        return signup
+
     def free_name(self, name: str) -> str:
         """The name, numbered if a member or a sign-up has it already."""
         return unique_name(name, [*self._by_name, *(m.name for m in self._members.values())])
@@ -51,11 +68,14 @@ class Roster:
         self._context.save(*signups)
 
     def load(self, sheet: Iterable[Signup]) -> None:
-        """Make the list match a sheet. What the organiser has renamed or struck off stays so."""
+        """Make the list match a sheet. What the organiser has changed stays so."""
         before = list(self._by_id.values())
         known = {name_key(signup.listed_as): signup for signup in before} | self._by_name
         # Everybody is struck off, unless they turn out to be on the sheet.
-        loaded = {signup.id: replace(signup, struck=True, listed_as="") for signup in before}
+        loaded = {
+            signup.id: signup if signup.added else replace(signup, struck=True, listed_as="")
+            for signup in before
+        }
         new_ids = count(max(self._by_id, default=0) + 1)
         for row in sheet:
             signup = known.get(name_key(row.name))

@@ -5,7 +5,7 @@ from unoflip_host.model.members import Member
 from unoflip_host.model.outbox import Delete, Put
 from unoflip_host.model.schema import Result
 from unoflip_host.rooms.tournament.ranking import Ranking, Row
-from unoflip_protocol.messages.updates import Standing, TieBreak
+from unoflip_protocol.messages.updates import TieBreak
 
 
 class Scorebook:
@@ -32,10 +32,7 @@ class Scorebook:
         """The tie-breaks to show people beside the latest ranking."""
         return self._ranking.shown_tie_breaks
 
-    def add(self, result_id: int, number: int, rounds: int, placings: list[Standing]) -> None:
-        """Add a result to the current stage. `number` is its table's, or 0 for a bye."""
-        stage = self._context.saved.stage
-        result = Result(id=result_id, stage=stage, number=number, rounds=rounds, placings=placings)
+    def add(self, result: Result) -> None:
         self.results.append(result)
         self._context.outbox.write(Put(result))
 
@@ -45,8 +42,9 @@ class Scorebook:
         self.results[ids.index(result.id)] = result
         self._context.save(result)
 
-    def update_name(self, member: Member) -> None:
-        """Write a member's new name into all of their results."""
+    def rename(self, member: Member, name: str) -> None:
+        """Give a member a new name, in all of their results too."""
+        member.rename(name)
         for result in self.results:
             for placing in result.placings:
                 if placing.member == member.id:

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
@@ -36,16 +37,16 @@ class Regular:
     place: int = 0
     points: int = 0
     wins: int = 0
-    results: dict[str, int] = field(default_factory=dict)  # points, by game
+    results: dict[str, Fraction] = field(default_factory=dict)  # exact points, by game
 
 
-def event_points(above: int, below: int, size: int) -> int:
+def event_points(above: int, below: int, size: int) -> Fraction:
     """The season's points for a place that has this many finishers `above` and `below` it.
 
     They are the share of all players that such a place can be expected to beat. Their mean is half
     of SCALE in a field of any `size`, and winning a larger field is worth more.
     """
-    return round(SCALE * (size + 1 + below - above) / (2 * (size + 1)))
+    return Fraction(SCALE * (size + 1 + below - above), 2 * (size + 1))
 
 
 def rank_season(events: Sequence[PastEvent], best: int | None, *, bots: bool) -> list[Regular]:
@@ -58,7 +59,7 @@ def rank_season(events: Sequence[PastEvent], best: int | None, *, bots: bool) ->
         finishers = [finisher for finisher in event.finishers if bots or not finisher.bot]
         _count_event(regulars, event.game, finishers)
     for regular in regulars.values():
-        regular.points = sum(sorted(regular.results.values(), reverse=True)[:best])
+        regular.points = round(sum(sorted(regular.results.values(), reverse=True)[:best]))
     ranked = sorted(
         regulars.values(), key=lambda regular: (_merit(regular), name_key(regular.name))
     )

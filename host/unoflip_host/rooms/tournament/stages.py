@@ -3,14 +3,17 @@
 from unoflip_host.model.schema import SavedRoom
 from unoflip_host.rooms.membership import Membership
 from unoflip_host.rooms.tournament.pairing import stages_for
+from unoflip_host.rooms.tournament.qualifying import Qualifying
+from unoflip_net.engine.rules import MIN_PLAYERS
 
 
 class Stages:
-    def __init__(self, room: SavedRoom, membership: Membership) -> None:
+    def __init__(self, room: SavedRoom, membership: Membership, qualifying: Qualifying) -> None:
         assert room.config.schedule is not None
         self.schedule = room.config.schedule
         self._room = room
         self._membership = membership
+        self._qualifying = qualifying
 
     @property
     def is_knockout(self) -> bool:
@@ -26,12 +29,14 @@ class Stages:
         """How many stages there will have been at the end, if nobody else drops out."""
         if self._room.phase == "over":
             return self.current
-        needed = stages_for(len(self._membership.with_role("player")), self.schedule)
+        players = len(self._membership.with_role("player"))
         if not self.is_knockout:
-            return needed
-        # `needed` counts the stages for the remaining entrants, including any that is under way.
-        finished = self.current - 1 if self._room.phase == "playing" else self.current
-        return finished + needed
+            return stages_for(players, self.schedule)
+        if self._room.phase == "playing":
+            players = self._qualifying.how_many_go_on()
+            if players < MIN_PLAYERS:
+                return self.current
+        return self.current + stages_for(players, self.schedule)
 
     @property
     def has_later_stage(self) -> bool:

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.rooms.organiser import check_books, random_correction
+from tests.support.rooms.organiser import check_books, random_correction, random_schedule_change
 from tests.support.rooms.world import World
 from unoflip_host.model.schema import Schedule
 from unoflip_host.storage.export import results_of
@@ -198,6 +198,31 @@ def test_any_corrections_add_up_and_undoing_them_restores_each_state(format_, ph
         while world.desk("undo"):
             assert states.pop() and check_books(world) == states[-1]
         assert len(states) == 1
+
+
+@settings(max_examples=40)
+@given(st.sampled_from(["swiss", "knockout"]), st.randoms(use_true_random=True))
+def test_corrections_and_undos_add_up_amid_play_and_changes_of_the_schedule(format_, rng):
+    schedule = Schedule(format=format_, stages=2, final=True, table_size=rng.randint(2, 3))
+    options = {"rules": {"hand_size": 1, "rounds": 1}, "schedule": schedule, "pace": 0.1}
+    bots = rng.randint(3, 7)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(World(Path(folder), seed=rng.randrange(1000), bots=bots, **options)) as world,
+    ):
+        for _ in range(30):
+            luck = rng.random()
+            if luck < 0.25 and not world.room.farewell:  # to the moment when a stage is seated
+                world.play_until(lambda: not world.room.tables)
+                if not world.room.farewell:
+                    world.admin("start")
+            elif luck < 0.4:
+                world.desk(*random_schedule_change(rng))
+            else:
+                world.desk(*(("undo",) if luck < 0.6 else random_correction(world, rng)))
+            check_books(world)
+        while world.desk("undo"):
+            check_books(world)
 
 
 @pytest.mark.parametrize("format_", ["swiss", "knockout"])

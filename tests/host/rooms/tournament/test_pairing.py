@@ -162,6 +162,21 @@ def test_tables_of_two_have_no_rematch_that_any_pairing_avoids(entrants, seed):
         assert sum(met[frozenset(table)] for table in tables) == best
 
 
+@pytest.mark.parametrize(
+    ("entrants", "stages", "events"),
+    [(6, 5, 60), (6, 4, 60), (7, 6, 20), (8, 7, 20), (10, 8, 10), (15, 14, 3), (30, 29, 1)],
+)
+def test_tables_of_two_have_no_rematch_while_the_stages_are_fewer_than_the_entrants(
+    entrants, stages, events
+):
+    for seed in range(events):
+        met = Counter()
+        for standing, results, tables, bye in swiss_stages(entrants, 2, stages, Random(seed)):
+            check_seating(tables, bye, standing, results, 2)
+            met.update(map(frozenset, tables))
+        assert max(met.values()) == 1
+
+
 def test_a_large_field_at_tables_of_two_never_has_a_rematch():
     stages = swiss_stages(61, 2, 14, Random(0))
     assert max(Counter(frozenset(t) for *_, tables, _ in stages for t in tables).values()) == 1

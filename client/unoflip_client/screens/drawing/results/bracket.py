@@ -10,6 +10,7 @@ from unoflip_net.engine.scoring import Scoring
 from unoflip_protocol.messages.updates import TableSummary
 
 NARROWEST, WIDEST = 21, 32  # of a column
+CHAMPION = 16  # columns for the name on the last line
 BRACE = 5  # columns for the lines and the table's number
 
 
@@ -25,6 +26,13 @@ class Bracket:
     ) -> None:
         self._scoring = scoring
         self._stage = tables[-1].stage
+        self._came_from = {
+            (table.stage + 1, member): table for table in tables for member in table.advancing
+        }
+        last = [table for table in tables if table.stage == self._stage]
+        has_champion = len(last) == 1 and bool(last[0].advancing)
+        if has_champion:
+            width -= CHAMPION
         for stages in range(max(width // NARROWEST, 1), 0, -1):
             self._show([table for table in tables if table.stage > self._stage - stages])
             if sum(map(self._height, self._roots)) <= height:
@@ -38,7 +46,9 @@ class Bracket:
             self.pages[-1].append(root)
             used += self._height(root)
         # One more column names who goes on, if there is room.
-        columns = min(self._stage - self._first + 2, max(width // NARROWEST, 1))
+        columns = self._stage - self._first + 1
+        if not has_champion:
+            columns = min(columns + 1, max(width // NARROWEST, 1))
         self._width = min(width // columns, WIDEST)
 
     def _show(self, tables: list[TableSummary]) -> None:
@@ -79,6 +89,9 @@ class Bracket:
                 feeder = self._feeders.get((table.stage, member))
                 rows.append(draw_table(feeder, y) if feeder else y)
                 y += self._height(feeder) if feeder else 1
+                origin = self._came_from.get((table.stage, member))
+                if origin and not feeder and x:
+                    _draw_side_line(canvas.area(x - width, rows[-1], width, 1), origin, member)
                 seat = canvas.area(x, rows[-1], width - BRACE, 1)
                 style = theme.dim if table.done else ""
                 if member in table.advancing:
@@ -137,6 +150,12 @@ def _outcome(table: TableSummary, names: Mapping[int, str]) -> str:
     if table.advancing:
         return ", ".join(names[member] for member in table.advancing)
     return "nobody" if table.done else f"round {table.round}"
+
+
+def _draw_side_line(row: Canvas, origin: TableSummary, member: int) -> None:
+    """Draw where somebody came from, whose table's own line leads to another player's seat."""
+    place = origin.members.index(member) + 1
+    row.right(0, f"#{place} at table {origin.number} {'─' * BRACE}", row.theme.dim)
 
 
 def _draw_brace(canvas: Canvas, number: int, *, chosen: bool) -> int:

@@ -42,6 +42,8 @@ class Entrants:
                 _Row(row.member, row.name, str(row.place), str(row.score)) for row in room.standings
             ]
             self.title = "Standings"
+        # At a knockout's end all but one are out, and their places say more.
+        self._shows_states = not (room.phase == "over" and room.progress.bracket)
         self._tie_breaks = {each.member: each for each in room.progress.tie_breaks}
         self._legend = _legend(list(self._tie_breaks.values()), canvas.width - 4)
         if canvas.height - 2 - len(self._legend) < FEWEST_ROWS:
@@ -75,7 +77,7 @@ class Entrants:
         is_viewer = row.member == self._viewer
         style = line.theme.key if row.place == "1" and not is_viewer else ""
         figures = f" {row.points:>3}"
-        if state := _state(self._members.get(row.member)):
+        if self._shows_states and (state := _state(self._members.get(row.member))):
             figures = f" {state}{figures}"
         end = line.right(0, figures.rstrip(), style)
         if note := _short_note(self._tie_breaks.get(row.member)):

@@ -10,14 +10,24 @@ from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Change
 from unoflip_host.rooms.membership import Membership
 from unoflip_host.rooms.names import acceptable_name
-from unoflip_host.rooms.tournament.corrections import ATTENDANCE, Corrections, Done, Entry
+from unoflip_host.rooms.tournament.draw import Draw
+from unoflip_host.rooms.tournament.organising.corrections import (
+    ATTENDANCE,
+    Corrections,
+    Done,
+    Entry,
+)
+from unoflip_host.rooms.tournament.organising.undoing import Undoing
+from unoflip_host.rooms.tournament.qualifying import Qualifying
 from unoflip_host.rooms.tournament.stages import Stages
 from unoflip_host.table.notices import Notice
 from unoflip_host.table.scheduler import Scheduler
-from unoflip_net.text import clean, counted, name_key
+from unoflip_net.engine.rules import MIN_PLAYERS
+from unoflip_net.text import clean, counted, listed, name_key
 from unoflip_protocol.messages.updates import AdminReply
 
-COMMANDS = ("rename", "correct", "penalty", "readmit", "undo", "drop", "extend", "stages", "finish")
+CORRECTIONS = ("rename", "correct", "set-scores", "penalty", "readmit", "expect", "drop", "undo")
+COMMANDS = (*CORRECTIONS, "extend", "stages", "redraw", "finish")
 HOW_TO_UNDO_A_DROP = "(A drop is undone by readmit.)"
 
 # NAME=SCORE, NAME=absent or NAME=present, and whatever separates it from the next.
@@ -40,9 +50,13 @@ class Desk:
         tables: Scheduler,
         stages: Stages,
         corrections: Corrections,
+        undoing: Undoing,
+        qualifying: Qualifying,
+        draw: Draw,
         changes: list[Change],
         after_change: Callable[[], None],
         finish_early: Callable[[], None],
+        redraw: Callable[[], None],
     ) -> None:
         self._context = context
         self._members = members
@@ -50,22 +64,38 @@ class Desk:
         self._tables = tables
         self._stages = stages
         self._corrections = corrections
-        self._changes = list(changes)
+        self._undoing = undoing
+        self._qualifying = qualifying
+        self._draw = draw
+        self.changes = list(changes)
         self._after_change = after_change
         self._finish_early = finish_early
+        self._redraw = redraw
+
+    @property
+    def undoable(self) -> Change | None:
+        """The latest change that can be undone, and has not been."""
+        for change in reversed(self.changes):
+            if change.earlier and not change.undone and self._undoing.is_possible(change.earlier):
+                return change
+        return None
 
     def run(self, command: str, words: Sequence[str]) -> AdminReply:
         """Carry out one of COMMANDS. Raises Refusal."""
+        due_before = self._qualifying.due()
         done = self._make_change(command, words)
-        self._record(command, done)
-        if command == "finish":
+        self._record("correct" if command == "set-scores" else command, done)
+        text = " ".join([done.text, *self._warning_of_seating(due_before)])
+        if command == "redraw":
+            self._redraw()
+        elif command == "finish":
             self._finish_early()  # last, as nobody can be told anything afterwards
         if done.code and not self._context.saved.finished:
             how = (
                 f"They join again on their laptop, or on any with: unoflip join --code {done.code}"
             )
-            return AdminReply(True, f"{done.text} {how}", {"code": done.code})
-        return AdminReply(True, done.text)
+            return AdminReply(True, f"{text} {how}", {"code": done.code})
+        return AdminReply(True, text)
 
     def change_stages(self, stages: int, final: bool) -> None:
         """Set a swiss event's stages, and whether a final follows them. Raises Refusal."""
@@ -78,8 +108,18 @@ class Desk:
                 return corrections.rename(old, acceptable_name(new))
             case "correct", stage, table, *entries:
                 return corrections.correct(int(stage), int(table), _entries(entries))
-            case "penalty", name, points:
-                return corrections.penalise(name, int(points))
+            case "set-scores", stage, table, *pairs:  # from the desk, which can keep names apart
+                given = list(zip(pairs[::2], map(_entry, pairs[1::2]), strict=False))
+                return corrections.correct(int(stage), int(table), given)
+            case "penalty", name, points, *reason:
+                return corrections.penalise(name, int(points), clean(" ".join(reason)))
+            case "expect", name:
+                return corrections.expect(acceptable_name(name))
+            case ("redraw",):
+                self._check_redraw()
+                return Done(
+                    f"{self._stage_words(self._stages.current).capitalize()} is seated again."
+                )
             case "readmit", name:
                 return corrections.readmit(name)
             case "drop", name:
@@ -97,31 +137,69 @@ class Desk:
 
     def _record(self, command: str, done: Done) -> None:
         change = Change(
-            id=len(self._changes) + 1,
+            id=len(self.changes) + 1,
             stage=self._stages.current,
             command=command,
             text=done.text,
             earlier=done.earlier,
         )
-        self._changes.append(change)
+        self.changes.append(change)
         self._context.save(change)
         log.info("%s", done.text)
         self._membership.tell_everybody(Notice(done.text, done.personal))
         self._after_change()
 
     def _undo(self) -> Done:
-        """Undo the latest change that can be undone, and has not been."""
-        for change in reversed(self._changes):
-            if change.earlier and not change.undone:
-                self._corrections.revert(change.earlier)
-                change.undone = True
-                self._context.save(change)
-                text = f"Change {change.id} is undone: {change.text}"
-                if self._changes[-1].command == "drop":  # the organiser may have meant that
-                    text = f"{text} {HOW_TO_UNDO_A_DROP}"
-                return Done(text, personal=self._corrections.news_of_reverting(change.earlier))
-        problem = "There is no rename, correction, penalty or readmission to undo."
-        raise Refusal("not_now", f"{problem} {HOW_TO_UNDO_A_DROP}")
+        change = self.undoable
+        if change is None or change.earlier is None:
+            problem = "There is no rename, correction, penalty, readmission or sign-up to undo."
+            raise Refusal("not_now", f"{problem} {HOW_TO_UNDO_A_DROP}")
+        done = self._undoing.revert(change.earlier)
+        change.undone = True
+        self._context.save(change)
+        text = f"{done.text} That undoes change {change.id}."
+        if self.changes[-1].command == "drop":  # the organiser may have meant that
+            text = f"{text} {HOW_TO_UNDO_A_DROP}"
+        return done._replace(text=text)
+
+    def _warning_of_seating(self, due_before: dict[int, set[int]]) -> list[str]:
+        """The sentences for a change that comes after a stage was seated by what it corrects."""
+        for stage, due in self._qualifying.due().items():
+            seated = self._draw.seated_in(stage)
+            missing = self._names((due - due_before[stage]) - seated)
+            surplus = self._names((due_before[stage] - due) & seated)
+            words = self._stage_words(stage)
+            if missing and surplus:
+                news = f"Had this come sooner, {missing} would be in {words}, and not {surplus}."
+            elif missing:
+                news = f"Had this come sooner, {missing} would be in {words}."
+            elif surplus:
+                news = f"Had this come sooner, {surplus} would not be in {words}."
+            else:
+                continue
+            if stage == self._stages.current and self._draw.can_be_called_off:
+                return [
+                    news,
+                    "`unoflip admin redraw` seats it again, until one of its rounds ends.",
+                ]
+            return [news, "A round of it has ended, so its seats stay as they are."]
+        return []
+
+    def _names(self, members: set[int]) -> str:
+        return listed(self._members[member].called for member in sorted(members)) if members else ""
+
+    def _stage_words(self, stage: int) -> str:
+        return "the final" if self._stages.schedule.is_extra_final(stage) else f"stage {stage}"
+
+    def _check_redraw(self) -> None:
+        self._require_play()
+        if not self._tables:
+            raise Refusal("not_now", "No stage is under way. The next is seated when it starts.")
+        if not self._draw.can_be_called_off:
+            raise Refusal("not_now", "It is too late: a round of this stage has ended.")
+        staying = [m for m in self._membership.with_role("player") if not m.saved.left]
+        if len(staying) < MIN_PLAYERS:
+            raise Refusal("too_few", "Too few entrants are left to seat this stage again.")
 
     def _extend(self, seconds: float) -> Done:
         self._require_play()
@@ -129,6 +207,8 @@ class Desk:
         if room.break_ends_at is not None:
             room.break_ends_at += seconds
             return Done(f"The break lasts {_duration(seconds)} longer.")
+        if not self._tables:
+            raise Refusal("not_now", "This break lasts until you start the next stage.")
         for table in self._tables:
             table.saved.ends_at = (table.saved.ends_at or 0) + seconds
             self._context.save(table.saved)
@@ -162,14 +242,17 @@ def _entries(words: Sequence[str]) -> list[tuple[str, Entry]]:
     entries: list[tuple[str, Entry]] = []
     rest = " ".join(words)
     while found := _ENTRY.match(rest):
-        value = name_key(found["value"])
-        entries.append((found["name"], value if value in ATTENDANCE else int(value)))
+        entries.append((found["name"], _entry(found["value"])))
         rest = rest[found.end() :]
     if rest or not entries:
         raise Refusal(
             "bad_text", f'"{clean(rest)}" is not NAME=SCORE, NAME=absent or NAME=present.'
         )
     return entries
+
+
+def _entry(value: str) -> Entry:
+    return name_key(value) if name_key(value) in ATTENDANCE else int(value)
 
 
 def _duration(seconds: float) -> str:

@@ -1,4 +1,4 @@
-"""The organiser's ways to put a tournament right, and to undo them."""
+"""The organiser's ways to put a tournament right."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from unoflip_host.rooms.admission import Admission
 from unoflip_host.rooms.membership import Membership
 from unoflip_host.rooms.names import AMONG_ENTRANTS, IN_A_RESULT, named
 from unoflip_host.rooms.seating import Seating
+from unoflip_host.rooms.tournament.qualifying import Qualifying
 from unoflip_host.rooms.tournament.roster import Roster
 from unoflip_host.rooms.tournament.scorebook import Scorebook
 from unoflip_host.rooms.tournament.stages import Stages
@@ -20,7 +21,8 @@ from unoflip_host.table.notices import NOT_PERSONAL, Personal
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.scoresheet import placed
 from unoflip_net.engine.scoring import Scoring, scoring_of
-from unoflip_net.text import counted, in_sentence, name_key, unique_name
+from unoflip_net.text import counted, in_sentence, name_key
+from unoflip_protocol.limits import MAX_ENTRANTS
 from unoflip_protocol.messages.standings import in_a_line
 from unoflip_protocol.messages.updates import Standing
 
@@ -32,7 +34,7 @@ class Done(NamedTuple):
     """A change that has been made."""
 
     text: str  # for the log, the members and the organiser
-    earlier: Earlier | None = None  # what `revert` needs, if the change can be undone
+    earlier: Earlier | None = None  # what `Undoing` needs, if the change can be undone
     code: str | None = None  # with which a readmitted entrant joins again
     personal: Personal = NOT_PERSONAL
 
@@ -52,6 +54,7 @@ class Corrections:
         stages: Stages,
         scorebook: Scorebook,
         roster: Roster,
+        qualifying: Qualifying,
     ) -> None:
         self._context = context
         self._members = members
@@ -62,6 +65,7 @@ class Corrections:
         self._stages = stages
         self._scorebook = scorebook
         self._roster = roster
+        self._qualifying = qualifying
 
     def rename(self, old: str, new: str) -> Done:
         """Rename a member, or somebody on the sign-up list who has yet to check in."""
@@ -78,7 +82,7 @@ class Corrections:
         if isinstance(who, Member):
             earlier.member = who.id
             earlier.name = who.name
-            self._rename_member(who, new)
+            self._scorebook.rename(who, new)
             return Done(text, earlier, personal={who: f"You are now called {in_sentence(new)}."})
         return Done(text, earlier)
 
@@ -96,23 +100,40 @@ class Corrections:
             raise Refusal("no_change", f"That is the result already: {was}.")
         self._scorebook.replace(replace(result, placings=placings))
         now = in_a_line(placings, scoring)
-        if number:
-            text = f"Stage {stage}, table {number} is corrected: {now} (it was {was})."
-        else:
-            text = f"Stage {stage}, the bye is corrected: {now} (it was {was})."
+        text = f"{table_words(result)} is corrected: {now} (it was {was})."
         return Done(text, Earlier(result=result))
 
-    def penalise(self, name: str, points: int) -> Done:
+    def penalise(self, name: str, points: int, reason: str = "") -> Done:
         """Take points off an entrant's total, on top of any earlier penalty."""
         member = self._entrant(name)
         earlier = Earlier(member=member.id, penalty=member.saved.penalty)
         member.set_penalty(member.saved.penalty + points)
         amount = counted(points, "point")
-        personal = {member: f"You get a penalty of {amount}."}
-        return Done(f"{member.called} gets a penalty of {amount}.", earlier, personal=personal)
+        why = f' The reason is "{reason}".' if reason else ""
+        personal = {member: f"You get a penalty of {amount}.{why}"}
+        return Done(f"{member.called} gets a penalty of {amount}.{why}", earlier, personal=personal)
+
+    def expect(self, name: str) -> Done:
+        """Put a name on the sign-up list."""
+        if not self._stages.entry_open:
+            raise Refusal("entry_closed", "It is too late for anybody to enter.")
+        if name_key(name) in map(name_key, self._roster.expected):
+            raise Refusal("no_change", f"{in_sentence(name)} is expected already.")
+        if any(name_key(member.name) == name_key(name) for member in self._members.values()):
+            raise Refusal("name", f'Somebody called "{name}" is here already.')
+        if len(self._roster.expected) >= MAX_ENTRANTS:
+            raise Refusal("full", "The sign-up list is full.")
+        if struck := self._struck(name):
+            self._roster.put(replace(struck, struck=False, added=True))
+            return Done(
+                f"{in_sentence(struck.name)} is back on the sign-up list.", Earlier(signup=struck)
+            )
+        signup = self._roster.add(name)
+        earlier = Earlier(signup=replace(signup, struck=True))
+        return Done(f"{in_sentence(name)} is on the sign-up list.", earlier)
 
     def drop(self, name: str) -> Done:
-        """Take out a member, or strike a name off the sign-up list. `revert` can't undo it."""
+        """Take out a member, or strike a name off the sign-up list. It can't be undone."""
         who = self._member_or_signup(name)
         if isinstance(who, Member):
             self._membership.kick(who)
@@ -121,9 +142,19 @@ class Corrections:
         return Done(f"{in_sentence(who.name)} is off the sign-up list.")
 
     def readmit(self, name: str) -> Done:
-        """Take back an entrant who was dropped or knocked out."""
+        """Take back somebody who was dropped or knocked out, or who has just lost in a knockout."""
+        if self._struck(name):
+            return self.expect(name)
         member = self._entrant(name)
-        _require_out(member)
+        stages_before = self._stages.total
+        done = self._take_back(member) if member.role == "out" else self._let_loser_through(member)
+        if self._stages.total <= stages_before:
+            return done
+        longer = f"That makes the tournament {counted(self._stages.total, 'stage')} long."
+        personal = {member: f"{done.personal[member]} {longer}"}
+        return done._replace(text=f"{done.text} {longer}", personal=personal)
+
+    def _take_back(self, member: Member) -> Done:
         is_knockout = self._stages.is_knockout
         was_dropped = member.dropped or not is_knockout
         if is_knockout and not self._seating.playing_at(member):
@@ -140,43 +171,24 @@ class Corrections:
         personal = {member: "You are back in, with your points."}
         return Done(f"{member.called} is back in, with their points.", earlier, code, personal)
 
-    def revert(self, earlier: Earlier) -> None:
-        """Put back whatever a correction changed."""
-        if earlier.signup:
-            self._roster.put(earlier.signup)
-        if earlier.result:
-            placings = [
-                replace(placing, name=self._members[placing.member].name)
-                for placing in earlier.result.placings
-            ]
-            self._scorebook.replace(replace(earlier.result, placings=placings))
-        # A member who was changed in the lobby may have left since.
-        if earlier.member is not None and earlier.member in self._members:
-            self._revert_member(self._members[earlier.member], earlier)
+    def _let_loser_through(self, member: Member) -> Done:
+        """Send on somebody who has lost, but who is put out only when every table has finished."""
+        if member.saved.left:
+            message = f"{member.called} was not dropped: they are seated again once they rejoin."
+            raise Refusal("not_now", message)
+        is_undecided = not self._tables or self._seating.playing_at(member)
+        if not self._stages.is_knockout or is_undecided or member.id in self._qualifying.going_on():
+            raise Refusal("not_now", f"{member.called} was not dropped: they are in.")
+        earlier = Earlier(member=member.id, let_through=member.saved.let_through)
+        member.let_through(self._stages.current)
+        personal = {member: "You go on to the next stage after all."}
+        return Done(
+            f"{member.called} goes on to the next stage after all.", earlier, None, personal
+        )
 
-    def news_of_reverting(self, earlier: Earlier) -> Personal:
-        """What to tell the member whose correction has just been reverted, if there is one."""
-        if earlier.member is None or earlier.member not in self._members:
-            return NOT_PERSONAL
-        member = self._members[earlier.member]
-        if earlier.name is not None:
-            return {member: f"You are called {member.called} again."}
-        if earlier.penalty is not None:
-            return {member: "Your last penalty is taken back."}
-        return {member: "Your readmission is undone, so you are out again."}
-
-    def _revert_member(self, member: Member, earlier: Earlier) -> None:
-        if earlier.name is not None:
-            others = [other.name for other in self._members.values() if other is not member]
-            self._rename_member(member, unique_name(earlier.name, others))
-        if earlier.penalty is not None:
-            member.set_penalty(earlier.penalty)
-        if earlier.dropped is not None:
-            member.let_through(0)
-            if earlier.dropped:
-                self._membership.kick(member)
-            else:
-                member.knock_out()
+    def _struck(self, name: str) -> Signup | None:
+        struck = self._roster.struck
+        return next((each for each in struck if name_key(each.name) == name_key(name)), None)
 
     def _member_or_signup(self, name: str) -> Member | Signup:
         choices: dict[str, Member | Signup] = {}
@@ -199,10 +211,6 @@ class Corrections:
         if name_key(new) in map(name_key, taken):
             raise Refusal("name", f'"{new}" is taken: choose another, or rename its holder first.')
 
-    def _rename_member(self, member: Member, name: str) -> None:
-        member.rename(name)
-        self._scorebook.update_name(member)
-
     def _finished_result(self, stage: int, number: int) -> Result:
         for result in self._scorebook.of_stage(stage):
             if result.number == number:
@@ -217,14 +225,11 @@ class Corrections:
         raise Refusal("no_such_table", message)
 
 
-def _require_out(member: Member) -> None:
-    if member.role == "out":
-        return
-    if member.saved.left:
-        message = f"{member.called} was not dropped: they are seated again once they rejoin."
-    else:
-        message = f"{member.called} was not dropped: they are in."
-    raise Refusal("not_now", message)
+def table_words(result: Result) -> str:
+    """A result's table, to begin a sentence with."""
+    if result.number:
+        return f"Stage {result.stage}, table {result.number}"
+    return f"Stage {result.stage}, the bye"
 
 
 def _placed_anew(result: Result, given: Mapping[int, Entry], scoring: Scoring) -> list[Standing]:

@@ -1,0 +1,1 @@
+"""The organiser's desk: one screen that runs a tournament."""

@@ -1,0 +1,1 @@
+"""What the organiser sees of a tournament, and their ways to change it."""

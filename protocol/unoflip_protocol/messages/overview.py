@@ -1,0 +1,72 @@
+"""A tournament as its organiser's desk is shown it. It is internal, and holds no card."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from unoflip_net.engine.rules import Rules
+from unoflip_protocol.messages.updates import PauseCause, RoomPhase
+
+# locked: on a phone that is locked. out: knocked out.
+EntrantState = Literal["here", "bot", "locked", "away", "stand_in", "withdrawn", "dropped", "out"]
+
+
+class Entrant(Struct, array_like=True):
+    id: int
+    name: str
+    state: EntrantState
+    points: int
+    penalty: int
+    tie_break: str
+
+
+class SeatFacts(Struct, array_like=True):
+    member: int
+    score: int
+    place: int = 0  # once the table is done, like `absent`
+    absent: bool = False
+
+
+class TableFacts(Struct, array_like=True, kw_only=True):
+    id: int
+    stage: int
+    number: int  # 0 for a bye
+    done: bool
+    round: int  # the one that is being played, or how many were
+    seats: list[SeatFacts]
+    time_ran_out: bool = False
+    corrected: bool = False
+    awaited: list[int] = []  # the members who keep it waiting
+    seconds_waited: float = 0
+
+
+class ChangeFacts(Struct, array_like=True):
+    number: int
+    at: float  # seconds since 1970
+    text: str
+    undone: bool
+
+
+class Overview(Struct, kw_only=True):
+    game: str
+    title: str
+    rules: Rules
+    is_knockout: bool
+    phase: RoomPhase
+    paused: PauseCause | None
+    headline: str
+    stage: int
+    stages: int
+    seconds_left: float | None
+    ways_in: list[str]
+    entrants: list[Entrant]  # best first
+    expected: list[str]
+    struck: list[str]  # taken off the sign-up list
+    tables: list[TableFacts]  # of this stage; each earlier one is asked for by itself
+    changes: list[ChangeFacts]  # the latest
+    undoable: str | None  # the change that `undo` would take back
+    can_redraw: bool
+
+
+class StageTables(Struct):
+    tables: list[TableFacts]
