@@ -57,7 +57,7 @@ class Guest:
         await self._send(kind, frame=self._screen["frame"], secondsShown=1, **fields)
 
     async def _press(self, label: str) -> None:
-        await self._gesture("press", place=self._buttons.index(label))
+        await self._gesture("press", place=self._buttons.index(label), touch=True)
 
     async def check_in(self, name: str) -> None:
         await self._send("enter", key=secrets.token_hex(16), **PHONE)
@@ -88,7 +88,7 @@ class Guest:
         if offered:
             await self._press(offered[0])
         else:
-            await self._gesture("press", place=0)  # a colour
+            await self._gesture("press", place=0, touch=True)  # a colour
 
 
 async def play(port: int, gateway: psutil.Process) -> None:

@@ -18,10 +18,13 @@ import pyte
 from msgspec import structs
 from PIL import Image, ImageDraw, ImageFont
 
+from tests.support.clients.desk import WorldLine
 from tests.support.clients.staged import crowded, staged
 from tests.support.clients.terminal import Terminal
+from tests.support.clients.terminal import terminal as open_terminal
 from tests.support.rooms.world import World
 from unoflip_client.model.play.challenges import challenge_in
+from unoflip_client.screens.pages.desk.page import run_desk
 from unoflip_host.model.schema import Schedule
 from unoflip_net.config.settings import Settings
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, SIDES, Side
@@ -246,6 +249,25 @@ async def draw_board(camera: Camera, folder: Path) -> None:
         camera.save(terminal, "board")
 
 
+async def draw_desk(camera: Camera, folder: Path) -> None:
+    """The organiser's desk in a second stage, with somebody away and a table that waits."""
+    rules = {"rounds": 2, "scoring": "lowest"}
+    config = {"rules": rules, "turn_time": 30, "schedule": Schedule()}
+    with closing(World(folder, seed=3, **config)) as world:
+        world.room.config.title = "Club night"
+        players = [world.join(name) for name in ENTRANTS]
+        world.admin("start")
+        world.play_until(lambda: world.room.saved.stage == 2, players)
+        world.play_until(lambda: players[0].table.round == 2, players)
+        players[3].drop()
+        world.wait(21)
+        for player in players[4:]:
+            if player.table.view.my_turn:
+                player.move()
+        async with open_terminal(partial(run_desk, WorldLine(world)), size=(80, 24)) as terminal:
+            camera.save(terminal, "desk")
+
+
 async def main() -> None:
     camera = Camera(sys.argv[1:] or USUAL_FONTS)
     FOLDER.mkdir(parents=True, exist_ok=True)
@@ -257,6 +279,7 @@ async def main() -> None:
         await draw_lobby(camera)
         await draw_scores(camera, Path(folder))
         await draw_board(camera, Path(folder))
+        await draw_desk(camera, Path(folder))
 
 
 if __name__ == "__main__":

@@ -34,8 +34,8 @@ async def test_after_a_handover_the_page_goes_to_the_new_host_by_itself(on, new_
     ann.type("handover Bo")
     await says(bo, "Type yes to accept")
     bo.type("yes")
-    await says(bo, "Gran is back.")
     await gran.page.wait_for_url(f"http://10.77.0.2:{PORT}/#")
+    await gran.shows("laptop hosts the game now")
     gran.forget()
     await gran.page.reload()
     await until(lambda: "UNO" in gran.buttons)
@@ -45,7 +45,7 @@ async def test_after_a_handover_the_page_goes_to_the_new_host_by_itself(on, new_
 async def test_after_a_takeover_the_guest_scans_again_and_picks_their_seat(on, new_phone):
     _, bo, gran = await ann_bo_and_gran(on, new_phone)
     on.lan.pull_plug(1)
-    await gran.says("The host is out of reach.")
+    await gran.says("If another laptop has taken over, scan its code.")
     await says(bo, "Type takeover")
     bo.type("takeover")
     await says(bo, "Gran is missing. To come back, scan this host's code or open http://10.77.0.2")

@@ -192,6 +192,38 @@ async def test_taps_while_frames_change_ten_times_a_second(new_phone, deal):
         changing.cancel()
 
 
+async def test_one_thumb_calls_uno_while_the_other_plays_the_card(new_phone, deal):
+    game = deal(position("red 3", ["red 1, red 2, red 4", "blue 1, red 7"], turn=1))
+    async with anns_table() as ann:
+        gran = await (await new_phone()).join(ann.port, "Gran")
+        await gran.shows("Tap Ready")
+        await ann.send(rq.Start())
+        await until(lambda: gran.is_my_turn)
+        card = await gran.point_at(*gran.bright_cards()[0])
+        box = await gran.button_at(gran.buttons.index("UNO")).bounding_box()
+        await gran.page.touchscreen.tap(*card)
+        await gran.look()
+        await gran.finger("touchStart", card)
+        await gran.finger("touchStart", card, (box["x"] + 20, box["y"] + 20))
+        await gran.finger("touchEnd")
+        await until(lambda: game.state.top == "red 7" and 1 in game.state.called_uno)
+
+
+@pytest.mark.parametrize("size", [(360, 640), (360, 300), (844, 340), (844, 120)])
+async def test_the_field_is_in_view_and_covers_nothing_however_little_a_keyboard_leaves(
+    new_phone, size
+):
+    async with anns_table() as ann:
+        gran = await (await new_phone(size)).open(ann.port)
+        await gran.page.locator("#field input").wait_for()
+        visible = gran.page.locator("canvas, #field input, #buttons button:not(:empty)")
+        screen, field, *buttons = await visible.evaluate_all(BOXES)
+        assert (
+            screen["bottom"] <= field["y"] and field["bottom"] <= size[1] and field["width"] > 150
+        )
+        assert all(box["x"] >= field["right"] or box["y"] >= field["bottom"] for box in buttons)
+
+
 async def test_a_laptops_browser_plays_by_keys(new_phone, deal):
     game = deal(position("red 3", ["red 1, red 2", "blue 1, blue 2, red 7"], turn=1))
     async with anns_table() as ann:
@@ -329,3 +361,7 @@ async def test_a_tournaments_check_in_beside_a_television(new_phone, programs, t
     assert programs.run("admin", "start").code == 0
     await gran.unlock()
     await until(lambda: "UNO" in gran.buttons)
+    await television.shows(f"http://127.0.0.1:{port}")
+    programs.run("admin", "finish")
+    await until(lambda: gran.end)
+    assert "You finished in place" in gran.text and await gran.page.locator("#status").is_hidden()

@@ -16,8 +16,10 @@ from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.following import Copies
 from unoflip_host.commands.adopting import restore, take_over
 from unoflip_host.storage.backups import read_backup
+from unoflip_host.storage.export import results_of, write_export
 from unoflip_host.storage.game_files import GameFile
 from unoflip_net.records import read_record, replay, unpack
+from unoflip_protocol.messages.guests import Guest
 from unoflip_protocol.wire.framing import encode, request_reader, update_reader
 from unoflip_protocol.wire.vetting import vet
 
@@ -75,6 +77,30 @@ def test_saved_corrections_are_undone_and_kept_rounds_replay(resumed):
     assert world.room.roster.expected == ["Zoë"]
     assert sum(standing.score for standing in world.room.standings()) == 180
     assert all(replay(unpack(kept.record)).over for kept in world.store.load().rounds)
+
+
+@pytest.mark.parametrize("name", ["tournament-v1.sqlite", "desk-v1.sqlite"])
+def test_each_releases_tournament_is_shown_on_the_desk_and_exports_as_it_was(
+    resumed, tmp_path, name
+):
+    world = resumed(name)
+    before = world.store.load().results
+    assert world.admin("overview").data["stage"] == world.room.saved.stage
+    world.admin("resume")
+    world.play_until(lambda: world.room.farewell)
+    game = world.store.load()
+    assert game.results[: len(before)] == before and game.room.finished
+    assert all(path.exists() for path in write_export(tmp_path / "out", game, results_of(game)))
+
+
+def test_a_held_break_with_a_phone_and_an_added_name_resumes(resumed):
+    world = resumed("held-v1.sqlite")
+    guest = Guest(world.dispatcher.gateway_secret, "10.0.0.7", key="0" * 32, route="web")
+    gran = Visitor(world, "", "127.0.0.1").hello(guest=guest)
+    world.wait(600)
+    progress = gran.room.progress
+    assert (gran.room.phase, progress.expected) == ("break", ["Zoë"])
+    assert progress.tables[0].time_ran_out
 
 
 def test_a_version_1_record_replays():

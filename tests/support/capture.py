@@ -1,6 +1,6 @@
 """Captures today's formats as fixtures.
 
-python -m tests.support.capture table|tournament|desk|standby|later
+python -m tests.support.capture table|tournament|desk|held|standby|later
 """
 
 import shutil
@@ -13,7 +13,7 @@ import msgpack
 
 from tests.support.rooms.attendees import GAME
 from tests.support.rooms.laptops import Laptops
-from tests.support.rooms.world import World
+from tests.support.rooms.world import Visitor, World
 from unoflip_client.history import overview
 from unoflip_client.history.database import HISTORY_FILE, open_history
 from unoflip_client.history.reading import read_overview
@@ -24,6 +24,7 @@ from unoflip_net.engine.actions import CHALLENGE
 from unoflip_net.records import RECORD_VERSION, write_record
 from unoflip_protocol.limits import VERSION
 from unoflip_protocol.messages import requests as rq
+from unoflip_protocol.messages.guests import Guest
 from unoflip_protocol.messages.updates import RoundRecord
 from unoflip_protocol.wire.framing import encode
 
@@ -111,6 +112,17 @@ def capture_desk(folder):
         world.admin("correct", 1, 1, "Bit Bot=absent")
         world.admin("drop", "Cog Bot"), world.admin("readmit", "Cog Bot")
         keep_game(world, "desk")
+
+
+def capture_held(folder):
+    """An event in a held break, after its time ran out, with a phone and a name that was added."""
+    schedule = Schedule(stages=2, stage_time=5, break_time="wait")
+    with closing(World(folder, seed=4, bots=2, schedule=schedule, pace=1, web=True)) as world:
+        guest = Guest(world.dispatcher.gateway_secret, "10.0.0.7", key="0" * 32, route="web")
+        Visitor(world, "Gran", "127.0.0.1").hello(guest=guest)
+        world.admin("expect", "Zoë"), world.admin("start")
+        world.play_until(lambda: world.room.saved.phase == "break")
+        keep_game(world, "held")
 
 
 def capture_standby(folder):

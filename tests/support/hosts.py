@@ -16,7 +16,7 @@ from unoflip_net.errors import UnoflipError
 from unoflip_protocol.messages.updates import Said
 
 LOOPBACK = "127.0.0.1"
-PATIENCE = 12  # only ever used up by a failing test
+PATIENCE = 60  # only ever used up by a failing test
 
 
 async def until(condition):

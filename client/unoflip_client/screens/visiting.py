@@ -104,7 +104,8 @@ async def _ask(shell: Shell, router: Router, question: entry.Question) -> str | 
     elif choices:
         shell.open(Menu(shell, heading, numbered, text, give_up))
     else:
-        shell.open(Question(shell, heading, text, Field(MAX_PIN), typed, give_up))
+        field = Field(MAX_PIN, keeps_case=not question.may_be_blank)  # only a PIN can't be blank
+        shell.open(Question(shell, heading, text, field, typed, give_up))
     given = await answer
     shell.show(router)
     return given

@@ -77,6 +77,11 @@ class Member:
         return self._is_locked
 
     @property
+    def is_played_for(self) -> bool:
+        """Whether the clock or the stand-in has had to take over since the member's last move."""
+        return self._timeouts > 0 or self.stand_in
+
+    @property
     def available(self) -> bool:
         """Whether the member could play now: they are connected, locked, or a built-in bot."""
         return self._peer is not None or self._is_locked or self.bot is not None

@@ -175,10 +175,11 @@ class Admission:
         raise Refusal("name", "A guest needs a name.", names=empty if self._room.hosted else [])
 
     def _browser_credentials(self, member: Member, guest: Guest) -> str:
-        """Tie a member to this browser. Returns a token, which only the gateway ever holds."""
-        if not self.is_own_browser(member, guest):  # or every unlocking would fill the barred list
-            self.bar(member)
+        """Tie a member to this browser, and return a token. The gateway never needs it."""
         token = secrets.token_urlsafe(24)
+        if self.is_own_browser(member, guest):
+            return token  # the saved hash must stay, as the code for a new host follows from it
+        self.bar(member)
         member.set_token_hash(digest(token))
         if guest.key and member.role != "spectator":
             member.set_browser_key_hash(digest(guest.key))

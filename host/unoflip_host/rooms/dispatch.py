@@ -148,8 +148,7 @@ class Dispatcher:
         room = self.room
         if member.role == "spectator":
             return peer.route == "web"
-        is_own_browser = room.admission.is_own_browser(member, peer.guest)
-        return is_own_browser and member not in room.guests.missing
+        return member.available and room.admission.is_own_browser(member, peer.guest)
 
     def _announce_arrival(self, member: Member, *, is_new: bool) -> None:
         announce = self.room.membership.announce

@@ -201,6 +201,9 @@ class Membership:
         gone = [member for member in self._members.values() if not (member.peer or member.bot)]
         for member in gone:
             member.absence.tick()
+            if member.is_locked and not self._context.config.web:
+                self.lose(member)  # it can't come back, so this is an absence after all
+                self._context.changed = True
             self._count_locked_turn(member)
             if self._context.clock.paused or member.is_locked:
                 continue

@@ -175,8 +175,8 @@ class Turns:
         if member.stand_in:
             self._audience.say(
                 f"{member.called} ran out of time again,"
-                " so the stand-in plays until they press a key.",
-                {member: "You ran out of time again, so the stand-in plays until you press a key."},
+                " so the stand-in plays until they take over.",
+                {member: "You ran out of time again, so the stand-in plays until you take over."},
             )
         else:
             self._audience.say(

@@ -89,9 +89,9 @@ async def test_gestures_that_point_nowhere_do_nothing(beside_gran):
     async with beside_gran() as ann:
         page = await ann.new_page().join("Max")
         await page.gesture("tap", x=-5, y=1e300, touch=True)
-        await page.gesture("press", place=99)
+        await page.gesture("press", place=99, touch=True)
         await page.gesture("keystroke", key="Dead")
-        await page.send("press", frame=10**12, secondsShown=0, place=4)
+        await page.send("press", frame=10**12, secondsShown=0, place=4, touch=True)
         await page.send("edit", revision=0, text="no field is open")
         await page.send("resize", width=100_000, height=100_000)
         await until(lambda: page.screen["columns"] > 40)

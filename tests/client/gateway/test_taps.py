@@ -61,7 +61,7 @@ class Hand(Shown):
     def aim(self, target, touch=True):
         sight = self.screen["frame"], 0.05
         if target in self.buttons:
-            return messages.Press(*sight, self.buttons.index(target))
+            return messages.Press(*sight, self.buttons.index(target), touch)
         x, y = self.find(target) if isinstance(target, str) else target
         return messages.Tap(*sight, x + 0.5, y + 0.5, touch)
 
@@ -69,8 +69,11 @@ class Hand(Shown):
         self.display.handle(gesture)
         await self.settle()
 
-    async def tap(self, target, touch=True):
-        await self.lift(self.aim(target, touch))
+    async def tap(self, target, touch=True, after=1):
+        self.clock.advance(after)
+        gesture = self.aim(target, touch)
+        gesture.seconds_shown = after
+        await self.lift(gesture)
 
 
 @asynccontextmanager
@@ -209,13 +212,37 @@ async def test_a_late_yes_doesnt_answer_the_next_question():
         assert hand.host.requests == [rq.Answer(2, True)]
 
 
-async def test_the_second_half_of_a_double_tap_misses_the_dialog_that_the_first_opened():
-    async with at_table(my_turn()) as hand:
+async def test_the_second_half_of_a_double_tap_misses_what_the_first_put_in_its_way():
+    async with at_table(my_turn(draw="red 9")) as hand:
+        await hand.tap("Draw")
+        await hand.tap("Pass", after=0.5)
+        assert hand.host.moves == [DRAW]
         await hand.tap("Menu")
-        gesture = hand.aim("Quit")
-        await hand.lift(gesture)
-        await hand.lift(gesture)
-        assert "Quit?" in hand.text and "No, stay" in hand.text
+        await hand.tap("Back", after=0.2)
+        await hand.tap(spot := hand.find("How to play"))
+        await hand.tap(spot, after=0.2)
+        await hand.tap("Close")
+        await hand.tap("Pass")
+        assert hand.host.moves == [DRAW, PASS]
+
+
+async def test_a_yes_that_appears_under_a_finger_is_not_tapped():
+    async with at_table(my_turn()) as hand:
+        hand.host.show_room(proposals=[Proposal(2, "seat", 0, 1, 2)])
+        await hand.settle()
+        await hand.tap("Yes", after=0.1)
+        assert hand.host.requests == []
+
+
+async def test_a_swap_with_many_has_buttons_for_the_shortest_hands_and_no_key_is_named():
+    hands = ["blue 1, blue 2, red 7", *["red 1, red 2"] * 7, "red 1"]
+    async with at_table(position("red 3", hands, seven_swap=True)) as hand:
+        for _ in range(2):
+            await hand.tap(hand.bright_cards()[-1])
+        assert hand.buttons[0] == "Ivy" and "1 Bo" not in hand.text
+        await hand.tap("More")
+        await hand.tap("Hal")
+        assert hand.host.moves[0].target == 7
 
 
 @pytest.mark.parametrize("size", SIZES)

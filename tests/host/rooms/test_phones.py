@@ -96,8 +96,9 @@ def test_a_phone_that_is_locked_on_somebody_elses_turn_keeps_nobody_waiting(gran
     assert ann.table.view.my_turn and said(ann) == []
 
 
-def test_a_table_whose_phones_have_all_gone_is_not_played_out_by_stand_ins(new_world):
-    world = new_world(web=True, start_at=2, turn_time=30, pace=1)
+@pytest.mark.parametrize("schedule", [None, Schedule()], ids=["table", "tournament"])
+def test_a_game_whose_phones_have_all_gone_is_not_played_out_by_stand_ins(new_world, schedule):
+    world = new_world(web=True, start_at=2, turn_time=30, pace=1, schedule=schedule)
     phones = [phone(world, "Gran"), phone(world, "Max", key="max")]
     for each in phones:
         each.drop()
@@ -106,6 +107,37 @@ def test_a_table_whose_phones_have_all_gone_is_not_played_out_by_stand_ins(new_w
     world.wait(3600)
     assert world.room.clock.paused == "waiting" and not world.reported("round_over")
     assert phone(world).table.paused is None
+
+
+def test_nor_is_one_whose_phone_locks_after_the_stand_in_took_over(new_world):
+    world = new_world(web=True, start_at=2, bots=1, turn_time=5, pace=1)
+    gran = phone(world, "Gran")
+    world.play_until(lambda: gran.table.stood_in)
+    gran.drop()
+    assert world.room.clock.paused == "waiting"
+
+
+def test_phones_that_are_shut_out_are_away(grans_turn):
+    world, ann, gran = grans_turn()
+    gran.drop()
+    ann.ask(rq.Web(False))
+    world.wait(2)
+    assert not ann.room.members[1].connected and "Gran lost the connection." in said(ann)
+
+
+def test_coming_back_is_news_if_going_was(grans_turn):
+    world, ann, gran = grans_turn()
+    gran.ask(rq.Leave())
+    phone(world)
+    assert said(ann)[0] == "Gran left." and said(ann)[-1] == "Gran is back."
+
+
+def test_a_latecomer_can_end_the_wait_for_a_locked_phone(new_world):
+    world = new_world(web=True, start_at=2, bots=1)
+    phone(world, "Gran").drop()
+    bo = world.join("Bo")
+    world.wait(LOCKED_TURN_SECONDS + 2)
+    assert bo.table.held_up and not bo.ask(rq.Pause(False)).error
 
 
 def test_a_headless_table_of_locked_phones_is_freed_in_the_end(new_world):
@@ -190,6 +222,7 @@ def test_a_handover_sends_the_page_on_with_a_code(new_laptops):
     gran = phone(ann.host, "Gran")
     ann.ask(rq.HandOver(cy.id))
     cy.accept_table()
+    gran = phone(ann.host)  # it reloads, after the game was copied
     lan.wait(1)
     assert gran.bye.page == "http://10.0.0.2:47180"
     for _ in range(2):  # the second time, the code is used up and the new key counts

@@ -67,6 +67,7 @@ def test_sheets_as_people_save_them(read, text, saved_as):
         ("Username\nann_lee\nbo\n", ["ann_lee", "bo"]),
         ("# Exported today\nUsername\nbo\n", ["bo"]),
         ("Name1\nName2\n", ["Name1", "Name2"]),
+        ("Players:\n;;Ann\n;;Bo\n", ["Ann", "Bo"]),
         ("Name,Username\nAnn,ann_lee\n", ["Ann"]),
     ],
 )

@@ -92,6 +92,7 @@ class SocketPage(Shown):
         super().__init__()
         self.port, self.key = port, key or secrets.token_hex(16)
         self.socket = self.reading = None
+        self._seconds = 0
 
     async def connect(self, **options):
         address = f"{LOOPBACK}:{self.port}"
@@ -123,7 +124,8 @@ class SocketPage(Shown):
         await self.socket.send(json.dumps({"type": kind, **fields}))
 
     async def gesture(self, kind, **fields):
-        await self.send(kind, frame=self.screen["frame"], secondsShown=1, **fields)
+        self._seconds += 1  # so that no two make a double tap
+        await self.send(kind, frame=self.screen["frame"], secondsShown=self._seconds, **fields)
 
     async def tap(self, text):
         await self.shows(text)
@@ -132,7 +134,7 @@ class SocketPage(Shown):
 
     async def press(self, label):
         await until(lambda: label in self.buttons)
-        await self.gesture("press", place=self.buttons.index(label))
+        await self.gesture("press", place=self.buttons.index(label), touch=True)
 
     async def join(self, name, **wishes):
         await self.open(**wishes)

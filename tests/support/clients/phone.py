@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.clients.page import Shown
 from tests.support.hosts import until
-from unoflip_client.screens.pages.game import SETTLE_SECONDS
+from unoflip_client.gateway.web.taps import DOUBLE_TAP_SECONDS
 
 # The browser may reach only loopback and the tests' own private network.
 CHROMIUM_FLAGS = [
@@ -69,8 +69,8 @@ class Phone(Shown):
         await field.press("Enter")
 
     async def look(self):
-        """Take as long over the screen as the quickest player, which is part of the rules."""
-        await asyncio.sleep(SETTLE_SECONDS)
+        """Take long enough that the next tap is neither too soon for a prompt, nor doubled."""
+        await asyncio.sleep(DOUBLE_TAP_SECONDS)
 
     async def point_at(self, x, y):
         box = await self.page.locator("canvas").bounding_box()

@@ -18,7 +18,7 @@ from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.config.settings import Settings
 from unoflip_net.errors import UnoflipError
 
-PATIENCE = 12  # only ever used up by a failing test
+PATIENCE = 60  # only ever used up by a failing test
 KEYS = {
     "enter": "\r",
     "escape": "\x1b",

@@ -13,7 +13,7 @@ from unoflip_client.screens.toolkit.too_small import SMALLEST_WINDOWS
 
 CELL_SHAPE = 2  # a cell's height, in widths
 # The roomy windows, best first: their columns and rows, and the narrowest cell that is worth it.
-ROOMY_WINDOWS = ((120, 34, 11.0), (80, LARGE_HEIGHT, 8.5))
+ROOMY_WINDOWS = ((120, 34, 9.0), (80, LARGE_HEIGHT, 8.5))
 _NO_CLASSES = Style([])
 
 

@@ -23,7 +23,7 @@ from unoflip_client.gateway.web.messages import (
     Swipe,
     Tap,
 )
-from unoflip_client.gateway.web.taps import Offered, SentFrame, SentFrames, action_named
+from unoflip_client.gateway.web.taps import DoubleTaps, Offered, SentFrame, SentFrames, action_named
 from unoflip_client.screens.toolkit.canvas import Controls, Frame
 from unoflip_client.screens.toolkit.keys import Key, Stroke
 from unoflip_client.screens.toolkit.shell import Shell, Sight
@@ -61,6 +61,7 @@ class BrowserDisplay:
         self._size = (0, 0)
         self._rows: list[list[Char]] = []  # as the page shows them
         self._frames = SentFrames()
+        self._double_taps = DoubleTaps()
         self._field = FieldMirror()
 
     # For the shell
@@ -134,10 +135,10 @@ class BrowserDisplay:
             if stroke := _stroke_for(gesture.key):
                 shell.press(stroke)
             return
-        if isinstance(gesture, Tap):
-            self.controls = "touch" if gesture.touch else "browser"
+        self.controls = "touch" if gesture.touch else "browser"
         action = None
-        if sent.offered.page is shell.pages[-1]:
+        is_stray = self._double_taps.is_stray(gesture, sent)
+        if sent.offered.page is shell.pages[-1] and not is_stray:
             action = action_named(sent.offered.name_hit_by(gesture), shell.paint(*self._size))
         shell.activate(action)
 
@@ -160,7 +161,7 @@ class BrowserDisplay:
             *self._size,
             changed,
             [_button(key, theme) if key else None for key in frame.buttons],
-            self._field.describe(page, frame),
+            self._field.describe(page),
             look_of(theme.panel),
             frame.title,
         )

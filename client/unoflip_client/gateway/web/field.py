@@ -1,7 +1,6 @@
 """Keeps the page's real text field and the screen's `Field` the same."""
 
 from unoflip_client.gateway.web.messages import Edit, OpenField
-from unoflip_client.screens.toolkit.canvas import Frame
 from unoflip_client.screens.toolkit.field import Field
 from unoflip_client.screens.toolkit.page import Page
 
@@ -27,13 +26,13 @@ class FieldMirror:
             field.type(edit.text)
             self._text = field.text
 
-    def describe(self, page: Page, frame: Frame) -> OpenField | None:
+    def describe(self, page: Page) -> OpenField | None:
         field = page.field()
-        if field is None or frame.field_box is None:
+        if field is None:
             self._field = None
             return None
         if field is not self._field or field.text != self._text:
             self._revision += 1
             self._field, self._text = field, field.text
-        label = page.heading or "Say"
-        return OpenField(self._revision, field.text, field.longest, label, frame.field_box)
+        label = page.heading or "Say something"
+        return OpenField(self._revision, field.text, field.longest, label, field.keeps_case)

@@ -54,6 +54,7 @@ class Tap(Gesture):
 
 class Press(Gesture):
     place: Annotated[int, Meta(ge=0)]  # of the button
+    touch: bool
 
 
 class Keystroke(Gesture):
@@ -120,7 +121,7 @@ class OpenField(Struct, rename="camel"):
     text: str
     longest: int
     label: str
-    box: tuple[int, int, int, int]
+    keeps_case: bool
 
 
 class Screen(_Message):
@@ -149,10 +150,13 @@ class Bell(_Message):
 
 
 class End(_Message):
-    """The gateway's last message, and what the page does then."""
+    """The gateway's last message, and what the page does then.
+
+    It waits for the host, asks whether to join again, goes to the address, or stays as it is.
+    """
 
     lines: list[str]
-    then: Literal["wait", "ask", "go"]  # for the host; whether to join again; or to the address
+    then: Literal["wait", "ask", "go", "stay"]
     address: str = ""
     code: str | None = None
 

@@ -18,7 +18,7 @@ MEDIA_TYPES = {
 # Safari before 15.4 doesn't count a socket as 'self', so its address is named.
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
-    " connect-src ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+    " connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
     " require-trusted-types-for 'script'"
 )
 

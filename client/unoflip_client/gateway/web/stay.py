@@ -115,7 +115,7 @@ class Stay:
     def _last_message(self) -> End:
         room = self._visit.situation.room
         if room and room.phase == "over" and room.progress:
-            return End([room.progress.headline], "ask")
+            return End([], "stay")  # on the final standings
         if self.task.cancelled():
             return self._why_stopped
         error = self.task.exception()

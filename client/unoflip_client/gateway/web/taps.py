@@ -4,6 +4,7 @@ A tap counts if what it pointed at is still offered, wherever that is by now. Wh
 meant for the prompt that is open is the page's own question: see `GameContext.settled`.
 """
 
+import math
 from collections import deque
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -14,6 +15,9 @@ from unoflip_client.screens.toolkit.buttons import button_name
 from unoflip_client.screens.toolkit.canvas import Click, Frame, Target
 from unoflip_client.screens.toolkit.page import Page
 from unoflip_client.screens.toolkit.shell import Moment
+
+DOUBLE_TAP_SECONDS = 0.7
+SAME_SPOT = 2.5  # columns, or half as many rows
 
 
 class Offered(NamedTuple):
@@ -54,6 +58,38 @@ class SentFrames:
     def under(self, gesture: Gesture) -> SentFrame | None:
         found = (sent for sent in reversed(self._frames) if sent.painted.frames == gesture.frame)
         return next(found, None)
+
+
+class _Hit(NamedTuple):
+    gesture: Tap | Press
+    at: float
+    thing: tuple[Page, Hashable]
+
+
+class DoubleTaps:
+    """Keeps the second half of a double tap from hitting what the first has put in its way."""
+
+    def __init__(self) -> None:
+        self._last: _Hit | None = None
+
+    def is_stray(self, gesture: Tap | Press, sent: SentFrame) -> bool:
+        thing = sent.offered.page, sent.offered.name_hit_by(gesture)
+        hit, last = _Hit(gesture, sent.painted.time + gesture.seconds_shown, thing), self._last
+        is_second = (
+            last and hit.at < last.at + DOUBLE_TAP_SECONDS and _are_close(gesture, last.gesture)
+        )
+        if last and is_second and thing != last.thing:
+            return True
+        self._last = hit
+        return False
+
+
+def _are_close(one: Tap | Press, other: Tap | Press) -> bool:
+    if isinstance(one, Press) and isinstance(other, Press):
+        return one.place == other.place
+    if isinstance(one, Tap) and isinstance(other, Tap):
+        return math.hypot(one.x - other.x, 2 * (one.y - other.y)) < SAME_SPOT
+    return False
 
 
 def action_named(name: Hashable, frame: Frame) -> Click | None:

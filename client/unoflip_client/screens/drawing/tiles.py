@@ -25,7 +25,7 @@ WIDEST = 120
 
 @dataclass
 class Tile:
-    keys: str  # as in `Key.names`
+    keys: str  # as in `Key.names`; a touch screen shows none
     label: str
     detail: str
     choose: Callable[[], object]
@@ -59,12 +59,13 @@ def _draw_boxes(band: Canvas, tiles: list[Tile], selected: int) -> None:
             column * width, row * height, width, height, _paper(tile, theme, chosen, theme.panel)
         )
         box.outline(DOUBLE if chosen else SINGLE)
-        box.centre(0, f" {' or '.join(tile.keys.split())} ", "bold")
+        if tile.keys:
+            box.centre(0, f" {' or '.join(tile.keys.split())} ", "bold")
         inside = box.area(1, 1, width - 2, height - 2)
         inside.centre(0, f"► {tile.label} ◄" if chosen else tile.label, "bold")
         for y, line in enumerate(wrap(tile.detail, width - 4), 1):
             inside.centre(y, line, "nobold")
-        box.on_click(("tile", tile.keys, tile.label), tile.choose)
+        box.on_click(("tile", tile.action), tile.choose)
 
 
 def _paper(tile: Tile, theme: Theme, chosen: bool, usual: str) -> str:
@@ -84,7 +85,7 @@ def slim_tiles_band(tiles: list[Tile], selected: int, width: int, most_rows: int
 
 
 def _slim_band(tiles: list[Tile], selected: int, width: int, *, with_details: bool) -> Band:
-    captions = [f"{tile.keys.split()[-1]} {tile.label}" for tile in tiles]
+    captions = [" ".join([*tile.keys.split()[-1:], tile.label]) for tile in tiles]
     wanted = max(map(columns, captions))
     if with_details:
         wanted = max(wanted, *(min(columns(tile.detail), DETAIL_WIDTH) for tile in tiles))
@@ -109,6 +110,6 @@ def _slim_band(tiles: list[Tile], selected: int, width: int, *, with_details: bo
             box.put(0, 0, f"►{caption} " if chosen else f" {caption}", f"{lit} bold")
             for y, detail in enumerate(details[place], 1):
                 box.put(1, y, detail, "nobold")
-            box.on_click(("tile", tile.keys, tile.label), tile.choose)
+            box.on_click(("tile", tile.action), tile.choose)
 
     return Band(sum(heights), draw)

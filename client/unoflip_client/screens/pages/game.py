@@ -49,6 +49,7 @@ class GameContext:
         self.draft = Field(MAX_CHAT)
         self.last_chat: ChatLine | None = None
         self.prompted = shell.moment  # when the player was last asked something new
+        self.offered = shell.moment  # when the banner's question appeared
 
     @property
     def room(self) -> RoomUpdate:
@@ -122,7 +123,11 @@ class GameContext:
             return []
 
         def answer(*, yes: bool) -> None:
-            self.shell.prose.commit(partial(self.visit.answer, offer, yes=yes))
+            # A button may appear under a finger, which a key can't.
+            if self.shell.controls == "terminal" or self.shell.has_seen(
+                self.offered, SETTLE_SECONDS
+            ):
+                self.shell.prose.commit(partial(self.visit.answer, offer, yes=yes))
 
         agree: Callable[[], object] = partial(answer, yes=True)
         if offer.details:  # rounds are at stake, and this y may have been meant for yellow

@@ -59,7 +59,9 @@ class Router(Page):
         if room is None:
             return self._joining
         if table and table.state == "match_over":
-            if table.table != self._dismissed:
+            # A page ends with its host, so it must show the final standings at once.
+            is_last_frame = room.phase == "over" and self._game.shell.controls != "terminal"
+            if table.table != self._dismissed and not is_last_frame:
                 return self._ending
         elif table and room.phase == "playing":
             return self._playing if table.state == "playing" else self._round_over
@@ -131,6 +133,7 @@ class Router(Page):
         game, offer = self._game, self._game.client.moving.offer
         if offer and offer.id != self._last_offer_id:
             game.shell.ring()
+            game.offered = game.shell.moment
             if offer.details:
                 game.prompted = game.shell.moment
         self._last_offer_id = offer.id if offer else None
@@ -199,7 +202,7 @@ class Router(Page):
         draw_code_for_missing_phones(under_banners, game.situation)
         below = self._rows_at_edge(canvas, at_top=False)
         draw_rows(canvas, canvas.height - len(below), below)
-        if game.chatting:
+        if game.chatting and canvas.frame.controls == "terminal":  # a browser has a real field
             row = canvas.area(0, canvas.height - 1, canvas.width, 1, theme.felt)
             x = row.put(0, 0, " Say: ", theme.key)
             end = row.right(0, " no more fits " if game.draft.full else "", theme.alert)

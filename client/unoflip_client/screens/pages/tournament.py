@@ -12,7 +12,14 @@ from unoflip_client.screens.drawing.results.pager import PAGE_SECONDS, Pager, ti
 from unoflip_client.screens.pages.compact import TALK_ROWS, SheetPage
 from unoflip_client.screens.pages.game import GameContext
 from unoflip_client.screens.pages.invitation import draw_code_beside
-from unoflip_client.screens.toolkit.canvas import LARGE_WIDTH, Canvas, columns, fit, groups_of
+from unoflip_client.screens.toolkit.canvas import (
+    LARGE_WIDTH,
+    Canvas,
+    columns,
+    first_fitting,
+    fit,
+    groups_of,
+)
 from unoflip_client.screens.toolkit.keys import Key, arrows
 from unoflip_net.engine.scoring import Scoring, scoring_of
 from unoflip_net.text import counted
@@ -137,8 +144,8 @@ class TournamentPage(SheetPage):
         stage = f"STAGE {progress.stage} OF {progress.stages}" if progress.stage else "CHECK-IN"
         self.draw_header(canvas, right="FINAL STANDINGS" if room.phase == "over" else stage)
         body = self._draw_foot(canvas)
-        if self._shows_code(canvas):
-            body = draw_code_beside(body, self.game.situation)
+        if self._projected and room.phase != "over":
+            body = self._draw_way_in_for_phones(body)
         top = body.area(1, 0, body.width - 2, body.height).paragraph(
             0, progress.headline, theme.key
         )
@@ -151,20 +158,23 @@ class TournamentPage(SheetPage):
             self._lone_part = None
             self._draw_entrants(self._draw_beside(self._draw_missing(main)))
 
-    def _shows_code(self, canvas: Canvas) -> bool:
-        """Whether to show the code for phones: always at check-in, and later if there is room."""
-        phase = self.game.room.phase
-        if not self._projected or phase == "over":
-            return False
-        return phase == "lobby" or canvas.width >= ROOMY_WIDTH
+    def _draw_way_in_for_phones(self, body: Canvas) -> Canvas:
+        """Draw the code at check-in or if there is room, or else the address. Returns the rest."""
+        if self.game.room.phase == "lobby" or body.width >= ROOMY_WIDTH:
+            rest = draw_code_beside(body, self.game.situation)
+            if rest is not body:
+                return rest
+        if address := web_invitation(self.game.room):
+            wordings = [f"On a phone, open {address}", address]
+            body.centre(body.height - 1, first_fitting(wordings, body.width), body.theme.key)
+            return body.area(0, 0, body.width, body.height - 1)
+        return body
 
     def _draw_foot(self, canvas: Canvas) -> Canvas:
-        """Draw the prompt, and a projector's ways in for guests. Returns the rows above them."""
+        """Draw the prompt, and a projector's ssh command. Returns the rows above them."""
         room, progress, theme = self.game.room, self._progress, canvas.theme
         is_narrow = canvas.frame.is_narrow
         prompt = self._prompt("\n" if is_narrow else " ")
-        if self._projected and room.phase != "over" and (address := web_invitation(room)):
-            prompt += f"\nOn a phone: {address}" if is_narrow else f"  ·  On a phone: {address}"
         if self._projected and room.phase != "over" and (command := ssh_invitation(room)):
             advice = FIRST_QUESTION if progress.entry_open else ""
             if not progress.entry_open:

@@ -12,8 +12,9 @@ from unoflip_client.screens.toolkit.keys import Key
 
 PLACES = 10
 MORE = 8
+UNDER_FIELD = range(4)  # the page puts an open text field over these
 # By a key's first name. A page that binds the key keeps its place free even while it has no button.
-OWN_PLACES = {"d": 3, "enter": 4, "u": 5, "c": 6, "t": 7, "escape": 9, "m": 9}
+OWN_PLACES = {"d": 3, "enter": 4, "u": 5, "c": 6, "t": 7, "/": 7, "escape": 9, "m": 9, "q": 9}
 
 
 def button_name(key: Key) -> Hashable:
@@ -25,7 +26,9 @@ class Buttons:
     def __init__(self) -> None:
         self._last_places: dict[Hashable, int] = {}
 
-    def arrange(self, bindings: list[Key], more: Key) -> tuple[list[Key | None], list[Key]]:
+    def arrange(
+        self, bindings: list[Key], more: Key, *, has_field: bool
+    ) -> tuple[list[Key | None], list[Key]]:
         """The button in each place, and the keys that are left for `more` to show."""
         places: list[Key | None] = [None] * PLACES
         others, left_out = [], []
@@ -38,6 +41,8 @@ class Buttons:
             else:
                 others.append(key)
         kept_free = {MORE, *map(_own_place, bindings)}
+        if has_field:
+            kept_free.update(UNDER_FIELD)
         free = [place for place in range(PLACES) if not (place in kept_free or places[place])]
         others.sort(key=lambda key: not (key.urgent or key.kept))
         self._fill(places, free, others[: len(free)])

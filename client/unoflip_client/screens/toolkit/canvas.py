@@ -67,7 +67,6 @@ class Frame:
     clicks: list[tuple[Target, Click]] = field(default_factory=list)
     buttons: list[Key | None] = field(default_factory=list)  # a browser's, by their places
     cursor: tuple[int, int] | None = None
-    field_box: Box | None = None  # where the open line of text is drawn
     expires: float | None = None
     title: str = ""  # of the window
     notice_end: int | None = None  # the row above which a notice goes, if not at the bottom

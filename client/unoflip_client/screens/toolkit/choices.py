@@ -132,11 +132,12 @@ class Choices:
             )
 
     def _draw_item(self, area: Canvas, item: Item, *, selected: bool) -> None:
+        key = "" if area.frame.controls == "touch" else item.key
         if selected:
             area = area.area(0, 0, area.width, area.height, area.theme.accent)
-            area.put(0, 0, f"► {item.key}")
+            area.put(0, 0, f"► {key}")
         else:
-            area.put(2, 0, item.key, area.theme.key)
+            area.put(2, 0, key, area.theme.key)
         row = area.area(0, area.height - 1, area.width, 1)
         widest_value = row.width * 2 // 3 if area.height == 1 else row.width - 2
         if item.adjust and selected:

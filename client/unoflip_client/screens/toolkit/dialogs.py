@@ -184,7 +184,13 @@ def more_keys(shell: Pages, offered: Callable[[], list[Key]], keys: list[Key]) -
             items.append(Item(f"{label} {back}", partial(press, key, other_way=True)))
             items.append(Item(f"{label} {forth}", partial(press, key)))
         else:
-            items.append(Item(label, partial(press, key), key.cap if len(key.cap) == 1 else ""))
+            items.append(
+                Item(
+                    label,
+                    partial(press, key),
+                    key.cap if key.cap.isascii() and len(key.cap) == 1 else "",
+                )
+            )
     return Menu(shell, "More", items)
 
 
@@ -233,14 +239,16 @@ class Question(Dialog):
     def draw(self, canvas: Canvas) -> None:
         width = inside_width(canvas)
         problem_rows = len(wrap(self._problem, width))
-        gap = 0 if canvas.frame.controls == "terminal" else 1  # a browser's field is taller
-        inside = self.draw_box(canvas, len(wrap(self._text, width)) + problem_rows + gap + 2)
-        y = max(inside.height - problem_rows - gap - 1, 0)
+        inside = self.draw_box(canvas, len(wrap(self._text, width)) + problem_rows + 2)
+        y = max(inside.height - problem_rows - 1, 0)
         inside.area(0, 0, width, y).paragraph(0, self._text)
         line = inside.area(0, y, inside.width, 1, canvas.theme.felt)
-        line.put(0, 0, "►", canvas.theme.key)
-        self._field.draw(line.area(2, 0, line.width, 1))
-        inside.paragraph(y + 1 + gap, self._problem, canvas.theme.warning)
+        if canvas.frame.controls == "terminal":
+            line.put(0, 0, "►", canvas.theme.key)
+            self._field.draw(line.area(2, 0, line.width, 1))
+        else:  # a browser has a real field, among its buttons
+            line.centre(0, "▼ Type in the white field below ▼", canvas.theme.key)
+        inside.paragraph(y + 1, self._problem, canvas.theme.warning)
 
 
 Lines = Sequence[Sequence[Span]]

@@ -10,7 +10,8 @@ from unoflip_net.text import MODIFIERS
 
 
 class Field:
-    def __init__(self, longest: int, text: str = "") -> None:
+    def __init__(self, longest: int, text: str = "", *, keeps_case: bool = False) -> None:
+        self.keeps_case = keeps_case  # a phone's keyboard must not begin it with a capital
         self.longest = longest
         self._buffer = Buffer()
         self.type(text)
@@ -61,4 +62,3 @@ class Field:
         scrolled = max(cursor - canvas.width + 1, 0)
         canvas.put(-scrolled, 0, self.text)
         canvas.frame.cursor = canvas.x + cursor - scrolled, canvas.y
-        canvas.frame.field_box = canvas.box

@@ -365,7 +365,7 @@ class Shell:
         body = canvas.area(0, 0, canvas.width, canvas.height - rows)
         for page in self._visible_pages:
             canvas.frame.clicks.clear()  # only the top page takes clicks and has the cursor
-            canvas.frame.cursor = canvas.frame.field_box = canvas.frame.notice_end = None
+            canvas.frame.cursor = canvas.frame.notice_end = None
             page.draw(body)
         if len(self.pages) > 1:
             self.pages[0].draw_reminder(body.area(0, body.height - 1, body.width, 1))
@@ -376,7 +376,9 @@ class Shell:
             self._left_out = draw_footer(footer, keys, self._show_more)
         else:
             more = more_key(self._show_more)
-            canvas.frame.buttons, self._left_out = self._buttons.arrange(keys, more)
+            canvas.frame.buttons, self._left_out = self._buttons.arrange(
+                keys, more, has_field=self.pages[-1].field() is not None
+            )
 
     def _draw_notice(self, body: Canvas) -> None:
         seconds_left = self._notice_until - body.frame.now

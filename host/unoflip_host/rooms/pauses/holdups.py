@@ -87,7 +87,7 @@ class Holdup:
 
     def _cause(self, table: Table) -> Cause | None:
         """What the players are waiting for, if it is something that they may come to end."""
-        has_connected_player = any(member.peer for member in table.seats)
+        has_connected_player = any(member.peer or member.is_locked for member in table.seats)
         if not has_connected_player or not self._kept_waiting(table):
             return None
         if self._context.clock.paused:

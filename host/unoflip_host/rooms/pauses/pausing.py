@@ -195,11 +195,13 @@ class Pausing:
     def _roll_call_without_guests(self) -> RollCall:
         """The roll call for an outage.
 
-        It leaves out awaited guests, who have a longer wait, and locked phones, which are normal.
+        It leaves out awaited guests, who have a longer wait. It also leaves out locked phones, but
+        only until one misses a turn, or a room of phones would be played out with nobody there.
         """
         needed, connected = self._roll_call()
-        awaited = set(self._guests.awaited)
-        return RollCall([m for m in needed if not (m in awaited or m.is_locked)], connected)
+        left_out = {member for member in needed if member.is_locked and not member.is_played_for}
+        left_out.update(self._guests.awaited)
+        return RollCall([member for member in needed if member not in left_out], connected)
 
     def _a_person_runs_the_table(self) -> bool:
         owner = self._policy.owner

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from unoflip_host.storage.signups.doubt import ColumnInDoubt
@@ -45,7 +46,8 @@ def _headed(readings: list[Reading]) -> Reading | None:
 
 
 def _has_cell_that_is_no_name(line: Line) -> bool:
-    return any(_NO_HALF.fullmatch(cell) for cell in line.cells[1:])
+    _, *later_cells = dropwhile(lambda cell: not cell, line.cells)
+    return any(map(_NO_HALF.fullmatch, later_cells))
 
 
 def _check_no_unheaded_text(header: Line, lines: list[Line]) -> None:

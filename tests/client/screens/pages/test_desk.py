@@ -3,41 +3,19 @@
 from contextlib import asynccontextmanager, closing
 from functools import partial
 
-import msgspec
 import pytest
 
+from tests.support.clients.desk import WorldLine
 from tests.support.clients.terminal import terminal
 from tests.support.rooms.world import World
-from unoflip_client.model.desk import DeskView
 from unoflip_client.screens.pages.desk import page
 from unoflip_host.model.schema import Schedule, Signup
 from unoflip_net.engine.cards import side_faces
-from unoflip_net.errors import UnoflipError
 from unoflip_protocol.limits import MAX_ENTRANTS, MAX_UPDATE_BYTES
-from unoflip_protocol.messages.overview import Overview, StageTables
 from unoflip_protocol.wire.framing import encode
 
 NAMES = ["Ann Lee", "Bo", "Cy", "Dee", "x=1 y"]
 F2 = "\x1bOQ"
-
-
-class WorldLine:
-    def __init__(self, world):
-        self.world = world
-
-    async def look(self):
-        overview = msgspec.convert(self.world.admin("overview").data, Overview)
-        earlier = {
-            stage: msgspec.convert(self.world.admin("stage-tables", stage).data, StageTables).tables
-            for stage in range(1, overview.stage)
-        }
-        return DeskView(overview, earlier, has_host=True)
-
-    async def order(self, command, *words):
-        reply = self.world.admin(command, *words)
-        if not reply.ok:
-            raise UnoflipError(reply.message)
-        return reply.message
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ export class Connection {
     this.isWanted = false;
     /** @type {WebSocket | null} */
     this.socket = null;
+    this.hasEntered = false;
     this.silence = 0; // timers
     this.patience = 0;
     setInterval(() => this.ping(), PING_MS);
@@ -40,9 +41,18 @@ export class Connection {
     this.drop();
   }
 
+  /**
+   * Send a socket's first message, which nothing may come before.
+   * @param {object} message
+   */
+  enter(message) {
+    this.hasEntered = true;
+    this.send(message);
+  }
+
   /** @param {object} message */
   send(message) {
-    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
+    if (this.hasEntered) this.socket?.send(JSON.stringify(message));
   }
 
   open() {
@@ -59,7 +69,7 @@ export class Connection {
   }
 
   ping() {
-    if (this.socket?.readyState !== WebSocket.OPEN) return;
+    if (!this.hasEntered) return;
     this.send({ type: "ping" });
     this.expectAnswer();
   }
@@ -70,7 +80,22 @@ export class Connection {
 
   retry() {
     this.closeSocket();
-    setTimeout(() => this.open(), RETRY_MS);
+    if (!this.isWanted || document.hidden) return;
+    this.patience ||= setTimeout(this.outOfReach, PATIENCE_MS);
+    setTimeout(() => this.openOnceThere(), RETRY_MS);
+  }
+
+  /** Firefox waits ever longer between sockets that fail, so a plain request goes first. */
+  async openOnceThere() {
+    if (this.socket || !this.isWanted || document.hidden) return;
+    const request = new AbortController();
+    setTimeout(() => request.abort(), PATIENCE_MS);
+    try {
+      await fetch("icon.svg", { cache: "no-store", signal: request.signal });
+      this.open();
+    } catch {
+      if (!this.socket) this.retry();
+    }
   }
 
   drop() {
@@ -81,6 +106,7 @@ export class Connection {
   closeSocket() {
     clearTimeout(this.silence);
     this.silence = 0;
+    this.hasEntered = false;
     if (!this.socket) return;
     this.socket.onclose = this.socket.onmessage = null;
     this.socket.close();

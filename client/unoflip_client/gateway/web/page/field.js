@@ -1,8 +1,8 @@
-// A real text field, laid over the one that the screen draws, so that the phone's keyboard works.
+// A real text field, among the buttons, so that the phone's keyboard and input methods work.
 
 import { find } from "./elements.js";
 
-/** @import { Screen, Send } from "./messages.js" */
+/** @import { OpenField, Send } from "./messages.js" */
 
 const KEYS_FOR_SCREEN = ["Escape", "ArrowUp", "ArrowDown"];
 
@@ -33,23 +33,21 @@ export class Field {
     return !this.form.hidden;
   }
 
-  /** @param {Screen} screen */
-  show({ field, columns, rows }) {
+  /** @param {OpenField | null} field */
+  show(field) {
     this.form.hidden = field === null;
+    find("#full", HTMLElement).classList.toggle("typing", field !== null);
     if (!field) {
       this.input.blur();
       this.revision = 0;
       return;
     }
-    const [x, y, width] = field.box;
-    const style = this.form.style;
-    style.left = `${(100 * x) / columns}%`;
-    style.width = `${(100 * width) / columns}%`;
-    style.top = `min(${(100 * (y + 0.5)) / rows}% - 22px, 100% - 44px)`;
     if (field.revision === this.revision) return;
     this.revision = field.revision;
     this.input.value = field.text;
     this.input.maxLength = field.longest;
+    this.input.placeholder = field.label;
+    this.input.autocapitalize = field.keepsCase ? "none" : "sentences";
     this.input.setAttribute("aria-label", field.label);
     this.focus();
   }

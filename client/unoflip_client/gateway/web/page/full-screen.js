@@ -20,7 +20,7 @@ export class FullScreen {
     this.shownAt = 0;
     this.canvas = find("canvas", HTMLCanvasElement);
     this.grid = new Grid(this.canvas);
-    this.buttons = new Buttons(send, () => this.sight());
+    this.buttons = new Buttons(send);
     this.field = new Field(send, (key) => this.press(key));
     this.followSize();
     this.followPointer();
@@ -50,8 +50,8 @@ export class FullScreen {
     document.documentElement.style.setProperty("--ink", ink);
     document.documentElement.style.setProperty("--paper", paper);
     this.grid.show(screen);
-    this.buttons.show(screen.buttons);
-    this.field.show(screen);
+    this.buttons.show(screen);
+    this.field.show(screen.field);
   }
 
   /** @param {string} key */
@@ -72,6 +72,7 @@ export class FullScreen {
 
   followSize() {
     new ResizeObserver(() => {
+      if (document.body.className === "over") return; // no frame will come for the new size
       this.grid.drawAll();
       this.send({ type: "resize", ...this.size() });
     }).observe(this.canvas);
@@ -90,17 +91,18 @@ export class FullScreen {
   /** A tap is for what was under the finger when it came down. */
   followPointer() {
     const canvas = this.canvas;
-    /** @type {{tap: object | null, x: number, y: number} | null} */
-    let finger = null;
+    /** @type {Map<number, {tap: object | null, x: number, y: number}>} */
+    const fingers = new Map();
     canvas.addEventListener("pointerdown", (event) => {
-      if (!event.isPrimary || event.button !== 0) return;
+      if (event.button !== 0) return;
       const cell = this.grid.cellAt(event.offsetX, event.offsetY);
       const tap = { type: "tap", ...this.sight(), ...cell, touch: event.pointerType !== "mouse" };
-      finger = { tap, x: event.clientX, y: event.clientY };
+      fingers.set(event.pointerId, { tap, x: event.clientX, y: event.clientY });
       canvas.setPointerCapture(event.pointerId);
     });
     canvas.addEventListener("pointermove", (event) => {
-      if (!finger || !event.isPrimary) return;
+      const finger = fingers.get(event.pointerId);
+      if (!finger) return;
       const down = event.clientY - finger.y;
       if (Math.hypot(event.clientX - finger.x, down) > TAP_PIXELS) finger.tap = null;
       if (Math.abs(down) < SWIPE_PIXELS) return;
@@ -108,11 +110,12 @@ export class FullScreen {
       this.send({ type: "swipe", step: -Math.sign(down) });
     });
     canvas.addEventListener("pointerup", (event) => {
-      if (!event.isPrimary) return;
-      if (finger?.tap) this.send(finger.tap);
-      finger = null;
+      const tap = fingers.get(event.pointerId)?.tap;
+      if (tap) this.send(tap);
+      fingers.delete(event.pointerId);
     });
-    canvas.addEventListener("pointercancel", () => (finger = null));
+    canvas.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId));
+    canvas.addEventListener("click", () => this.field.focus());
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     let rolled = 0;
     const roll = (/** @type {WheelEvent} */ event) => {

@@ -12,7 +12,7 @@ const wishes = new URLSearchParams(location.hash.slice(1));
 const watch = wishes.has("watch");
 const plain = wishes.has("plain");
 const modes = [...wishes.keys()].filter((name) => name === "watch" || name === "plain");
-const code = wishes.get("code");
+const code = wishes.get("code")?.match(/^[0-9A-Z]{1,32}$/)?.[0] ?? null;
 const status = find("#status", HTMLElement);
 
 /** @type {Send} */
@@ -46,11 +46,12 @@ function keyFor(game) {
 function receive(message) {
   switch (message.type) {
     case "game":
-      send({ type: "enter", key: keyFor(message.id), watch, plain, code, ...front.facts() });
+      connection.enter({ type: "enter", key: keyFor(message.id), watch, plain, code, ...front.facts() });
       break;
     case "screen":
     case "lines":
       status.hidden = true;
+      document.body.className = "";
       lastWords = "";
       document.title = message.title;
       front.show(message);
@@ -66,7 +67,8 @@ function receive(message) {
 /** @param {End} end */
 function finish(end) {
   lastWords = end.lines.join("\n");
-  showStatus(end.then);
+  if (end.then === "stay") document.body.className = "over";
+  else showStatus(end.then);
   if (end.then === "wait") return;
   connection.stop();
   if (end.then === "go") {
@@ -83,14 +85,16 @@ function showOutOfReach() {
 function showStatus(then) {
   if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
   find("#last-words", HTMLElement).textContent = lastWords;
-  find("#out-of-reach", HTMLElement).hidden = then !== "wait";
+  find("#out-of-reach", HTMLElement).hidden = lastWords !== "";
+  find("#waiting", HTMLElement).hidden = then !== "wait";
+  document.body.className = "cut-off";
   find("#again", HTMLElement).hidden = then !== "ask";
   document.title = "UNO Flip";
   status.hidden = false;
 }
 
 // A seat's code must not stay where it can be seen, bookmarked or shared.
-if (code) history.replaceState(null, "", `#${modes.join("&")}`);
+if (wishes.has("code")) history.replaceState(null, "", `#${modes.join("&")}`);
 const toPlain = find("#to-plain", HTMLAnchorElement);
 toPlain.hidden = plain;
 toPlain.hash = [...modes, "plain"].join("&");

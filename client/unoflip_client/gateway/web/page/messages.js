@@ -3,7 +3,7 @@
 /** @typedef {[ink: string, paper: string, bold: boolean, underline: boolean]} Look */
 /** @typedef {[text: string, columns: number, look: Look, isOne: boolean]} Run */
 /** @typedef {{label: string, key: string, look: Look}} Button */
-/** @typedef {{revision: number, text: string, longest: number, label: string, box: number[]}} OpenField */
+/** @typedef {{revision: number, text: string, longest: number, label: string, keepsCase: boolean}} OpenField */
 
 /**
  * @typedef {object} Screen
@@ -19,7 +19,7 @@
  */
 
 /** @typedef {{type: "lines", lines: string[], title: string, total: number}} Lines */
-/** @typedef {{type: "end", lines: string[], then: "wait" | "ask" | "go", address: string, code: string | null}} End */
+/** @typedef {{type: "end", lines: string[], then: "wait" | "ask" | "go" | "stay", address: string, code: string | null}} End */
 /** @typedef {Screen | Lines | End | {type: "game", id: string} | {type: "bell"} | {type: "ping"}} Message */
 /** @typedef {(message: object) => void} Send */
 

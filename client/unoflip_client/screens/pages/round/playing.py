@@ -32,6 +32,7 @@ from unoflip_protocol.messages.updates import TableUpdate
 SHORT_LOG = 8  # rows
 LINGER_SECONDS = 10  # for a line of chat above a short log
 CHAT_ROWS = 4
+TILE_BUTTONS = 4  # in a browser
 
 
 class Playing(GamePage):
@@ -136,6 +137,8 @@ class Playing(GamePage):
         if selection.pending is not None:
             keys.append(Key("escape backspace", "cancel", selection.cancel))
         cards = self.game.shell.theme(self.side()).card
+        if len(tiles) > TILE_BUTTONS:  # the likeliest get the buttons, and More has the rest
+            tiles = sorted(tiles, key=lambda tile: -tile.merit)
         for tile in tiles:
             paper = cards[tile.color] if tile.color else ""
             keys.append(Key(tile.keys, "", tile.choose, caption=tile.label, paper=paper))
@@ -153,13 +156,14 @@ class Playing(GamePage):
             enter_label = pile_label
         elif view.my_turn and selection.cursor in selection.playable:
             enter_label = "play"
+        enter_caption = "" if selection.cursor == PILE else enter_label  # Draw has its own button
         keys = [
             *arrows("left right", "choose", selection.move_cursor),
             *arrows(
                 "up down", "", lambda step: selection.move_cursor(step * self._hand_rows.across)
             ),
             *arrows("s-tab tab", "", lambda step: selection.cycle(selection.playable, step)),
-            Key("enter", enter_label, settled(selection.confirm)),
+            Key("enter", enter_label, settled(selection.confirm), caption=enter_caption),
             Key("d space p", pile_label, settled(selection.draw_or_pass), alone=True),
             *[
                 Key(key, "", settled(partial(selection.play_kind, kinds)))
@@ -193,6 +197,8 @@ class Playing(GamePage):
     def draw(self, canvas: Canvas, banner_rows: int = 0) -> None:
         """`banner_rows` at the top will be covered, so a compact table keeps clear of them."""
         game, selection, tiles = self.game, self.selection, self._tiles()
+        if canvas.frame.controls == "touch":
+            tiles = [replace(tile, keys="") for tile in tiles]
         if self._showdown and (tiles or canvas.frame.now >= self._showdown.ends):
             self._showdown = None
         above_prompt = AbovePrompt(
