@@ -261,9 +261,6 @@ async def draw_desk(camera: Camera, folder: Path) -> None:
         world.play_until(lambda: players[0].table.round == 2, players)
         players[3].drop()
         world.wait(21)
-        for player in players[4:]:
-            if player.table.view.my_turn:
-                player.move()
         async with open_terminal(partial(run_desk, WorldLine(world)), size=(80, 24)) as terminal:
             camera.save(terminal, "desk")
 

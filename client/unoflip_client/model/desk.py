@@ -16,6 +16,7 @@ STATES = {
     "out": "knocked out",
 }
 ABSENT = ("away", "stand_in")
+OUT = ("withdrawn", "dropped", "out")
 
 
 class DeskView:
@@ -69,9 +70,11 @@ class DeskView:
             return ""
         here = [each for each in overview.entrants if each.state in ("here", "bot", "locked")]
         facts = [f"{len(here)} here"]
+        if out := [each for each in overview.entrants if each.state in OUT]:
+            facts.append(f"{len(out)} out")
         if absent := [each for each in overview.entrants if self.is_absent(each)]:
             facts.append(f"{len(absent)} away")
-        if overview.expected:
+        if overview.expected and overview.entry_open:
             facts.append(f"{len(overview.expected)} expected")
         if playing := [table for table in overview.tables if not table.done]:
             facts.append(f"{counted(len(playing), 'table')} playing")

@@ -17,6 +17,10 @@ def status_of(game: str, room: RoomUpdate) -> dict[str, Any]:
     names = {member.id: member.name for member in room.members}
     progress = room.progress
     notes = tie_break_notes(progress.tie_breaks if progress else [])
+    standings = rows(room.standings)
+    for standing, row in zip(room.standings, standings, strict=True):
+        if standing.member in notes:
+            row["tie_break"] = notes[standing.member]
     return {
         "game": game,
         "title": room.title,
@@ -48,10 +52,7 @@ def status_of(game: str, room: RoomUpdate) -> dict[str, Any]:
             }
             for table in (progress.tables if progress else [])
         ],
-        "standings": [
-            row | {"tie_break": notes.get(standing.member, "")}
-            for standing, row in zip(room.standings, rows(room.standings), strict=True)
-        ],
+        "standings": standings,
     }
 
 

@@ -61,6 +61,7 @@ class Overview(Struct, kw_only=True):
     ways_in: list[str]
     entrants: list[Entrant]  # best first
     expected: list[str]
+    entry_open: bool  # whether those who are expected would still get to play
     struck: list[str]  # taken off the sign-up list
     tables: list[TableFacts]  # of this stage; each earlier one is asked for by itself
     changes: list[ChangeFacts]  # the latest

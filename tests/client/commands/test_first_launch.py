@@ -15,6 +15,7 @@ from unoflip_net.storage import paths
         (["solo", "--name", "Bo"], ("stdin", "stdout"), False, False),
         (["solo"], ("stdin",), False, False),
         (["solo"], ("stdout",), False, False),
+        (["join", "--watch"], ("stdin", "stdout"), False, False),
         (["join", "--bot", "hard"], ("stdin", "stdout"), False, False),
     ],
 )

@@ -48,29 +48,33 @@ def test_a_latecomer_is_dealt_in(new_world):
 
 
 @pytest.mark.parametrize(
-    ("words", "to_them", "of_them", "undone"),
+    ("words", "to_them", "of_them", "undone", "undone_of_them"),
     [
         (
             ("rename", "Bo", "Zoë"),
             "You are now called Zoë.",
             "Bo is now called Zoë.",
             "You are called Bo again.",
+            "Zoë is called Bo again.",
         ),
         (
             ("penalty", "Bo", "5"),
             "You get a penalty of 5 points.",
             "Bo gets a penalty of 5 points.",
             "Your last penalty is taken back.",
+            "Bo's last penalty is taken back.",
         ),
     ],
 )
-def test_an_organisers_change_and_its_undoing(event, words, to_them, of_them, undone):
+def test_an_organisers_change_and_its_undoing(
+    event, words, to_them, of_them, undone, undone_of_them
+):
     world = event(start_at=2)
     ann, bo = world.join("Ann"), world.join("Bo")
     world.desk(*words)
     assert_told(bo, to_them, ann, of_them)
     world.desk("undo")
-    assert_told(bo, undone, ann, f"Change 1 is undone: {of_them}")
+    assert_told(bo, undone, ann, f"{undone_of_them} That undoes change 1.")
 
 
 def test_the_winner_of_a_tournament(event):

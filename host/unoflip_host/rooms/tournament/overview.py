@@ -41,6 +41,7 @@ def overview_of(event: Tournament) -> Overview:
         ways_in=_ways_in(event),
         entrants=entrants,
         expected=progress.expected,
+        entry_open=event.stages.entry_open,
         struck=[signup.name for signup in event.roster.struck],
         tables=tables_of(event, progress.stage),
         changes=[

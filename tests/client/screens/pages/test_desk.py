@@ -56,6 +56,16 @@ async def test_check_in_shows_who_is_here_and_who_is_expected_and_typing_finds_t
         await screen.shows("A tournament needs two entrants")
 
 
+async def test_nobody_is_expected_once_it_is_too_late_to_enter(desk):
+    async with desk(bots=2, format="knockout") as screen:
+        screen.world.room.roster.load([Signup(id=1, name="Zoë Müller")])
+        await screen.shows("2 here · 1 expected")
+        await screen.press(F2, "y")
+        await screen.shows("2 here · 1 table playing")
+        await screen.click("People")
+        await screen.shows("Did not come: 1")
+
+
 async def test_play_shows_the_time_the_scores_absences_and_waits_but_no_card(desk):
     async with desk(rules={"rounds": 2}) as screen:
         world = screen.world

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 
-from unoflip_client.model.desk import DeskView
+from unoflip_client.model.desk import OUT, DeskView
 from unoflip_client.model.room.check_in import matching
 from unoflip_client.screens.pages.desk.entry_list import Entry
 from unoflip_client.screens.pages.desk.menus import Menus
@@ -31,12 +31,13 @@ class Lists:
         entrants = [each for each in overview.entrants if each.name in self._found]
         entrants.sort(key=lambda entrant: name_key(entrant.name))
         absent = [each for each in entrants if view.is_absent(each)]
-        gone = [each for each in entrants if each.state in ("withdrawn", "dropped", "out")]
+        gone = [each for each in entrants if each.state in OUT]
         apart = {each.id for each in absent + gone}
         others = [each for each in entrants if each.id not in apart]
+        missing = "Expected" if overview.entry_open else "Did not come"
         groups = {
             "Away": list(map(self._person, absent)),
-            "Expected": self._signups(overview.expected, is_struck=False),
+            missing: self._signups(overview.expected, is_struck=False),
             "Here" if view.has_host else "Entered": list(map(self._person, others)),
             "Out": list(map(self._person, gone)),
             "Off the sign-up list": self._signups(overview.struck, is_struck=True),

@@ -64,7 +64,8 @@ class Menus:
             text = "It is saved, and `unoflip tournament --resume` continues it."
             stop = partial(orders.confirm, "Stop the host?", text, "Yes, stop it", "stop")
             items.append(Item("Stop the host, to go on later", stop, "x"))
-        items.append(Item("Close the desk, and let play go on", self._shell.exit, "q"))
+        close = "Close the desk, and let play go on" if view.has_host else "Close the desk"
+        items.append(Item(close, self._shell.exit, "q"))
         self._open("The tournament", items)
 
     def _host_items(self) -> list[Item]:
