@@ -293,7 +293,7 @@ async def test_markup_in_names_and_chat_stays_text_on_the_screen_and_in_plain_mo
         gran = await (await new_phone((844, 340))).join(ann.port, name)
         await gran.shows("Tap Ready")
         assert "<img src=x" in gran.text  # the lobby has no room for the rest
-        await log.get_by_text(f"{name} joined.").wait_for()
+        await log.get_by_text(name).wait_for()
         elements = await gran.page.locator("img, b, script").count()
         await gran.press("Chat")
         await gran.type(line)

@@ -210,6 +210,12 @@ def test_a_workbook_gives_what_its_csv_would(read, workbook, capsys):
     assert read(workbook([["Lee, Ann"], ["Ng, Bo"]])) == [("Lee, Ann", None), ("Ng, Bo", None)]
 
 
+def test_a_laptop_without_the_library_asks_for_csv(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    with pytest.raises(UnoflipError, match="this laptop can't read: save the sheet as CSV"):
+        read(xlsx(ROWS))
+
+
 def another_zip():
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr("word/document.xml", "<p>Ann</p>")

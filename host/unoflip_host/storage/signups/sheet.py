@@ -21,7 +21,7 @@ from unoflip_host.storage.signups.lines import (
     is_seed,
     split,
 )
-from unoflip_host.storage.signups.workbook import ZIP_MARK, first_sheet
+from unoflip_host.storage.signups.workbook import ZIP_MARK, first_sheet, has_library
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import read_bytes, text_of
 from unoflip_net.text import MAX_NAME, clean, name_key, shown_name, unique_name
@@ -93,11 +93,15 @@ class Sheet:
         self._tell(f"{self._path}: {sentence}")
 
     def _text_of_workbook(self, data: bytes) -> str:
+        advice = "save the sheet as CSV, and give that file."
+        if not has_library():
+            raise UnoflipError(
+                f"{self._path} is a workbook, which this laptop can't read: {advice}"
+            )
         sheet = first_sheet(data)
         if sheet is None:
             raise UnoflipError(
-                f"{self._path} is no spreadsheet, or is damaged or too large:"
-                " save the sheet as CSV, and give that file."
+                f"{self._path} is no spreadsheet, or is damaged or too large: {advice}"
             )
         if sheet.has_others:
             self._warn(f'only its first sheet, "{clean(sheet.name[:40])}", is read.')

@@ -9,6 +9,7 @@ import io
 import json
 import subprocess
 import sys
+from importlib.util import find_spec
 from typing import NamedTuple
 
 ZIP_MARK = b"PK\x03\x04"
@@ -23,6 +24,11 @@ class FirstSheet(NamedTuple):
     name: str
     text: str
     has_others: bool
+
+
+def has_library() -> bool:
+    """Whether the library is installed. One platform goes without: see pyproject.toml."""
+    return find_spec("python_calamine") is not None
 
 
 def first_sheet(workbook: bytes) -> FirstSheet | None:
