@@ -177,7 +177,7 @@ async def test_the_name_picker_stays_fresh_and_says_why_it_opens_again(monkeypat
             await expect("Zoë")
             await screen.shows("Zoë")
             async with joined(host.target(), "Bo"):
-                await screen.shows("taken")
+                await screen.shows("not free")
                 await screen.press("2")
                 await screen.shows("Bo has been checked in meanwhile")
                 await screen.click("enter as Max")

@@ -6,6 +6,7 @@ from functools import partial
 
 from tests.support.clients.terminal import terminal
 from tests.support.hosts import ends
+from unoflip_client.connection import desk_line
 from unoflip_client.connection.desk_line import DeskLine, find_tournament
 from unoflip_client.screens.pages.desk import page
 
@@ -16,6 +17,7 @@ async def test_an_evening_with_a_no_show_a_held_break_a_correction_and_a_restart
     programs, home, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(page, "LOOK_SECONDS", 0.05)
+    monkeypatch.setattr(desk_line, "SAVED_LOOK_SECONDS", 0.5)
     (tmp_path / "names.txt").write_text("Ann\nBo\nCy\nNo Show\n", encoding="utf-8")
     shape = ("--stages", 1, "--final", "--table-size", 2, "--break", "wait", "--bots", 1)
     quick = ("--pace", 0, "--rounds", 1, "--rule", "hand_size=2")
@@ -47,6 +49,9 @@ async def test_an_evening_with_a_no_show_a_held_break_a_correction_and_a_restart
         await desk.click("start the next stage")
         assert await ends(host) == 0
         await desk.shows("The tournament is over")
+        await desk.click("Log")
+        programs.run("admin", "penalty", winner, 7)
+        await desk.shows("a penalty of 7 points")
         await desk.press("escape", "w", "ctrl-u")
         await desk.type(str(tmp_path / "out"), gap=0.2)
         await desk.press("enter")
@@ -56,6 +61,15 @@ async def test_an_evening_with_a_no_show_a_held_break_a_correction_and_a_restart
     assert loser in finalists and winner not in finalists
     over = programs.run("admin", "status")
     assert over.code == 0 and "place 1 in the final" in over.out
+
+
+def test_a_command_straight_after_the_finish_goes_to_the_saved_game(programs):
+    host = programs.host("tournament", "--bots", 2, "--pace", 10)
+    watcher = ("join", host.address, "--bind", "127.0.0.1", "--watch")
+    programs.start(*watcher, stdin=subprocess.PIPE).says("Check-in")
+    for words in (["start"], ["penalty", "Ada Bot", 5], ["finish"]):
+        assert programs.run("admin", *words).code == 0
+    assert "penalty is taken back" in programs.run("admin", "undo").out
 
 
 def test_without_a_terminal_the_desk_points_to_admin(programs):

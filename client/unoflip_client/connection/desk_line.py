@@ -3,6 +3,7 @@
 import asyncio
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import msgspec
@@ -14,6 +15,8 @@ from unoflip_net.text import clean
 from unoflip_protocol.messages.overview import Overview, StageTables, TableFacts
 from unoflip_protocol.messages.updates import AdminReply
 from unoflip_protocol.network.admin_calls import NoHost, call_admin
+
+SAVED_LOOK_SECONDS = 4  # between looks at a saved game, each of which starts a process
 
 
 async def run_admin(game: str | None, *arguments: str) -> str:
@@ -56,14 +59,14 @@ class DeskLine:
         self._games = games
         self._game = game
         self._view: DeskView | None = None
-        self._is_file_read = False  # since the host stopped, or since the desk's last order
+        self._next_saved_look = 0.0  # on the monotonic clock
 
     async def order(self, command: str, *words: str) -> str:
         """Give one of `admin`'s commands, and return its reply. Raises UnoflipError."""
         try:
             return (await self._ask(command, *words)).message
         finally:
-            self._is_file_read = False
+            self._next_saved_look = 0
 
     async def write_files(self, command: str, path: str) -> str:
         """Export or back up the game. Raises UnoflipError."""
@@ -74,7 +77,7 @@ class DeskLine:
         try:
             reply = await call_admin(self._games, self._game, "overview")
         except NoHost:
-            if self._view and self._is_file_read:
+            if self._view and time.monotonic() < self._next_saved_look:
                 return self._view
             reply = await _through_admin(self._game, "overview")
             has_host = False
@@ -82,7 +85,7 @@ class DeskLine:
             has_host = True
         overview = msgspec.convert(reply.data, Overview)
         self._view = DeskView(overview, await self._earlier_tables(overview), has_host)
-        self._is_file_read = not has_host
+        self._next_saved_look = 0 if has_host else time.monotonic() + SAVED_LOOK_SECONDS
         return self._view
 
     async def _earlier_tables(self, overview: Overview) -> dict[int, list[TableFacts]]:

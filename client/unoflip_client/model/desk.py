@@ -1,22 +1,17 @@
 """A tournament as the desk knows it, and the words for its people and tables."""
 
 from unoflip_net.engine.scoring import scoring_of
-from unoflip_net.text import counted, listed, minutes_and_seconds
-from unoflip_protocol.messages.overview import Entrant, Overview, SeatFacts, TableFacts
-
-NOTABLE_WAIT_SECONDS = 5  # a shorter one is only somebody thinking
-STATES = {
-    "here": "here",
-    "bot": "bot",
-    "locked": "phone locked",
-    "away": "away",
-    "stand_in": "away: stand-in",
-    "withdrawn": "withdrew",
-    "dropped": "dropped",
-    "out": "knocked out",
-}
-ABSENT = ("away", "stand_in")
-OUT = ("withdrawn", "dropped", "out")
+from unoflip_net.text import counted
+from unoflip_protocol.messages.overview import (
+    ABSENT,
+    STATE_WORDS,
+    Entrant,
+    Overview,
+    SeatFacts,
+    TableFacts,
+    head_counts,
+    wait_words,
+)
 
 
 class DeskView:
@@ -47,7 +42,7 @@ class DeskView:
         """How somebody is. Without a host, nobody's connection says anything."""
         if not self.has_host and entrant.state in ABSENT:
             return ""
-        return STATES[entrant.state]
+        return STATE_WORDS[entrant.state]
 
     def seat_words(self, entrant: Entrant) -> str:
         table = self._tables_now.get(entrant.id)
@@ -63,25 +58,22 @@ class DeskView:
             return "Paused until the missing players are back. The menu can go on without them."
         return "Paused. The menu lets play go on." if overview.paused else overview.headline
 
-    def summary(self) -> str:
-        """What needs the organiser's eye, on one line."""
+    def summary(self) -> list[str]:
+        """What needs the organiser's eye: a line for the people, and in play one for the tables."""
         overview = self.overview
         if not self.has_host:
-            return ""
-        here = [each for each in overview.entrants if each.state in ("here", "bot", "locked")]
-        facts = [f"{len(here)} here"]
-        if out := [each for each in overview.entrants if each.state in OUT]:
-            facts.append(f"{len(out)} out")
-        if absent := [each for each in overview.entrants if self.is_absent(each)]:
-            facts.append(f"{len(absent)} away")
+            return []
+        people = head_counts([entrant.state for entrant in overview.entrants])
         if overview.expected and overview.entry_open:
-            facts.append(f"{len(overview.expected)} expected")
+            people.append(f"{len(overview.expected)} expected")
+        lines = [" · ".join(people)]
         if playing := [table for table in overview.tables if not table.done]:
-            facts.append(f"{counted(len(playing), 'table')} playing")
-        waiting = [table for table in playing if self.wait_words(table)]
-        if longest := max(waiting, key=lambda table: table.seconds_waited, default=None):
-            facts.append(f"table {longest.number} {self.wait_words(longest)}")
-        return " · ".join(facts)
+            waiting = [table for table in playing if self.wait_words(table)]
+            tables = [f"{counted(len(playing), 'table')} playing"]
+            if longest := max(waiting, key=lambda table: table.seconds_waited, default=None):
+                tables.append(f"table {longest.number} {self.wait_words(longest)}")
+            lines.append(" · ".join(tables))
+        return lines
 
     def table_name(self, table: TableFacts) -> str:
         return f"Table {table.number}" if table.number else "Bye"
@@ -102,10 +94,8 @@ class DeskView:
         return ", ".join(facts)
 
     def wait_words(self, table: TableFacts) -> str:
-        if not (self.has_host and table.awaited and table.seconds_waited >= NOTABLE_WAIT_SECONDS):
-            return ""
-        names = listed(self.entrants[member].name for member in table.awaited)
-        return f"has waited {minutes_and_seconds(int(table.seconds_waited))} for {names}"
+        names = [self.entrants[member].name for member in table.awaited]
+        return wait_words(names, table.seconds_waited) if self.has_host else ""
 
     def figure_words(self, table: TableFacts, seat: SeatFacts) -> str:
         """A player's score at a table, or that they are absent from it."""

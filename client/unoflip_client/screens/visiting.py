@@ -83,7 +83,7 @@ async def _ask(shell: Shell, router: Router, question: entry.Question) -> str | 
 
     def item(choice: str, key: str = "") -> Item:
         """A name that has gone keeps its place, so that nothing moves under the cursor."""
-        value = "taken" if question.is_gone(choice) else ""
+        value = "not free" if question.is_gone(choice) else ""
         return Item(choice, partial(answer.set_result, choice), key, value)
 
     def numbered() -> list[Item]:

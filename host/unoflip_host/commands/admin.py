@@ -30,6 +30,7 @@ from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import checked, clean, name_key
 from unoflip_protocol.limits import MAX_CHAT, MAX_PENALTY, MAX_REASON, MAX_STAGES
+from unoflip_protocol.messages.overview import Overview
 from unoflip_protocol.messages.updates import RoomUpdate
 
 MAX_CORRECTION_LENGTH = 500  # characters, which is enough for a whole table
@@ -81,7 +82,8 @@ def status() -> None:
     file = finished or _running_game()
     reply = look_at_saved(file, "status") if finished else call_host(file, "status")
     room = msgspec.convert(reply.data, RoomUpdate)
-    facts = status_of(file.id, room)
+    overview = msgspec.convert(reply.data.get("overview"), Overview | None)
+    facts = status_of(file.id, room, overview)
     _print(facts, "\n".join(status_lines(facts, scoring_of(room.rules))))
 
 
@@ -345,7 +347,13 @@ def _is_unfinished(_: GameFile, room: SavedRoom) -> bool:
 
 def _running_games() -> dict[GameFile, str]:
     """The running games that fit --game, with their titles."""
-    titles = {file: file.load().room.config.title for file in game_files() if file.running}
+    titles = {}
+    for file in [file for file in game_files() if file.running]:
+        room = file.load().room
+        if room.finished:  # its host is seeing everybody off, and takes no more commands
+            file.wait_until_free()
+        else:
+            titles[file] = room.config.title
     wanted = name_key(_flag("game") or "")
     if not wanted:
         return titles

@@ -34,7 +34,10 @@ def run_admin(room: Room, command: str, argument: str, words: Sequence[str] = ()
         return room.desk.run(command, words)
     match command:
         case "status":
-            return AdminReply(True, "", msgspec.to_builtins(room.update()))
+            facts = msgspec.to_builtins(room.update())
+            if isinstance(room, Tournament):
+                facts["overview"] = msgspec.to_builtins(overview_of(room))
+            return AdminReply(True, "", facts)
         case "overview" if isinstance(room, Tournament):
             return AdminReply(True, "", msgspec.to_builtins(overview_of(room)))
         case "stage-tables" if isinstance(room, Tournament):

@@ -25,6 +25,11 @@ AMONG_ENTRANTS = NotFound(
     'Nobody who has checked in is called "{name}".',
     'Nobody who has checked in is called "{name}": did you mean "{nearest}"?',
 )
+AMONG_THE_OUT = NotFound(
+    'Nobody who is out is called "{name}". Whoever was dropped before playing just joins again.',
+    'Nobody who is out is called "{name}": did you mean "{nearest}"?'
+    " Whoever was dropped before playing just joins again.",
+)
 IN_A_RESULT = NotFound(
     'Nobody in that result ({choices}) is called "{name}".',
     'Nobody in that result ({choices}) is called "{name}": did you mean "{nearest}"?',

@@ -5,10 +5,25 @@ from typing import Literal
 from msgspec import Struct
 
 from unoflip_net.engine.rules import Rules
+from unoflip_net.text import listed, minutes_and_seconds
 from unoflip_protocol.messages.updates import PauseCause, RoomPhase
 
 # locked: on a phone that is locked. out: knocked out.
 EntrantState = Literal["here", "bot", "locked", "away", "stand_in", "withdrawn", "dropped", "out"]
+STATE_WORDS: dict[EntrantState, str] = {
+    "here": "here",
+    "bot": "bot",
+    "locked": "phone locked",
+    "away": "away",
+    "stand_in": "away: stand-in",
+    "withdrawn": "withdrew",
+    "dropped": "dropped",
+    "out": "knocked out",
+}
+PRESENT = ("here", "bot", "locked")
+ABSENT = ("away", "stand_in")
+OUT = ("withdrawn", "dropped", "out")
+NOTABLE_WAIT_SECONDS = 5  # a shorter one is only somebody thinking
 
 
 class Entrant(Struct, array_like=True):
@@ -65,9 +80,25 @@ class Overview(Struct, kw_only=True):
     struck: list[str]  # taken off the sign-up list
     tables: list[TableFacts]  # of this stage; each earlier one is asked for by itself
     changes: list[ChangeFacts]  # the latest
-    undoable: str | None  # the change that `undo` would take back
+    undoable: ChangeFacts | None  # the change that `undo` would take back
     can_redraw: bool
 
 
 class StageTables(Struct):
     tables: list[TableFacts]
+
+
+def head_counts(states: list[EntrantState]) -> list[str]:
+    """How many entrants are here, and any who are out or away, as in "4 here"."""
+    counts = [f"{len([state for state in states if state in PRESENT])} here"]
+    for word, group in (("out", OUT), ("away", ABSENT)):
+        if number := len([state for state in states if state in group]):
+            counts.append(f"{number} {word}")
+    return counts
+
+
+def wait_words(names: list[str], seconds: float) -> str:
+    """Whom a table has waited for, and how long. It is empty if that isn't worth saying."""
+    if not names or seconds < NOTABLE_WAIT_SECONDS:
+        return ""
+    return f"has waited {minutes_and_seconds(int(seconds))} for {listed(names)}"

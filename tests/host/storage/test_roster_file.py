@@ -52,6 +52,9 @@ def test_sheets_as_people_save_them(read, text, saved_as):
         ("Club night\n\nNames:\nLee, Ann\nNg, Bo\n", ["Lee, Ann", "Ng, Bo"]),
         ("Players\nName\nAnn,\nBo,\n", ["Ann", "Bo"]),
         ("Names\n- Ann\n- Bo\n", ["Ann", "Bo"]),
+        ("Who is playing?\nAnn\nBo\n", ["Ann", "Bo"]),
+        ("Ann?\nBo\n", ["Ann?", "Bo"]),
+        ("Name,Name2\nAnn,Al\nBo,\n", ["Ann", "Bo"]),
         ("For Friday:\nAnn\nBo\n", ["Ann", "Bo"]),
         ("Member #,First name,Last name,Full name\n7,Ann,Lee,Ann Lee", ["Ann Lee"]),
         ("What is your name?,Member?,Parent's name\nAnn,Yes,Al\nBo,No,Cy", ["Ann", "Bo"]),
@@ -135,6 +138,7 @@ IN_DOUBT = [
     ("Lee,Ann,paid\nNg,Bo,no", ["2", "1"], [("Ann Lee", None), ("Bo Ng", None)]),
     ("Wer;Mail\nAnn;a@example.org\nBo;b@example.org", ["Wer"], [("Ann", None), ("Bo", None)]),
     ("Name\nAnn,Lee,1\nBo,Ng,2", ["1", "2"], [("Ann Lee", None), ("Bo Ng", None)]),
+    ("Name,Name2\nPa Lee,Ann\n,Bo", ["Name2"], [("Ann", None), ("Bo", None)]),
     ("Name,Who\n,Ann\n,Bo", ["Who"], [("Ann", None), ("Bo", None)]),
 ]
 

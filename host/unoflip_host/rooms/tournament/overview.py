@@ -1,7 +1,7 @@
 """A tournament as the organiser's desk is shown it."""
 
 from unoflip_host.model.members import Member
-from unoflip_host.model.schema import corrected_results
+from unoflip_host.model.schema import Change, corrected_results
 from unoflip_host.rooms.tournament.event import Tournament
 from unoflip_host.table.table import Table
 from unoflip_protocol.messages.guests import page_address, ssh_command
@@ -44,11 +44,8 @@ def overview_of(event: Tournament) -> Overview:
         entry_open=event.stages.entry_open,
         struck=[signup.name for signup in event.roster.struck],
         tables=tables_of(event, progress.stage),
-        changes=[
-            ChangeFacts(change.id, change.at, change.text, change.undone)
-            for change in event.desk.changes[-MOST_CHANGES:]
-        ],
-        undoable=undoable.text if undoable else None,
+        changes=list(map(_change, event.desk.changes[-MOST_CHANGES:])),
+        undoable=_change(undoable) if undoable else None,
         can_redraw=event.draw.can_be_called_off,
     )
 
@@ -87,6 +84,10 @@ def _running(table: Table, stage: int) -> TableFacts:
         awaited=[member.id for member in awaited],
         seconds_waited=seconds,
     )
+
+
+def _change(change: Change) -> ChangeFacts:
+    return ChangeFacts(change.id, change.at, change.text, change.undone)
 
 
 def _state(member: Member) -> EntrantState:

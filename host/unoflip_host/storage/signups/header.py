@@ -146,6 +146,9 @@ def name_columns(header: Line, lines: list[Line]) -> list[int]:
     if halves := _as_first_and_last(headings, [column for each in distinct for column in each]):
         return halves
     require_one([columns[0] for columns in distinct])
+    nameless = [line for line in lines if not line.text(distinct[0])]
+    fuller = [c for c in with_names(_NUMBERED) if any(line.cell(c) for line in nameless)]
+    require_one([distinct[0][0], *fuller])
     return distinct[0]
 
 

@@ -12,6 +12,7 @@ from unoflip_net.text import clean
 
 # A cell that can't be the second half of a name such as "Lee, Ann".
 _NO_HALF = re.compile(r"[\d\W]*|yes|no|true|false|\S+@\S+\.\S+", re.IGNORECASE)
+_TITLE = re.compile(r".*:|(who|what) .*\?", re.IGNORECASE | re.DOTALL)
 
 
 class Layout(NamedTuple):
@@ -115,7 +116,7 @@ def _split_lines(reading: Reading, whole_lines: Reading) -> int:
 
 
 def _without_title(readings: list[Reading]) -> list[Reading]:
-    has_title = bool(readings[0]) and readings[0][0].cells[0].endswith(":")
+    has_title = bool(readings[0]) and _TITLE.fullmatch(readings[0][0].cells[0])
     return [lines[1:] for lines in readings] if has_title else readings
 
 

@@ -104,7 +104,10 @@ class Sheet:
                 f"{self._path} is no spreadsheet, or is damaged or too large: {advice}"
             )
         if sheet.has_others:
-            self._warn(f'only its first sheet, "{clean(sheet.name[:40])}", is read.')
+            name = clean(sheet.name[:40])
+            self._warn(
+                f'only its first sheet, "{name}", is read. For another, move it to the front.'
+            )
         return sheet.text
 
     def _merged(self, layout: Layout) -> list[Signup]:

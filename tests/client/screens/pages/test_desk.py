@@ -61,9 +61,33 @@ async def test_nobody_is_expected_once_it_is_too_late_to_enter(desk):
         screen.world.room.roster.load([Signup(id=1, name="Zoë Müller")])
         await screen.shows("2 here · 1 expected")
         await screen.press(F2, "y")
-        await screen.shows("2 here · 1 table playing")
+        await screen.shows("1 table playing")
+        assert "expected" not in screen.text
         await screen.click("People")
         await screen.shows("Did not come: 1")
+        await screen.press("escape")
+        await screen.shows("Tell everybody")
+        assert "Add a name" not in screen.text and "Add a bot" not in screen.text
+
+
+async def test_a_whole_name_is_found_before_those_that_only_contain_it(desk):
+    async with desk(bots=2) as screen:
+        screen.world.join("Bo")
+        await screen.shows("3 here")
+        await screen.type("bo", gap=0.2)
+        assert "Ada Bot" in screen.text and "► Bo " in screen.text
+
+
+async def test_undo_takes_back_only_the_change_that_it_asked_about(desk):
+    async with desk(bots=2) as screen:
+        screen.world.admin("rename", "Ada Bot", "Ann")
+        await screen.shows("Ann")
+        await screen.press("escape", "u")
+        await screen.shows("Undo the last change?")
+        screen.world.admin("rename", "Bit Bot", "Bo")
+        await screen.press("y")
+        await screen.shows("moved on meanwhile")
+        assert [member.name for member in screen.world.room.members.values()] == ["Ann", "Bo"]
 
 
 async def test_play_shows_the_time_the_scores_absences_and_waits_but_no_card(desk):
@@ -76,7 +100,7 @@ async def test_play_shows_the_time_the_scores_absences_and_waits_but_no_card(des
         slow, gone = (world.table.seats[(world.table.move_log.round.turn + n) % 4] for n in (0, 1))
         people[gone.name].drop()
         world.wait(25)
-        await screen.shows(f"has waited 0:25 for {slow.name}")
+        await screen.shows(f"1 table playing · table 1 has waited 0:25 for {slow.name}")
         assert f"{gone.name} 0 (away)" in screen.text and "19:35 left" in screen.text
         assert "3 here · 1 away" in screen.text and "round 1" in screen.text
         facts = str(world.admin("overview").data)

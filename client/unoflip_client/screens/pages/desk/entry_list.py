@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from unoflip_client.screens.toolkit.canvas import Canvas, Span, width_of, wrap_spans
@@ -15,6 +16,7 @@ class Entry(NamedTuple):
     id: Hashable
     lines: list[list[Span]]
     choose: Callable[[], object] | None = None  # a heading has none
+    is_sought: bool = False  # whether the search is its whole name
 
 
 class EntryList:
@@ -39,7 +41,8 @@ class EntryList:
     def _cursor(self) -> int | None:
         stops = self._stops
         selected = (place for place in stops if self._entries[place].id == self._selected)
-        return next(selected, stops[0] if stops else None)
+        sought = (place for place in stops if self._entries[place].is_sought)
+        return next(chain(selected, sought, stops), None)
 
     def keys(self) -> list[Key]:
         if (cursor := self._cursor) is None:

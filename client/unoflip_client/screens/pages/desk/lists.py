@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 
-from unoflip_client.model.desk import OUT, DeskView
+from unoflip_client.model.desk import DeskView
 from unoflip_client.model.room.check_in import matching
 from unoflip_client.screens.pages.desk.entry_list import Entry
 from unoflip_client.screens.pages.desk.menus import Menus
 from unoflip_client.screens.toolkit.canvas import Span, columns
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.text import name_key
-from unoflip_protocol.messages.overview import Entrant, TableFacts
+from unoflip_protocol.messages.overview import OUT, Entrant, TableFacts
 
 
 class Lists:
@@ -79,18 +79,26 @@ class Lists:
     def _padded(self, name: str) -> Span:
         return name + " " * (self._name_width - columns(name) + 2), "bold"
 
+    def _is_sought(self, name: str) -> bool:
+        return name_key(name) == name_key(self._search)
+
+    def _entrant(self, entrant: Entrant, line: list[Span]) -> Entry:
+        choose = partial(self._menus.open_entrant, entrant.id)
+        return Entry(("entrant", entrant.id), [line], choose, self._is_sought(entrant.name))
+
     def _person(self, entrant: Entrant) -> Entry:
         view = self._view
         facts = ", ".join(filter(None, [view.state_words(entrant), view.seat_words(entrant)]))
         style = self._theme.warning if view.is_absent(entrant) else self._theme.dim
         line = [self._padded(entrant.name), (facts, style)]
-        return Entry(("entrant", entrant.id), [line], partial(self._menus.open_entrant, entrant.id))
+        return self._entrant(entrant, line)
 
     def _signups(self, names: list[str], *, is_struck: bool) -> list[Entry]:
         open_menu = partial(self._menus.open_signup, is_struck=is_struck)
         fitting = sorted(matching(names, self._search), key=name_key)
         return [
-            Entry(("signup", name), [[(name, "")]], partial(open_menu, name)) for name in fitting
+            Entry(("signup", name), [[(name, "")]], partial(open_menu, name), self._is_sought(name))
+            for name in fitting
         ]
 
     def _standing(self, place: int, entrant: Entrant) -> Entry:
@@ -105,7 +113,7 @@ class Lists:
             (f"{entrant.points:>4}  ", ""),
             (", ".join(filter(None, notes)), self._theme.dim),
         ]
-        return Entry(("entrant", entrant.id), [line], partial(self._menus.open_entrant, entrant.id))
+        return self._entrant(entrant, line)
 
     def _seats_a_found_name(self, table: TableFacts) -> bool:
         return any(self._view.entrants[seat.member].name in self._found for seat in table.seats)

@@ -26,6 +26,9 @@ class Menus:
     def _open(self, heading: str, items: list[Item], text: str = "") -> None:
         self._shell.open(Menu(self._shell, heading, items, text))
 
+    def _tell(self, heading: str, text: str) -> None:
+        self._open(heading, [Item("OK", lambda: None)], text)
+
     def _gives(self, command: str, *words: object) -> Callable[[], None]:
         return partial(self._orders.give, command, *words)
 
@@ -70,29 +73,26 @@ class Menus:
 
     def _host_items(self) -> list[Item]:
         overview, orders, items = self._view().overview, self._orders, []
-        if overview.paused:
+        if overview.paused == "waiting":
             items.append(Item("Go on, without whoever is missing", self._gives("resume"), "p"))
+        elif overview.paused:
+            items.append(Item("Let play go on", self._gives("resume"), "p"))
         elif overview.phase != "lobby":
             items.append(Item("Pause every clock", self._gives("pause"), "p"))
         say = partial(orders.ask_text, "Say", "Every screen shows it.", partial(orders.give, "say"))
-        bots = [
-            Item(level.capitalize(), self._gives("add-bot", level), level[0]) for level in LEVELS
-        ]
-        ways_in = "\n".join(overview.ways_in)
-        return [
-            *items,
-            Item("Tell everybody something", say, "t"),
-            Item("Add a bot", partial(self._open, "Add a bot", bots), "b"),
-            Item(
-                "How to join",
-                partial(self._open, "To join", [Item("OK", lambda: None)], ways_in),
-                "j",
-            ),
-        ]
+        items.append(Item("Tell everybody something", say, "t"))
+        if overview.entry_open:
+            bots = [
+                Item(each.capitalize(), self._gives("add-bot", each), each[0]) for each in LEVELS
+            ]
+            items.append(Item("Add a bot", partial(self._open, "Add a bot", bots), "b"))
+        ways_in = partial(self._tell, "To join", "\n".join(overview.ways_in))
+        return [*items, Item("How to join", ways_in, "j")]
 
     def _schedule_items(self) -> list[Item]:
-        overview, orders = self._view().overview, self._orders
-        items = [Item("Add a name to the sign-up list", self._ask_whom_to_expect, "a")]
+        overview, orders, items = self._view().overview, self._orders, []
+        if overview.entry_open:
+            items.append(Item("Add a name to the sign-up list", self._ask_whom_to_expect, "a"))
         if overview.seconds_left is not None:
             items.append(Item("Add minutes to the clock", self._ask_minutes, "m"))
         if not overview.is_knockout:
@@ -109,9 +109,10 @@ class Menus:
 
     def ask_to_undo(self) -> None:
         if change := self._view().overview.undoable:
-            self._orders.confirm("Undo the last change?", change, "Yes, undo it", "undo")
+            question = "Undo the last change?"
+            self._orders.confirm(question, change.text, "Yes, undo it", "undo", change.number)
         else:
-            self._open("Undo", [Item("OK", lambda: None)], "There is no change that can be undone.")
+            self._tell("Undo", "There is no change that can be undone.")
 
     def _ask_whom_to_expect(self) -> None:
         expect = partial(self._orders.give, "expect")

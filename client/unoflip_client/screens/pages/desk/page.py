@@ -138,7 +138,7 @@ class DeskPage(Page):
         is_amiss = self._trouble or view.overview.paused or not view.has_host
         style = theme.warning if is_amiss and view.overview.phase != "over" else theme.key
         y = inside.paragraph(1, self._trouble or view.headline(), style)
-        if summary := view.summary():
+        for summary in view.summary():
             inside.put(0, y, fit(summary, inside.width))
             y += 1
         y += self._draw_tabs(canvas.area(0, y, canvas.width, 2))

@@ -11,7 +11,7 @@ from unoflip_host.model.refusal import Refusal
 from unoflip_host.model.schema import Earlier, Result, Signup
 from unoflip_host.rooms.admission import Admission
 from unoflip_host.rooms.membership import Membership
-from unoflip_host.rooms.names import AMONG_ENTRANTS, IN_A_RESULT, named
+from unoflip_host.rooms.names import AMONG_ENTRANTS, AMONG_THE_OUT, IN_A_RESULT, named
 from unoflip_host.rooms.seating import Seating
 from unoflip_host.rooms.tournament.qualifying import Qualifying
 from unoflip_host.rooms.tournament.roster import Roster
@@ -145,7 +145,7 @@ class Corrections:
         """Take back somebody who was dropped or knocked out, or who has just lost in a knockout."""
         if self._struck(name):
             return self.expect(name)
-        member = self._entrant(name)
+        member = self._to_readmit(name)
         stages_before = self._stages.total
         done = self._take_back(member) if member.role == "out" else self._let_loser_through(member)
         if self._stages.total <= stages_before:
@@ -153,6 +153,18 @@ class Corrections:
         longer = f"That makes the tournament {counted(self._stages.total, 'stage')} long."
         personal = {member: f"{done.personal[member]} {longer}"}
         return done._replace(text=f"{done.text} {longer}", personal=personal)
+
+    def _to_readmit(self, name: str) -> Member:
+        """The entrant of this name. For a misspelt one, only somebody who is out is suggested."""
+        signup = self._roster.find(name)
+        if signup and signup in self._roster.missing:
+            message = f"{in_sentence(signup.name)} is expected, and only has to check in."
+            raise Refusal("no_change", message)
+        for member in self._membership.with_role("player"):
+            if name_key(member.name) == name_key(name):
+                return member
+        out = self._membership.with_role("out")
+        return named(name, {member.name: member for member in out}, AMONG_THE_OUT)
 
     def _take_back(self, member: Member) -> Done:
         is_knockout = self._stages.is_knockout

@@ -126,6 +126,10 @@ class Desk:
                 return corrections.drop(name)
             case ("undo",):
                 return self._undo()
+            case "undo", number:  # from the desk, which has asked about that change
+                if self.undoable and self.undoable.id != int(number):
+                    raise Refusal("not_now", "The changes have moved on meanwhile: look again.")
+                return self._undo()
             case "extend", seconds:
                 return self._extend(float(seconds))
             case "stages", stages:
@@ -180,7 +184,8 @@ class Desk:
             if stage == self._stages.current and self._draw.can_be_called_off:
                 return [
                     news,
-                    "`unoflip admin redraw` seats it again, until one of its rounds ends.",
+                    "Until one of its rounds ends, `unoflip admin redraw` or the desk's menu seats"
+                    " it again.",
                 ]
             return [news, "A round of it has ended, so its seats stay as they are."]
         return []
