@@ -190,6 +190,10 @@ class Shell:
             self._frame.clicks.clear()  # what they point at may be gone
         self._display.invalidate()
 
+    def refresh(self) -> None:
+        """Draw again, after a change that leaves every click on the last frame good."""
+        self._display.invalidate()
+
     def notify(self, sentence: str) -> None:
         """Show a sentence above the footer, until the next key or for a few seconds."""
         self._notice = sentence

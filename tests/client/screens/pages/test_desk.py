@@ -78,6 +78,17 @@ async def test_a_whole_name_is_found_before_those_that_only_contain_it(desk):
         assert "Ada Bot" in screen.text and "► Bo " in screen.text
 
 
+async def test_a_click_counts_although_the_desk_has_just_looked_again(desk, monkeypatch):
+    async with desk(bots=2) as screen:
+        x, y = screen.find("Log")
+        repaints = []
+        with monkeypatch.context() as unpainted:
+            unpainted.setattr(screen.display, "invalidate", lambda: repaints.append("asked for"))
+            await screen.until(lambda: repaints)
+        screen.shell.click(x, y)
+        await screen.shows("Nothing has been changed.")
+
+
 async def test_undo_takes_back_only_the_change_that_it_asked_about(desk):
     async with desk(bots=2) as screen:
         screen.world.admin("rename", "Ada Bot", "Ann")

@@ -58,7 +58,8 @@ class DeskPage(Page):
         self._listed: object = None  # all that the list's entries were made from
         self._search = Field(MAX_NAME)
         self._searched = ""
-        self._reply = ""  # to the last order
+        self._latest_reply = ""  # to the last order
+        self._reply = ""  # the same, once the lists show what that order did
         self._trouble = ""  # why the last look failed
         self._look_now = asyncio.Event()
 
@@ -67,11 +68,13 @@ class DeskPage(Page):
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._look_now.wait(), LOOK_SECONDS)
             self._look_now.clear()
+            reply = self._latest_reply
             try:
                 self._follow(await self._line.look())
             except UnoflipError as error:
                 self._trouble = str(error)
-            self._shell.redraw()
+            self._reply = reply
+            self._shell.refresh()
 
     def _follow(self, view: DeskView) -> None:
         usual_before = USUAL_TABS[self._view.overview.phase]
@@ -81,9 +84,8 @@ class DeskPage(Page):
             self._show_tab(usual)
 
     def _on_reply(self, reply: str) -> None:
-        self._reply = reply
+        self._latest_reply = reply
         self._look_now.set()
-        self._shell.redraw()
 
     def _show_tab(self, tab: Tab) -> None:
         self._tab = tab
