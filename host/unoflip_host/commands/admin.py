@@ -78,8 +78,9 @@ def _command(
 @_command("status")
 def status() -> None:
     """Show the entrants, the tables and the standings, also once a tournament is over."""
-    finished = None if _running_games() else _finished_tournament()
-    file = finished or _running_game()
+    running = _running_games()
+    finished = None if running else _finished_tournament()
+    file = finished or _only_game(running)
     reply = look_at_saved(file, "status") if finished else call_host(file, "status")
     room = msgspec.convert(reply.data, RoomUpdate)
     overview = msgspec.convert(reply.data.get("overview"), Overview | None)
@@ -255,8 +256,8 @@ def backup(path: Path) -> None:
 @click.argument("words", nargs=-1)
 def ask(command: str, words: tuple[str, ...]) -> None:
     """For `unoflip desk`: give any command to a tournament, or to its file if it has no host."""
-    if _running_games():
-        reply = call_host(_running_game(), command, words=words)
+    if running := _running_games():
+        reply = call_host(_only_game(running), command, words=words)
     elif command in ONLY_LOOKING:
         reply = look_at_saved(_saved_game(_is_tournament)[0], command, words)
     elif command in desk.COMMANDS:
@@ -321,15 +322,15 @@ def _joined(words: tuple[str, ...], longest: int = MAX_CHAT) -> str:
 def _order(command: str, words: tuple[str, ...] = ()) -> None:
     """Give a command to the running host, and print its reply."""
     argument = _joined(words)
-    reply = call_host(_running_game(), command, argument)
+    reply = call_host(_only_game(_running_games()), command, argument)
     _print({"message": reply.message} | reply.data, reply.message)
 
 
 def _change(command: str, *values: object) -> None:
     """Change the running tournament, or if none is running, the file of the newest."""
     words = tuple(map(str, values))
-    if _running_games():
-        reply = call_host(_running_game(), command, words=words)
+    if running := _running_games():
+        reply = call_host(_only_game(running), command, words=words)
     else:
         file, game = _saved_game(_is_tournament)
         reply = change_saved(file, command, words)
@@ -360,8 +361,8 @@ def _running_games() -> dict[GameFile, str]:
     return {file: title for file, title in titles.items() if wanted in (file.id, name_key(title))}
 
 
-def _running_game() -> GameFile:
-    found = _running_games()
+def _only_game(found: dict[GameFile, str]) -> GameFile:
+    """The one game that `_running_games` found. Raises UnoflipError if it found none or several."""
     if len(found) > 1:
         choices = ", ".join(f"{file.id} ({title})" for file, title in found.items())
         raise UnoflipError(f"Several hosts are running, so choose one with --game: {choices}.")

@@ -7,6 +7,7 @@ from unoflip_net.text import counted, minutes_and_seconds
 from unoflip_protocol.messages.guests import page_address, ssh_command
 from unoflip_protocol.messages.overview import (
     ABSENT,
+    LEFT_EARLY,
     STATE_WORDS,
     EntrantState,
     Overview,
@@ -185,6 +186,6 @@ def _marks(member: dict[str, Any]) -> str:
     marks = ""
     if member.get("penalty"):
         marks += f" (penalty {member['penalty']})"
-    if member.get("state") in ("withdrawn", "dropped"):
+    if member.get("state") in LEFT_EARLY:
         marks += f" ({STATE_WORDS[member['state']]})"
     return marks

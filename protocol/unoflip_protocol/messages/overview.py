@@ -22,7 +22,8 @@ STATE_WORDS: dict[EntrantState, str] = {
 }
 PRESENT = ("here", "bot", "locked")
 ABSENT = ("away", "stand_in")
-OUT = ("withdrawn", "dropped", "out")
+LEFT_EARLY = ("withdrawn", "dropped")  # the standings say so
+OUT = (*LEFT_EARLY, "out")
 NOTABLE_WAIT_SECONDS = 5  # a shorter one is only somebody thinking
 
 

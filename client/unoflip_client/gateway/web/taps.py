@@ -75,13 +75,14 @@ class DoubleTaps:
     def is_stray(self, gesture: Tap | Press, sent: SentFrame) -> bool:
         thing = sent.offered.page, sent.offered.name_hit_by(gesture)
         hit, last = _Hit(gesture, sent.painted.time + gesture.seconds_shown, thing), self._last
-        is_second = (
-            last and hit.at < last.at + DOUBLE_TAP_SECONDS and _are_close(gesture, last.gesture)
-        )
-        if last and is_second and thing != last.thing:
+        if last and _is_double(last, hit) and thing != last.thing:
             return True
         self._last = hit
         return False
+
+
+def _is_double(first: _Hit, second: _Hit) -> bool:
+    return second.at < first.at + DOUBLE_TAP_SECONDS and _are_close(second.gesture, first.gesture)
 
 
 def _are_close(one: Tap | Press, other: Tap | Press) -> bool:

@@ -99,11 +99,12 @@ def _state(member: Member) -> EntrantState:
 
 
 def _ways_in(event: Tournament) -> list[str]:
-    ports, ways = event.context.guest_ports, []
-    for address in event.context.addresses[:1]:
-        ways.append(f"unoflip join {address}")
-        if "web" in ports:
-            ways.append(page_address(address, ports["web"]))
-        if "ssh" in ports:
-            ways.append(ssh_command(address, ports["ssh"]))
+    if not event.context.addresses:
+        return []
+    address, ports = event.context.addresses[0], event.context.guest_ports
+    ways = [f"unoflip join {address}"]
+    if "web" in ports:
+        ways.append(page_address(address, ports["web"]))
+    if "ssh" in ports:
+        ways.append(ssh_command(address, ports["ssh"]))
     return ways

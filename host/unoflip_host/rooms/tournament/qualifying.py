@@ -32,12 +32,11 @@ class Qualifying:
         """The ids of those who go on from a knockout's current stage, by its results so far."""
         stage = self._room.stage
         results = self._scorebook.of_stage(stage)
-        is_final = len(results) + len(self._tables) == 1
+        is_final = self._is_final_now()
         eligible = [member for member in self._scorebook.by_merit() if not member.dropped]
         if self._room.phase != "over":
-            return self._best_of(results, eligible, is_final=is_final) | _let_through(
-                eligible, stage
-            )
+            best = self._best_of(results, eligible, is_final=is_final)
+            return best | _let_through(eligible, stage)
         if not is_final:
             # Somebody who left could have come back for the next stage, but now there is none.
             eligible = [member for member in eligible if not member.saved.left]
@@ -45,7 +44,7 @@ class Qualifying:
 
     def how_many_go_on(self) -> int:
         """How many will go on from the knockout's stage under way, if nobody else drops out."""
-        is_final = len(self._scorebook.of_stage(self._room.stage)) + len(self._tables) == 1
+        is_final = self._is_final_now()
         count = len(self.going_on())
         for table in self._tables:
             still_in = [seat for seat in table.seats if not seat.dropped]
@@ -60,6 +59,10 @@ class Qualifying:
         return {
             stage: self._finalists(stage) for stage in filter(self._schedule.is_extra_final, stages)
         }
+
+    def _is_final_now(self) -> bool:
+        """Whether the knockout's current stage has only one table, finished or not."""
+        return len(self._scorebook.of_stage(self._room.stage)) + len(self._tables) == 1
 
     def _finalists(self, stage: int) -> set[int]:
         staying = [

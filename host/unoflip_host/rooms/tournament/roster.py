@@ -22,6 +22,11 @@ class Roster:
     def find(self, name: str) -> Signup | None:
         return self._by_name.get(name_key(name))
 
+    def find_missing(self, name: str) -> Signup | None:
+        """The sign-up with this name, if they have not checked in."""
+        signup = self.find(name)
+        return signup if signup in self.missing else None
+
     def seed(self, name: str) -> float:
         """The seed of the sign-up with this name. Anybody unseeded sorts last."""
         signup = self.find(name)
@@ -42,15 +47,12 @@ class Roster:
 
     @property
     def struck(self) -> list[Signup]:
-        """Those whom the organiser took off the list, and whose names nobody has since."""
+        """The sign-ups that the organiser took off the list, unless their name is in use again."""
         taken = {*self._by_name, *(name_key(member.name) for member in self._members.values())}
         struck = [each for each in self._by_id.values() if each.struck]
-        return [
-            each
-            for each in struck
-            if each.listed_as or each.added
-            if name_key(each.name) not in taken
-        ]
+        # The others were struck by a newer sheet that lacks them.
+        by_organiser = [each for each in struck if each.listed_as or each.added]
+        return [each for each in by_organiser if name_key(each.name) not in taken]
 
     def add(self, name: str) -> Signup:
         signup = Signup(id=max(self._by_id, default=0) + 1, name=name, added=True)

@@ -11,7 +11,7 @@ from unoflip_client.screens.pages.desk.menus import Menus
 from unoflip_client.screens.toolkit.canvas import Span, columns
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.text import name_key
-from unoflip_protocol.messages.overview import OUT, Entrant, TableFacts
+from unoflip_protocol.messages.overview import LEFT_EARLY, OUT, Entrant, TableFacts
 
 
 class Lists:
@@ -105,7 +105,7 @@ class Lists:
         notes = [entrant.tie_break]
         if entrant.penalty:
             notes.append(f"penalty {entrant.penalty}")
-        if entrant.state in ("withdrawn", "dropped") or self._view.is_absent(entrant):
+        if entrant.state in LEFT_EARLY or self._view.is_absent(entrant):
             notes.append(self._view.state_words(entrant))
         line = [
             (f"{place:>4}. ", ""),

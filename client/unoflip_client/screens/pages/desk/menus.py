@@ -26,9 +26,6 @@ class Menus:
     def _open(self, heading: str, items: list[Item], text: str = "") -> None:
         self._shell.open(Menu(self._shell, heading, items, text))
 
-    def _tell(self, heading: str, text: str) -> None:
-        self._open(heading, [Item("OK", lambda: None)], text)
-
     def _gives(self, command: str, *words: object) -> Callable[[], None]:
         return partial(self._orders.give, command, *words)
 
@@ -86,7 +83,7 @@ class Menus:
                 Item(each.capitalize(), self._gives("add-bot", each), each[0]) for each in LEVELS
             ]
             items.append(Item("Add a bot", partial(self._open, "Add a bot", bots), "b"))
-        ways_in = partial(self._tell, "To join", "\n".join(overview.ways_in))
+        ways_in = partial(orders.tell, "To join", "\n".join(overview.ways_in))
         return [*items, Item("How to join", ways_in, "j")]
 
     def _schedule_items(self) -> list[Item]:
@@ -112,7 +109,7 @@ class Menus:
             question = "Undo the last change?"
             self._orders.confirm(question, change.text, "Yes, undo it", "undo", change.number)
         else:
-            self._tell("Undo", "There is no change that can be undone.")
+            self._orders.tell("Undo", "There is no change that can be undone.")
 
     def _ask_whom_to_expect(self) -> None:
         expect = partial(self._orders.give, "expect")

@@ -37,6 +37,10 @@ class Orders:
     def confirm(self, question: str, text: str, yes: str, command: str, *words: object) -> None:
         confirm(self._shell, question, text, yes, partial(self.give, command, *words))
 
+    def tell(self, heading: str, text: str) -> None:
+        """Show a text that must be read, so it stays until it is dismissed."""
+        self._shell.open(Menu(self._shell, heading, [Item("OK", lambda: None)], text))
+
     def ask_text(
         self,
         heading: str,
@@ -69,10 +73,7 @@ class Orders:
                 self._on_reply(await call())
             except UnoflipError as refusal:
                 self._on_reply("")
-                # It must be read, so it stays until it is dismissed.
-                self._shell.open(
-                    Menu(self._shell, "Not done", [Item("OK", lambda: None)], str(refusal))
-                )
+                self.tell("Not done", str(refusal))
 
         # A menu's letter may be the start of a name that was meant for the search.
         self._shell.prose.commit(lambda: self._shell.spawn(send()))

@@ -1,1 +1,1 @@
-"""What the organiser sees of a tournament, and their ways to change it."""
+"""The organiser's ways to change a tournament."""

@@ -117,7 +117,7 @@ class Corrections:
         """Put a name on the sign-up list."""
         if not self._stages.entry_open:
             raise Refusal("entry_closed", "It is too late for anybody to enter.")
-        if name_key(name) in map(name_key, self._roster.expected):
+        if self._roster.find_missing(name):
             raise Refusal("no_change", f"{in_sentence(name)} is expected already.")
         if any(name_key(member.name) == name_key(name) for member in self._members.values()):
             raise Refusal("name", f'Somebody called "{name}" is here already.')
@@ -156,8 +156,7 @@ class Corrections:
 
     def _to_readmit(self, name: str) -> Member:
         """The entrant of this name. For a misspelt one, only somebody who is out is suggested."""
-        signup = self._roster.find(name)
-        if signup and signup in self._roster.missing:
+        if signup := self._roster.find_missing(name):
             message = f"{in_sentence(signup.name)} is expected, and only has to check in."
             raise Refusal("no_change", message)
         for member in self._membership.with_role("player"):
