@@ -22,7 +22,9 @@ def names(event):
 
 
 def test_a_killed_host_resumes_at_the_same_move(programs):
-    host = programs.host("serve", "--bots", 1, "--seats", 2, "--pace", 0, "--rules", "party")
+    # If the bot could jump in, the table would not stand still on Ann's turn.
+    rules = ("--rules", "party", "--rule", "jump_in=false")
+    host = programs.host("serve", "--bots", 1, "--seats", 2, "--pace", 0, *rules)
     with BareClient(host) as client:
         client.send("hello", version=1, name="Ann")
         token = client.expect("welcome")["token"]
