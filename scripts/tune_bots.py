@@ -2,6 +2,7 @@
 
     python scripts/tune_bots.py duel --fresh
     python scripts/tune_bots.py table --fresh
+    python scripts/tune_bots.py partners --fresh --rounds 120000 --rate 0.06
 
 A learner picks among its actions at random, the better scored ones more often. After each batch,
 the weights move towards what it did in the rounds that went better than expected. The deals are
@@ -16,6 +17,7 @@ from pathlib import Path
 from random import Random
 
 import click
+from msgspec import structs
 
 from unoflip_net.arena.referee import play_round
 from unoflip_net.bots import Action, View, built_in
@@ -26,7 +28,7 @@ from unoflip_net.engine.rules import PRESETS
 
 BATCH = 250  # rounds between steps
 REPORT_EVERY = 20_000
-SEATS = {"duel": [2], "table": [3, 4, 4, 4, 4, 5]}
+SEATS = {"duel": [2], "table": [3, 4, 4, 4, 4, 5], "partners": [4, 4, 4, 4, 6, 8]}
 # Each round draws from these lists, so a repeated entry comes up more often.
 OPPONENTS = ["random"] * 4 + ["normal"] * 4 + ["hard"]
 RULES = ["standard"] * 10 + ["mattel", "party"]
@@ -114,6 +116,13 @@ def save(path: Path, game: str, tuned: Weights) -> None:
     path.write_text("{\n" + ",\n".join(blocks) + "\n}\n", encoding="utf-8", newline="\n")
 
 
+def first_weights(game: str, tuned: dict[str, Weights]) -> Weights:
+    """Partners start from what a player alone has learnt, and the others from a guess."""
+    if game == "partners":
+        return {name: list(weights) for name, weights in tuned["table"].items()}
+    return {name: [weight, 0.0, 0.0] for name, weight in FIRST_GUESS.items()}
+
+
 @click.command(help=__doc__)
 @click.argument("game", type=click.Choice(list(SEATS)))
 @click.option("--rounds", default=160_000, show_default=True)
@@ -125,27 +134,27 @@ def tune(game: str, rounds: int, rate: float, seed: int, fresh: bool, file: Path
     rng = Random(f"tuning {game} {seed}")
     weights = json.loads(file.read_text(encoding="utf-8"))
     if fresh:
-        weights[game] = {name: [weight, 0.0, 0.0] for name, weight in FIRST_GUESS.items()}
+        weights[game] = first_weights(game, weights)
     optimiser = Adam(weights[game])
     expected: dict[object, float] = {}  # the chance of winning from a kind of position
     results: dict[str, list[bool]] = defaultdict(list)
     for number in range(1, rounds + 1):
         seats = rng.choice(SEATS[game])
         opponent = rng.choice(OPPONENTS)
-        preset = rng.choice(RULES)
-        learner = Learner(rng, weights)
-        opponent_bots = [built_in(opponent, rng) for _ in range(seats - 1)]
-        for bot in opponent_bots:
+        rules = structs.replace(PRESETS[rng.choice(RULES)], partners=game == "partners")
+        learners = {seat: Learner(rng, weights) for seat in rules.team_of(0, seats)}
+        bots = [learners.get(seat) or built_in(opponent, rng) for seat in range(seats)]
+        for bot in bots:
             if isinstance(bot, HardBot):
                 bot.weights = weights
-        played = Round.deal(PRESETS[preset], seats, rng.randrange(seats), rng)
-        play_round(played, [learner, *opponent_bots])
-        won = played.state.winner == 0
+        played = Round.deal(rules, seats, rng.randrange(seats), rng)
+        play_round(played, bots)
+        won = 0 in played.state.winners
         results[opponent].append(won)
         reward = 1 if won else 0
-        for decision in learner.decisions:
+        for decision in [each for learner in learners.values() for each in learner.decisions]:
             kind = seats, opponent, decision.hand_sizes
-            surprise = reward - expected.setdefault(kind, 1 / seats)
+            surprise = reward - expected.setdefault(kind, len(learners) / seats)
             expected[kind] += surprise / 200
             optimiser.add(decision, surprise)
         if number % BATCH == 0:

@@ -1,6 +1,24 @@
 """Each rule option and its values as a newcomer would say them, for the rule editors."""
 
+from unoflip_net.engine.rules import Rules
+
 _BLUFFS = {"enforced": "not allowed", "free": "always safe", "challenge": "can be challenged"}
+# The rule editors show these options first, in this order, and the others under "More".
+POPULAR_OPTIONS = (
+    "partners",
+    "stacking",
+    "cross_stacking",
+    "same_number",
+    "seven_swap",
+    "jump_in",
+    "draw_until_playable",
+    "number_finish",
+    "uno_penalty",
+    "scoring",
+    "target",
+    "rounds",
+)
+OTHER_OPTIONS = tuple(name for name in Rules.__struct_fields__ if name not in POPULAR_OPTIONS)
 # An option's label, and words for those values that don't speak for themselves.
 _WORDS: dict[str, tuple[str, dict[str, str]]] = {
     "deck": ("Light and dark sides are paired", {"shuffled": "at random", "printed": "as boxed"}),
@@ -25,6 +43,12 @@ _WORDS: dict[str, tuple[str, dict[str, str]]] = {
     ),
     "target": ("Points that end the match", {}),
     "rounds": ("Number of rounds", {}),
+    "partners": ("Play in pairs", {}),
+    "same_number": ("Several cards of one number at once", {}),
+    "cross_stacking": ("Stack draw one with wild draw two", {}),
+    "number_finish": ("The last card must be a number", {}),
+    "draw_color_limit": ("Most cards for a wild draw color", {}),
+    "uno_penalty": ("Cards for a missed UNO", {"0": "none"}),
 }
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import UNSET, Meta, Struct, UnsetType, structs
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from unoflip_net.config.options import canonical
 from unoflip_net.config.rule_files import parse_rule_options
@@ -17,7 +17,13 @@ from unoflip_net.engine.cards import SIDES, Card, side_faces
 from unoflip_net.engine.effects import Shuffle
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.round import Round
-from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, make_rules
+from unoflip_net.engine.rules import (
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    PAIRS_NEED,
+    make_rules,
+    written_options,
+)
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import MAX_FILE_BYTES, read_text, write_text
 from unoflip_net.text import clean
@@ -45,6 +51,7 @@ class RecordedAction(Struct, omit_defaults=True):
     target: int | None = None
     uno: bool = False
     covered: bool = False  # made for the player, by the stand-in or the clock
+    more: bool = False
 
 
 class Record(Struct, kw_only=True):
@@ -56,7 +63,7 @@ class Record(Struct, kw_only=True):
     deck: list[str]
     shuffles: list[list[str]] = []
     actions: list[RecordedAction]
-    stopped: bool | UnsetType = UNSET  # time ran out after the last action
+    stopped: bool | UnsetType = UNSET  # the round was stopped after the last action
     game: str | UnsetType = UNSET  # the id of the game that it was exported from
 
 
@@ -67,7 +74,9 @@ def spell(cards: Sequence[Card]) -> list[str]:
 
 def recorded_action(seat: int, action: Action, card: Card | None) -> RecordedAction:
     spelled = "/".join(card) if card else None
-    return RecordedAction(seat, action.do, spelled, action.color, action.target, action.uno)
+    return RecordedAction(
+        seat, action.do, spelled, action.color, action.target, action.uno, more=action.more
+    )
 
 
 def record_of(game_round: Round, players: Sequence[str]) -> Record:
@@ -75,7 +84,7 @@ def record_of(game_round: Round, players: Sequence[str]) -> Record:
     return Record(
         format="unoflip-round",
         version=RECORD_VERSION,
-        rules={"preset": "standard"} | structs.asdict(game_round.state.rules),
+        rules={"preset": "standard"} | written_options(game_round.state.rules),
         players=list(players),
         dealer=game_round.state.dealer,
         deck=spell(game_round.deck),
@@ -173,7 +182,7 @@ def outcome(game_round: Round) -> dict[str, Any]:
         "winner": state.winner,
     }
     if state.winner is not None:
-        return result | {"points": sum(state.held_points())}
+        return result | {"points": state.points_at_stake()}
     if game_round.over:
         result["held"] = state.held_points()
     return result | {"turn": state.turn, "color": state.color, "clockwise": state.step == 1}
@@ -184,6 +193,8 @@ def _dealt(record: Record, shuffle: Shuffle) -> Round:
         rules = make_rules(parse_rule_options(record.rules.items()))
     except UnoflipError as error:
         raise RecordError(f"The record's rules can't be used. {error}") from None
+    if not rules.can_seat(len(record.players)):
+        raise RecordError(f"The record's rules can't be used. {PAIRS_NEED}")
     if not 0 <= record.dealer < len(record.players):
         raise RecordError("The record's dealer is not one of its players.")
     deck = [_card(text) for text in record.deck]
@@ -211,6 +222,6 @@ def _action(game_round: Round, step: RecordedAction) -> Action:
     color = canonical(step.color) if step.color else step.color
     fields = {"do": canonical(step.do), "card": card_id, "color": color, "target": step.target}
     try:
-        return msgspec.convert(fields | {"uno": step.uno}, Action)
+        return msgspec.convert(fields | {"uno": step.uno, "more": step.more}, Action)
     except (ValueError, msgspec.ValidationError):
         raise IllegalAction("not_now", "The game has no such action, colour or target.") from None

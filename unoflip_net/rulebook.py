@@ -7,7 +7,7 @@ from msgspec import structs
 
 from unoflip_net.engine.bluffs import guilt
 from unoflip_net.engine.cards import KIND_POINTS, spoken
-from unoflip_net.engine.rules import Rules, differences
+from unoflip_net.engine.rules import MATCH_OPTIONS, Rules, differences
 from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import counted
 
@@ -53,6 +53,23 @@ _SWITCHES = {
         off="You may keep a drawn card that fits.",
         on="Force play: a drawn card that fits must be played.",
     ),
+    "partners": _Switch(
+        off="Everybody plays for themselves.",
+        on="Partners: you and the player opposite win together when either of you goes out.",
+    ),
+    "same_number": _Switch(
+        off="You play one card in a turn.",
+        on="Same number: you may play several cards of one number in one turn, in any colours.",
+    ),
+    "cross_stacking": _Switch(
+        off="A draw one and a wild draw two don't answer each other.",
+        on="Cross-stacking: a wild draw two answers a draw one, and a draw one in the named colour"
+        " answers a wild draw two.",
+    ),
+    "number_finish": _Switch(
+        off="You may go out with any card.",
+        on="Number finish: your last card must be a number, or you draw instead.",
+    ),
 }
 _DECKS = {
     "shuffled": "Light and dark faces are paired afresh for every round.",
@@ -67,6 +84,10 @@ _GUILT = {
     "color": "A {wild} is a bluff if you hold a card of the colour in play.",
     "playable": "A {wild} is a bluff if you hold any other kind of card that fits.",
 }
+_PARTNERS_DETAILS = (
+    "It takes 4, 6, 8 or 10 players. Your partner's hand is hidden like any other, and the cards"
+    " that are left in it when you go out count for nobody."
+)
 _CARDS = {
     "draw_one": "Draw one ({points} points), light: the next player draws 1 and loses the turn.",
     "skip": "Skip ({points} points), light: the next player loses the turn.",
@@ -81,7 +102,6 @@ _CARDS = {
     " and the other side is played.",
     "wild": "Wild ({points} points), both sides: goes on anything, and you name the colour.",
 }
-_MATCH_OPTIONS = ("scoring", "target", "rounds")
 
 
 def explain_rules(rules: Rules) -> list[tuple[str, list[str]]]:
@@ -100,11 +120,11 @@ def describe_differences(rules: Rules) -> list[str]:
 
 
 def _sentences(rules: Rules, options: Iterable[str]) -> list[str]:
-    described = [_describe(rules, option) for option in options]
+    described = [describe_option(rules, option) for option in options]
     return [sentence for sentence in described if sentence]
 
 
-def _describe(rules: Rules, option: str) -> str:
+def describe_option(rules: Rules, option: str) -> str:
     """An option's sentence, or nothing if the other options leave it no effect."""
     value = getattr(rules, option)
     keeps_totals = scoring_of(rules).keeps_totals
@@ -121,10 +141,19 @@ def _describe(rules: Rules, option: str) -> str:
             return scoring_of(rules).explanation
         case "target":
             applies = keeps_totals and rules.rounds is None
-            return f"The match ends when somebody reaches {value}." if applies else ""
+            who = "a pair" if rules.partners else "somebody"
+            return f"The match ends when {who} reaches {value}." if applies else ""
         case "rounds":
             applies = keeps_totals and value is not None
             return f"The match lasts {counted(value, 'round')}." if applies else ""
+        case "draw_color_limit" if value:
+            return f"A wild draw color stops after {counted(value, 'card')} at most."
+        case "draw_color_limit":
+            return "A wild draw color can deal any number of cards."
+        case "uno_penalty" if value:
+            return f"Being caught without an UNO call costs {counted(value, 'card')}."
+        case "uno_penalty":
+            return "Nobody is caught for a missed UNO call."
     switch = _SWITCHES[option]
     return switch.on if value else switch.off
 
@@ -134,31 +163,45 @@ def _bluff(rules: Rules, wild: str) -> str:
 
 
 def _goal(rules: Rules) -> list[str]:
-    scoring = _sentences(rules, _MATCH_OPTIONS)
+    scoring = _sentences(rules, ("scoring", "target", "rounds"))
     if scoring_of(rules).keeps_totals:
         scoring.append("A tie for first place means another round.")
-    return [
+    paragraphs = [
         "Be the first to play all your cards. Each has a light side (red, yellow, green, blue)"
         " and a dark side (pink, teal, orange, purple). A round starts on the light side.",
         " ".join(scoring),
     ]
+    if rules.partners:
+        paragraphs.insert(1, f"{describe_option(rules, 'partners')} {_PARTNERS_DETAILS}")
+    return paragraphs
 
 
 def _turn(rules: Rules) -> list[str]:
     play = "Play a card that matches the top card's colour, number or symbol, or play a wild."
     draw = "Or draw until a card fits." if rules.draw_until_playable else "Or draw one card."
     then = "If it fits, you must play it." if rules.force_play else "Then play that card or pass."
-    paragraphs = [
-        f"{play} {draw} {then}",
-        "Call UNO with the play that leaves you one card. If you forget, anybody can catch you"
-        " until the next move, and you draw 2.",
-    ]
+    paragraphs = [f"{play} {draw} {then}"]
+    if rules.same_number:
+        paragraphs.append(
+            "More cards of the same number may follow a number card. Say with each card whether"
+            " another follows. The last one sets the colour."
+        )
+    paragraphs.append(f"Call UNO with the play that leaves you one card. {_if_forgotten(rules)}")
     if "challenge" in (rules.wild_draw_two, rules.wild_draw_color):
         paragraphs.append(
             "If you think that a wild which makes you draw was a bluff, challenge it. If you are"
             " right, its player draws instead and you take your turn. If not, you draw 2 extra."
         )
     return paragraphs
+
+
+def _if_forgotten(rules: Rules) -> str:
+    if not rules.uno_penalty:
+        return "If you forget, it costs you nothing."
+    who = "any opponent" if rules.partners else "anybody"
+    return (
+        f"If you forget, {who} can catch you until the next move, and you draw {rules.uno_penalty}."
+    )
 
 
 def _cards() -> list[str]:
@@ -169,8 +212,8 @@ def _cards() -> list[str]:
 def _table_rules(rules: Rules) -> list[str]:
     lines = []
     for option in structs.asdict(rules):
-        if option not in _MATCH_OPTIONS:
-            lines.append(_describe(rules, option))
+        if option not in MATCH_OPTIONS:
+            lines.append(describe_option(rules, option))
         if option == "wild_draw_two":
             lines.append(_bluff(rules, option))
     return lines

@@ -1,5 +1,7 @@
 """What each end can do beyond version 1. protocol/README.md says how the wire grows."""
 
+from unoflip_net.engine.rules import LATER_OPTIONS
+
 # The features that a client may name in its Hello. In each comment, "it" is the client.
 UNKNOWN_VALUES = "unknown_values"  # it plays on through a value that it doesn't know, where it can
 FOLLOWS = "follows"  # it reads `standby`, and follows the game to another host
@@ -17,3 +19,8 @@ WEB = "web"  # it answers `web`
 PACING = "pacing"  # it answers `adjust` and `ask_to_pause`
 COURSES = "courses"  # it tells which rounds it has scored, and answers `knows_later`
 RENAMING = "renaming"  # it answers `rename`
+SEATING = "seating"  # it tells the lobby's `seats`, and answers `arrange`
+
+# The features that either end may name.
+OWN_HINTS = "own_hints"  # one member can be allowed hints, by `allow_hints`
+KNOWN_OPTIONS = LATER_OPTIONS  # each rule option beyond version 1 is a feature of the same name

@@ -98,7 +98,7 @@ def test_a_round_between_bots_that_never_play_is_stopped(monkeypatch):
     monkeypatch.setattr("unoflip_net.arena.contest.built_in", lambda level, rng: Idle(rng))
     contest = Contest(entrants=[Entrant("idle")] * 2, rules=STANDARD, games=1, seed=1)
     [result] = play_deals(contest)
-    assert (result.winners, result.decisions) == ([None], referee.MAX_ACTIONS)
+    assert (result.winners, result.decisions) == ([()], referee.MAX_ACTIONS)
 
 
 def test_faults_are_counted_and_explained_and_the_run_goes_on(arena, python_bot):

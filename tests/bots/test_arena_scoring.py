@@ -92,7 +92,7 @@ def test_a_round_that_a_forfeited_seat_stalls_goes_to_the_lowest_other_hand():
     held = game.state.held_points()
     low, middle, high = sorted(range(3), key=held.__getitem__)
     assert verdict(game, []) == (None, held)
-    winner, counted = verdict(game, [low])
+    (winner,), counted = verdict(game, [low])
     assert (winner, counted[middle], counted[low], counted[high]) == (middle, 0, *[held[high]] * 2)
 
 

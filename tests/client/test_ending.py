@@ -13,9 +13,9 @@ from tests.support.clients.staged import NAMES, StagedSession, staged
 from tests.support.positions import position
 from tests.support.rooms.world import World
 from unoflip_client.model.learning.replay import Replay
+from unoflip_client.model.lobby.match_length import likely_rounds
 from unoflip_client.model.news import LaterCopy
 from unoflip_client.model.room.offers import later_copy_offer
-from unoflip_client.model.room.pacing import likely_rounds
 from unoflip_net.bots import built_in
 from unoflip_net.engine.match import Match
 from unoflip_net.engine.round import Round

@@ -8,9 +8,9 @@ from tests.support.clients.staged import StagedSession
 from tests.support.hosts import until
 from tests.support.positions import play, position
 from unoflip_client.connection.session import TurnedAway
+from unoflip_client.model.lobby.advice import LONELY_SECONDS
 from unoflip_client.model.news import CONNECTION_LOST, OutOfReach
 from unoflip_client.model.play.moves import SHOW_SECONDS
-from unoflip_client.model.room.advice import LONELY_SECONDS
 from unoflip_client.model.room.seats import UnsureOfSeat
 from unoflip_net.engine.actions import ACCEPT, DRAW, PASS, UNO
 from unoflip_protocol.messages.requests import Back, Pause, Ready, Ssh

@@ -15,7 +15,7 @@ from unoflip_host.model.schema import Schedule
 from unoflip_host.table.move_log import HOLD_SECONDS, Happening
 from unoflip_net.engine import events as ev
 from unoflip_net.engine.actions import Action
-from unoflip_protocol.features import FOLLOWS
+from unoflip_protocol.features import FOLLOWS, KNOWN_OPTIONS
 from unoflip_protocol.messages import requests as rq
 from unoflip_protocol.messages.succession import Laptop, digest, next_token
 from unoflip_protocol.messages.updates import Standby, Welcome
@@ -78,8 +78,11 @@ class Twins:
 
     def __init__(self, folder, seed):
         self.rng, self.players = Random(seed), 2 + seed % 9
-        self.rules = random_rules(self.rng, hand_size=5)
         schedule = Schedule(table_size=self.players) if seed % 2 else None
+        in_pairs = seed % 4 == 2 and self.players % 2 == 0
+        self.rules = random_rules(
+            self.rng, self.players, hand_size=5, partners=in_pairs, same_number=seed % 3 == 0
+        )
         self.worlds, self.visitors, self.compared = [], {}, set()
         for name in ("real", "twin"):
             (folder / name).mkdir()
@@ -126,7 +129,7 @@ def make_successors(world, people):
     """With the same tokens on both hosts, as their standby copies hold hashes of them."""
     world.room.succession.standby.own = Laptop(digest("host"), ("10.0.0.1",), 1)
     for number, person in enumerate(people):
-        person.token, person.features = person.name, (FOLLOWS,)
+        person.token, person.features = person.name, (FOLLOWS, *KNOWN_OPTIONS)
         world.room.members[person.id].set_token_hash(digest(person.token))
         person.drop()
         proof = prove(certificate(number), GAME, digest("host"), person.id)

@@ -3,6 +3,7 @@ import pytest
 from tests.support.rooms.changing_hosts import ChangingHosts
 from tests.support.rooms.simulation import simulate
 from tests.support.rooms.stalling import HABITS, Stalling
+from unoflip_net.engine.rules import LATER_OPTIONS
 
 
 @pytest.mark.parametrize("first", [0, 40])
@@ -11,6 +12,7 @@ def test_every_match_ends_and_no_acknowledged_move_is_lost_or_repeated(first):
     assert tally["matches"] + tally["tournaments"] == 40
     mishaps = ("lost", "repeated", "disconnections", "kicks", "restarts in playing")
     assert all(tally[mishap] for mishap in mishaps)
+    assert all(tally[f"games with {option}"] for option in LATER_OPTIONS)
 
 
 def test_play_goes_on_in_spite_of_awkward_players():

@@ -7,10 +7,10 @@ from msgspec import structs
 
 from tests.support.capture import FORMATS
 from tests.support.wire import EXAMPLES, README, frame
-from unoflip_net.engine.rules import PRESETS, STANDARD, Rules
+from unoflip_net.engine.rules import PRESETS, STANDARD, VERSION_1_OPTIONS, Rules
 from unoflip_net.records import read_record
 from unoflip_protocol import features
-from unoflip_protocol.messages.requests import VERSION_1_OPTIONS, SetRules
+from unoflip_protocol.messages.requests import SetRules
 from unoflip_protocol.wire.framing import ProtocolError, request_reader, update_reader
 from unoflip_protocol.wire.vetting import vet
 

@@ -10,7 +10,7 @@ from pettingzoo.test import api_test, render_test, seed_test
 
 from tests.support.random_play import random_rules
 from unoflip_net.arena.referee import play_round
-from unoflip_net.bots.base import MAX_ACTIONS
+from unoflip_net.engine.round import MAX_ACTIONS
 from unoflip_net.engine.rules import PRESETS
 from unoflip_net.engine.state import Penalty
 from unoflip_net.engine.view import HeldCard, SeatView
@@ -55,7 +55,8 @@ def test_pettingzoos_own_tests(rules, players):
 @pytest.mark.parametrize("seed", range(16))
 def test_a_policy_plays_the_same_round_as_a_bot(seed):
     rng = Random(seed)
-    players, rules, bot = rng.randint(2, 10), random_rules(rng), Arbitrary(rng)
+    players = rng.randint(2, 10)
+    rules, bot = random_rules(rng, players), Arbitrary(rng)
     table, game = env(players, rules), Game(players, rules, seed)
     table.reset(seed=seed)
     rewards = play_out(table, bot.policy)

@@ -127,7 +127,8 @@ def test_a_wrong_argument_is_named(call, message):
 @pytest.mark.parametrize("seed", range(10))
 def test_a_record_opens_in_replay(seed, tmp_path, capsys):
     rng = Random(seed)
-    game = Game(rng.randint(2, 10), random_rules(rng), seed)
+    players = rng.randint(2, 10)
+    game = Game(players, random_rules(rng, players), seed)
     play_out(game)
     (tmp_path / "round.json").write_text(json.dumps(game.record()), encoding="utf-8")
     assert run(["replay", str(tmp_path / "round.json"), "--json"]) == 0

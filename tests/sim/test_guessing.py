@@ -20,7 +20,8 @@ def all_cards(state):
 @pytest.mark.parametrize("seed", range(30))
 def test_a_guess_gives_the_same_view_from_a_whole_deck_and_plays_on(seed):
     rng = Random(seed)
-    players, rules = rng.randint(2, 10), random_rules(rng)
+    players = rng.randint(2, 10)
+    rules = random_rules(rng, players)
     game = Game(players, rules, seed)
     for _ in range(60):
         seat = rng.choice([game.turn, game.turn, rng.randrange(players), None])

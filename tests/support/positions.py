@@ -36,11 +36,11 @@ def position(top, hands, draw="", under="", color=None, turn=0, **options):
     return Round(state, partial(shuffled, rng=Random(0)))
 
 
-def play(game, face, color=None, *, target=None, uno=False, seat=None):
+def play(game, face, color=None, *, target=None, uno=False, more=False, seat=None):
     """The action that plays this face from the hand of the seat on turn, or of `seat`."""
     view = game.view(game.turn if seat is None else seat)
     card = max(card.id for card in view.hand if card.face == face)
-    return Action("play", card, color, target, uno)
+    return Action("play", card, color, target, uno, more)
 
 
 def counts(game):

@@ -2,17 +2,23 @@
 
 from msgspec import inspect, structs
 
-from unoflip_net.engine.rules import Rules
+from unoflip_net.engine.rules import PLAYERS_IN_PAIRS, Rules
 
 
-def random_rules(rng, **fixed):
-    """Any combination of the options, so that a new option is covered without a change here."""
-    options = {"hand_size": rng.randint(1, 10)}
+def random_rules(rng, players, **fixed):
+    """Any options that so many can play. A new switch or choice is covered with no change here."""
+    options = {
+        "hand_size": rng.randint(1, 10),
+        "draw_color_limit": rng.choice([None, None, 1, 3, 20]),
+        "uno_penalty": rng.choice([2, 2, 0, 1, 10]),
+    }
     for field in inspect.type_info(Rules).fields:
         if isinstance(field.type, inspect.BoolType):
             options[field.name] = rng.random() < 0.5
         elif isinstance(field.type, inspect.LiteralType):
             options[field.name] = rng.choice(field.type.values)
+    if players not in PLAYERS_IN_PAIRS:
+        options["partners"] = False
     return Rules(**options | fixed)
 
 

@@ -14,7 +14,7 @@ from random import Random
 from msgspec import Struct
 
 from unoflip_net.arena.entrants import Entrant
-from unoflip_net.arena.lineups import balanced_tables
+from unoflip_net.arena.lineups import balanced_tables, tables_of_pairs
 from unoflip_net.arena.referee import play_round, verdict
 from unoflip_net.arena.results import DealResult, Incident, RoundId, RoundResult, Trial
 from unoflip_net.bots import Bot, built_in
@@ -24,7 +24,7 @@ from unoflip_net.bots.external.process import Program
 from unoflip_net.engine.cards import Card, new_deck, shuffled
 from unoflip_net.engine.match import Match
 from unoflip_net.engine.round import Round
-from unoflip_net.engine.rules import MAX_PLAYERS, Rules
+from unoflip_net.engine.rules import MAX_PLAYERS, Rules, Team
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import Record, record_of
 
@@ -63,8 +63,17 @@ class Contest(Struct, frozen=True, kw_only=True):
     def seats(self) -> int:
         players = len(self.players)
         if self.most_seats:
-            return min(players, self.most_seats)
-        return players if players <= MAX_PLAYERS else CROWD_SEATS
+            seats = min(players, self.most_seats)
+        else:
+            seats = players if players <= MAX_PLAYERS else CROWD_SEATS
+        return seats - seats % 2 if self.rules.partners else seats
+
+    @property
+    def fixed_pairs(self) -> list[Team]:
+        """The entrants that are always partners. They are, if all that were named sit together."""
+        if self.rules.partners and self.seats == len(self.entrants):
+            return self.rules.teams(self.seats)
+        return []
 
     @property
     def deals(self) -> int:
@@ -87,7 +96,11 @@ def try_programs(contest: Contest, first: int = 0, step: int = 1) -> Generator[T
 def play_deals(contest: Contest, first: int = 0, step: int = 1) -> Generator[DealResult]:
     """The results of every `step`th deal."""
     players = contest.players
-    tables = balanced_tables(len(players), contest.seats, Random(f"{contest.seed} tables"))
+    rng = Random(f"{contest.seed} tables")
+    if contest.fixed_pairs:
+        tables = tables_of_pairs(len(players), rng)
+    else:
+        tables = balanced_tables(len(players), contest.seats, rng)
     with ExitStack() as cleanup:
         deal_player = _DealPlayer(contest, cleanup)
         for deal, table in islice(enumerate(tables), first, contest.deals, step):
@@ -142,28 +155,27 @@ class _DealPlayer:
                 # One generator a game, as seeding one takes as long as a move.
                 rng = Random(f"{contest.seed} round {number}")
                 if contest.matches:
-                    winner = self._play_match(number + 1, deck, rng)
+                    winners = self._play_match(number + 1, deck, rng)
                 else:
-                    winner = self._play_round(RoundId(None, number + 1), 0, deck(0), rng).winner
-                result.winners.append(winner)
+                    winners = self._play_round(RoundId(None, number + 1), 0, deck(0), rng).winners
+                result.winners.append(winners)
         return result
 
     def _play_match(
         self, number: int, deck: Callable[[int], list[Card]], rng: Random
-    ) -> int | None:
-        """Play a match and return its winner. Rotating the seats replaces the draw for dealer."""
+    ) -> tuple[int, ...]:
+        """Play a match and return its winners. Rotating the seats replaces the draw for dealer."""
         match = Match(self._contest.rules, [0] * len(self._seated), dealer=0)
         winless = 0
         while not match.over:
             if winless == MAX_WINLESS_ROUNDS:
-                return None
+                return ()
             played = match.rounds_played
             result = self._play_round(RoundId(number, played + 1), match.dealer, deck(played), rng)
-            winless = winless + 1 if result.winner is None else 0
+            winless = 0 if result.winners else winless + 1
             match.score_round([result.held[entrant] for entrant in self._seated])
             match.pass_deal()
-        leader = match.leader()
-        return None if leader is None else self._seated[leader[0]]
+        return tuple(self._seated[seat] for seat in match.leader() or ())
 
     def _play_round(self, name: RoundId, dealer: int, deck: list[Card], rng: Random) -> RoundResult:
         contest = self._contest
@@ -176,8 +188,8 @@ class _DealPlayer:
         self._forfeited = {}
         bots = [self._fresh_bot(entrant, rng) for entrant in seated]
         self._deal.decisions += play_round(game_round, bots, self._forfeited)
-        winner, held = verdict(game_round, self._forfeited)
-        result.winner = None if winner is None else seated[winner]
+        winners, held = verdict(game_round, self._forfeited)
+        result.winners = tuple(seated[seat] for seat in winners)
         result.held = dict(zip(seated, held, strict=True))
         if contest.logs:
             result.printed = self._prints()
@@ -189,7 +201,7 @@ class _DealPlayer:
     def _is_wanted(self, result: RoundResult) -> bool:
         """Whether to record this round. With `losses_of`, only that entrant's losses are."""
         loser = self._contest.losses_of
-        return loser is None or (loser in self._seated and loser != result.winner)
+        return loser is None or (loser in self._seated and loser not in result.winners)
 
     def _fresh_bot(self, entrant: int, rng: Random) -> Bot:
         if program := self._programs.get(entrant):

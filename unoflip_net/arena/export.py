@@ -18,6 +18,8 @@ def as_json(tally: Tally, seconds: float) -> dict[str, Any]:
     if tally.contest.matches:
         result["matches"] = tally.games
         result["unfinished_matches"] = tally.undecided
+    if tally.contest.rules.partners:
+        result["pairs"] = tally.contest.fixed_pairs
     result["bots"] = [
         _fields(tally, bot) | {"head_to_head": _head_to_head(tally, bot)} for bot in tally.bots
     ]

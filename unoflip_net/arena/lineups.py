@@ -28,3 +28,11 @@ def balanced_tables(bots: int, seats: int, rng: Random) -> Iterator[list[int]]:
         met.update(permutations(table, 2))
         rng.shuffle(table)
         yield table
+
+
+def tables_of_pairs(bots: int, rng: Random) -> Iterator[list[int]]:
+    """Yield tables of all the bots without end, at which each sits opposite the same partner."""
+    half = bots // 2
+    while True:
+        pairs = [rng.sample([first, first + half], 2) for first in rng.sample(range(half), half)]
+        yield [one for one, _ in pairs] + [other for _, other in pairs]

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from unoflip_net.bots.base import MAX_ACTIONS, Bot, observes
+from unoflip_net.bots.base import Bot, observes
 from unoflip_net.engine.events import Event, visible_to
-from unoflip_net.engine.round import Round
+from unoflip_net.engine.round import MAX_ACTIONS, Round
+from unoflip_net.engine.rules import Team
 from unoflip_net.engine.view import default_action
 
 
@@ -38,21 +39,24 @@ def play_round(game_round: Round, bots: Sequence[Bot], forfeited: Collection[int
     return decisions
 
 
-def verdict(game_round: Round, forfeited: Collection[int]) -> tuple[int | None, list[int]]:
-    """The seat that wins, if any, and the points that count as left in each hand.
+def verdict(game_round: Round, forfeited: Collection[int]) -> tuple[Team, list[int]]:
+    """The seats that win, if any, and the points that count as left in each hand.
 
     A forfeited seat can still be forced to go out, or can stall the round by hoarding the deck.
-    Then the lowest hand of the others wins.
+    Then the lowest hand of the others wins. A pair forfeits together.
     """
-    held = game_round.state.held_points()
+    state = game_round.state
+    held = state.held_points()
     if not forfeited:
-        return game_round.state.winner, held
-    others = [seat for seat in range(len(held)) if seat not in forfeited]
-    winner = min(others, key=lambda seat: held[seat], default=None)
-    counted = [max(held) if seat in forfeited else points for seat, points in enumerate(held)]
-    if winner is not None:
-        counted[winner] = 0
-    return winner, counted
+        return state.winners, held
+    out = {each for seat in forfeited for each in state.rules.team_of(seat, len(held))}
+    counted = [max(held) if seat in out else points for seat, points in enumerate(held)]
+    others = [seat for seat in range(len(held)) if seat not in out]
+    if not others:
+        return (), counted
+    winner = min(others, key=lambda seat: held[seat])
+    counted[winner] = 0
+    return state.rules.team_of(winner, len(held)), counted
 
 
 def _asking_order(game_round: Round) -> list[int]:

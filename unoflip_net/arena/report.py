@@ -10,7 +10,7 @@ from rich.text import Text
 
 from unoflip_net.arena.results import Incident
 from unoflip_net.arena.tally import BotTally, Tally
-from unoflip_net.bots.base import MAX_ACTIONS
+from unoflip_net.engine.round import MAX_ACTIONS
 from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import counted
@@ -83,11 +83,23 @@ def _table(gap: int) -> Table:
 
 
 def summary(tally: Tally, seconds: float) -> Iterator[str]:
+    if tally.contest.rules.partners:
+        yield _partnerships(tally)
     if tally.contest.matches:
         yield _matches_played(tally.games, tally.contest.rules)
     rounds = counted(tally.rounds, "round", commas=True)
     decisions = counted(tally.decisions, "decision", commas=True)
     yield f"{rounds} and {decisions} in {seconds:.1f} s, with --seed {tally.contest.seed}."
+
+
+def _partnerships(tally: Tally) -> str:
+    pairs = [
+        " & ".join(_label(tally.bots[entrant]) for entrant in pair)
+        for pair in tally.contest.fixed_pairs
+    ]
+    if pairs:
+        return f"A win counts for both partners. The pairs: {'; '.join(pairs)}."
+    return "A win counts for both partners, who are drawn afresh for each deal."
 
 
 def _matches_played(count: int, rules: Rules) -> str:
@@ -119,7 +131,8 @@ def notes(tally: Tally) -> Iterator[str]:
         yield f"Nobody won {rounds}, stopped after {MAX_ACTIONS:,} actions."
     if tally.all_forfeited:
         rounds = counted(tally.all_forfeited, "round", commas=True)
-        yield f"Nobody won {rounds} that every bot forfeited."
+        who = "pair" if contest.rules.partners else "bot"
+        yield f"Nobody won {rounds} that every {who} forfeited."
     if contest.matches and tally.undecided:
         yield f"Nobody won {counted(tally.undecided, 'match', commas=True)}."
 

@@ -33,10 +33,10 @@ class RoundId(Struct, frozen=True):
 
 
 class RoundResult(Struct):
-    """How one round went. The winner, and the keys of each dict, are entrants, not seats."""
+    """How one round went. The winners, and the keys of each dict, are entrants, not seats."""
 
     id: RoundId
-    winner: int | None = None
+    winners: tuple[int, ...] = ()  # one entrant or a pair, or none if the round was stopped
     held: dict[int, int] = {}  # the points left in each hand
     faults: dict[int, dict[str, int]] = {}  # how often each reason came up
     printed: dict[int, str] = {}
@@ -54,7 +54,7 @@ class Incident(Struct):
 
 class DealResult(Struct):
     table: list[int]  # entrants
-    winners: list[int | None] = []  # of each rotation's game: an entrant, or None for nobody
+    winners: list[tuple[int, ...]] = []  # of each rotation's game, as in a RoundResult
     rounds: list[RoundResult] = []
     decisions: int = 0
     incident: Incident | None = None

@@ -67,14 +67,14 @@ class BotTally:
     rounds: WinRate = field(default_factory=WinRate)
     games: WinRate = field(default_factory=WinRate)  # its matches, or else its rounds again
     held: int = 0  # the points left in its hand, summed over its rounds
-    met: Counter[int] = field(default_factory=Counter)  # games with each other entrant
+    met: Counter[int] = field(default_factory=Counter)  # games against each other entrant
     beat: Counter[int] = field(default_factory=Counter)  # those of them that this bot won
     faults: int = 0
     reasons: Counter[str] = field(default_factory=Counter)
 
     @property
     def points_left(self) -> float | None:
-        """The mean value of the hand that it was left with, counting a won round as 0."""
+        """The mean value of the hand that it was left with, which is 0 when it went out."""
         return self.held / self.rounds.played if self.rounds.played else None
 
 
@@ -89,7 +89,7 @@ class Tally:
         self.undecided = 0  # games that nobody won
         self.rounds = 0
         self.unfinished = 0  # rounds that nobody won
-        self.all_forfeited = 0  # the unfinished rounds in which every bot forfeited
+        self.all_forfeited = 0  # the unfinished rounds in which every bot or pair forfeited
         self.decisions = 0
 
     def ranking(self) -> list[BotTally]:
@@ -98,23 +98,27 @@ class Tally:
         return sorted(played, key=lambda bot: (-bot.games.rate, bot.points_left))
 
     def add(self, deal: DealResult) -> None:
-        winners = [result.winner for result in deal.rounds]
+        rules = self.contest.rules
+        winners = [result.winners for result in deal.rounds]
         self.games += len(deal.winners)
-        self.undecided += deal.winners.count(None)
+        self.undecided += deal.winners.count(())
         self.rounds += len(winners)
-        self.unfinished += winners.count(None)
+        self.unfinished += winners.count(())
         self.decisions += deal.decisions
-        for entrant in deal.table:
+        for seat, entrant in enumerate(deal.table):
             bot = self.bots[entrant]
-            wins = deal.winners.count(entrant)
+            wins = sum(1 for team in deal.winners if entrant in team)
+            round_wins = sum(1 for team in winners if entrant in team)
             bot.games.deals[wins, len(deal.winners)] += 1
-            bot.rounds.deals[winners.count(entrant), len(winners)] += 1
+            bot.rounds.deals[round_wins, len(winners)] += 1
             bot.held += sum(result.held[entrant] for result in deal.rounds)
-            for other in set(deal.table) - {entrant}:
+            own_team = {deal.table[each] for each in rules.team_of(seat, len(deal.table))}
+            for other in set(deal.table) - own_team:
                 bot.met[other] += len(deal.winners)
                 bot.beat[other] += wins
         for result in deal.rounds:
-            if self.contest.forfeit and len(result.faults) == len(deal.table):
+            teams = [{deal.table[seat] for seat in team} for team in rules.teams(len(deal.table))]
+            if self.contest.forfeit and all(team & result.faults.keys() for team in teams):
                 self.all_forfeited += 1
             self._add_faults(result)
         if deal.incident:

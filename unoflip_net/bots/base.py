@@ -8,9 +8,6 @@ from unoflip_net.engine.actions import Action
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.view import View
 
-# A round of bots is stopped after this many, as bots that always draw would play for ever.
-MAX_ACTIONS = 5_000
-
 
 class Bot(ABC):
     """A player. It gets its seat's views and events, and nothing else."""

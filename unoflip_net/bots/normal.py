@@ -4,12 +4,20 @@ from collections import Counter
 from functools import partial
 
 from unoflip_net.bots.base import Bot
-from unoflip_net.bots.tactics import DRAW_CARDS, neighbor, reflex, risks_challenge
+from unoflip_net.bots.tactics import (
+    DRAW_CARDS,
+    SKIPPING,
+    neighbor,
+    opponents,
+    reflex,
+    risks_challenge,
+)
 from unoflip_net.engine.actions import ACCEPT, CHALLENGE, Action
-from unoflip_net.engine.cards import COLOR_OF, KIND_OF, Color
+from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Color
 from unoflip_net.engine.view import View
 
 NEARLY_OUT = 2  # cards
+TIME_TO_SHED = 4  # cards: where the last must be a number, it plays the others from here on
 BLUFF_RATE = 0.5  # the share of moves in which it would bluff, if the next seat is nearly out
 SUSPICIOUS_HAND = 3  # cards: a hand this large probably had something else to play
 BEST_KINDS = {"wild", "wild_draw_two", "wild_draw_color", "draw_five", "skip_everyone"}
@@ -44,6 +52,7 @@ def _appeal(view: View, held: Counter[Color | None], shunned: set[str], play: Ac
     appeal = min(held[color], 8) + held[play.color] / 100
     if face in shunned:
         return appeal - 100
+    appeal += _appeal_by_house_rules(view, play, kind)
     if play.color:
         # A wild always fits, so it is kept to finish with, unless it can stop the next player.
         if kind not in DRAW_CARDS:
@@ -62,15 +71,29 @@ def _appeal(view: View, held: Counter[Color | None], shunned: set[str], play: Ac
             appeal += 2
     elif kind == "flip":
         appeal += _flip_appeal(view)
-    elif play.target is not None:
+    elif play.target is not None and play.target != view.partner:
         cards_shed = len(view.hand) - 1 - view.seats[play.target].count
         appeal += 4 * cards_shed
+    return appeal
+
+
+def _appeal_by_house_rules(view: View, play: Action, kind: str) -> float:
+    """What partners, several cards in a turn and finishing on a number add to a play's appeal."""
+    appeal = 0
+    if play.more:
+        appeal += 8
+    if view.rules.number_finish and len(view.hand) <= TIME_TO_SHED and kind not in NUMBERS:
+        appeal += 25  # which outweighs keeping a wild
+    partner = view.partner
+    gives_partner_the_turn = kind in SKIPPING and neighbor(view, 2) == partner
+    if partner is not None and gives_partner_the_turn and view.seats[partner].count <= NEARLY_OUT:
+        appeal += 25
     return appeal
 
 
 def _flip_appeal(view: View) -> float:
     """A Flip appeals less for each strong card that it puts away, or wild that opponents gain."""
     my_best_cards = sum(1 for card in view.hand if KIND_OF[card.face] in BEST_KINDS)
-    their_wilds = sum(1 for seat in view.seats for back in seat.backs if COLOR_OF[back] is None)
-    opponents = len(view.seats) - 1
-    return 0.5 - 3 * (my_best_cards + their_wilds / opponents)
+    hands = [view.seats[seat].backs for seat in opponents(view)]
+    their_wilds = sum(1 for backs in hands for back in backs if COLOR_OF[back] is None)
+    return 0.5 - 3 * (my_best_cards + their_wilds / len(hands))

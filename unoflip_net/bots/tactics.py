@@ -13,7 +13,13 @@ def reflex(view: View) -> Action | None:
     """The catch or late UNO call that is open, if any. It never costs the turn, so take it."""
     if view.exposed is None:
         return None
-    return UNO if view.exposed == view.seat else CATCH
+    return next((action for action in (UNO, CATCH) if action in view.actions), None)
+
+
+def opponents(view: View) -> list[int]:
+    """Every seat but the viewer's and their partner's."""
+    our_side = (view.seat, view.partner)
+    return [seat for seat in range(len(view.seats)) if seat not in our_side]
 
 
 def neighbor(view: View, steps: int) -> int:

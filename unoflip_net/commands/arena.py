@@ -26,7 +26,7 @@ from unoflip_net.bots import LEVELS
 from unoflip_net.bots.external.bot import Limits
 from unoflip_net.bots.external.python_runner import quits_debugger
 from unoflip_net.commands.flags import SECONDS, rule_flags, was_typed
-from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PAIRS_NEED
 from unoflip_net.errors import UnoflipError
 from unoflip_net.records import write_record
 from unoflip_net.storage import paths
@@ -43,6 +43,7 @@ FLAG_NEEDS = {"scoring": "matches", "target": "matches", "losses": "records"}
 HELP = f"""Play bots against each other, without the network.
 
 A BOT is {", ".join(LEVELS)}, path/to/bot.py, "exec:COMMAND", or a folder of submissions.
+With partners, the first half of the bots pair up with the second half, in order.
 """
 
 
@@ -143,10 +144,12 @@ def _check_flags(flags: dict[str, Any], csv: Path | None) -> None:
 
 def _contest(flags: dict[str, Any]) -> Contest:
     entrants = entrants_from(flags["specs"], _warn)
-    fewest = flags["seats"] or MIN_PLAYERS
+    rules = flags["rules"]
+    if flags["seats"] and not rules.can_seat(flags["seats"]):
+        raise click.BadParameter(PAIRS_NEED, param_hint="--seats")
+    fewest = flags["seats"] or rules.fewest_players
     if len(entrants) < fewest:
         raise click.UsageError(f"Name at least {fewest} bots, one for each seat.")
-    rules = flags["rules"]
     matches = flags["matches"]
     return Contest(
         entrants=entrants,
@@ -200,8 +203,8 @@ def _obstacle(contest: Contest) -> str | None:
     players = contest.players
     if contest.strict and len(players) < len(contest.entrants):
         return "With --strict, every bot must start."
-    if len(players) < MIN_PLAYERS:
-        return f"Only {len(players)} of the bots can play, and a table needs {MIN_PLAYERS}."
+    if len(players) < (fewest := contest.rules.fewest_players):
+        return f"Only {len(players)} of the bots can play, and a table needs {fewest}."
     if contest.losses_of not in (None, *players):
         return "The bot of --losses is left out, so it has no rounds to save."
     return None

@@ -16,7 +16,7 @@ from msgspec import structs
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
 from unoflip_net.config.options import OptionError
 from unoflip_net.config.rule_files import has_saved_rules, options_from, parse_rule_options
-from unoflip_net.engine.rules import MAX_PLAYERS, make_rules
+from unoflip_net.engine.rules import MAX_PLAYERS, make_rules, with_consequences
 from unoflip_net.storage import paths
 from unoflip_net.text import MAX_PIN, MAX_TITLE, checked, checked_name
 
@@ -275,7 +275,7 @@ def _base_and_asked_options(
     try:
         base = options_from(source, home)
         for pair in typed:  # one at a time, so that a later flag overrides an earlier one
-            asked |= parse_rule_options([pair])
+            asked |= with_consequences(parse_rule_options([pair]))
     except OptionError as error:
         raise click.UsageError(str(error), click.get_current_context()) from None
     return base, asked

@@ -8,7 +8,15 @@ from typing import Any
 from msgspec import inspect, structs
 
 from unoflip_net.config.options import canonical, parse_options, read_options, schema_of, to_toml
-from unoflip_net.engine.rules import PRESETS, STANDARD, Rules, make_rules
+from unoflip_net.engine.rules import (
+    MATCH_OPTIONS,
+    PRESETS,
+    STANDARD,
+    Rules,
+    make_rules,
+    with_consequences,
+    written_options,
+)
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import is_there, private_folder, write_text
 
@@ -45,7 +53,7 @@ def usual_rules(home: Path) -> Rules:
 
 def save_rules(home: Path, rules: Rules) -> Path:
     path = private_folder(home) / SAVED_RULES
-    options = structs.asdict(rules)
+    options = written_options(rules)
     if rules.rounds is None:
         del options["rounds"]
         if rules.scoring == STANDARD.scoring:
@@ -57,13 +65,14 @@ def save_rules(home: Path, rules: Rules) -> Path:
 def with_option(rules: Rules, key: str, value: Any) -> Rules:
     """The rules with one option changed, as a person typed it.
 
-    The option "preset" changes all the rules of play, and keeps how the match is scored and ends.
+    The option "preset" changes all the rules of play. It keeps the partners, and how the match is
+    scored and ends.
     """
     change = parse_rule_options([(key, value)])
     if "preset" in change:
-        kept = {"scoring": rules.scoring, "target": rules.target, "rounds": rules.rounds}
+        kept = {option: getattr(rules, option) for option in MATCH_OPTIONS}
         return make_rules(change | kept)
-    return structs.replace(rules, **change)
+    return structs.replace(rules, **with_consequences(change))
 
 
 def rules_as_flags(options: Mapping[str, object]) -> list[str]:

@@ -20,6 +20,7 @@ Reason = Literal[
     "nothing_to_draw",
     "must_play",
     "no_opening",
+    "last_card",
 ]
 
 
@@ -29,6 +30,7 @@ class Action(Struct, frozen=True, omit_defaults=True, gc=False):
     color: Color | None = None
     target: Seat | None = None
     uno: bool = False
+    more: bool = False  # another card of this number follows in the same turn
 
 
 DRAW = Action("draw")

@@ -15,7 +15,6 @@ from unoflip_net.engine.state import Penalty, State
 Shuffle = Callable[[list[Card]], list[Card]]
 
 PENALTY_CARDS = {"draw_one": 1, "draw_five": 5, "wild_draw_two": 2, "wild_draw_color": 0}
-CATCH_CARDS = 2
 FAILED_CHALLENGE_CARDS = 2
 
 
@@ -97,7 +96,7 @@ class Effects:
             case "catch":
                 assert exposed is not None
                 self._events.append(ev.Caught(seat, exposed))
-                self._draw(exposed, "caught", CATCH_CARDS)
+                self._draw(exposed, "caught", state.rules.uno_penalty)
         return self._events
 
     def stop(self) -> None:
@@ -107,6 +106,7 @@ class Effects:
         state.penalty = None
         state.exposed = None
         state.drawn = None
+        state.more = False
 
     def _play(self, seat: int, action: Action) -> None:
         state = self.state
@@ -120,13 +120,16 @@ class Effects:
         color = state.color = action.color or COLOR_OF[face]
         assert color is not None
         jumped_in = seat != state.turn
-        self._events.append(ev.Played(seat, face, color, jumped_in))
+        more = state.more = action.more
+        self._events.append(ev.Played(seat, face, color, jumped_in, more))
+        if more:
+            return  # the turn goes on, and only its last card has any effect
         if action.target is not None and hand:
             self._swap(seat, action.target)
         elif len(hand) == 1:
             if action.uno:
                 self._call_uno(seat)
-            else:
+            elif state.rules.uno_penalty:
                 state.exposed = seat
         self._end_turn(seat)
         if not kind.isdigit():
@@ -134,7 +137,7 @@ class Effects:
         if not hand:
             self.stop()
             state.winner = seat
-            self._events.append(ev.Won(seat, sum(state.held_points())))
+            self._events.append(ev.Won(seat, state.points_at_stake()))
 
     def _take_effect(self, seat: int, kind: str) -> None:
         """Do what a card other than a number does. The turn has already passed to the next seat."""
@@ -210,7 +213,8 @@ class Effects:
         wild_stops = state.rules.wild_stops_draw_color and not bluffer
         stops = (state.color, None) if wild_stops else (state.color,)  # a wild's colour is None
         cause: ev.Cause = "bluff" if bluffer else "draw_color"
-        self._draw(seat, cause, DECK_SIZE, until=lambda face: COLOR_OF[face] in stops)
+        most = state.rules.draw_color_limit or DECK_SIZE
+        self._draw(seat, cause, most, until=lambda face: COLOR_OF[face] in stops)
 
     def _draw_for_turn(self, seat: int) -> None:
         state = self.state

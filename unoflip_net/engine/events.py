@@ -35,6 +35,7 @@ class Played(_Event, frozen=True, tag="played"):
     face: Face
     color: Color  # the colour in play afterwards
     jumped_in: bool = False
+    more: bool = False  # another card of this number follows in the same turn
 
 
 class Drew(_Event, frozen=True, tag="drew"):

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from unoflip_net.engine.cards import KIND_OF, NUMBERS, side_faces
 from unoflip_net.engine.events import DrewForDealer
-from unoflip_net.engine.rules import Rules
-from unoflip_net.engine.scoring import Scoring, Team, scoring_of
+from unoflip_net.engine.rules import Rules, Team
+from unoflip_net.engine.scoring import Scoring, scoring_of
 
 
 def draw_for_dealer(players: int, rng: Random) -> tuple[int, list[DrewForDealer]]:

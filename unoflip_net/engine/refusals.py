@@ -3,6 +3,7 @@
 from unoflip_net.engine.actions import Action, IllegalAction
 from unoflip_net.engine.bluffs import guilt, pile_name
 from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, Face, matching, spoken
+from unoflip_net.engine.legality import cannot_finish
 from unoflip_net.engine.view import View
 from unoflip_net.text import listed, with_article
 
@@ -12,6 +13,10 @@ def why_not(view: View, action: Action) -> IllegalAction:
         return IllegalAction("round_over", "The round is over.")
     if action.do == "uno":
         return IllegalAction("no_opening", "Call UNO with the play that leaves you one card.")
+    if action.do == "catch" and not view.rules.uno_penalty:
+        return IllegalAction("no_opening", "Nobody is caught at this table.")
+    if action.do == "catch" and view.exposed is not None and view.exposed == view.partner:
+        return IllegalAction("no_opening", "You can't catch your own partner.")
     if action.do == "catch":
         return IllegalAction("no_opening", "Nobody else has forgotten to call UNO.")
     if action.do == "play" and any(play.card == action.card for play in view.plays):
@@ -20,8 +25,7 @@ def why_not(view: View, action: Action) -> IllegalAction:
         return IllegalAction("not_your_turn", "It is not your turn.")
     if action.do == "play":
         return _bad_card(view, action)
-    only_top_card_is_left = view.draw_pile + view.discards == 1
-    if view.phase == "turn" and action.do == "draw" and only_top_card_is_left:
+    if view.phase == "turn" and action.do == "draw" and not view.can_draw:
         return IllegalAction("nothing_to_draw", "There is nothing left to draw.")
     if view.phase == "color" and action.do == "color":
         return _bad_color(view)
@@ -34,7 +38,14 @@ def _not_now(view: View) -> IllegalAction:
     return IllegalAction("not_now", _what_to_do(view))
 
 
+def is_stuck_on_last_card(view: View) -> bool:
+    """Whether the viewer's last card can't be played, because it is no number."""
+    return cannot_finish(view.rules, [card.face for card in view.hand], can_draw=view.can_draw)
+
+
 def _what_to_do(view: View) -> str:
+    if view.more:
+        return f"Play another {KIND_OF[view.top]}, as you said that one follows."
     if view.phase == "turn":
         if any(action.do == "draw" for action in view.actions):
             return "Play a card or draw one."
@@ -59,7 +70,9 @@ def _bad_card(view: View, action: Action) -> IllegalAction:
         face = view.face(action.card)
     except KeyError:
         return IllegalAction("no_such_card", "That card is not in your hand.")
-    if view.phase != "turn" and action.card != view.drawn:
+    if is_stuck_on_last_card(view):
+        return IllegalAction("last_card", "At this table, your last card must be a number.")
+    if view.more or (view.phase != "turn" and action.card != view.drawn):
         return _not_now(view)
     name = spoken(face).capitalize()
     if face in matching(view.top, view.color):
@@ -80,8 +93,10 @@ def _forbidden_bluff(view: View, wild: Face) -> IllegalAction:
 
 
 def _bad_details(view: View, action: Action) -> IllegalAction:
-    """The refusal for a card that can be played, but not with this colour or target."""
-    ways = [play for play in view.plays if play.card == action.card]
+    """The refusal for a card that can be played, but not in this way."""
+    ways = [way for way in view.plays if (way.card, way.more) == (action.card, action.more)]
+    if not ways:
+        return IllegalAction("not_now", "No other card can follow this one in the same turn.")
     if all(way.color != action.color for way in ways):
         if ways[0].color:
             return _bad_color(view)

@@ -15,6 +15,9 @@ from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.state import State
 from unoflip_net.engine.view import View, Viewer
 
+# The arena and the hosts stop a round after this many, as players who hoard could play for ever.
+MAX_ACTIONS = 5_000
+
 
 class Round:
     def __init__(self, state: State, shuffle: Shuffle) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from unoflip_net.engine.cards import POINTS, Card, Color, Face
-from unoflip_net.engine.rules import Rules, Seat
+from unoflip_net.engine.rules import Rules, Seat, Team
 
 # turn: play or draw. drawn: play the drawn card or pass. color: name a colour.
 # answer: accept, challenge or stack a penalty.
@@ -44,7 +44,8 @@ class State(Struct, gc=False):
     accused_hand: tuple[Face, ...] = ()  # what a challenger of that card would be shown
     called_uno: set[int] = set()
     exposed: int | None = None  # the seat that is open to a catch
-    winner: int | None = None
+    winner: int | None = None  # the seat that went out
+    more: bool = False  # the seat on turn owes another card of the top card's number
 
     def copy(self) -> "State":
         """An independent state. It shares only the values that are never changed in place."""
@@ -71,6 +72,19 @@ class State(Struct, gc=False):
     def faces(self, seat: int) -> list[Face]:
         side = self.side
         return [card[side] for card in self.hands[seat].values()]
+
+    def partner_of(self, seat: int) -> int | None:
+        return self.rules.partner_of(seat, len(self.hands))
+
+    @property
+    def winners(self) -> Team:
+        """The seat that went out and its partner's, or none while nobody has gone out."""
+        return () if self.winner is None else self.rules.team_of(self.winner, len(self.hands))
+
+    def points_at_stake(self) -> int:
+        """The value of all the hands but those of the winners."""
+        winners = self.winners
+        return sum(value for seat, value in enumerate(self.held_points()) if seat not in winners)
 
     def held_points(self) -> list[int]:
         return [sum(POINTS[face] for face in self.faces(seat)) for seat in range(len(self.hands))]

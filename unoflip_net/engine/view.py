@@ -52,6 +52,7 @@ class View(Struct, frozen=True, gc=False):
     actions: tuple[Action, ...] = ()
     drawn: int | None = None  # the id of the card just drawn
     draw_back: Face | None = None
+    more: bool = False  # the seat on turn owes another card of the top card's number
 
     @property
     def my_turn(self) -> bool:
@@ -61,6 +62,16 @@ class View(Struct, frozen=True, gc=False):
     def next_seat(self) -> int:
         """The seat that follows the one on turn."""
         return (self.turn + (1 if self.clockwise else -1)) % len(self.seats)
+
+    @property
+    def can_draw(self) -> bool:
+        """Whether any card is left to draw, if need be by shuffling the discards."""
+        return self.draw_pile + self.discards > 1
+
+    @property
+    def partner(self) -> int | None:
+        """The seat of the viewer's partner, if they have one."""
+        return None if self.seat is None else self.rules.partner_of(self.seat, len(self.seats))
 
     @property
     def plays(self) -> list[Action]:
@@ -134,6 +145,7 @@ class Viewer:
             actions,
             state.drawn if seat == state.turn else None,
             draw_back,
+            state.more,
         )
 
     def _with_backs(self, state: State, seat: int) -> list[SeatView]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from unoflip_net.engine.actions import Action, IllegalAction
 from unoflip_net.engine.cards import COLORS, DECK_SIZE, NUMBERS, SIDES, SYMBOLS, WILDS
-from unoflip_net.engine.rules import MAX_PLAYERS
+from unoflip_net.engine.rules import MAX_PLAYERS, Rules
 from unoflip_net.engine.view import View
 
 Array = NDArray[np.int8]
@@ -35,7 +35,7 @@ FIRST_WILD = 52  # each of the two wilds, with each of the four colours
 FIRST_COLOR = 60  # naming each colour
 FIRST_SWAP = 68  # each colour's 7, swapping with each other seat
 VERBS = {"draw": 64, "pass": 65, "accept": 66, "challenge": 67}
-ACTIONS = FIRST_SWAP + 4 * OTHERS
+FIRST_MORE = FIRST_SWAP + 4 * OTHERS  # each colour's numbers, with another of that number to follow
 
 # Each part of the observation: its length, and its highest value.
 PARTS = {
@@ -64,7 +64,12 @@ HIGHEST = np.array([high for length, high in PARTS.values() for _ in range(lengt
 
 def encode(view: View) -> tuple[Array, Array]:
     """The observation and the action mask."""
-    return observation_of(view), mask_of(numbered(view))
+    return observation_of(view), mask_of(numbered(view), view.rules)
+
+
+def action_count(rules: Rules) -> int:
+    """How many numbers the actions have. Only `same_number` needs those from FIRST_MORE on."""
+    return FIRST_MORE + 4 * len(NUMBERS) if rules.same_number else FIRST_MORE
 
 
 def numbered(view: View) -> dict[int, Action | None]:
@@ -95,13 +100,16 @@ def _play_number(view: View, action: Action) -> int:
     slot = SLOT_OF[view.face(action.card)]
     if action.color:
         return FIRST_WILD + 4 * (slot - FIRST_WILD) + COLOR_INDEX[action.color]
+    if action.more:
+        color, number = divmod(slot, KINDS)
+        return FIRST_MORE + len(NUMBERS) * color + number
     if action.target is None:
         return slot
     return FIRST_SWAP + OTHERS * (slot // KINDS) + _steps_from_viewer(view, action.target) - 1
 
 
-def mask_of(numbers: Iterable[int]) -> Array:
-    mask = bytearray(ACTIONS)
+def mask_of(numbers: Iterable[int], rules: Rules) -> Array:
+    mask = bytearray(action_count(rules))
     for number in numbers:
         mask[number] = 1
     return np.frombuffer(mask, np.int8)

@@ -7,13 +7,13 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from unoflip_net.bots.base import MAX_ACTIONS
 from unoflip_net.bots.tactics import neighbor
 from unoflip_net.engine.cards import spoken
+from unoflip_net.engine.round import MAX_ACTIONS
 from unoflip_net.rl.encoding import (
-    ACTIONS,
     HIGHEST,
     Array,
+    action_count,
     action_for,
     mask_of,
     numbered,
@@ -40,11 +40,12 @@ class Environment(AECEnv[str, Any, SupportsIndex | None]):
         self._rng = Random()
         self._seats = {f"player_{seat}": seat for seat in range(players)}
         self.possible_agents = list(self._seats)
-        self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self._seats}
+        actions = action_count(self.game.view(None).rules)
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, HIGHEST, dtype=np.int8),
-                action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self._seats
         }
@@ -67,7 +68,7 @@ class Environment(AECEnv[str, Any, SupportsIndex | None]):
     def observe(self, agent: str) -> dict[str, Array]:
         asked = self._seats[agent] == self._view.seat
         view = self._view if asked else self.game.view(self._seats[agent])
-        mask = mask_of(self._offered if asked else ())
+        mask = mask_of(self._offered if asked else (), view.rules)
         return {"observation": observation_of(view), "action_mask": mask}
 
     def step(self, action: SupportsIndex | None) -> None:
@@ -138,11 +139,13 @@ class Environment(AECEnv[str, Any, SupportsIndex | None]):
 
     def _end(self) -> None:
         self._offered = {}
-        winner = self.game.winner
-        if winner is None:
+        winners = self.game.winners
+        if not winners:
             self.truncations = dict.fromkeys(self.agents, True)
             return
         self.terminations = dict.fromkeys(self.agents, True)
-        self.rewards = dict.fromkeys(self.agents, -1 / (len(self.agents) - 1))
-        self.rewards[self.agents[winner]] = 1.0
+        losers = len(self.agents) - len(winners)
+        self.rewards = dict.fromkeys(self.agents, -len(winners) / losers)  # so that they sum to 0
+        for seat in winners:
+            self.rewards[self.agents[seat]] = 1.0
         self._accumulate_rewards()

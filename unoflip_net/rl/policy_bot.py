@@ -19,4 +19,5 @@ class PolicyBot(Bot):
         if action := reflex(view):
             return action
         actions = numbered(view)
-        return action_for(self.policy(observation_of(view), mask_of(actions)), actions)
+        mask = mask_of(actions, view.rules)
+        return action_for(self.policy(observation_of(view), mask), actions)

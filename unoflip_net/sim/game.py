@@ -10,7 +10,7 @@ from unoflip_net.engine.actions import Action, IllegalAction
 from unoflip_net.engine.cards import Card, new_deck, shuffled
 from unoflip_net.engine.events import Event
 from unoflip_net.engine.round import Round
-from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules
+from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PAIRS_NEED, PRESETS, Rules
 from unoflip_net.engine.view import View
 from unoflip_net.records import record_of
 from unoflip_net.sim.guessing import guessed_state
@@ -43,6 +43,8 @@ class Game:
             )
         players = index(players)  # this turns one of NumPy's integers into Python's
         rules = _checked(rules)
+        if not rules.can_seat(players):
+            raise ValueError(PAIRS_NEED)
         rng = Random(None if seed is None else index(seed))
         dealer = rng.randrange(players)
         deck = new_deck(rules.deck, rng)
@@ -78,9 +80,14 @@ class Game:
         return self._state.winner
 
     @property
+    def winners(self) -> tuple[int, ...]:
+        """The seat that went out and its partner's, or none until the end."""
+        return self._state.winners
+
+    @property
     def points(self) -> int:
-        """The value of all cards left in the hands at the end; 0 until then."""
-        return sum(self._state.held_points()) if self.over else 0
+        """The value of the losers' hands at the end; 0 until then."""
+        return self._state.points_at_stake() if self.over else 0
 
     @property
     def opening_events(self) -> list[Event]:

@@ -16,6 +16,7 @@ from unoflip_net.engine.cards import (
     side_faces,
     sorted_faces,
 )
+from unoflip_net.engine.legality import legal_actions
 from unoflip_net.engine.state import State
 from unoflip_net.engine.view import View
 
@@ -23,9 +24,19 @@ from unoflip_net.engine.view import View
 Clue = tuple[int, Face] | None
 
 NO_DEAL = "No deal gives this view: its cards are not those of the deck."
+MOST_TRIES = 5_000  # at worst, about one deal in a hundred has the card that is owed
 
 
 def guessed_state(view: View, rng: Random) -> State:
+    """A state that gives this view. A seat that owes another card of a number holds one."""
+    for _ in range(MOST_TRIES):
+        state = _dealt_at_random(view, rng)
+        if not view.more or legal_actions(state, state.turn):
+            return state
+    raise ValueError(NO_DEAL)
+
+
+def _dealt_at_random(view: View, rng: Random) -> State:
     side = SIDES.index(view.side)
     clues = _clues(view, side, rng)
     if len(clues) != DECK_SIZE:
@@ -58,6 +69,7 @@ def guessed_state(view: View, rng: Random) -> State:
         called_uno={seat for seat, seen in enumerate(view.seats) if seen.uno},
         exposed=view.exposed,
         winner=view.winner,
+        more=view.more,
     )
     if view.phase == "drawn" and view.drawn is None:
         state.drawn = max(hands[view.turn])

@@ -20,6 +20,7 @@ from unoflip_net.records import Record, read_record, write_record
 from unoflip_net.storage import paths
 from unoflip_net.storage.textfiles import is_there, make_folder
 from unoflip_net.text import counted, name_key
+from unoflip_protocol.messages.pairs import by_team, team_name
 from unoflip_protocol.messages.standings import rows, winners
 
 NEWEST_MATCHES = 20
@@ -34,6 +35,7 @@ _PLAYER_HEADINGS = (
     "Catches",
     "Caught",
 )
+_PARTNER_HEADINGS = ("Player", "Partner", "Rounds won")
 _OPPONENT_HEADINGS = ("Player", "Against", "Rounds", "Rounds won-lost", "Matches ahead-behind")
 
 
@@ -140,11 +142,19 @@ def _print(matches: list[PastMatch], players: list[Statistics], left_out: int) -
     print_table(_PLAYER_HEADINGS, map(_player_row, players))
     click.echo()
     print_table(_OPPONENT_HEADINGS, (row for player in players for row in _opponent_rows(player)))
+    partnerships = [
+        (player.name, pair.name, f"{pair.rounds_won} of {pair.rounds}")
+        for player in players
+        for pair in player.partners[:MOST_OPPONENTS]
+    ]
+    if partnerships:
+        click.echo()
+        print_table(_PARTNER_HEADINGS, partnerships)
     click.echo("\nStep through a round with `unoflip replay --match NUMBER --round NUMBER`.")
 
 
 def _match_row(match: PastMatch) -> tuple[object, ...]:
-    won_by = ", ".join(row.name for row in winners(match.scores))
+    won_by = ", ".join(map(team_name, by_team(winners(match.scores))))
     if not won_by:
         won_by = "(nobody)" if match.finished else "(unfinished)"
     played = f"{ended(match):%Y-%m-%d %H:%M}"

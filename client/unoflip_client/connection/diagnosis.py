@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from unoflip_client.connection.target import Target
-from unoflip_client.model.room.advice import BY_ADDRESS, ISOLATION, VPN
+from unoflip_client.model.lobby.advice import BY_ADDRESS, ISOLATION, VPN
 from unoflip_net.config.settings import load_settings
 from unoflip_net.errors import UnoflipError
 from unoflip_net.storage.textfiles import private_folder

@@ -7,7 +7,16 @@ from unoflip_client.connection.tickets import MAX_EARLIER_TOKENS, Ticket, Ticket
 from unoflip_client.model.plan import Applicant
 from unoflip_client.model.room.following import Copies
 from unoflip_protocol import limits
-from unoflip_protocol.features import BOT, CLAIMS, FOLLOWS, OUTLINES, ROSTER, UNKNOWN_VALUES
+from unoflip_protocol.features import (
+    BOT,
+    CLAIMS,
+    FOLLOWS,
+    KNOWN_OPTIONS,
+    OUTLINES,
+    OWN_HINTS,
+    ROSTER,
+    UNKNOWN_VALUES,
+)
 from unoflip_protocol.messages.requests import Hello, Seen
 from unoflip_protocol.messages.succession import Lineage, successors_of
 from unoflip_protocol.messages.updates import Standby, TableUpdate, Welcome
@@ -28,7 +37,7 @@ class Seat:
         self._tickets = tickets
         self._owner = target.owner
         self._owner_code = target.owner_code
-        self._features = [UNKNOWN_VALUES]
+        self._features = [UNKNOWN_VALUES, OWN_HINTS, *KNOWN_OPTIONS]
         if tickets:
             self._features.append(FOLLOWS)
         self._features += [BOT] if is_bot else [CLAIMS, OUTLINES]

@@ -95,6 +95,15 @@ def _as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
+def _scores_so_far(update: TableUpdate) -> list[Score]:
+    players = update.players
+    scores = [Score(player.member, player.name, player.score) for player in players]
+    for seat, score in enumerate(scores):
+        if (partner := update.view.rules.partner_of(seat, len(players))) is not None:
+            score.partner = players[partner].member
+    return scores
+
+
 class History:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
@@ -106,7 +115,7 @@ class History:
         seat = finished.seat
         name = finished.record.players[seat]
         state = replay(finished.record).state
-        won = state.winner == seat
+        won = seat in state.winners
         with self._database:
             self._run("BEGIN IMMEDIATE")
             round_id = self._id_if_kept(game, finished) or self._insert_round(game, title, finished)
@@ -151,11 +160,11 @@ class History:
         is_finished = bool(update.standings)
         if is_finished:
             scores = [
-                Score(row.member, row.name, row.score, row.place, row.absent)
+                Score(row.member, row.name, row.score, row.place, row.absent, row.partner)
                 for row in update.standings
             ]
         else:
-            scores = [Score(player.member, player.name, player.score) for player in update.players]
+            scores = _scores_so_far(update)
         self._run(
             "UPDATE matches SET scores = ?, scored_round = ?, finished = ?"
             " WHERE game = ? AND table_id = ? AND scored_round <= ?"

@@ -12,6 +12,7 @@ class Score(Struct):
     score: int
     place: int | None = None  # once the match is finished
     absent: bool = False
+    partner: int | None = None  # a member
 
 
 class PastMatch(Struct):

@@ -205,6 +205,8 @@ def _count_match(totals: _RoundTotals, match: PastMatch) -> None:
     places = {row.member: row.place for row in match.scores}
     for member, name in match.played_as.items():
         opponents = [
-            (row.name, row.place) for row in match.scores if row.place and row.member != member
+            (row.name, row.place)
+            for row in match.scores
+            if row.place and member not in (row.member, row.partner)
         ]
         totals.player(name).count_match(places.get(member), opponents)

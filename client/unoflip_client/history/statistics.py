@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from unoflip_net.engine.events import Caught, Challenged, Event
+from unoflip_net.engine.state import State
 from unoflip_net.records import Record, RecordError, play_back
 from unoflip_net.text import name_key, shown_name
 
@@ -19,6 +20,14 @@ class HeadToHead(Struct):
     rounds_lost: int = 0  # to this opponent
     matches_ahead: int = 0
     matches_behind: int = 0
+
+
+class Partnership(Struct):
+    """The rounds played with one partner."""
+
+    name: str
+    rounds: int = 0
+    rounds_won: int = 0
 
 
 class Statistics(Struct, dict=True):
@@ -35,6 +44,7 @@ class Statistics(Struct, dict=True):
     catches: int = 0
     caught: int = 0
     opponents: list[HeadToHead] = []
+    partners: list[Partnership] = []
 
     @cached_property
     def _opponents_by_key(self) -> dict[str, HeadToHead]:
@@ -50,25 +60,38 @@ class Statistics(Struct, dict=True):
         return opponent
 
     def count_round(self, record: Record, seat: int, won: bool, points_left: int) -> None:
-        winner, events = _winner_and_events(record)
+        state, events = _end_and_events(record)
+        winners = state.winners if state else ()
+        partner = state.partner_of(seat) if state else None
+        if partner is not None:
+            self._count_partnership(record.players[partner], won)
         self.rounds += 1
         if won:
             self.rounds_won += 1
         self.points_left += points_left
         for other_seat, name in enumerate(record.players):
-            if other_seat == seat:
+            if other_seat in (seat, partner):
                 continue
             opponent = self.against(name)
             opponent.rounds += 1
             if won:
                 opponent.rounds_won += 1
-            if winner == other_seat:
+            if other_seat in winners:
                 opponent.rounds_lost += 1
         for event in events:
             if isinstance(event, Challenged):
                 self._count_challenge(event, seat)
             elif isinstance(event, Caught):
                 self._count_catch(event, seat)
+
+    def _count_partnership(self, name: str, won: bool) -> None:
+        pair = next((each for each in self.partners if name_key(each.name) == name_key(name)), None)
+        if pair is None:
+            pair = Partnership(shown_name(name))
+            self.partners.append(pair)
+        pair.rounds += 1
+        if won:
+            pair.rounds_won += 1
 
     def _count_challenge(self, challenge: Challenged, seat: int) -> None:
         if challenge.seat == seat:
@@ -101,11 +124,11 @@ class Statistics(Struct, dict=True):
                 opponent.matches_behind += 1
 
 
-def _winner_and_events(record: Record) -> tuple[int | None, list[Event]]:
-    """A round's winner, or None if time cut it short, and all of its events."""
+def _end_and_events(record: Record) -> tuple[State | None, list[Event]]:
+    """A round's last state, or None if it can't be replayed, and all of its events."""
     try:
         steps = list(play_back(record))
     except RecordError:  # a later release kept it, with a rule that this one lacks
         return None, []
     finished_round, _ = steps[-1]
-    return finished_round.state.winner, [event for _, events in steps for event in events]
+    return finished_round.state, [event for _, events in steps for event in events]

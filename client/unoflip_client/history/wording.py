@@ -3,8 +3,9 @@
 from datetime import datetime
 
 from unoflip_client.history.matches import PastMatch
-from unoflip_client.history.statistics import HeadToHead, Statistics
+from unoflip_client.history.statistics import HeadToHead, Partnership, Statistics
 from unoflip_net.text import counted, in_sentence
+from unoflip_protocol.messages.pairs import by_team, team_name
 from unoflip_protocol.messages.standings import winners
 
 EMPTY = "Your history is empty. Every round that you finish is kept here."
@@ -21,7 +22,7 @@ def result_text(match: PastMatch) -> str:
     if not match.finished:
         outcome = f"{rounds}, unfinished"
     elif first := winners(match.scores):
-        outcome = f"{rounds}, won by {', '.join(in_sentence(row.name) for row in first)}"
+        outcome = f"{rounds}, won by {', '.join(map(team_name, by_team(first)))}"
     else:
         outcome = f"{rounds}, won by nobody"
     scores = scores_text(match)
@@ -32,7 +33,7 @@ def scores_text(match: PastMatch) -> str:
     """A match's scores. It is empty if nobody scored, as in a match of a single round."""
     if not any(row.score for row in match.scores):
         return ""
-    return ", ".join(f"{in_sentence(row.name)} {row.score}" for row in match.scores)
+    return ", ".join(f"{team_name(team)} {team[0].score}" for team in by_team(match.scores))
 
 
 def statistics_lines(player: Statistics) -> list[str]:
@@ -43,8 +44,15 @@ def statistics_lines(player: Statistics) -> list[str]:
         f"Challenges: {player.challenges} made, {player.challenges_won} of them won;"
         f" {player.challenged} faced, {player.bluffs_exposed} of them lost.",
         f"UNO catches: {player.catches} made, {player.caught} suffered.",
+        *map(_partner_line, player.partners[:MOST_OPPONENTS]),
         *map(_opponent_line, player.opponents[:MOST_OPPONENTS]),
     ]
+
+
+def _partner_line(pair: Partnership) -> str:
+    return (
+        f"With {in_sentence(pair.name)}: won {pair.rounds_won} of {counted(pair.rounds, 'round')}."
+    )
 
 
 def _opponent_line(opponent: HeadToHead) -> str:

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 from unoflip_client.model.learning.hints import Hints
 from unoflip_client.model.learning.replay import Replay
+from unoflip_client.model.lobby.advice import LonelyLobby
 from unoflip_client.model.news import CopiesCompared, HostChanged, Meanwhile, News, StatusChanged
 from unoflip_client.model.plan import Applicant
 from unoflip_client.model.play.catching_up import catch_up
 from unoflip_client.model.play.moves import Moves
 from unoflip_client.model.room import readiness
-from unoflip_client.model.room.advice import LonelyLobby
 from unoflip_client.model.room.entry import Entry, Operator
 from unoflip_client.model.room.moving import Moving
 from unoflip_client.model.situation import Situation
-from unoflip_net.engine.rules import Rules, differences
+from unoflip_net.engine.rules import VERSION_1_OPTIONS, Rules, differences
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol.messages.requests import Ready, Rename, Request, SetRules, Typed, Watch
 from unoflip_protocol.messages.updates import (
@@ -135,9 +135,16 @@ class Client:
         """The request for these rules.
 
         It names only the options that change, because a newer host's may hold unknown values.
+        Raises UnoflipError if an older host lacks one of them.
         """
         assert self.situation.room is not None
-        return SetRules(rules, tuple(differences(rules, self.situation.room.rules)))
+        changed = tuple(differences(rules, self.situation.room.rules))
+        known = (*VERSION_1_OPTIONS, *self.situation.host_features)
+        if any(option not in known for option in changed):
+            raise UnoflipError(
+                "The host's unoflip is too old for that rule: the host must upgrade."
+            )
+        return SetRules(rules, changed)
 
     def sign_of_life(self) -> Typed | None:
         """The request, if one is due, that tells the host that an ssh guest pressed a key.

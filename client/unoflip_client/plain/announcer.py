@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Hashable
 
+from unoflip_client.model.lobby import match_length, seating
 from unoflip_client.model.news import Advice, Meanwhile, News, NotSaved, OutOfReach, StatusChanged
 from unoflip_client.model.plan import speed_name
 from unoflip_client.model.play.ending import tally
 from unoflip_client.model.play.moves import forced_action
 from unoflip_client.model.play.narration import called, speaker_tag
 from unoflip_client.model.play.prompts import NO_HOST, pause_wording, prompt_text
-from unoflip_client.model.room import pacing, readiness
+from unoflip_client.model.room import readiness
 from unoflip_client.model.room.invitations import (
     invitation_lines,
     is_inviter,
@@ -17,10 +18,11 @@ from unoflip_client.model.room.invitations import (
     way_back,
 )
 from unoflip_client.model.room.offers import absence_text
-from unoflip_client.plain import describe, ending, tournament
+from unoflip_client.plain import describe, ending, lobby, tournament
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.events import EventTeller, failed_draw
 from unoflip_client.visit import Visit
+from unoflip_net.engine.actions import CATCH
 from unoflip_net.engine.events import Dealt, Flipped, Played, Swapped
 from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import in_sentence, with_article
@@ -149,8 +151,8 @@ class Announcer:
     def _say_changes(self, before: RoomUpdate, room: RoomUpdate) -> None:
         if room.rules != before.rules:
             self._say(*describe.differences_lines(room.rules))
-        if room.phase == "lobby" and _length_lines(room) != _length_lines(before):
-            self._say(*_length_lines(room))
+        if room.phase == "lobby":
+            self._say_new_prospects(before)
         if room.pace != before.pace:
             self._say(f"The bots' speed is {speed_name(room.pace)}.")
         if room.owner != before.owner and self._situation.is_owner:
@@ -159,6 +161,15 @@ class Announcer:
             self._say(*invitation_lines(room))
         if room.kind == "table" and room.phase == before.phase == "lobby":
             self._say_lobby_changes(before, room)
+
+    def _say_new_prospects(self, before: RoomUpdate) -> None:
+        """Say what has changed about the next match: its length, and who sits where."""
+        room = self._situation.room
+        assert room is not None
+        if match_length.length_text(room) != match_length.length_text(before):
+            self._say(*lobby.length_lines(self._situation))
+        if lobby.has_new_seating(before, room):
+            self._say(*lobby.seating_lines(self._situation))
 
     def _say_lobby_changes(self, before: RoomUpdate, room: RoomUpdate) -> None:
         was_ready = {member.id: member.ready for member in before.members}
@@ -178,8 +189,10 @@ class Announcer:
     def _say_lobby(self, room: RoomUpdate) -> None:
         situation = self._situation
         self._say(*describe.members_lines(room, situation.member))
-        self._say(*describe.differences_lines(room.rules), *_length_lines(room))
-        if wins := tally(room.members):
+        self._say(*describe.differences_lines(room.rules), *lobby.length_lines(situation))
+        if room.rules.partners:
+            self._say(*lobby.seating_lines(situation))
+        if wins := tally(seating.teams(room)):
             self._say(wins)
         if is_inviter(situation):
             self._say(*invitation_lines(room))
@@ -261,7 +274,7 @@ class Announcer:
             return
         if view.exposed == view.seat:
             self._say("You have not called UNO: type uno before somebody catches you.")
-        else:
+        elif CATCH in view.actions:
             name = called(update, view.exposed)
             self._say(f"{name} has one card and has not called UNO: type catch.")
 
@@ -280,7 +293,7 @@ class Announcer:
                     self._hand_is_new = True
                 case Played(seat) if seat == view.seat:
                     has_played = True
-        awaits_call = len(view.hand) == 2 and not (self._moves.will_call_uno or update.stood_in)
+        awaits_call = self._moves.should_call_uno and not (update.stood_in or view.more)
         if has_played and awaits_call and update.state == "playing":
             self._say("You have two cards. Type uno now, and it is called with your next one.")
 
@@ -349,12 +362,3 @@ class Announcer:
 
 def _ways_in(room: RoomUpdate) -> object:
     return room.addresses, room.ssh_port, room.web_port
-
-
-def _length_lines(room: RoomUpdate) -> list[str]:
-    """How long a single table's match is likely to be, if that needs saying."""
-    if room.kind != "table":
-        return []
-    players = [member for member in room.members if member.role == "player"]
-    text = pacing.length_text(room.rules, len(players))
-    return [text] if text else []

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Mapping
 
-from msgspec import inspect, structs
+from msgspec import inspect
 
 from unoflip_client.model.play.narration import called, direction_text, faces_text
+from unoflip_client.model.play.partners import pair_note, teams
 from unoflip_client.model.play.prompts import answer_risks, prompt_text
 from unoflip_client.model.play.scoreboard import Scoreboard
 from unoflip_client.model.recent import LastMove
@@ -14,9 +15,11 @@ from unoflip_net.config.rule_files import RULE_SCHEMA
 from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, POINTS, sorted_faces, spoken
 from unoflip_net.engine.rules import Rules
 from unoflip_net.engine.view import View
-from unoflip_net.option_words import option_label, value_words
+from unoflip_net.option_words import OTHER_OPTIONS, POPULAR_OPTIONS, option_label, value_words
 from unoflip_net.rulebook import describe_differences, explain_rules
 from unoflip_net.text import counted, in_sentence, listed
+from unoflip_protocol.messages.pairs import team_name
+from unoflip_protocol.messages.standings import is_last_for_absence
 from unoflip_protocol.messages.updates import (
     MemberView,
     RoomUpdate,
@@ -67,12 +70,16 @@ def table_lines(
 def _seat_facts(update: TableUpdate, seat: int, *, scores: bool) -> list[str]:
     view, held = update.view, update.view.seats[seat]
     facts = [counted(held.count, "card")]
+    if pair := pair_note(update, seat):
+        facts.insert(0, pair)
     if scores and (figure := Scoreboard(update).running_figure(seat)):
         facts.append(figure)
     if held.uno:
         facts.append("called UNO")
     if presence := _PRESENCE[update.players[seat].presence]:
         facts.append(presence)
+    if update.players[seat].hints:
+        facts.append("has hints")
     if seat == view.turn:
         facts.append("on turn")
     elif seat == view.next_seat:
@@ -109,6 +116,8 @@ def counts_lines(update: TableUpdate) -> list[str]:
             name = called(update, seat)
             if seat == view.next_seat and len(view.seats) > 2:
                 name += " (next)"
+            elif seat == view.partner:
+                name += " (partner)"
             counts.append(f"{name} has {counted(held.count, 'card')}")
     return [f"{listed(counts)}."] if counts else []
 
@@ -122,13 +131,14 @@ def turn_lines(
         return ["The stand-in takes your turn."]
     # First, because a listener types their card as soon as they have heard it.
     lines = [] if will_call_uno else uno_reminder(view)
-    if view.phase != "drawn":
+    if view.phase != "drawn" and not view.more:
         lines += [*counts_lines(update), top_line(view)]
         if with_hand or view.phase == "color":
             lines.append(hand_line(view))
     if view.phase != "drawn" and view.plays:
         playable = sorted_faces({view.face(play.card) for play in view.plays})
         lines.append(f"You can play: {faces_text(playable)}.")
+        lines += _several_lines(view)
     lines += [f"  {verb}: {risk}" for verb, risk in answer_risks(update).items()]
     question = prompt_text(update)
     if view.phase == "color":
@@ -136,8 +146,20 @@ def turn_lines(
     return [*lines, with_time_left(question, seconds_left)]
 
 
+def _several_lines(view: View) -> list[str]:
+    """How to play several cards in this turn, with two of the hand as the example."""
+    first = next((play.card for play in view.plays if play.more), None)
+    if first is None or view.more:
+        return []
+    face = view.face(first)
+    second = next(
+        card.face for card in view.hand if card.id != first and KIND_OF[card.face] == KIND_OF[face]
+    )
+    return [f"To play several of a number, type them in one line: {face} {second}."]
+
+
 def uno_reminder(view: View) -> list[str]:
-    due = view.plays and len(view.hand) == 2
+    due = view.plays and len(view.hand) == 2 and view.rules.uno_penalty
     return ["To call UNO, add uno to your play: it leaves you one card."] if due else []
 
 
@@ -173,20 +195,25 @@ def scores_line(update: TableUpdate) -> str:
     if not scoreboard.scoring.keeps_totals:
         return f"There are no scores. {scoreboard.scoring.explanation}"
     scores = []
-    for player in update.players:
-        score = f"{in_sentence(player.name)} {player.score}"
+    for team in teams(update):
+        player = team[0]
+        score = f"{team_name(team)} {player.score}"
         if update.state != "playing" and player.gain:
             score += f" (+{player.gain})"
         scores.append(score)
     return f"Scores: {', '.join(scores)}."
 
 
-def standing_line(row: Standing, me: int | None, figure: str, note: str = "") -> str:
-    """One row of some standings. `figure` is what it has, in words, and may be empty."""
+def standing_line(team: list[Standing], me: int | None, figure: str, note: str = "") -> str:
+    """A player's or a pair's line. `figure` is what they have, in words, and may be empty."""
     facts = [figure] if figure else []
-    if row.absent:
-        facts.append("absent and so last")
-    line = f"  {row.place}. {_name(row.name, is_viewer=row.member == me)}"
+    for row in team:
+        if is_last_for_absence(row):
+            facts.append("absent and so last")
+        elif row.absent:
+            facts.append(f"{in_sentence(row.name)} absent")
+    names = " & ".join(_name(row.name, is_viewer=row.member == me) for row in team)
+    line = f"  {team[0].place}. {names}"
     if facts:
         line += f": {', '.join(facts)}"
     if note:
@@ -216,6 +243,8 @@ def _member_facts(room: RoomUpdate, member: MemberView, me: int | None) -> list[
         facts.append("not connected")
     if role := _ROLES[member.role]:
         facts.append(role)
+    if member.hints:
+        facts.append("has hints")
     if member.id in room.successors:
         facts.append("can host")
     if member.ready and not member.bot and room.kind == "table":
@@ -236,10 +265,13 @@ def rulebook_lines(rules: Rules) -> list[str]:
 
 
 def options_lines(rules: Rules) -> list[str]:
-    return [
-        f"  {option_label(key)}: {value_words(key, value)}. Type set {key} {_choices(key)}."
-        for key, value in structs.asdict(rules).items()
-    ]
+    """Every option and how to set it, with the popular ones first."""
+
+    def line(key: str) -> str:
+        value = value_words(key, getattr(rules, key))
+        return f"  {option_label(key)}: {value}. Type set {key} {_choices(key)}."
+
+    return [*map(line, POPULAR_OPTIONS), "More:", *map(line, OTHER_OPTIONS)]
 
 
 def _choices(option: str) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 
 from unoflip_client.model.clock import Clock
 from unoflip_client.model.learning.autoplay import Autoplay
-from unoflip_client.model.learning.replay import TIME_IS_UP, Replay
+from unoflip_client.model.learning.replay import STOPPED, Replay
 from unoflip_client.model.play.narration import faces_text, narrate
 from unoflip_client.model.play.prompts import prompt_text
 from unoflip_client.plain import describe
@@ -46,7 +46,7 @@ def retell(replay: Replay) -> Iterator[str]:
                     yield f"  {name} holds {faces_text(sorted_faces(game.state.faces(place)))}."
     if game.over:
         if record.stopped:
-            yield TIME_IS_UP
+            yield STOPPED
         yield from describe.held_lines(update)
     else:
         yield f"The record stops here. {prompt_text(update)}"

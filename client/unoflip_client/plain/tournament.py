@@ -6,6 +6,7 @@ from itertools import groupby
 from unoflip_client.plain import describe
 from unoflip_net.engine.scoring import Scoring, scoring_of
 from unoflip_net.text import counted, in_sentence, listed
+from unoflip_protocol.messages.pairs import by_team
 from unoflip_protocol.messages.standings import tie_break_notes
 from unoflip_protocol.messages.updates import RoomUpdate, TableSummary
 
@@ -21,10 +22,11 @@ def standings_lines(room: RoomUpdate, me: int | None, most: int | None = None) -
     totals = [row.score for row in room.standings]
     has_points = room.kind == "tournament" or scoring_of(room.rules).are_worth_showing(totals)
     lines = []
-    for index, row in enumerate(room.standings):
+    for index, team in enumerate(by_team(room.standings)):
+        row = team[0]
         if most is None or index < most or row.member == me:
             points = counted(row.score, "point") if has_points else ""
-            lines.append(describe.standing_line(row, me, points, notes.get(row.member, "")))
+            lines.append(describe.standing_line(team, me, points, notes.get(row.member, "")))
     return lines
 
 

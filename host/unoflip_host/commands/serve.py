@@ -29,7 +29,7 @@ from unoflip_net.commands.flags import (
     rule_flags,
     was_typed,
 )
-from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PAIRS_NEED
 from unoflip_net.storage.database import explained
 from unoflip_net.storage.textfiles import redirect
 from unoflip_protocol.limits import MAX_UPDATE_BYTES
@@ -76,6 +76,8 @@ def serve(**flags: Any) -> None:
         take_over(sys.stdin.buffer.read(MAX_UPDATE_BYTES), flags["resume"], given_up)
     if flags["seats"] and flags["bots"] > flags["seats"]:
         raise click.UsageError("--bots count among --seats, so there can't be more of them.")
+    if flags["seats"] and not flags["rules"].can_seat(flags["seats"]):
+        raise click.BadParameter(PAIRS_NEED, param_hint="--seats")
     config = _config(flags)
     tips = []
     if not owned and not config.start_at:

@@ -240,5 +240,9 @@ def _check_flags(flags: dict[str, Any]) -> None:
         raise click.UsageError("--name-column only goes with --roster.")
     if len(flags["name_columns"]) > 2:
         raise click.UsageError("Give --name-column once, or twice for a first and a last name.")
+    if flags["rules"].partners:
+        raise click.UsageError(
+            "A tournament ranks players alone, so it has no partners: add --rule partners=off."
+        )
     if not flags["turn_time"]:
         raise click.UsageError("A tournament needs a turn clock: give --turn-time above 0.")

@@ -10,7 +10,7 @@ from unoflip_host.model.life_cycle import WITH_A_VOID_DEAL, saved_state
 from unoflip_host.model.schema import Result, SavedGame, SavedMove, SavedTable
 from unoflip_net.engine.actions import IllegalAction
 from unoflip_net.engine.cards import DECK_SIZE, SIDES, Card, side_faces, spoken
-from unoflip_net.engine.round import Round
+from unoflip_net.engine.round import MAX_ACTIONS, Round
 from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from unoflip_net.text import counted
 
@@ -85,6 +85,8 @@ def _check_match(game: SavedGame, table: SavedTable) -> None:
             f"Table {table.number} has {counted(len(match.scores), 'score')}"
             f" for {counted(seats, 'seat')}."
         )
+    if not match.rules.can_seat(seats):
+        raise Contradiction(f"The {seats} seats of table {table.number} can't play in pairs.")
     if not 0 <= match.dealer < seats:
         raise Contradiction(f"The dealer of table {table.number} has no seat there.")
     if match.rules != game.room.config.rules:
@@ -139,7 +141,8 @@ def _check_round(game: SavedGame, table: SavedTable) -> None:
     if saved_state(game.room) in WITH_A_VOID_DEAL:
         return  # a standby copy has the table's state, but not the moves that led to it
     # The reverse is no contradiction: a host that fails while it scores has saved the last move.
-    if table.state != "playing" and not game_round.over:
+    has_ended = game_round.over or len(game_round.history) >= MAX_ACTIONS
+    if table.state != "playing" and not has_ended:
         raise Contradiction(f"The round at table {table.number} is scored, but nobody has won it.")
 
 

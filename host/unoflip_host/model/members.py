@@ -127,8 +127,16 @@ class Member:
         return saved.role == "out" and not saved.bot and not saved.token_hash
 
     def view(self) -> MemberView:
+        saved = self.saved
         return MemberView(
-            self.id, self.name, self.role, self.available, self.ready, self.bot, self.saved.wins
+            self.id,
+            self.name,
+            self.role,
+            self.available,
+            self.ready,
+            self.bot,
+            saved.wins,
+            saved.hints,
         )
 
     def connect(self, peer: Peer) -> None:
@@ -218,6 +226,9 @@ class Member:
 
     def set_wins(self, wins: int) -> None:
         self._change(wins=wins)
+
+    def set_hints(self, allowed: bool) -> None:
+        self._change(hints=allowed)
 
     def set_penalty(self, penalty: int) -> None:
         self._change(penalty=penalty)

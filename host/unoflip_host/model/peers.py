@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from unoflip_net.engine.rules import Rules, later_options_used
 from unoflip_protocol import limits
 from unoflip_protocol.messages.guests import Guest, Route
 from unoflip_protocol.messages.requests import Seen
@@ -23,6 +24,10 @@ class Peer:
     missed_from: Seen | None = None  # the last move that it saw, until it is told what it missed
     dismissed: bool = False  # the room has finished with it, and ignores its messages
     allowance: Allowance = field(default_factory=lambda: Allowance(limits.MESSAGE_RATE))
+
+    def unknown_options(self, rules: Rules) -> list[str]:
+        """The options in force that this connection's client is too old to know."""
+        return [option for option in later_options_used(rules) if option not in self.features]
 
     @property
     def route(self) -> Route | None:

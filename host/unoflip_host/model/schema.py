@@ -105,6 +105,7 @@ class SavedRoom(Struct, kw_only=True):
     moved_to: str | None = None  # where the game last went, until a round is scored here again
     # Where guests last came in. A browser can find its seat's key only at the same port.
     last_ports: dict[str, int] = {}  # by route
+    seat_order: list[int] = []  # the members, as they were last arranged or dealt in
     # Every release keeps the host's state in these three. Only `life_cycle.py` uses them.
     inherited: bool = False
     void_deal: bool = False
@@ -153,6 +154,7 @@ class SavedMember(Struct, kw_only=True):
     code_hash: str | None = None
     program: bool = False  # a bot that joined from outside
     wins: int = 0  # the matches that they have won at a single table
+    hints: bool = False  # they may have hints, even if the others may not
     penalty: int = 0  # the points taken off their total in a tournament
     dropped: bool = False  # taken out of the game, rather than knocked out
     dropped_token_hash: str | None = None  # of the token that a readmission makes good again

@@ -16,6 +16,7 @@ from unoflip_host.rooms.admission import Admission
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
 from unoflip_host.table.notices import NOT_PERSONAL, Notice, Personal
+from unoflip_host.table.older_clients import notices_of_unknown_rules
 from unoflip_net.bots import LEVELS
 from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.text import unique_name
@@ -224,6 +225,12 @@ class Membership:
     def tell_everybody(self, notice: Notice) -> None:
         for member in self._members.values():
             self.say(notice.said_to(member), [member])
+
+    def explain_unknown_rules(self, member: Member) -> None:
+        """Tell a member of the options in force that their client is too old to know."""
+        if member.peer:
+            for notice in notices_of_unknown_rules(member.peer, self._context.config.rules):
+                self._context.outbox.send(member.peer, notice)
 
     def say(self, said: Said, members: Iterable[Member]) -> None:
         """Tell these members. Chat and important notices are kept for those who are away."""

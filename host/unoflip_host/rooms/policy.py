@@ -29,6 +29,8 @@ class Policy(ABC):
     exits_when_empty = False
     # Whether a match whose players have gone is ended, so that others can have the table.
     frees_a_deserted_table: bool
+    # Whether the host itself adds the bots that partners lack, as nobody there would be asked.
+    completes_pairs: bool
     # What the log advises while play waits for missing players.
     how_to_go_on: str
 
@@ -83,6 +85,7 @@ class Headless(Policy):
     """A table that no member runs. Its organiser does, from outside."""
 
     frees_a_deserted_table = True
+    completes_pairs = True
     how_to_go_on = "To go on without them, run: unoflip admin resume"
     owner = None
     next_owner = None
@@ -121,6 +124,7 @@ class Hosted(Policy):
 
     def __init__(self, context: Context, members: dict[int, Member], *, owned: bool) -> None:
         self.exits_when_empty = owned  # a client started the process, so nobody else will end it
+        self.completes_pairs = context.config.solo
         self._context = context
         self._members = members
 

@@ -23,7 +23,7 @@ from unoflip_host.table.table import Table
 from unoflip_net.engine.cards import new_deck
 from unoflip_net.engine.match import Match, draw_for_dealer
 from unoflip_net.records import pack
-from unoflip_protocol.features import BOT, NAMED_OPTIONS, SEAT_CODES
+from unoflip_protocol.features import BOT, KNOWN_OPTIONS, NAMED_OPTIONS, SEAT_CODES
 from unoflip_protocol.limits import VERSION
 from unoflip_protocol.messages.requests import Hello, Request
 from unoflip_protocol.messages.standings import rows
@@ -44,7 +44,7 @@ class Room(ABC):
 
     kind: Kind
     capacity: int
-    features: tuple[str, ...] = (NAMED_OPTIONS, SEAT_CODES)
+    features: tuple[str, ...] = (NAMED_OPTIONS, SEAT_CODES, *KNOWN_OPTIONS)
 
     def __init__(
         self,
@@ -170,6 +170,7 @@ class Room(ABC):
             # Otherwise the last player to come back would be told that the game waits for them.
             self.pausing.decide()
             self.broadcast.inform_now([member])
+            self.membership.explain_unknown_rules(member)
             while member.unheard:
                 self.outbox.send(peer, member.unheard.popleft())
             peer.missed_from = hello.seen if hello and hello.seen else member.seen

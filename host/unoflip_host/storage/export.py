@@ -17,6 +17,7 @@ from unoflip_net.records import read_record, unpack, write_record
 from unoflip_net.storage.spreadsheets import write_csv
 from unoflip_net.storage.textfiles import make_folder, write_text
 from unoflip_protocol.messages.standings import rows, tie_break_notes
+from unoflip_protocol.messages.updates import Standing
 
 STANDING_COLUMNS = ("place", "name", "score")
 EVENT_COLUMNS = ("opponents", "wins", "tables", "byes", "card_score", "status", "penalty", "bot")
@@ -167,9 +168,16 @@ def _table(game: SavedGame, result: Result, tables_in_stage: int) -> dict[str, A
                 "points": 0 if is_extra_final else points(placing, result),
                 "absent": placing.absent,
             }
+            | _partner(placing, result)
             for placing in result.placings
         ],
     }
+
+
+def _partner(placing: Standing, result: Result) -> dict[str, str]:
+    """The field that names a placing's partner, if it has one."""
+    names = {other.member: other.name for other in result.placings}
+    return {"partner": names[placing.partner]} if placing.partner in names else {}
 
 
 def _last_match(game: SavedGame) -> list[dict[str, object]]:

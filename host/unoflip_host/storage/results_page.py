@@ -266,6 +266,8 @@ def _notes(row: Row, schedule: Row | None) -> list[str]:
         notes.append("bot")
     if row.get("absent"):
         notes.append("absent")
+    if "partner" in row:
+        notes.append(f"with {row['partner']}")
     if row.get("status") == "withdrawn":
         notes.append("withdrawn")
     # In a knockout nearly everybody ends up out, so there it says nothing.

@@ -6,6 +6,7 @@ from random import Random
 from unoflip_host.model.members import Member
 from unoflip_host.table.move_log import MoveLog
 from unoflip_net.bots import DEFAULT_LEVEL, Bot, built_in
+from unoflip_net.bots.tactics import reflex
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.events import Event, visible_to
 from unoflip_net.engine.view import default_action
@@ -34,7 +35,7 @@ class Autoplay:
                 continue
             view = move_log.round.view(seat)
             self._bot(member).observe(view, visible_to(events, seat))
-            if view.actions and view.exposed is not None:
+            if reflex(view):
                 delay = self._rng.uniform(*CATCH_DELAY)
                 self.out_of_turn_at[seat] = move_log.allowed_from("catch") + delay
             elif view.actions and not view.my_turn:

@@ -52,6 +52,8 @@ class MoveLog:
         self._discard_at = now
         for move in moves:
             self._note(move, self.round.apply(move.seat, move.action), now)
+        if table.state != "playing":
+            self.round.stop()  # a round may have been scored as it stood
         self.round = self.round.copy(partial(shuffled, rng=rng))  # later shuffles are random
 
     def apply(self, seat: int, action: Action, now: float, *, covered: bool) -> list[Event]:
@@ -86,11 +88,12 @@ class MoveLog:
         return sum(-1 if move.covered else 1 for move in self.moves if move.seat == seat)
 
     def fewest_turns(self) -> int:
-        """The turns of whoever has had fewest. A turn ends in a play or a pass."""
+        """The turns of whoever has had fewest. A turn ends in its last play, or a pass."""
         turns = [0] * len(self._table.seats)
         for event in chain(*self.events):
-            if isinstance(event, Passed) or (isinstance(event, Played) and not event.jumped_in):
-                turns[event.seat] += 1
+            match event:
+                case Passed(seat) | Played(seat, jumped_in=False, more=False):
+                    turns[seat] += 1
         return min(turns)
 
     def has_own_move(self, seat: int) -> bool:

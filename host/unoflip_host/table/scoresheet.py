@@ -6,6 +6,7 @@ from unoflip_host.model.members import Member
 from unoflip_host.model.schema import SavedTable
 from unoflip_host.table.highlights import with_round
 from unoflip_host.table.move_log import MoveLog
+from unoflip_net.engine.match import Match
 from unoflip_net.engine.rules import MIN_PLAYERS
 from unoflip_net.engine.scoring import Scoring
 from unoflip_protocol.messages.standings import in_a_line, winners
@@ -21,6 +22,17 @@ def placed(rows: list[Standing], figures: list[int], scoring: Scoring) -> list[S
     for row in rows:
         row.place = len(rows) if row.absent else next(places)
     return sorted(rows, key=lambda row: row.place)
+
+
+def placed_in_pairs(rows: list[Standing], match: Match) -> list[Standing]:
+    """The rows with their places, best pair first. A pair keeps its place, whoever is absent."""
+    places = match.scoring.places(match.figures())
+    pairs = match.rules.teams(len(rows))
+    for one, other in pairs:
+        rows[one].place = rows[other].place = places[one]
+        rows[one].partner = rows[other].member
+        rows[other].partner = rows[one].member
+    return sorted((rows[seat] for pair in pairs for seat in pair), key=lambda row: row.place)
 
 
 class Scoresheet:
@@ -98,7 +110,10 @@ class Scoresheet:
             Standing(member.id, member.name, score, 0, self._was_absent(member, self._saved))
             for member, score in zip(self._seats, match.scores, strict=True)
         ]
-        rows = placed(rows, match.figures(), match.scoring)
+        if match.rules.partners:
+            rows = placed_in_pairs(rows, match)
+        else:
+            rows = placed(rows, match.figures(), match.scoring)
         for left in self._saved.departed:
             rows.append(Standing(left.member, left.name, left.score, len(rows) + 1, absent=True))
         if self._saved.state == "match_over":

@@ -13,6 +13,9 @@ from unoflip_host.table.turns import Step, Turns
 from unoflip_host.table.updates import Audience
 from unoflip_net.engine.cards import new_deck
 from unoflip_net.engine.events import Event
+from unoflip_net.engine.round import MAX_ACTIONS
+from unoflip_protocol.messages.pairs import by_team, team_name
+from unoflip_protocol.messages.standings import winners
 
 SCORES_SECONDS = 30  # the longest that people may look at a round's scores
 TURNS_TO_COUNT = 5  # that everybody must have had in a later round, if time cuts it short
@@ -105,6 +108,9 @@ class Table:
         """Save a new deal and show it, after any `prelude` such as the draw for dealer."""
         self._context.outbox.write(ClearMoves(self.saved.id), Put(self.saved))
         self._show([*prelude, *self.move_log.round.opening_events])
+        if self.saved.round == 1:
+            pairs = ", ".join(map(team_name, by_team(self.scoresheet.standings())))
+            self.audience.explain_pairs(f"The pairs are {pairs}.")
 
     def refresh(self) -> None:
         """Send everybody an update, after a change other than a move."""
@@ -121,7 +127,7 @@ class Table:
     def greet(self, member: Member) -> None:
         """Show the table to a member who has just come to it."""
         self._publish([member], [])
-        if self.move_log.round.state.winner is not None:
+        if self.move_log.round.state.winner is not None or self.saved.state == "round_over":
             self.audience.send_record([member], self.move_log)
 
     def deal_again(self) -> None:
@@ -195,6 +201,12 @@ class Table:
     def _on_move(self, events: list[Event]) -> None:
         if self.move_log.round.over:
             self._score(events, last=False)
+        elif len(self.move_log.moves) >= MAX_ACTIONS:
+            self.audience.say(
+                f"Nobody has gone out in {MAX_ACTIONS:,} moves: every hand is scored as it stands."
+            )
+            self.move_log.round.stop()
+            self._score(events, last=False)
         else:
             self._show(events)
 
@@ -221,6 +233,9 @@ class Table:
             self.scoresheet.count_win()
 
     def _close(self) -> None:
+        first = by_team(winners(self.scoresheet.standings()))
+        if len(first) == 1:
+            self.audience.explain_pairs(f"It is no tie: {team_name(first[0])} win as a pair.")
         self.discard()
         self._room.match_over(self)
 

@@ -9,9 +9,10 @@ from unoflip_host.model.members import Member
 from unoflip_host.model.schema import SavedTable
 from unoflip_host.table.move_log import MoveLog
 from unoflip_host.table.notices import NOT_PERSONAL, Notice, Personal
+from unoflip_host.table.older_clients import view_for
 from unoflip_net.engine.events import Event, visible_to
 from unoflip_protocol.limits import MAX_UPDATE_BYTES, MAX_UPDATE_ITEMS
-from unoflip_protocol.messages.updates import Player, RoundRecord, Standing, TableUpdate
+from unoflip_protocol.messages.updates import Player, RoundRecord, Said, Standing, TableUpdate
 from unoflip_protocol.wire.framing import encode
 
 # An update with events adds this many messages to its receiver's allowance, so that a fast bot
@@ -47,6 +48,12 @@ class Audience:
         for member in self.members:
             self._outbox.send(member.peer, notice.said_to(member))
 
+    def explain_pairs(self, text: str) -> None:
+        """Tell something about the pairs to those whose clients can't show any."""
+        for member in self.members:
+            if member.peer and "partners" in member.peer.unknown_options(self._saved.match.rules):
+                self._outbox.send(member.peer, Said(None, text, prominent=True))
+
     def publish(
         self,
         members: Iterable[Member],
@@ -75,7 +82,7 @@ class Audience:
                     prompt=move_log.prompt,
                     state=saved.state,
                     players=players,
-                    view=move_log.round.view(seat),
+                    view=view_for(peer, move_log.round.view(seat)),
                     events=visible_to(events, seat),
                     paused=clock.paused,
                     seconds_left=seconds_left,
@@ -99,11 +106,14 @@ class Audience:
     def send_record(self, members: Collection[Member], move_log: MoveLog) -> None:
         """Send a finished round's record to those of the members who played it.
 
-        A record that is too long for one frame is not sent.
+        A record that is too long for one frame is not sent, nor one that a client couldn't read.
         """
         assert move_log.round.over
+        rules = self._saved.match.rules
         seats = [
-            seat for seat, member in enumerate(self._seats) if member in members and member.peer
+            seat
+            for seat, member in enumerate(self._seats)
+            if member in members and member.peer and not member.peer.unknown_options(rules)
         ]
         if not seats:
             return
@@ -128,6 +138,7 @@ class Audience:
                 gains[seat] if gains else 0,
                 ready=between_rounds and (member.ready or member.automatic),
                 wins=member.saved.wins,
+                hints=member.saved.hints,
             )
             for seat, member in enumerate(self._seats)
         ]

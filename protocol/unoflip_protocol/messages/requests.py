@@ -5,17 +5,11 @@ from typing import Annotated
 from msgspec import Meta, Struct, structs
 
 from unoflip_net.engine.actions import Action
-from unoflip_net.engine.rules import Rules
+from unoflip_net.engine.rules import VERSION_1_OPTIONS, Rules, with_consequences
 from unoflip_protocol.messages.guests import Guest
 from unoflip_protocol.messages.succession import Port
 
 Id = Annotated[int, Meta(ge=0, lt=2**53)]
-# A client that names no options knows only these, so this list never grows.
-VERSION_1_OPTIONS = (
-    "deck", "hand_size", "show_backs", "wild_draw_two", "wild_draw_color", "draw_color_guilt",
-    "wild_stops_draw_color", "two_player_reverse_skips", "stacking", "seven_swap", "jump_in",
-    "draw_until_playable", "force_play", "scoring", "target", "rounds",
-)  # fmt: skip
 
 
 class Message(Struct, tag_field="type"):
@@ -181,12 +175,27 @@ class Kick(OwnerRequest, tag="kick"):
 
 class SetRules(OwnerRequest, tag="set_rules"):
     rules: Rules
-    options: tuple[str, ...] = VERSION_1_OPTIONS  # the ones to set
+    options: tuple[str, ...] = VERSION_1_OPTIONS  # the ones to set; a first client names none
 
     def applied_to(self, rules: Rules) -> Rules:
         """The given rules, with the options that this request names changed."""
         named = set(self.options).intersection(self.rules.__struct_fields__)
-        return structs.replace(rules, **{name: getattr(self.rules, name) for name in named})
+        changes = {name: getattr(self.rules, name) for name in named}
+        return structs.replace(rules, **with_consequences(changes))
+
+
+class Arrange(OwnerRequest, tag="arrange"):
+    """Seats the lobby's players in this order, or with `shuffle`, in a random one."""
+
+    seats: tuple[Id, ...] = ()  # members
+    shuffle: bool = False
+
+
+class AllowHints(OwnerRequest, tag="allow_hints"):
+    """Lets one member have hints among people, or with `on` false, no longer."""
+
+    member: Id
+    on: bool = True
 
 
 class Pause(OwnerRequest, tag="pause"):
@@ -256,6 +265,8 @@ ClientMessage = (
     | AddBot
     | Kick
     | SetRules
+    | Arrange
+    | AllowHints
     | Pause
     | AskToPause
     | Adjust

@@ -1,9 +1,10 @@
 """Standings as hosts and clients print them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Protocol, TypeVar
 
 from unoflip_net.engine.scoring import Scoring
+from unoflip_protocol.messages.pairs import by_team
 from unoflip_protocol.messages.updates import Standing, TieBreak
 
 _TIE_BREAKS = {
@@ -20,9 +21,11 @@ _WITHOUT_VALUE = {"final": "not in the final", "score": "no table played", "lot"
 class Ranked(Protocol):
     """A Standing, or a row of an unfinished match, which has no place yet."""
 
+    member: int
     name: str
     score: int
     absent: bool
+    partner: int | None
 
     @property
     def place(self) -> int | None: ...
@@ -34,6 +37,11 @@ Row = TypeVar("Row", bound=Ranked)
 def winners(standings: Iterable[Row]) -> list[Row]:
     """The rows in first place: none if everybody was absent or the match is unfinished."""
     return [row for row in standings if row.place == 1]
+
+
+def is_last_for_absence(row: Ranked) -> bool:
+    """Whether a row is last because its player was absent. A pair keeps its place."""
+    return row.absent and row.partner is None
 
 
 def tie_break_notes(tie_breaks: Iterable[TieBreak]) -> dict[int, str]:
@@ -57,23 +65,26 @@ def _worded(tie_break: TieBreak) -> str:
 def in_a_line(standings: list[Standing], scoring: Scoring) -> str:
     """The result of a match on one line, for a log or a reply."""
     entries = []
-    for row in standings:
-        if row.absent:
-            entries.append(f"{row.place}. {row.name} absent")
-        elif scoring.keeps_totals:
-            entries.append(f"{row.place}. {row.name} {row.score}")
+    for team in by_team(standings):
+        names = " & ".join(f"{row.name} absent" if row.absent else row.name for row in team)
+        first = team[0]
+        if scoring.keeps_totals and not is_last_for_absence(first):
+            entries.append(f"{first.place}. {names} {first.score}")
         else:
-            entries.append(f"{row.place}. {row.name}")
+            entries.append(f"{first.place}. {names}")
     return ", ".join(entries)
 
 
-def rows(standings: Iterable[Ranked]) -> list[dict[str, Any]]:
+def rows(standings: Sequence[Ranked]) -> list[dict[str, Any]]:
     """The standings as --json prints them."""
+    names = {row.member: row.name for row in standings}
     json_rows = []
     for row in standings:
         json_row: dict[str, Any] = {"name": row.name, "score": row.score, "place": row.place}
         if row.absent:
             json_row["absent"] = True
+        if row.partner in names:
+            json_row["partner"] = names[row.partner]
         json_rows.append(json_row)
     return json_rows
 
@@ -85,6 +96,8 @@ def in_columns(json_rows: list[dict[str, Any]]) -> list[str]:
         line = f"{row['place']:>4}. {row['score']:>5}  {row['name']}"
         if "absent" in row:
             line += " (absent)"
+        if "partner" in row:
+            line += f" (with {row['partner']})"
         if row.get("tie_break"):
             line += f" ({row['tie_break']})"
         lines.append(line)

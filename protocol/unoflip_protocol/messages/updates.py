@@ -139,6 +139,7 @@ class MemberView(Struct):
     ready: bool
     bot: str | None = None  # the level of a host's bot
     wins: Id = 0  # matches, at a single table
+    hints: bool = False  # they may have hints, even if the others may not
 
 
 class Standing(Struct):
@@ -147,6 +148,7 @@ class Standing(Struct):
     score: Score
     place: Id  # from 1; tied players share one
     absent: bool = False  # they missed the match, or were sent away from it
+    partner: Id | None = None  # the member with whom they scored
 
 
 class TableSummary(Struct, omit_defaults=True):
@@ -226,6 +228,7 @@ class RoomUpdate(Message, tag="room"):
     web_port: Port | None = None
     missing_phones: list[Id] = []  # seated guests who must open this host's page
     locked_phones: list[Id] = []  # they count as connected, but their seats can be asked for
+    seats: list[Id] = []  # in a single table's lobby: who would be dealt in, in their order
 
 
 class Player(Struct, gc=False):
@@ -236,6 +239,7 @@ class Player(Struct, gc=False):
     gain: Score = 0  # in the round that just ended
     ready: bool = False  # for the next round
     wins: Id = 0
+    hints: bool = False  # as in MemberView
 
 
 class SheetLine(Struct):

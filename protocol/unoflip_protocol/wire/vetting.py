@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import COLORS, DECK_SIZE
-from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from unoflip_net.engine.rules import MAX_PLAYERS
 from unoflip_net.engine.view import View
 from unoflip_net.text import MAX_TITLE, clean, shown_name
 from unoflip_protocol.limits import MAX_ADDRESSES, MAX_SENTENCE
@@ -96,6 +96,7 @@ def _vet_room(room: up.RoomUpdate) -> None:
         _clean_outline(proposal.there)
     known = {member.id for member in room.members}
     _require(room.owner is None or room.owner in known)
+    _require(known.issuperset(room.seats) and len(room.seats) <= MAX_PLAYERS)
     _require((room.progress is not None) == (room.kind == "tournament"))
     if room.progress:
         _vet_progress(room.progress, known)
@@ -119,7 +120,7 @@ def _vet_progress(progress: up.Progress, known_members: set[int]) -> None:
 
 def _check_table(update: up.TableUpdate) -> None:
     view = update.view
-    _require(MIN_PLAYERS <= len(view.seats) == len(update.players) <= MAX_PLAYERS)
+    _require(len(view.seats) == len(update.players) and view.rules.can_seat(len(view.seats)))
     _check_events_and_seats(update)
     for seat in view.seats:
         _require(len(seat.backs) <= seat.count and len(seat.faces) <= seat.count)
@@ -128,7 +129,8 @@ def _check_table(update: up.TableUpdate) -> None:
     _require((view.penalty is not None) == (view.phase == "answer"))
     _require(view.color in COLORS[view.side] or view.phase in ("color", "over"))
     for line in update.sheet:
-        _require(MIN_PLAYERS <= len(line.members) == len(line.gains) == len(line.totals))
+        _require(len(line.members) == len(line.gains) == len(line.totals))
+        _require(view.rules.can_seat(len(line.members)))
     _check_hand(view)
 
 

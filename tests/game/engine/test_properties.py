@@ -24,7 +24,8 @@ def any_action(game, seat, rng):
     verb = rng.choice([*get_args(Verb), "play", "play", "play"])
     card = rng.choice([*game.state.hands[seat], 999]) if verb == "play" else None
     color = rng.choice([None] * 8 + list(get_args(Color)))
-    return Action(verb, card, color, rng.choice([None] * 20 + list(range(10))))
+    target = rng.choice([None] * 20 + list(range(10)))
+    return Action(verb, card, color, target, more=verb == "play" and rng.random() < 0.2)
 
 
 def check_step(game, rng):
@@ -37,9 +38,15 @@ def check_step(game, rng):
     for offered in game.legal_actions(seat):
         assert game.copy(list).apply(seat, offered)
     action, before, moves = any_action(game, seat, rng), state.copy(), len(game.history)
-    offered = {(a.do, a.card, a.color, a.target) for a in game.legal_actions(seat)}
+    offered = {(a.do, a.card, a.color, a.target, a.more) for a in game.legal_actions(seat)}
     spare_target = len(state.hands[seat]) == 1 and action.target is not None
-    if (action.do, action.card, action.color, action.target) not in offered and not spare_target:
+    if (
+        action.do,
+        action.card,
+        action.color,
+        action.target,
+        action.more,
+    ) not in offered and not spare_target:
         with pytest.raises(IllegalAction, match=r"\.$"):
             game.apply(seat, action)
         assert (state, len(game.history)) == (before, moves)
@@ -49,7 +56,7 @@ def check_step(game, rng):
 def test_random_rounds(players):
     for seed in range(25):
         rng = Random(f"{players} {seed}")
-        game = Round.deal(random_rules(rng), players, rng.randrange(players), rng)
+        game = Round.deal(random_rules(rng, players), players, rng.randrange(players), rng)
         assert len(game.deck) == 112
         while not game.over:
             assert len(game.history) < MOST_MOVES
@@ -69,7 +76,7 @@ def test_random_rounds(players):
 def test_a_copy_plays_on_without_touching_its_original_and_has_the_whole_record(players):
     for seed in range(10):
         rng = Random(f"{players} {seed}")
-        game = Round.deal(random_rules(rng), players, 0, rng)
+        game = Round.deal(random_rules(rng, players), players, 0, rng)
         while not game.over and rng.random() < 0.98:
             game.apply(*random_move(game, rng))
         names = ["P"] * players

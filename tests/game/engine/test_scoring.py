@@ -6,7 +6,10 @@ from unoflip_net.engine.scoring import scoring_of
 POINTS, LOWEST, SINGLE = (
     scoring_of(Rules(scoring=name)) for name in ("points", "lowest", "single")
 )
-PAIRS = [(0, 2), (1, 3)]
+
+
+def in_pairs(name):
+    return scoring_of(Rules(scoring=name, partners=True))
 
 
 @pytest.mark.parametrize(
@@ -30,15 +33,16 @@ def test_nobody_leads_in_a_tie():
 
 def test_a_team_scores_as_one_and_its_own_leftover_cards_count_for_nobody():
     held = [0, 11, 40, 7]
-    assert POINTS.gains(held, PAIRS) == [18, 0, 18, 0]
-    assert LOWEST.gains(held, PAIRS) == [0, 18, 0, 18]
-    assert SINGLE.figures([0] * 4, held, PAIRS) == [0, 18, 0, 18]
+    assert in_pairs("points").gains(held) == [18, 0, 18, 0]
+    assert in_pairs("lowest").gains(held) == [0, 18, 0, 18]
+    assert in_pairs("single").figures([0] * 4, held) == [0, 18, 0, 18]
 
 
 def test_a_team_wins_as_one_which_is_no_tie():
     totals = [18, 5, 18, 5]
-    assert (POINTS.leader(totals, PAIRS), POINTS.lead(totals, PAIRS)) == ((0, 2), 13)
-    assert POINTS.places(totals, PAIRS) == [1, 2, 1, 2]
+    scoring = in_pairs("points")
+    assert (scoring.leader(totals), scoring.lead(totals)) == ((0, 2), 13)
+    assert scoring.places(totals) == [1, 2, 1, 2]
 
 
 def test_a_figure_is_named_for_what_it_is():

@@ -19,7 +19,18 @@ from unoflip_net.engine.events import visible_to
 from unoflip_net.engine.round import Round
 from unoflip_net.engine.rules import STANDARD, make_rules
 from unoflip_net.storage import paths
-from unoflip_protocol.features import COURSES, PACING, RENAMING, SEAT_CODES, SSH, SUCCESSION, WEB
+from unoflip_protocol.features import (
+    COURSES,
+    KNOWN_OPTIONS,
+    OWN_HINTS,
+    PACING,
+    RENAMING,
+    SEAT_CODES,
+    SEATING,
+    SSH,
+    SUCCESSION,
+    WEB,
+)
 from unoflip_protocol.messages.requests import Close, Move
 from unoflip_protocol.messages.updates import (
     Bye,
@@ -33,6 +44,7 @@ from unoflip_protocol.messages.updates import (
 from unoflip_protocol.wire.vetting import vet
 
 HOST_FEATURES = (COURSES, PACING, RENAMING, SEAT_CODES, SSH, SUCCESSION, WEB)
+HOST_FEATURES += (OWN_HINTS, SEATING, *KNOWN_OPTIONS)
 NAMES = ["Ann", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo"]
 
 

@@ -18,7 +18,7 @@ from unoflip_host.model.schema import SavedRound
 from unoflip_host.storage.game_files import AlreadyRunning, GameFile
 from unoflip_host.storage.store import Store
 from unoflip_net.records import unpack
-from unoflip_protocol.features import CLAIMS, OUTLINES
+from unoflip_protocol.features import CLAIMS, KNOWN_OPTIONS, OUTLINES
 from unoflip_protocol.limits import SILENCE_SECONDS, TAKEOVER_SECONDS
 from unoflip_protocol.messages import requests as rq
 from unoflip_protocol.messages import updates as up
@@ -120,7 +120,7 @@ class GatewayGuest(Attendee):
 
     def __init__(self, lan, name):
         super().__init__(None, name, "127.0.0.1")
-        self.features, self.lan = (CLAIMS, OUTLINES), lan
+        self.features, self.lan = (CLAIMS, OUTLINES, *KNOWN_OPTIONS), lan
 
     def ssh(self, player):
         """They leave any session that is still open, as in another window."""

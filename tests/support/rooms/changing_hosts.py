@@ -63,13 +63,17 @@ class ChangingHosts(Laptops):
         self.tally, self.dead, self.given_up = Counter(), set(), set()
         self.went_to = {}  # for each host that has stepped down
         names = [f"P{n}" for n in range(dice.randint(3, 5))] + ["bot"] * dice.randint(0, 1)
-        rules = random_rules(dice, hand_size=dice.randint(1, 2), rounds=4, scoring="points")
         options = {"bots": dice.randint(0, 1), "pace": 0.5, "pin": dice.choice([None, "42"])}
+        guests = dice.randint(0, 2)
+        players = len(names) + options["bots"] + guests
+        rules = random_rules(
+            dice, players, hand_size=dice.randint(1, 2), rounds=4, scoring="points"
+        )
         headless = seed % 5 == 0
         super().__init__(
             folder, *names, seed=seed, rules=rules, headless=headless, ssh=True, **options
         )
-        for number in range(dice.randint(0, 2)):
+        for number in range(guests):
             self.add_guest(f"G{number}")
 
     def close(self):

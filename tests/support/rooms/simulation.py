@@ -10,6 +10,8 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
+from msgspec.structs import replace
+
 from tests.support.random_play import random_choice, random_rules
 from tests.support.rooms.changing_hosts import ChangingHosts
 from tests.support.rooms.organiser import check_books, random_correction
@@ -17,6 +19,7 @@ from tests.support.rooms.stalling import Stalling
 from tests.support.rooms.world import Visitor, World
 from unoflip_host.model.outbox import AppendMove
 from unoflip_host.model.schema import Schedule
+from unoflip_net.engine.rules import later_options_used
 from unoflip_net.records import replay, unpack
 from unoflip_protocol.messages import requests as rq
 from unoflip_protocol.messages.updates import Reply
@@ -46,10 +49,16 @@ class Simulation(World):
             final=seed % 20 == 0,
             break_time=[None, 5, "wait"][seed % 3],
         )
+        rules = random_rules(
+            dice, people + bots, hand_size=dice.randint(1, 5), rounds=dice.randint(1, 2)
+        )
+        if self.is_tournament:
+            rules = replace(rules, partners=False)
+        self.tally.update(f"games with {option}" for option in later_options_used(rules))
         super().__init__(
             folder,
             seed=seed,
-            rules=random_rules(dice, hand_size=dice.randint(1, 5), rounds=dice.randint(1, 2)),
+            rules=rules,
             bots=bots,
             pace=dice.choice([0, 0.5]),
             turn_time=dice.choice([5, 20] if self.is_tournament else [0, 5, 20]),
@@ -58,6 +67,8 @@ class Simulation(World):
             schedule=schedule if self.is_tournament else None,
         )
         self.people = [Visitor(self, f"P{n}") for n in range(people)]
+        for person in self.people[1::2]:
+            person.features = ()  # as a client of the first release
         if not self.is_tournament and dice.random() < 0.5:
             self.people[0].hello(code=self.founder_code())
 
@@ -85,6 +96,8 @@ class Simulation(World):
         assert len(seats) == len(set(seats)), "a result was counted twice"
         assert len(saved.rounds) == saved.room.rounds_scored, "a round was not kept"
         assert all(replay(unpack(kept.record)).over for kept in saved.rounds[-2:])
+        for result in saved.results:
+            check_pairs(result.placings, in_pairs=saved.room.config.rules.partners)
         if self.is_tournament:
             assert len(saved.changes) == self.changes
             check_books(self)
@@ -216,6 +229,19 @@ class Simulation(World):
             )
             for table in self.room.tables
         }
+
+
+def check_pairs(placings, *, in_pairs):
+    rows = {row.member: row for row in placings}
+    for row in placings:
+        assert (row.partner is not None) == in_pairs
+        if in_pairs:
+            partner = rows[row.partner]
+            assert (partner.partner, partner.score, partner.place) == (
+                row.member,
+                row.score,
+                row.place,
+            )
 
 
 def simulate(seeds, kind=Simulation):

@@ -66,7 +66,7 @@ class Stalling(World):
         super().__init__(
             folder,
             seed=seed,
-            rules=random_rules(dice, hand_size=dice.randint(1, 2), rounds=1),
+            rules=random_rules(dice, 2, hand_size=dice.randint(1, 2), rounds=1),
             bots=bots,
             pace=dice.choice([0, 1]),
             turn_time=5 if is_event else dice.choice([0, 5]),

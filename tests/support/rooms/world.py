@@ -14,6 +14,7 @@ from unoflip_host.rooms.tournament.event import Tournament
 from unoflip_host.storage.store import Store
 from unoflip_net.engine.rules import Rules, make_rules
 from unoflip_net.engine.view import default_action
+from unoflip_protocol.features import KNOWN_OPTIONS, OWN_HINTS
 from unoflip_protocol.limits import VERSION
 from unoflip_protocol.messages.requests import Admin, Hello, Move
 from unoflip_protocol.messages.updates import (
@@ -27,12 +28,14 @@ from unoflip_protocol.messages.updates import (
 from unoflip_protocol.wire.framing import encode, request_reader, update_reader
 from unoflip_protocol.wire.vetting import vet
 
+NEWEST_RULES = (*KNOWN_OPTIONS, OWN_HINTS)  # the features of a client that can play at any table
+
 
 class Visitor:
     def __init__(self, world, name, address="10.0.0.9"):
         self.world, self.name, self.address = world, name, address
         self.peer = self.token = self.id = self.room = self.table = self.bye = None
-        self.inbox, self._ids, self.features = [], count(1), ()
+        self.inbox, self._ids, self.features = [], count(1), NEWEST_RULES
 
     def connect(self):
         self.peer, self.bye = Peer(self.address, self.address == "127.0.0.1"), None

@@ -14,11 +14,16 @@ from unoflip_net.engine.actions import Action
 from unoflip_net.engine.view import View
 
 SHORTLIST = 8  # how many actions the network judges; this bounds the time for a move
+# The network never played with partners or the later house rules. So these of `hard`'s features
+# count beside its score, with their own weights times this factor.
+UNTRAINED_FEATURES = ("partner.", "several", "finish.")
+UNTRAINED_FACTOR = 0.3
 
 
 class Option(NamedTuple):
     action: Action
     features: Features
+    untrained: float  # what the features that the network doesn't know add to its score
 
 
 class ExpertBot(HardBot):
@@ -44,19 +49,28 @@ class ExpertBot(HardBot):
         outlook = Outlook(memory, self._shown)
         weights = self.weights[table_kind(view)]
         pressure = position.pressure
-        options = [Option(action, position.describe(action)) for action in view.actions]
-        hard_scores = {action: score(features, pressure, weights) for action, features in options}
+        options = []
+        hard_scores = {}
+        for action in view.actions:
+            features = position.describe(action)
+            hard_scores[action] = score(features, pressure, weights)
+            untrained = score(_untrained(features), pressure, weights)
+            options.append(Option(action, features, UNTRAINED_FACTOR * untrained))
         options.sort(key=lambda option: -hard_scores[option.action])
         shortlist = options[:SHORTLIST]
         best_score = hard_scores[shortlist[0].action]
-        for action, features in shortlist:
+        for action, features, _ in shortlist:
             features.update(outlook.describe(action))
             features["hard.behind"] = min(best_score - hard_scores[action], 20) / 5
         return self.decide(view, outlook.situation(), shortlist)
 
     def decide(self, view: View, situation: Features, options: list[Option]) -> Action:
         """The action that the network scores highest. Training overrides this."""
-        scores = trained(table_kind(view)).scores(
-            situation, [option.features for option in options]
-        )
+        network = trained("duel" if len(view.seats) == 2 else "table")
+        scores = network.scores(situation, [option.features for option in options])
+        scores = [value + option.untrained for value, option in zip(scores, options, strict=True)]
         return options[scores.index(max(scores))].action
+
+
+def _untrained(features: Features) -> Features:
+    return {name: value for name, value in features.items() if name.startswith(UNTRAINED_FEATURES)}

@@ -11,7 +11,7 @@ from functools import lru_cache
 from unoflip_net.bots.hard.bot import could_be_bluff
 from unoflip_net.bots.hard.features import ATTACKS, FLIPS, HEAVY, WILDS, Features
 from unoflip_net.bots.hard.memory import BITS, COLOR_BITS, Memory, bits, fitting
-from unoflip_net.bots.tactics import keeping_turn, neighbor, risks_challenge
+from unoflip_net.bots.tactics import keeping_turn, neighbor, opponents, risks_challenge
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.bluffs import incriminating
 from unoflip_net.engine.cards import COLOR_OF, COLORS, KIND_OF, Color, Face, matching
@@ -47,7 +47,11 @@ class Outlook:
         self._shown = [card for card in self._faces if card in shown]
         self._keeps_turn = keeping_turn(view)
         roles = list(ROLES.items())[: len(view.seats) - 1]  # a small table has fewer
-        self._seats = {role: neighbor(view, steps) for role, steps in roles}
+        self._seats = {
+            role: neighbor(view, steps)
+            for role, steps in roles
+            if neighbor(view, steps) != view.partner
+        }
         self._has_color = {
             role: {
                 color: self._chance_of_holding(seat, COLOR_BITS[color])
@@ -62,9 +66,7 @@ class Outlook:
         memory = self._memory
         rules = view.rules
         backs = tuple(memory.my_backs[card] for card in self._faces if card in memory.my_backs)
-        opponent_hand_sizes = [
-            seen.count for seat, seen in enumerate(view.seats) if seat != view.seat
-        ]
+        opponent_hand_sizes = [view.seats[seat].count for seat in opponents(view)]
         features: Features = {
             f"phase.{view.phase}": 1,
             "dark": view.side == "dark",
@@ -107,6 +109,8 @@ class Outlook:
         features = _class_features("card.back", self._memory.my_backs.get(action.card))
         features["card.shown"] = action.card in self._shown
         features["card.seven"] = view.rules.seven_swap and KIND_OF[face] == "7"
+        if action.target is not None and action.target == view.partner:
+            return features  # the pair keeps the same cards
         if action.target is not None:
             return features | self._swap(action.target)
         if KIND_OF[face] == "flip":

@@ -20,6 +20,12 @@ from unoflip_net.engine.view import View
 # nears the end of their hand, and one that counts more as this bot does.
 Weights = dict[str, list[float]]
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # written by scripts/tune_bots.py
+# These features come up only under a house rule. Their weights are chosen, not tuned.
+HOUSE_RULE_WEIGHTS: Weights = {
+    "several": [4.0, 0.0, 6.0],
+    "finish.sheds": [1.0, 0.0, 10.0],
+    "finish.keeps_no_number": [0.0, 0.0, -4.0],
+}
 UNWEIGHTED = [0.0, 0.0, 0.0]
 # It challenges when a bluff was possible with more than this chance. A good challenge gains about
 # four times what a bad one costs, but few players bluff whenever they can.
@@ -28,12 +34,15 @@ WORTH_A_CHALLENGE = 0.5
 
 @cache
 def tuned_weights() -> dict[str, Weights]:
-    """The weights for a "duel" of two players, and those for a larger "table"."""
-    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, Weights])
+    """The weights for a "duel" of two players, for a larger "table", and for "partners"."""
+    tuned = msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, Weights])
+    return {kind: weights | HOUSE_RULE_WEIGHTS for kind, weights in tuned.items()}
 
 
 def table_kind(view: View) -> str:
-    """Which set of weights suits this table: "duel" or "table"."""
+    """Which set of weights suits this table: "duel", "table" or "partners"."""
+    if view.rules.partners:
+        return "partners"
     return "duel" if len(view.seats) == 2 else "table"
 
 

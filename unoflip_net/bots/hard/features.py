@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from unoflip_net.bots.hard.memory import BITS, COLOR_BITS, Memory, bits, fitting
-from unoflip_net.bots.tactics import SKIPPING, keeping_turn, neighbor, risks_challenge
+from unoflip_net.bots.tactics import SKIPPING, keeping_turn, neighbor, opponents, risks_challenge
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Color, Face, matching
+from unoflip_net.engine.legality import cannot_finish
 
 # A value for each feature's name. A yes or no is stored as a bool, and weighs as 1 or 0.
 # Counts are capped and divided to bring them near the range from 0 to 1.
@@ -32,7 +33,8 @@ class Position:
         self._kinds = Counter([KIND_OF[card.face] for card in view.hand])
         self._copies = Counter(self._faces.values())
         self._held = sum(BITS[face] for face in self._copies)
-        self._opponents = [seat for seat in range(len(view.seats)) if seat != view.seat]
+        self._opponents = opponents(view)
+        self._partner = view.partner
         self._bluffs = {face for face in self._copies if risks_challenge(view, face)}
         self._keeps_turn = keeping_turn(view)
 
@@ -44,6 +46,10 @@ class Position:
 
     def describe(self, action: Action) -> Features:
         """The features of one action."""
+        if action.more:
+            return self._several_features(action)
+        if action.do == "play" and self._view.rules.number_finish:
+            return self._play_features(action) | self._finish_features(action)
         if action.do == "play":
             return self._play_features(action)
         if action.do in ("accept", "challenge"):
@@ -54,8 +60,31 @@ class Position:
         features |= self._color_features(color, self._colors[color], self._held)
         if action.do != "color":
             features[action.do] = 1
-        features["wait.next_fits"] = features["next.fits"]
+        features["wait.next_fits"] = features["next.fits"]  # a neighbour is never a partner
         return features
+
+    def _several_features(self, play: Action) -> Features:
+        """The features of laying every card of a number, and ending in the longest colour."""
+        number = KIND_OF[self._view.face(play.card)]
+        if self._kinds[number] == len(self._faces):
+            return {"goes_out": 1, "several": len(self._faces) - 1}
+        following = [
+            card
+            for card, face in self._faces.items()
+            if KIND_OF[face] == number and card != play.card
+        ]
+        last = max(following, key=lambda card: self._colors[COLOR_OF[self._faces[card]]])
+        return self.describe(Action("play", last)) | {"several": len(following)}
+
+    def _finish_features(self, play: Action) -> Features:
+        """How a play prepares for going out, where the last card must be a number."""
+        kept = [face for card, face in self._faces.items() if card != play.card]
+        if not kept or play.target is not None:
+            return {}
+        return {
+            "finish.sheds": KIND_OF[self._view.face(play.card)] not in NUMBERS,
+            "finish.keeps_no_number": all(KIND_OF[face] not in NUMBERS for face in kept),
+        }
 
     def _play_features(self, play: Action) -> Features:
         assert play.card is not None
@@ -66,6 +95,8 @@ class Position:
         color = play.color or own_color
         if len(self._faces) == 1:
             return {"goes_out": 1}
+        if play.target is not None and play.target == self._partner:
+            return {"partner.swap": 1}
         if play.target is not None:
             cards_shed = len(self._faces) - 1 - view.seats[play.target].count
             return {"swap": 1, "swap.cards_shed": max(-6, min(cards_shed, 6)) / 3}
@@ -83,6 +114,8 @@ class Position:
             features["last_of_color"] = self._colors[color] == 1
             features["leaves_only_wilds"] = self._colors[None] == len(self._faces) - 1
             features["kind_unseen"] = 10 * self._share_of_unseen(fitting(face, None) & ~WILDS)
+        if self._partner is not None:
+            features |= self._helping_features(self._partner, kind)
         if kind == "flip":
             return features | self._flip_features(play.card)
         if kind in SKIPPING:
@@ -110,15 +143,52 @@ class Position:
         }
 
     def _next_seat_features(self, seat: int, top: Face, color: Color | None) -> Features:
-        """What the seat that moves next can do."""
+        """What the seat that moves next can do, and how the colour suits those who move later."""
         hands = self._memory.hands
+        seats = self._view.seats
+        if seat == self._partner:
+            features = self._partners_turn_features(seat, top, color)
+        else:
+            features = self._opponents_turn_features(seat, top, color)
+        later = [other for other in self._opponents if other != seat]
+        if later:
+            leader = min(later, key=lambda other: seats[other].count)
+            has_color = hands[leader].chance_of_holding(COLOR_BITS[color], self._unseen)
+            features["leader.has_color"] = has_color / seats[leader].count
+        if (partner := self._partner) is not None:
+            has_color = hands[partner].chance_of_holding(COLOR_BITS[color], self._unseen)
+            features["partner.color.held"] = has_color / seats[partner].count
+            features["partner.color.named"] = hands[partner].named == color
+        return features
+
+    def _partners_turn_features(self, partner: int, top: Face, color: Color | None) -> Features:
+        cards = self._view.seats[partner].count
+        can_play = self._memory.hands[partner].chance_of_holding(fitting(top, color), self._unseen)
+        return {
+            "partner.turn": 1,
+            "partner.turn.near_end": 1 / cards,
+            "partner.turn.fits": can_play,
+            "partner.turn.fits_near_end": can_play / cards,
+            "partner.turn.goes_out": can_play if cards == 1 else 0.0,
+        }
+
+    def _helping_features(self, partner: int, kind: str) -> Features:
+        """A strong card is less worth keeping, the nearer the partner is to going out."""
+        near_end = 1 / self._view.seats[partner].count
+        if kind in SKIPPING:
+            return {"partner.help.attack": near_end}
+        if kind in ("wild", "flip", "reverse"):
+            return {f"partner.help.{kind}": near_end}
+        return {}
+
+    def _opponents_turn_features(self, seat: int, top: Face, color: Color | None) -> Features:
         unseen = self._unseen
         seats = self._view.seats
         fits = fitting(top, color)
-        hand = hands[seat]
+        hand = self._memory.hands[seat]
         near_end = 1 / seats[seat].count
         can_play = hand.chance_of_holding(fits, unseen)
-        features = {
+        return {
             "next.fits": can_play,
             "next.near_end": near_end,
             "next.fits_near_end": can_play * near_end,
@@ -129,12 +199,6 @@ class Position:
             "next.flips": hand.chance_of_holding(fits & FLIPS, unseen),
             "next.named_color": hand.named == color,
         }
-        later = [other for other in self._opponents if other != seat]
-        if later:
-            leader = min(later, key=lambda other: seats[other].count)
-            has_color = hands[leader].chance_of_holding(COLOR_BITS[color], unseen)
-            features["leader.has_color"] = has_color / seats[leader].count
-        return features
 
     def _extra_turn_features(self, face: Face, color: Color | None, left: int) -> Features:
         """What the cards `left` can do with the extra turn that playing this face gives."""
@@ -157,7 +221,7 @@ class Position:
         """Whether the hand can go out before anybody else has a turn."""
         fits = [face for face in set(hand) if color is None or face in matching(top, color)]
         if len(hand) == 1:
-            return bool(fits)
+            return bool(fits) and not cannot_finish(self._view.rules, hand, can_draw=True)
         return any(
             self._can_finish(_without(hand, face), face, COLOR_OF[face])
             for face in fits
@@ -184,8 +248,13 @@ class Position:
         features["flip.next_has_wild"] = hand.chance_of_holding(WILDS, self._unseen)
         features["next.near_end"] = 1 / view.seats[following].count
         features["flip.wilds_for_others"] = sum(
-            1 / seat.count for seat in view.seats for back in seat.backs if not COLOR_OF[back]
+            1 / view.seats[seat].count
+            for seat in self._opponents
+            for back in view.seats[seat].backs
+            if not COLOR_OF[back]
         )
+        if self._partner is not None:
+            features |= self._partners_flip_features(self._partner)
         if top := memory.top_after_flip:
             fits = fitting(top, COLOR_OF[top])
             theirs = bits(backs) & fits
@@ -194,6 +263,15 @@ class Position:
             features["flip.next_attacks"] = bool(theirs & ATTACKS)
             features["flip.mine_fits"] = bool(bits(my_backs) & fits)
         return features
+
+    def _partners_flip_features(self, partner: int) -> Features:
+        """What a Flip gives the partner and takes away, which counts more in a short hand."""
+        seen = self._view.seats[partner]
+        features = _strength("partner.flip.backs", seen.backs)
+        features |= _strength("partner.flip.fronts", self._memory.hands[partner].known)
+        if top := self._memory.top_after_flip:
+            features["partner.flip.fits"] = bool(bits(seen.backs) & fitting(top, COLOR_OF[top]))
+        return {name: 2 * value / seen.count for name, value in features.items()}
 
     def _share_of_unseen(self, cards: int) -> float:
         """The fraction of the unseen cards that are in this set."""

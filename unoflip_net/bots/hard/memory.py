@@ -9,7 +9,16 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from unoflip_net.engine import events as ev
-from unoflip_net.engine.cards import COLOR_OF, SIDES, Color, Face, matching, side_faces
+from unoflip_net.engine.cards import (
+    COLOR_OF,
+    KIND_OF,
+    NUMBERS,
+    SIDES,
+    Color,
+    Face,
+    matching,
+    side_faces,
+)
 from unoflip_net.engine.view import View
 
 # Each face has four bits of its own. A wild's four copies use all, and a coloured face uses two.
@@ -26,6 +35,7 @@ def bits(faces: Iterable[Face]) -> int:
 
 
 SIDE_BITS = {side: bits(side_faces(side)) for side in SIDES}
+NUMBER_BITS = bits(face for face, kind in KIND_OF.items() if kind in NUMBERS)
 COLOR_BITS = {
     color: bits(face for face in COLOR_OF if COLOR_OF[face] == color)
     for color in set(COLOR_OF.values())
@@ -175,8 +185,9 @@ class Memory:
         """Add the drawn cards to a hand. Why the drawing stopped hints at what they are."""
         hand = self.hands[event.seat]
         earlier_cards = last_card = ANYTHING
+        stopped_at_limit = event.count == view.rules.draw_color_limit
         if event.cause == "turn":
-            hand.lacks(fitting(before.top, before.color))
+            hand.lacks(_playable_for(event.seat, before))
             hand.named = None
             earlier_cards = ~fitting(before.top, before.color)
         elif event.cause in ("draw_color", "bluff") and view.top == "wild_draw_color":
@@ -184,6 +195,8 @@ class Memory:
             if event.cause == "draw_color" and view.rules.wild_stops_draw_color:
                 last_card |= COLOR_BITS[None]
             earlier_cards = ~last_card
+            if stopped_at_limit:
+                last_card = ANYTHING
         if event.count:
             hand.unknown += [earlier_cards] * (event.count - 1) + [last_card]
 
@@ -195,6 +208,14 @@ class Memory:
         ]
         # The Flip is now the bottom discard, so the next Flip brings it back to the top.
         self.top_after_flip = self._last_played
+
+
+def _playable_for(seat: int, view: View) -> int:
+    """The set of cards that a seat could play in this view, if it held them."""
+    fits = fitting(view.top, view.color)
+    if view.rules.number_finish and view.seats[seat].count == 1:
+        return fits & NUMBER_BITS
+    return fits
 
 
 def _follows_on(before: View, view: View, events: Sequence[ev.Event]) -> bool:

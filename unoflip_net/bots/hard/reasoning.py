@@ -35,7 +35,7 @@ def same_move(view: View, one: Action, other: Action) -> bool:
 
     def essence(action: Action) -> object:
         face = None if action.card is None else view.face(action.card)
-        return action.do, face, action.color, action.target
+        return action.do, face, action.color, action.target, action.more
 
     return essence(one) == essence(other)
 

@@ -10,7 +10,8 @@ from unoflip_client.model.play.prompts import prompt_text
 from unoflip_client.model.situation import Situation
 from unoflip_net.engine.actions import Action
 from unoflip_net.errors import UnoflipError
-from unoflip_protocol.messages.updates import TableUpdate
+from unoflip_protocol.features import OWN_HINTS
+from unoflip_protocol.messages.updates import MemberView, RoomUpdate, TableUpdate
 
 KEPT_UPDATES = 1000  # few rounds have a fifth as many, and the bot can start from any
 
@@ -31,9 +32,21 @@ def why_no_hints(situation: Situation) -> str | None:
     if room and room.kind == "tournament":
         return "There are no hints in a tournament."
     people = [player for player in table.players if player.presence != "bot"] if table else []
-    if len(people) > 1 and not (room and room.hints):
+    is_allowed = (room and room.hints) or (situation.me and situation.me.hints)
+    if len(people) > 1 and not is_allowed:
         return "Hints are off among people, unless the host allows them."
     return None
+
+
+def can_allow_own_hints(situation: Situation) -> bool:
+    """Whether the player may allow hints for one person."""
+    return situation.is_owner and OWN_HINTS in situation.host_features and not situation.is_solo
+
+
+def possible_learners(room: RoomUpdate) -> list[MemberView]:
+    """The people who can be allowed hints of their own."""
+    seated = [member for member in room.members if member.role in ("player", "waiting")]
+    return [member for member in seated if not member.bot]
 
 
 class Hints:

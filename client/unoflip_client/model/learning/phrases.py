@@ -6,7 +6,7 @@ import unicodedata
 
 from unoflip_client.model.play.narration import called
 from unoflip_net.engine.actions import Action
-from unoflip_net.engine.cards import spoken
+from unoflip_net.engine.cards import KIND_OF, spoken
 from unoflip_protocol.messages.updates import TableUpdate
 
 NARROWEST = 38  # the columns that a hint has in the smallest window
@@ -29,6 +29,8 @@ def move_text(update: TableUpdate, action: Action) -> str:
         parts.append(f"naming {action.color}")
     if action.target is not None:
         parts.append(f"swapping with {called(update, action.target)}")
+    if action.more:
+        parts.append(f"then another {KIND_OF[view.face(action.card)]}")
     if action.uno:
         parts.append("and call UNO")
     return ", ".join(parts)

@@ -21,7 +21,8 @@ from unoflip_net.bots.hard.reasoning import Verdict
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.bluffs import DRAW_WILDS
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, spoken
-from unoflip_net.engine.effects import CATCH_CARDS, FAILED_CHALLENGE_CARDS
+from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
+from unoflip_net.engine.refusals import is_stuck_on_last_card
 from unoflip_net.engine.state import Penalty
 from unoflip_net.engine.view import View
 from unoflip_net.text import counted, with_article
@@ -85,11 +86,16 @@ def _fixed_rule(update: TableUpdate, action: Action) -> str:
         return "You have one card left, and can be caught until you call."
     if action.do == "catch" and view.exposed is not None:
         name = called(update, view.exposed)
-        return f"{name} has not called UNO, and draws {CATCH_CARDS} cards if you catch them."
+        cards = counted(view.rules.uno_penalty, "card")
+        return f"{name} has not called UNO, and draws {cards} if you catch them."
     if not view.my_turn:
         return "It is the same as the top card, so you needn't wait for your turn."
     if view.penalty:
         return _answering(update, view.penalty, action)
+    if view.more:
+        return f"You said that another {KIND_OF[view.top]} follows."
+    if is_stuck_on_last_card(view):
+        return "Your last card must be a number, and this one isn't."
     if action.do == "draw":
         return with_more(update, action, _what_is_missing(view), _after_drawing(view))
     if action.do == "pass" and view.phase == "drawn":
@@ -104,6 +110,8 @@ def _fixed_rule(update: TableUpdate, action: Action) -> str:
 def _answering(update: TableUpdate, penalty: Penalty, action: Action) -> str:
     if not penalty.challengeable:
         cards = counted(penalty.count, "card")
+        if update.view.rules.cross_stacking or is_stuck_on_last_card(update.view):
+            return f"You can't pass it on, so you must take {cards}."
         return f"You have no {spoken(penalty.kind)} to pass it on with, so you must take {cards}."
     attacker = called(update, penalty.seat)
     if action.do == "challenge":

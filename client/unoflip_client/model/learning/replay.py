@@ -15,7 +15,7 @@ from unoflip_net.records import Record, play_back
 from unoflip_net.text import shown_name
 from unoflip_protocol.messages.updates import Player, TableState, TableUpdate
 
-TIME_IS_UP = "Time is up: every hand is scored as it stands."
+STOPPED = "The round was stopped: every hand is scored as it stands."
 
 
 class Step(NamedTuple):
@@ -88,7 +88,7 @@ class Replay:
     def story(self, step: int) -> str:
         sentences = [str(sentence) for sentence in narrate(self.told(step))]
         if self.is_stopped_at(step):
-            sentences.append(TIME_IS_UP)
+            sentences.append(STOPPED)
         return " ".join(sentences)
 
     def is_stopped_at(self, step: int) -> bool:
@@ -154,7 +154,11 @@ class Replay:
             better = verdict.action
             made = structs.replace(made, uno=made.uno and len(update.view.hand) == 2)
             if same_move(update.view, better, made):
-                if made.uno == better.uno or made.target is not None:
+                if (
+                    made.uno == better.uno
+                    or made.target is not None
+                    or not update.view.rules.uno_penalty
+                ):
                     continue
                 reason = "Without the call, anybody can catch you."
             elif is_close(verdict):

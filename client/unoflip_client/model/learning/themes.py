@@ -12,7 +12,7 @@ from unoflip_client.model.learning.phrases import with_more
 from unoflip_client.model.play.narration import called
 from unoflip_net.bots.hard.features import Features
 from unoflip_net.bots.hard.reasoning import Verdict
-from unoflip_net.bots.tactics import SKIPPING, keeping_turn, neighbor, risks_challenge
+from unoflip_net.bots.tactics import SKIPPING, keeping_turn, neighbor, opponents, risks_challenge
 from unoflip_net.engine.actions import Action
 from unoflip_net.engine.bluffs import DRAW_WILDS
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, Face, spoken
@@ -66,6 +66,8 @@ class WeighedMove:
         """The move as a noun that tells it from the other, such as "red 7" or "naming blue"."""
         if self.face and self.face != other.face:
             return spoken(self.face) if other.face else f"playing {spoken(self.face)}"
+        if self.face and self.action.more != other.action.more:
+            return f"playing several {self.kind}s" if self.action.more else "playing it alone"
         if self.action.target is not None:
             return f"swapping with {called(self.update, self.action.target)}"
         if self.action.color:
@@ -94,10 +96,51 @@ Theme = Callable[[WeighedMove, WeighedMove], str | None]
 
 
 def _going_out(move: WeighedMove, other: WeighedMove) -> str | None:
+    if move.action.more:
+        return f"All your cards are {move.kind}s, so you can go out in this turn."
     # The bot's search overlooks that such a wild may be forbidden while other cards fit.
     if len(move.kept) > 1 and not DRAW_WILDS.isdisjoint(move.kept):
         return None
     return move.with_warning("You go again, and can play all your cards.")
+
+
+def _several(move: WeighedMove, other: WeighedMove) -> str | None:
+    if not move.action.more:
+        return None
+    return f"You can get rid of {move.features['several'] + 1:.0f} cards in this one turn."
+
+
+def _finishing(move: WeighedMove, other: WeighedMove) -> str | None:
+    if move.features["finish.sheds"] and not other.features["finish.sheds"]:
+        return "Your last card must be a number, so use this one in time."
+    return None
+
+
+def _partners_turn(move: WeighedMove, other: WeighedMove) -> str | None:
+    partner = move.view.partner
+    if partner is None or not move.features["partner.turn"]:
+        return None
+    if not other.features["partner.turn"]:
+        return move.with_warning(f"The turn goes to your partner, {move.who(partner)}.")
+    return _partners_color(move, other)
+
+
+def _partners_color(move: WeighedMove, other: WeighedMove) -> str | None:
+    partner, chance = move.view.partner, "partner.color.held"
+    if partner is None or chance not in other.features:
+        return None
+    gain = (move.features[chance] - other.features[chance]) * move.view.seats[partner].count
+    if gain < CLEARLY:
+        return None
+    return f"Your partner seems more likely to have {move.color} than {other.color}."
+
+
+def _partners_backs(move: WeighedMove, other: WeighedMove) -> str | None:
+    partner = move.view.partner
+    if partner is None or move.kind != "flip":
+        return None
+    face = _strongest(move.view.seats[partner].backs)
+    return f"A Flip gives your partner {with_article(spoken(face))}." if face else None
 
 
 def _stacking(move: WeighedMove, other: WeighedMove) -> str | None:
@@ -112,6 +155,8 @@ def shedding(move: WeighedMove, other: WeighedMove) -> str | None:
         return None
     if move.action.target is not None:
         return _swapping(move, other)
+    if move.action.more:
+        return _several(move, other)
     if move.view.phase == "answer":
         return _stacking(move, other)
     return with_more(move.update, move.action, _why_it_fits(move), what_follows(move))
@@ -257,7 +302,7 @@ def _leader(move: WeighedMove, other: WeighedMove) -> str | None:
     view, chance = move.view, "leader.has_color"
     if move.next_seat is None or move.next_seat != other.next_seat:
         return None
-    later = [seat for seat in range(len(view.seats)) if seat not in (view.seat, move.next_seat)]
+    later = [seat for seat in opponents(view) if seat != move.next_seat]
     leader = min(later, key=lambda seat: view.seats[seat].count)
     if (other.features[chance] - move.features[chance]) * view.seats[leader].count < CLEARLY:
         return None
@@ -296,7 +341,7 @@ def _my_fronts(move: WeighedMove, other: WeighedMove) -> str | None:
 
 def _their_backs(move: WeighedMove, other: WeighedMove) -> str | None:
     seats = move.view.seats
-    for seat in sorted(range(len(seats)), key=lambda seat: seats[seat].count):
+    for seat in sorted(opponents(move.view), key=lambda seat: seats[seat].count):
         if move.kind != "flip" and (face := _strongest(seats[seat].backs)):
             card = with_article(spoken(face))
             return f"A Flip would give {move.who(seat)} {card}."
@@ -322,6 +367,11 @@ def _flipping(move: WeighedMove, other: WeighedMove) -> str | None:
 # number is (`kind_unseen`) has no theme, because it explains nothing to a player.
 THEMES: dict[Theme, tuple[str, ...]] = {
     _going_out: ("goes_out",),
+    _several: ("several",),
+    _finishing: ("finish.",),
+    _partners_turn: ("partner.turn",),
+    _partners_color: ("partner.color",),
+    _partners_backs: ("partner.flip",),
     _stacking: ("no_stack",),
     _swapping: ("swap",),
     _not_bluffing: ("bluff",),

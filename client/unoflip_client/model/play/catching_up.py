@@ -45,10 +45,10 @@ def _change_of_scores(before: TableUpdate, now: TableUpdate, new_host: bool) -> 
 
 
 def _scores(table: TableUpdate) -> Text:
-    entries = [
-        fill("{name} {score}", name=player_name(called(table, seat), seat), score=player.score)
-        for seat, player in enumerate(table.players)
-    ]
+    entries = []
+    for team in table.view.rules.teams(len(table.players)):
+        names = join(" & ", [player_name(called(table, seat), seat) for seat in team])
+        entries.append(fill("{names} {score}", names=names, score=table.players[team[0]].score))
     return join(", ", entries)
 
 

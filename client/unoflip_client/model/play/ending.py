@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from unoflip_client.model.play.partners import as_subject
 from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import counted, in_sentence, listed
+from unoflip_protocol.messages.pairs import by_team, team_name
 from unoflip_protocol.messages.standings import winners
 from unoflip_protocol.messages.updates import Highlight, MemberView, Player, Standing, TableUpdate
 
@@ -14,7 +16,7 @@ _RAREST_FIRST = ("recovered", "drew", "bluffs", "catches", "flips")
 
 
 class Lead(NamedTuple):
-    member: int | None  # None in a tie
+    members: tuple[int, ...]  # one player or a pair, or none in a tie
     margin: int
 
 
@@ -22,8 +24,10 @@ def headline(table: TableUpdate) -> str:
     first = winners(table.standings)
     if not first:
         return "Everybody was absent, so nobody wins."
-    if len(first) > 1:
+    if len(by_team(first)) > 1:
         return "It ends in a tie."
+    if len(first) > 1:
+        return f"{_team_of(table, first[0].member)} win the match!"
     if first[0].member == viewer(table):
         return "You win the match!"
     return f"{in_sentence(first[0].name)} wins the match!"
@@ -46,9 +50,8 @@ def leads(table: TableUpdate) -> list[Lead]:
     scoring = scoring_of(table.view.rules)
     found = []
     for line in table.sheet:
-        leader = scoring.leader(line.totals)
-        member = None if leader is None else line.members[leader[0]]
-        found.append(Lead(member, scoring.lead(line.totals)))
+        leaders = tuple(line.members[seat] for seat in scoring.leader(line.totals) or ())
+        found.append(Lead(leaders, scoring.lead(line.totals)))
     return found
 
 
@@ -61,19 +64,33 @@ def highlights(table: TableUpdate) -> list[str]:
     for highlight in sorted(table.highlights, key=lambda highlight: highlight.amount):
         if sentence := _highlight_text(highlight, names):
             best_of_kind[highlight.kind] = sentence
-    sentences = [_comeback(table, names)]
+    sentences = [_comeback(table)]
     sentences += [best_of_kind.get(kind) for kind in _RAREST_FIRST]
-    sentences.append(_largest_gain(table, names))
+    sentences.append(_largest_gain(table))
     return [sentence for sentence in sentences if sentence][:MOST_HIGHLIGHTS]
 
 
-def tally(people: Iterable[Player | MemberView]) -> str:
-    """The matches that each has won this evening. It is empty until there have been two."""
-    ahead = sorted((person for person in people if person.wins), key=lambda person: -person.wins)
-    if sum(person.wins for person in ahead) < 2:
+def tally(teams: Iterable[Sequence[Player | MemberView]]) -> str:
+    """The matches that each team has won this evening. It is empty until there have been two.
+
+    Partners are counted apart if their wins differ, as after playing with somebody else.
+    """
+    entries = []
+    for team in teams:
+        if len({person.wins for person in team}) == 1:
+            entries.append((team_name(team), team[0].wins))
+        else:
+            entries += [(in_sentence(person.name), person.wins) for person in team]
+    if sum(wins for _, wins in entries) < 2:
         return ""
-    wins = [f"{in_sentence(person.name)} {person.wins}" for person in ahead]
-    return f"Matches won so far: {listed(wins)}."
+    entries.sort(key=lambda entry: -entry[1])
+    return f"Matches won so far: {listed(f'{name} {wins}' for name, wins in entries if wins)}."
+
+
+def _team_of(table: TableUpdate, member: int) -> str:
+    """A member with any partner, to begin a sentence. It is empty if the standings lack them."""
+    team = [row for row in table.standings if member in (row.member, row.partner)]
+    return as_subject(((row.member, row.name) for row in team), viewer(table)) if team else ""
 
 
 def _highlight_text(highlight: Highlight, names: dict[int, str]) -> str | None:
@@ -93,7 +110,7 @@ def _highlight_text(highlight: Highlight, names: dict[int, str]) -> str | None:
     return None
 
 
-def _largest_gain(table: TableUpdate, names: dict[int, str]) -> str | None:
+def _largest_gain(table: TableUpdate) -> str | None:
     if len(table.sheet) < 2:
         return None
     gain, number, member = max(
@@ -101,16 +118,17 @@ def _largest_gain(table: TableUpdate, names: dict[int, str]) -> str | None:
         for line in table.sheet
         for member, gain in zip(line.members, line.gains, strict=True)
     )
-    if member not in names:
+    who = _team_of(table, member)
+    if not who:
         return None
     if scoring_of(table.view.rules).winner_collects:
-        return f"{names[member]} scored {counted(gain, 'point')} in round {number}."
-    return f"{names[member]} ended up holding {counted(gain, 'point')} in round {number}."
+        return f"{who} scored {counted(gain, 'point')} in round {number}."
+    return f"{who} ended up holding {counted(gain, 'point')} in round {number}."
 
 
-def _comeback(table: TableUpdate, names: dict[int, str]) -> str | None:
+def _comeback(table: TableUpdate) -> str | None:
     first = winners(table.standings)
-    if len(first) != 1:
+    if len(by_team(first)) != 1:
         return None
     winner, scoring = first[0].member, scoring_of(table.view.rules)
     deficits = []
@@ -121,4 +139,4 @@ def _comeback(table: TableUpdate, names: dict[int, str]) -> str | None:
     points, number = max(deficits, default=(0, 0))
     if points < COMEBACK:
         return None
-    return f"{names[winner]} came back from {points} points behind after round {number}."
+    return f"{_team_of(table, winner)} came back from {points} points behind after round {number}."

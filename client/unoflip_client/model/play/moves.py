@@ -31,6 +31,7 @@ class Moves:
     ) -> None:
         self._auto_uno = auto_uno
         self._called_ahead = False  # the player has called UNO before playing the card
+        self._several_at: tuple[int, int] | None = None  # the table and prompt; see `lays_several`
         self.deadline: float | None = None  # for the forced move
         self._situation = situation
         self._unanswered = unanswered
@@ -53,6 +54,41 @@ class Moves:
         table = self._situation.table
         has_two_cards = table is not None and len(table.view.hand) == 2
         return self._called_ahead or (has_two_cards and self._auto_uno())
+
+    @property
+    def can_lay_several(self) -> bool:
+        table = self._situation.table
+        return table is not None and any(action.more for action in table.view.actions)
+
+    @property
+    def lays_several(self) -> bool:
+        """Whether another of its number is to follow the player's next card, if they hold one.
+
+        The player says so before they play, so that no question holds the table up. It lasts to the
+        end of the turn.
+        """
+        table = self._situation.table
+        if table is None or not self.can_lay_several:
+            return False
+        return self._several_at == (table.table, table.prompt)
+
+    def lay_several(self, wanted: bool) -> None:
+        table = self._situation.require_table()
+        self._several_at = (table.table, table.prompt) if wanted else None
+
+    def ways_to_play(self, card: int) -> list[Action]:
+        """The plays of a card among which the player has yet to choose."""
+        ways = [play for play in self._situation.require_table().view.plays if play.card == card]
+        has_more = self.lays_several and any(way.more for way in ways)
+        return [way for way in ways if way.more == has_more]
+
+    @property
+    def should_call_uno(self) -> bool:
+        """Whether the player's next card leaves them one, and it could cost them not to call."""
+        table = self._situation.table
+        if table is None or not table.view.rules.uno_penalty:
+            return False
+        return len(table.view.hand) == 2 and not (self.will_call_uno or self.lays_several)
 
     @property
     def waiting(self) -> bool:
@@ -93,8 +129,10 @@ class Moves:
         return Back() if connected and table and table.stood_in else None
 
     def follow(self, table: TableUpdate) -> list[Request]:
-        """Drop an early UNO call that no longer applies, or send it if its card has gone."""
+        """Keep what the player said ahead while it applies. Send a call whose card has gone."""
         view = table.view
+        if view.more and self._several_at == (table.table, table.prompt - 1):
+            self._several_at = table.table, table.prompt
         has_called = self._called_ahead and self._round == (table.table, table.round)
         self._round = table.table, table.round
         self._called_ahead = has_called and len(view.hand) == 2

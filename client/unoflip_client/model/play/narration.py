@@ -30,6 +30,9 @@ class Forms(NamedTuple):
 DEALS = Forms("Round {round}. {you} deal.", "Round {round}. {player} deals.")
 PLAYS = Forms("{you} play {card}.", "{player} plays {card}.")
 PLAYS_WILD = Forms("{you} play {card}, naming {color}.", "{player} plays {card}, naming {color}.")
+PLAYS_MORE = Forms(
+    "{you} play {card}, with more to come.", "{player} plays {card}, with more to come."
+)
 JUMPS_IN = Forms("{you} jump in with {card}.", "{player} jumps in with {card}.")
 JUMPS_IN_WILD = Forms(
     "{you} jump in with {card}, naming {color}.", "{player} jumps in with {card}, naming {color}."
@@ -45,6 +48,14 @@ CATCHES = Forms(
 )
 WINS = Forms("{you} win the round.", "{player} wins the round.")
 WINS_POINTS = Forms("{you} win the round, for {points}.", "{player} wins the round, for {points}.")
+WINS_AS_PAIR = Forms(
+    "{you} go out, and win the round with {partner}.",
+    "{player} goes out, and wins the round with {partner}.",
+)
+WINS_POINTS_AS_PAIR = Forms(
+    "{you} go out, and win the round with {partner}, for {points}.",
+    "{player} goes out, and wins the round with {partner}, for {points}.",
+)
 CHALLENGES = Forms("{you} challenge {other}.", "{player} challenges {other}.")
 SHOWS = Forms("{you} show the hand: {faces}.", "{player} shows the hand: {faces}.")
 HELD = Forms("{you} held {evidence}.", "{player} held {evidence}.")
@@ -222,17 +233,27 @@ class _Narrator:
             case ev.Reshuffled(count):
                 template = "The discards are shuffled into a new draw pile of {cards}."
                 return fill(template, cards=counted(count, "card"))
-            case ev.Won(seat, points) if scoring_of(self._update.view.rules).winner_collects:
-                return self._about(seat, WINS_POINTS, points=counted(points, "point"))
-            case ev.Won(seat):
-                return self._about(seat, WINS)
+            case ev.Won():
+                return self._win(event)
         return None
+
+    def _win(self, win: ev.Won) -> Text:
+        view = self._update.view
+        collects = scoring_of(view.rules).winner_collects
+        points = counted(win.points, "point")
+        partner = view.rules.partner_of(win.seat, len(view.seats))
+        if partner is None:
+            return self._about(win.seat, WINS_POINTS if collects else WINS, points=points)
+        forms = WINS_POINTS_AS_PAIR if collects else WINS_AS_PAIR
+        return self._about(win.seat, forms, partner=self._whom(partner), points=points)
 
     def _play(self, play: ev.Played) -> Text:
         card = card_name(play.face)
         if COLOR_OF[play.face] is None and play.color:
             forms = JUMPS_IN_WILD if play.jumped_in else PLAYS_WILD
             return self._about(play.seat, forms, card=card, color=color_name(play.color))
+        if play.more:
+            return self._about(play.seat, PLAYS_MORE, card=card)
         return self._about(play.seat, JUMPS_IN if play.jumped_in else PLAYS, card=card)
 
     def _about(self, seat: int, forms: Forms, **fields: Text | str | int) -> Text:

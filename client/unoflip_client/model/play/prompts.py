@@ -4,8 +4,10 @@ from unoflip_client.model.play.challenges import evidence
 from unoflip_client.model.play.narration import called
 from unoflip_client.model.sentences import Wording
 from unoflip_client.model.situation import Situation
-from unoflip_net.engine.cards import spoken
+from unoflip_net.engine.cards import KIND_OF, spoken
 from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
+from unoflip_net.engine.refusals import is_stuck_on_last_card
+from unoflip_net.engine.view import View
 from unoflip_net.text import counted, listed
 from unoflip_protocol.limits import GUEST_SECONDS
 from unoflip_protocol.messages.updates import PauseCause, TableUpdate
@@ -27,6 +29,8 @@ def prompt_text(update: TableUpdate) -> str:
         return f"{name} is naming a colour."
     if view.penalty:
         return f"{name} must answer the {spoken(view.penalty.kind)}."
+    if view.more:
+        return f"{name} is playing another {KIND_OF[view.top]}."
     if view.plays:
         return f"It is {name}'s turn, but you can jump in with {spoken(view.top)}."
     return f"It is {name}'s turn."
@@ -50,6 +54,10 @@ def _my_prompt(update: TableUpdate) -> str:
         if "pass" in verbs:
             return f"You drew {card}: play it or pass."
         return f"You drew {card}: you must play it."
+    if view.more:
+        return f"Now play another {KIND_OF[view.top]}."
+    if is_stuck_on_last_card(view):
+        return "Your turn: your last card must be a number, so draw."
     if "play" in verbs and "draw" in verbs:
         return "Your turn: play a card or draw."
     if "play" in verbs:
@@ -68,16 +76,11 @@ def answer_risks(update: TableUpdate) -> dict[str, str]:
     held = evidence(view.rules, penalty.kind, penalty.top_before, penalty.color_before)
     extra = FAILED_CHALLENGE_CARDS
     if penalty.kind == "wild_draw_color":
-        color = view.color
-        if_bluff = f"If {attacker} held {held}, they draw until {color} and you play on."
-        if view.rules.wild_stops_draw_color:
-            accept = f"You draw until {color} or a wild and lose your turn."
-            if_not = (
-                f"If not, you draw until {color} or a wild, then {extra} more, and lose your turn."
-            )
-        else:
-            accept = f"You draw until {color} and lose your turn."
-            if_not = f"If not, you draw until {color}, then {extra} more, and lose your turn."
+        theirs = _end_of_drawing(view, wild_stops=False)
+        yours = _end_of_drawing(view, wild_stops=view.rules.wild_stops_draw_color)
+        accept = f"You draw until {yours} and lose your turn."
+        if_bluff = f"If {attacker} held {held}, they draw until {theirs} and you play on."
+        if_not = f"If not, you draw until {yours}, then {extra} more, and lose your turn."
     else:
         count = penalty.count
         accept = f"You draw {count} and lose your turn."
@@ -90,6 +93,13 @@ def answer_risks(update: TableUpdate) -> dict[str, str]:
     }
     offered = {action.do for action in view.actions}
     return {verb: risk for verb, risk in risks.items() if verb in offered}
+
+
+def _end_of_drawing(view: View, *, wild_stops: bool) -> str:
+    """What ends the penalty of a wild draw color, such as "pink or a wild (5 at most)"."""
+    words = f"{view.color} or a wild" if wild_stops else str(view.color)
+    limit = view.rules.draw_color_limit
+    return f"{words} ({limit} at most)" if limit else words
 
 
 def pause_text(cause: PauseCause, situation: Situation) -> str:

@@ -5,9 +5,11 @@ wins, which are all that there is to show for a match of a single round.
 """
 
 from unoflip_client.model.play.narration import called
+from unoflip_client.model.play.partners import team_words
 from unoflip_net.engine.cards import POINTS
 from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import counted
+from unoflip_protocol.messages.standings import is_last_for_absence
 from unoflip_protocol.messages.updates import Standing, TableUpdate
 
 
@@ -60,7 +62,7 @@ class Scoreboard:
         if self.scoring.keeps_totals:
             return standing.score
         members = [player.member for player in self._table.players]
-        is_level = all(row.place == 1 or row.absent for row in self._table.standings)
+        is_level = all(row.place == 1 or is_last_for_absence(row) for row in self._table.standings)
         if is_level or standing.member not in members:
             return None
         return self.figures[members.index(standing.member)]
@@ -83,14 +85,20 @@ class Scoreboard:
             return ""
         if winner is None and not any(player.gain for player in table.players):
             return "This round was not scored."
+        rules = table.view.rules
+        if not self.scoring.winner_collects and rules.partners:
+            return self.scoring.explanation
         if not self.scoring.winner_collects:
             return "Everybody adds their own hand to their total, and the lowest total wins."
         if winner is None:
             return ""
-        hands = [value for value in self.held if value]
+        winners = rules.team_of(winner, len(table.players))
+        hands = [value for seat, value in enumerate(self.held) if seat not in winners]
         addition = str(sum(hands))
         if len(hands) > 1:
             addition = f"{' + '.join(map(str, hands))} = {sum(hands)}"
+        if rules.partners:
+            return f"{team_words(table, winner)} score their opponents' cards: {addition}."
         if winner == table.view.seat:
             return f"You score all the cards left: {addition}."
         return f"{called(table, winner)} scores all the cards left: {addition}."

@@ -76,7 +76,9 @@ def invitation_steps(situation: Situation) -> list[Step]:
         steps.append(Step("On a phone, open:", address))
     if room.private:
         steps.append(Step(pin_text(situation)))
-    if situation.match_is_under_way:
+    if situation.match_is_under_way and room.rules.partners:
+        steps.append(Step("A latecomer plays from the next match."))
+    elif situation.match_is_under_way:
         steps.append(Step("A latecomer is dealt in at the next round."))
     return steps
 

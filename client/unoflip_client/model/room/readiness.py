@@ -22,9 +22,15 @@ def occasion(situation: Situation) -> Occasion | None:
     if room is None or me is None or room.kind == "tournament":
         return None
     if me.role == "waiting":
-        return "seat"
+        return None if room.rules.partners else "seat"
     ended = table is not None and table.state == "match_over"  # before the room says so
     return "match" if me.role == "player" and (room.phase == "lobby" or ended) else None
+
+
+def awaits_next_match(situation: Situation) -> bool:
+    """Whether the player came late to a match of partners, into which nobody is dealt."""
+    room, me = situation.room, situation.me
+    return room is not None and me is not None and me.role == "waiting" and room.rules.partners
 
 
 def is_ready(situation: Situation) -> bool:

@@ -1,6 +1,7 @@
 """Hands each typed line to the open question or the command that it is for."""
 
 from unoflip_client.plain.announcer import Announcer
+from unoflip_client.plain.commands.arranging import Arranging
 from unoflip_client.plain.commands.looking import Looking
 from unoflip_client.plain.commands.playing import Playing
 from unoflip_client.plain.commands.questions import command_for_question
@@ -26,6 +27,7 @@ ALIASES = {
     "rename": "name",
     "colour": "color",
     "standings": "scores",
+    "pairs": "seats",
     "stand-in": "standin",
     "auto-uno": "auto_uno",
     "autouno": "auto_uno",
@@ -41,8 +43,9 @@ class Commands:
         self.running = Running(visit, console)
         self.looking = Looking(visit, console, announcer)
         self._playing = Playing(visit, console)
-        self._with_text = self._playing.with_text | self.running.with_text | self.looking.with_text
-        self._bare = self._playing.bare | self.running.bare | self.looking.bare
+        groups = (self._playing, self.running, self.looking, Arranging(visit, console))
+        self._with_text = {word: obey for each in groups for word, obey in each.with_text.items()}
+        self._bare = {word: obey for each in groups for word, obey in each.bare.items()}
 
     async def obey(self, line: str) -> None:
         """Do what the line says, and return once it is answered."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from unoflip_client.plain.commands.group import Group
-from unoflip_client.plain.commands.plays import Incomplete, play_action, with_color
+from unoflip_client.plain.commands.plays import Incomplete, cards_in_line, play_action, with_color
 from unoflip_client.plain.console import Console
 from unoflip_client.plain.fitting import fitting_lines, names_a_sort
 from unoflip_client.plain.typed import (
@@ -126,6 +126,9 @@ class Playing(Group):
             raise UnoflipError("Name a card, as in play red 7, play teal skip or play wild blue.")
 
     async def _play_card(self, play: TypedPlay) -> None:
+        *earlier, play = cards_in_line(self._moves.table.view, play)
+        for card in earlier:
+            await self._ask(self._moves.make(play_action(self._moves.table, card, more=True)))
         try:
             action = play_action(self._moves.table, play)
         except Incomplete:

@@ -1,12 +1,15 @@
 """Turns a typed card into one of the view's actions."""
 
-from unoflip_client.plain.typed import TypedPlay, find_named, first_word
+from collections import Counter
+from dataclasses import replace
+
+from unoflip_client.plain.typed import TypedPlay, find_named, first_word, parse_play
 from unoflip_net.engine.actions import Action
-from unoflip_net.engine.cards import COLOR_OF, KIND_OF, sorted_faces, spoken
+from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, sorted_faces, spoken
 from unoflip_net.engine.refusals import why_not
 from unoflip_net.engine.view import View
 from unoflip_net.errors import UnoflipError
-from unoflip_net.text import listed
+from unoflip_net.text import listed, with_article
 from unoflip_protocol.messages.updates import TableUpdate
 
 
@@ -28,16 +31,44 @@ def with_color(view: View, text: str) -> str:
     return f"{COLOR_OF[faces[0]]} {text}"
 
 
-def play_action(update: TableUpdate, play: TypedPlay) -> Action:
+def cards_in_line(view: View, play: TypedPlay) -> list[TypedPlay]:
+    """The cards that a line such as "red 5 blue 5" plays in one turn. The last has the UNO call.
+
+    Raises UnoflipError unless all can follow each other, so that a slip plays none of them.
+    """
+    cards = [play]
+    while view.rules.same_number and (following := parse_play(cards[-1].rest.removeprefix("and "))):
+        cards[-1] = replace(cards[-1], rest="", uno=False)
+        cards.append(replace(following, uno=play.uno or following.uno))
+    if len(cards) == 1:
+        return cards
+    kinds = {KIND_OF[card.face] for card in cards}
+    if len(kinds) > 1 or not kinds.issubset(NUMBERS):
+        raise UnoflipError("Only cards of one number can be played together.")
+    lacking = Counter(card.face for card in cards) - Counter(card.face for card in view.hand)
+    if lacking:
+        raise UnoflipError(
+            f"You lack {with_article(min(lacking))} for that. Type hand to see your cards."
+        )
+    if cards[-1].rest and not (view.rules.seven_swap and kinds == {"7"}):
+        raise _stray_words(cards[-1])
+    return cards
+
+
+def _stray_words(play: TypedPlay) -> UnoflipError:
+    return UnoflipError(f'"{play.rest[:40]}" doesn\'t go with {spoken(play.face)}.')
+
+
+def play_action(update: TableUpdate, play: TypedPlay, *, more: bool = False) -> Action:
     """The action for a typed card. Raises UnoflipError with the reason why there is none."""
     view = update.view
     held = [card.id for card in view.hand if card.face == play.face]
     if not held:
         raise UnoflipError(f"You have no {spoken(play.face)}. Type hand to see your cards.")
     card = view.drawn if view.drawn in held else held[0]
-    ways = [way for way in view.plays if way.card == card]
+    ways = [way for way in view.plays if way.card == card and way.more == more]
     if not ways:
-        raise UnoflipError(str(why_not(view, Action("play", card))))
+        raise UnoflipError(str(why_not(view, Action("play", card, more=more))))
     colors = [way.color for way in ways if way.color]
     if colors and play.color not in colors:
         raise Incomplete(f"Which colour: {listed(colors, 'or')}? Or type cancel.")
@@ -54,5 +85,5 @@ def play_action(update: TableUpdate, play: TypedPlay) -> Action:
         # A last card swaps with nobody, so the name is only checked.
         find_named(play.rest, {player.name: None for player in update.players})
     elif play.rest:
-        raise UnoflipError(f'"{play.rest[:40]}" doesn\'t go with {spoken(play.face)}.')
-    return Action("play", card, play.color, target)
+        raise _stray_words(play)
+    return Action("play", card, play.color, target, more=more)

@@ -5,8 +5,9 @@ from functools import partial
 from typing import Literal
 
 from unoflip_client.model.chat import READY_LINES
+from unoflip_client.model.lobby import renaming
 from unoflip_client.model.plan import SPEEDS
-from unoflip_client.model.room import invitations, moving, pacing, readiness, renaming
+from unoflip_client.model.room import invitations, moving, pacing, readiness
 from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.model.room.offers import GIVING_UP
 from unoflip_client.plain.commands.group import Group, agreed
@@ -49,7 +50,6 @@ class Running(Group):
             "ssh": self._ssh,
             "web": self._web,
             "speed": self._speed,
-            "hints": self._hints,
         }
         self.bare = {
             "yes": partial(self._answer, yes=True),
@@ -168,11 +168,6 @@ class Running(Group):
         if text.lower() not in SPEEDS:
             raise UnoflipError(f"Type speed and then {listed(SPEEDS, 'or')}.")
         await self._ask(rq.Adjust(pace=SPEEDS[text.lower()]))
-
-    async def _hints(self, text: str) -> None:
-        if text.lower() not in ("on", "off"):
-            raise UnoflipError("Type hint for a hint, or hints on to allow them among people.")
-        await self._ask(rq.Adjust(hints=text.lower() == "on"))
 
     async def _seat_code(self) -> None:
         reply = await agreed(self._visit.send(rq.SeatCode()))

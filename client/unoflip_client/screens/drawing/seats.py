@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from unoflip_client.model.play.partners import pair_note
 from unoflip_client.model.recent import LastMove
 from unoflip_client.screens.drawing.cards import SHAPES, labels, numerals
 from unoflip_client.screens.drawing.fans import LABEL, draw_fan
@@ -120,7 +121,7 @@ def _draw_count(canvas: Canvas, count: int, style: str) -> int:
 
 
 def _marks(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
-    """The notes on a seat's UNO call, and on its player being away."""
+    """The notes on a seat's UNO call, its player being away, its pair and its hints."""
     held = update.view.seats[seat]
     marks = []
     if held.uno and held.count:
@@ -129,6 +130,10 @@ def _marks(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
         marks += [(" ", ""), ("no UNO", theme.alert)]
     if presence := PRESENCES.get(update.players[seat].presence):
         marks.append((f" {presence}", theme.warning))
+    if pair := pair_note(update, seat):
+        marks.append((f" {pair}", theme.key if seat == update.view.partner else theme.dim))
+    if update.players[seat].hints:
+        marks.append((" hints", theme.dim))
     return marks
 
 

@@ -4,15 +4,17 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
+from unoflip_client.model.learning.hints import can_allow_own_hints, possible_learners
+from unoflip_client.model.lobby import renaming
 from unoflip_client.model.plan import SPEEDS, speed_name
-from unoflip_client.model.room import invitations, moving, pacing, renaming
+from unoflip_client.model.room import invitations, moving, pacing
 from unoflip_client.model.room.leaving import ways_out
 from unoflip_client.model.room.offers import GIVING_UP, Offer
 from unoflip_client.screens.drawing.log import Log
 from unoflip_client.screens.pages.invitation import open_invitation
 from unoflip_client.screens.pages.readers import open_help, open_log
 from unoflip_client.screens.toolkit.choices import Item, number_key
-from unoflip_client.screens.toolkit.dialogs import Menu, Question, confirm
+from unoflip_client.screens.toolkit.dialogs import Form, Menu, Question, confirm
 from unoflip_client.screens.toolkit.field import Field
 from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_client.visit import Visit
@@ -121,7 +123,25 @@ class GameMenu:
         if not situation.is_solo:
             label = "Forbid hints among people" if room.hints else "Allow hints among people"
             items.append(Item(label, self._asks(requests.Adjust(hints=not room.hints)), "n"))
+        if can_allow_own_hints(situation):
+            items.append(Item("Hints for one player", self._choose_learners, "j"))
         return items
+
+    def _choose_learners(self) -> None:
+        def items() -> list[Item]:
+            return [
+                Item(
+                    member.name,
+                    self._asks(requests.AllowHints(member.id, on=not member.hints)),
+                    number_key(number),
+                    "hints" if member.hints else "no hints",
+                    id=member.id,
+                )
+                for number, member in enumerate(possible_learners(self._room), 1)
+            ]
+
+        text = "Choose a player to turn their hints on or off. Everybody sees who has them."
+        self._shell.open(Form(self._shell, "Hints for one player", items, text))
 
     def _choose_speed(self) -> None:
         items = [

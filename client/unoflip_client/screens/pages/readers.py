@@ -24,6 +24,7 @@ KEYS = (
     ("u", "call UNO, before you play your last card but one"),
     ("c", "catch somebody who forgot to call UNO"),
     ("j", "jump in, if the table allows it"),
+    ("a", "play several cards of one number, if the table allows it; press it first"),
     ("h", "get a hint, if the table allows it; it makes no move"),
     ("b l", "see all the backs, or the whole log"),
     (".", "see the keys that the last row has no room for"),
@@ -34,6 +35,7 @@ TAPS = (
     ("Draw", "draw a card; Pass then keeps the one that you drew"),
     ("UNO", "call UNO, before you play your last card but one"),
     ("Catch", "catch somebody who forgot to call UNO"),
+    ("Several", "play several cards of one number, if the table allows it; tap it first"),
     ("More", "see all the backs, or the whole log"),
 )
 

@@ -10,7 +10,7 @@ from unoflip_client.screens.drawing.table import draw_prompt
 from unoflip_client.screens.pages.banners import Banners, Row, draw_rows
 from unoflip_client.screens.pages.game import ChatLine, GameContext
 from unoflip_client.screens.pages.invitation import draw_code_for_missing_phones
-from unoflip_client.screens.pages.lobby import Lobby
+from unoflip_client.screens.pages.lobby.page import Lobby
 from unoflip_client.screens.pages.outside.replay import ReplayPage
 from unoflip_client.screens.pages.results.ending import Ending
 from unoflip_client.screens.pages.results.lesson_end import LessonEnd

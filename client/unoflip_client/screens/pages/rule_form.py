@@ -14,13 +14,15 @@ from unoflip_client.screens.toolkit.shell import Shell
 from unoflip_net.config.rule_files import RULE_SCHEMA, with_option
 from unoflip_net.engine.rules import PRESETS, STANDARD, Rules
 from unoflip_net.errors import UnoflipError
-from unoflip_net.option_words import option_label, value_words
-from unoflip_net.rulebook import describe_differences
+from unoflip_net.option_words import OTHER_OPTIONS, POPULAR_OPTIONS, option_label, value_words
+from unoflip_net.rulebook import describe_option
 
 # What the arrows step through. Any other number can be typed.
 _NUMBERS: dict[str, Sequence[int | None]] = {
     "hand_size": range(1, 11),
     "target": (100, 200, 300, 500, 750, 1000),
+    "uno_penalty": range(11),
+    "draw_color_limit": (None, 3, 5, 8, 10, 15, 20),
     "rounds": (None, 1, 2, 3, 4, 5, 10),
 }
 
@@ -51,9 +53,18 @@ class RuleChoice:
         def items() -> list[Item]:
             keep = partial(self._shell.prose.commit, self._save)
             save = Item("Save these as my house rules", keep, "s")
-            return [*self.items(["preset", *Rules.__struct_fields__]), save]
+            more = Item(
+                "More…",
+                self._open_more,
+                "m",
+                note="The deck, the deal, bluffs and other fine print.",
+            )
+            return [*self.items(["preset", *POPULAR_OPTIONS]), more, save]
 
         self._shell.open(Form(self._shell, "Rules", items))
+
+    def _open_more(self) -> None:
+        self._shell.open(Form(self._shell, "More rules", partial(self.items, OTHER_OPTIONS)))
 
     def items(self, options: Iterable[str]) -> list[Item]:
         return [self._preset() if key == "preset" else self._option(key) for key in options]
@@ -84,7 +95,7 @@ class RuleChoice:
             partial(self._ask_number, key) if key in _NUMBERS else None,
             value=shown,
             adjust=lambda step: self._set(key, stepped(choices, value, step)),
-            note=_note(key, value, stepped(choices, value, 1)),
+            note=_note(key, value),
         )
 
     def _ask_number(self, key: str) -> None:
@@ -103,9 +114,9 @@ class RuleChoice:
             self._shell.notify(str(error))
 
 
-def _note(key: str, value: object, other: object) -> str:
-    """What an option's value means. For the standard value, it says what the next one would do."""
-    if value != getattr(STANDARD, key):
-        return " ".join(describe_differences(structs.replace(STANDARD, **{key: value})))
-    meaning = " ".join(describe_differences(structs.replace(STANDARD, **{key: other})))
-    return f'Standard. With "{value_words(key, other)}": {meaning}'
+def _note(key: str, value: object) -> str:
+    """An option's sentence. A house rule is explained even while it is off."""
+    if value is False and getattr(STANDARD, key) is False:
+        value = True
+    sentence = describe_option(structs.replace(STANDARD, **{key: value}), key)
+    return sentence or "With a number of rounds, the match ends after them and not at a score."

@@ -17,6 +17,11 @@ def watcher_keys(game: GameContext, ready: str = "enter r") -> list[Key]:
 
 def watcher_hints(game: GameContext) -> list[str]:
     """The hint, and then a shorter one for a narrow window."""
+    if readiness.awaits_next_match(game.situation):
+        return [
+            "This match is in pairs. You play from the next one.",
+            "You play from the next match.",
+        ]
     if readiness.occasion(game.situation) != "seat":
         return ["You are watching."]
     if readiness.is_ready(game.situation):

@@ -60,14 +60,14 @@ class Handover:
 
     @property
     def candidates(self) -> list[Member]:
-        """The successors who are connected from another laptop."""
+        """The successors who are connected from another laptop, and know the table's rules."""
         own = self._standby.own
         if own is None:
             return []
         return [
             member
             for member, laptop in self._standby.successors.items()
-            if member.peer and laptop.fingerprint != own.fingerprint
+            if self._standby.knows_the_rules(member) and laptop.fingerprint != own.fingerprint
         ]
 
     @property
@@ -134,11 +134,18 @@ class Handover:
 
     def advance(self) -> None:
         attempt = self._attempt
-        if attempt and attempt.successor.peer is not attempt.peer:
-            successor = attempt.successor
+        if attempt is None:
+            return
+        successor = attempt.successor
+        if successor.peer is not attempt.peer:
             self._fail(
                 f"{successor.called} has gone, so the table stays where it is.",
                 {successor: "You were cut off, so the table stays where it is."},
+            )
+        elif not self._standby.knows_the_rules(successor):  # they changed after the question
+            self._fail(
+                f"{successor.called}'s unoflip lacks these rules, so the table stays where it is.",
+                {successor: "Your unoflip lacks these rules, so the table stays where it is."},
             )
 
     def every_second(self) -> None:

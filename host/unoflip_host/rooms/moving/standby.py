@@ -65,6 +65,10 @@ class StandbyCopies:
         without_repeats = list(dict.fromkeys([*self.successors.values(), *reachable]))
         return without_repeats[: MAX_LAPTOPS - 1]  # this laptop takes one place
 
+    def knows_the_rules(self, member: Member) -> bool:
+        """Whether a member is connected by a client whose host would keep every option in force."""
+        return member.peer is not None and not member.peer.unknown_options(self._saved.config.rules)
+
     def enlist(self, member: Member, offer: CanHost) -> None:
         """Make a member a successor, if they prove that the certificate is theirs. Raises Refusal.
 
@@ -119,7 +123,7 @@ class StandbyCopies:
         successors = self.successors
         for peer, member in followers.items():
             standby = for_anybody
-            if laptop := successors.get(member):
+            if (laptop := successors.get(member)) and self.knows_the_rules(member):
                 game = self.copy_for(member, cards=False)
                 is_here = laptop.fingerprint == self.own.fingerprint
                 standby = replace(standby, game=game, is_here=is_here)

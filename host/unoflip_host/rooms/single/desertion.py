@@ -44,7 +44,7 @@ class Desertion:
         """Whether a person who is alone at the table may no longer linger over the scores."""
         if self._policy.frees_a_deserted_table and self._lingering_on_scores.is_over:
             return True
-        return bool(self._ready_latecomers())
+        return not self._context.config.rules.partners and bool(self._ready_latecomers())
 
     def waiting_for_the_table(self) -> list[Member]:
         """The latecomers for whose sake a table goes on without its players."""
@@ -65,5 +65,8 @@ class Desertion:
             self._context.changed = True
 
     def _ready_latecomers(self) -> list[Member]:
-        latecomers = self._membership.with_role("waiting")
-        return [member for member in latecomers if member.peer and member.ready]
+        """The latecomers who want to play. With partners none is asked, as none is dealt in."""
+        latecomers = [member for member in self._membership.with_role("waiting") if member.peer]
+        if self._context.config.rules.partners:
+            return latecomers
+        return [member for member in latecomers if member.ready]

@@ -7,6 +7,7 @@ from unoflip_host.model.missing_guests import MissingGuests
 from unoflip_host.model.refusal import Refusal
 from unoflip_host.rooms.membership import Membership
 from unoflip_host.rooms.policy import Policy
+from unoflip_host.rooms.single.seat_order import SeatOrder
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.table import SCORES_SECONDS
 from unoflip_net.engine.rules import MIN_PLAYERS
@@ -22,12 +23,18 @@ def require_lobby(tables: Scheduler) -> None:
 
 class Lobby:
     def __init__(
-        self, context: Context, policy: Policy, membership: Membership, guests: MissingGuests
+        self,
+        context: Context,
+        policy: Policy,
+        membership: Membership,
+        guests: MissingGuests,
+        seat_order: SeatOrder,
     ) -> None:
         self._context = context
         self._policy = policy
         self._membership = membership
         self._guests = guests
+        self._seat_order = seat_order
         self._look_at_result = Countdown(0)  # before a full table starts again by itself
         self._patience = Countdown(PATIENCE_SECONDS)
 
@@ -76,6 +83,9 @@ class Lobby:
         return start_at if start_at and self._policy.starts_when_full else 0
 
     def _can_start(self) -> bool:
+        has_pairs = self._context.config.rules.can_seat(len(self._seat_order.seats))
+        if not (has_pairs or self._policy.completes_pairs):
+            return False
         players = [member for member in self._membership.with_role("player") if member.available]
         return len(players) >= max(MIN_PLAYERS, self._seats_to_fill) and not self._guests.awaited
 

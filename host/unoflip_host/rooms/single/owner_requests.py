@@ -11,9 +11,12 @@ from unoflip_host.rooms.pauses.pausing import Pausing
 from unoflip_host.rooms.policy import Policy
 from unoflip_host.rooms.seating import Seating
 from unoflip_host.rooms.single.lobby import require_lobby
+from unoflip_host.rooms.single.seat_order import SeatOrder
 from unoflip_host.table.notices import Personal
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.table import Table
+from unoflip_net.engine.rules import LATER_OPTIONS, differences
+from unoflip_protocol.features import OWN_HINTS
 from unoflip_protocol.messages import requests as rq
 from unoflip_protocol.messages.guests import NOT_ENCRYPTED, Route
 from unoflip_protocol.messages.updates import Role, Said
@@ -37,6 +40,7 @@ class OwnerRequests:
         policy: Policy,
         membership: Membership,
         seating: Seating,
+        seat_order: SeatOrder,
         pausing: Pausing,
         holdup: Holdup,
         tables: Scheduler,
@@ -47,6 +51,7 @@ class OwnerRequests:
         self._policy = policy
         self._membership = membership
         self._seating = seating
+        self._seat_order = seat_order
         self._pausing = pausing
         self._holdup = holdup
         self._tables = tables
@@ -74,6 +79,10 @@ class OwnerRequests:
                 self._kick(self._somebody_else(owner, request.member))
             case rq.SetRules():
                 self._set_rules(request)
+            case rq.Arrange():
+                self._arrange(owner, request)
+            case rq.AllowHints():
+                self._allow_hints(request)
             case rq.Pause():
                 self._holdup.check_pause(self._require_table())
                 self._pausing.order(paused=request.paused)
@@ -104,10 +113,45 @@ class OwnerRequests:
     def _set_rules(self, request: rq.SetRules) -> None:
         require_lobby(self._tables)
         config = self._context.config
-        config.rules = request.applied_to(config.rules)
+        before = config.rules
+        config.rules = request.applied_to(before)
+        changed = differences(config.rules, before)
         for member in self._members.values():
             member.set_ready(False)  # they agreed to other rules
+            if changed.keys() & LATER_OPTIONS:
+                self._membership.explain_unknown_rules(member)
         self._context.save()
+
+    def _arrange(self, owner: Member, request: rq.Arrange) -> None:
+        require_lobby(self._tables)
+        if request.shuffle:
+            self._seat_order.shuffle()
+            self._membership.announce(
+                f"{owner.called} shuffled the seats.", {owner: "You shuffled the seats."}
+            )
+        else:
+            self._seat_order.arrange(request.seats)
+
+    def _allow_hints(self, request: rq.AllowHints) -> None:
+        member = self._members.get(request.member)
+        if member is None or not member.holds_seat:
+            raise Refusal("no_such_member", "Choose a person who plays at this table.")
+        if request.on and member.peer and OWN_HINTS not in member.peer.features:
+            raise Refusal(
+                "not_now",
+                f"{member.called}'s unoflip is too old for that: allow hints for everybody.",
+            )
+        member.set_hints(request.on)
+        if request.on:
+            self._membership.announce(
+                f"Hints are on for {member.called}.", {member: "Hints are on for you."}
+            )
+        else:
+            self._membership.announce(
+                f"{member.called} no longer has hints of their own.",
+                {member: "You no longer have hints of your own."},
+            )
+        self._tables.refresh_all()
 
     def _adjust(self, request: rq.Adjust) -> None:
         """Change the hints or the pace, which unlike the rules may change during a match."""

@@ -22,13 +22,24 @@ from unoflip_host.rooms.room import Room
 from unoflip_host.rooms.single.desertion import Desertion
 from unoflip_host.rooms.single.lobby import Lobby, require_lobby
 from unoflip_host.rooms.single.owner_requests import OwnerRequests
+from unoflip_host.rooms.single.seat_order import SeatOrder
 from unoflip_host.table.notices import NOT_PERSONAL, Personal
 from unoflip_host.table.table import Table
-from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from unoflip_protocol.features import COURSES, PACING, RENAMING, SSH, SUCCESSION, WEB
+from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PAIRS_NEED
+from unoflip_net.text import listed
+from unoflip_protocol.features import (
+    COURSES,
+    OWN_HINTS,
+    PACING,
+    RENAMING,
+    SEATING,
+    SSH,
+    SUCCESSION,
+    WEB,
+)
 from unoflip_protocol.messages import requests as rq
 from unoflip_protocol.messages.standings import rows
-from unoflip_protocol.messages.updates import Bye, Info, Role, RoomUpdate, Standing
+from unoflip_protocol.messages.updates import Bye, Info, Role, RoomUpdate, Said, Standing
 
 # A table may run for years, so its file keeps only the latest rounds and matches.
 KEPT_ROUNDS = 500
@@ -47,7 +58,8 @@ class SingleTable(Room):
         """Open a table. It is `owned` if a player's client started its host."""
         super().__init__(game, rng, now, partial(single_table_policy, owned=owned))
         context = self.context
-        self._lobby = Lobby(context, self.policy, self.membership, self.guests)
+        self._seat_order = SeatOrder(context, self.membership)
+        self._lobby = Lobby(context, self.policy, self.membership, self.guests, self._seat_order)
         self._desertion = Desertion(
             context, self.members, self.policy, self.membership, self.seating
         )
@@ -76,12 +88,13 @@ class SingleTable(Room):
             policy=self.policy,
             membership=self.membership,
             seating=self.seating,
+            seat_order=self._seat_order,
             pausing=self.pausing,
             holdup=self._holdup,
             tables=self.tables,
             controls=self,
         )
-        self.features = (*self.features, PACING, RENAMING)
+        self.features = (*self.features, PACING, RENAMING, SEATING, OWN_HINTS)
         if not self.config.solo:
             self.features = (*self.features, SUCCESSION, SSH, COURSES, WEB)
 
@@ -114,11 +127,17 @@ class SingleTable(Room):
         update = self.succession.add_to_update(super().update())
         update.proposals = self._questions.proposals
         update.hints = self.config.hints
+        if self.saved.phase == "lobby":
+            update.seats = [member.id for member in self._seat_order.seats]
         update.paused_for = self.pausing.for_player.id if self.pausing.for_player else None
         return update
 
     def add_person(self, name: str, hello: rq.Hello) -> Member:
-        return self.succession.claims.add_person(name, hello)
+        member = self.succession.claims.add_person(name, hello)
+        if member.role == "waiting" and self.config.rules.partners:
+            text = "This match is played in pairs, so you play from the next one."
+            member.unheard.append(Said(None, text, prominent=True))
+        return member
 
     def tell_changes(self) -> None:
         super().tell_changes()
@@ -126,17 +145,20 @@ class SingleTable(Room):
 
     def start(self) -> None:
         require_lobby(self.tables)
-        in_the_lobby = self.membership.with_role("player")
-        players = [member for member in in_the_lobby if not member.saved.left]
-        if len(players) < MIN_PLAYERS:
+        if len(self._seat_order.seats) < MIN_PLAYERS:
             raise Refusal("too_few", "A match needs two players: wait for one, or add a bot.")
+        if self.policy.completes_pairs:
+            self._seat_order.complete_pairs()
+        if not self.config.rules.can_seat(len(self._seat_order.seats)):
+            raise Refusal("too_few", f"{PAIRS_NEED} Wait for more, or add a bot.")
+        players = self._seat_order.fix()
         self.saved.phase = "playing"
         self.guests.stop_waiting()
         self._lobby.note_match_begun()
         last_players = {standing.name for standing in self.saved.standings}
         if not any(member.name in last_players for member in players if not member.bot):
             self.membership.forget_wins()  # a new group of people starts its own count
-        for member in in_the_lobby:
+        for member in self.membership.with_role("player"):
             if member in players:
                 member.sit_down()
             else:
@@ -208,6 +230,8 @@ class SingleTable(Room):
     def before_deal(self, table: Table) -> None:
         """Remove those who were kicked, and deal in the latecomers who are ready."""
         self.context.changed = True  # the standby copies name the round and the dealer
+        if self.config.rules.partners:
+            return  # the seats make the pairs, so they stay as they are for the whole match
         kicked = [member for member in table.seats if member.role == "out"]
         for member in kicked:
             table.scoresheet.remove_seat(member)
@@ -230,8 +254,8 @@ class SingleTable(Room):
     def round_over(self, table: Table) -> None:
         super().round_over(table)
         self.outbox.write(Delete(SavedRound, self.saved.rounds_scored - KEPT_ROUNDS))
-        if (winner := table.move_log.round.state.winner) is not None:
-            log.info("Round %d goes to %s", table.saved.round, table.seats[winner].called)
+        if names := [table.seats[seat].called for seat in table.move_log.round.state.winners]:
+            log.info("Round %d goes to %s", table.saved.round, listed(names))
 
     def match_over(self, table: Table) -> None:
         """Save and report the result, and take everybody back to the lobby."""

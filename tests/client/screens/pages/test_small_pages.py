@@ -12,8 +12,8 @@ from tests.support.clients.scenes import ADDRESS, HOSTING, NAMES, host_of
 from tests.support.clients.staged import StagedSession
 from tests.support.histories import fill_history
 from tests.support.hosts import until
+from unoflip_client.model.lobby.advice import LONELY_SECONDS
 from unoflip_client.model.plan import FIREWALL, Applicant, Plan
-from unoflip_client.model.room.advice import LONELY_SECONDS
 from unoflip_client.screens import visiting as screens
 from unoflip_client.screens.pages.outside.home import Home
 from unoflip_client.screens.pages.outside.welcome import wants_lesson, welcome

@@ -1,5 +1,7 @@
 """The hands at the end of a round, with each player's place and figures."""
 
+from itertools import chain
+
 from unoflip_client.model.play.scoreboard import Scoreboard
 from unoflip_client.screens.drawing.cards import labels
 from unoflip_client.screens.toolkit.canvas import Span, columns, fit, width_of
@@ -48,17 +50,23 @@ class Hands:
     def _rows(self, spelling: int) -> list[list[Span]]:
         places, held = self._scoreboard.places, self._scoreboard.held
         rows = [self._headings()]
-        for seat in sorted(range(len(places)), key=lambda seat: places[seat]):
+        teams = self._table.view.rules.teams(len(places))
+        second_partners = {team[1] for team in teams if len(team) > 1}
+        for seat in chain(*sorted(teams, key=lambda team: places[team[0]])):
             figures = self._figures(seat, held[seat])
+            place = str(places[seat])
+            if seat in second_partners:  # the row above has the pair's place and points
+                place = "&"
+                figures[1:] = [(" " * width_of(figures[1:]), "")]
             cards = self._cards(seat, spelling) or [("went out", self._theme.dim)]
             if self._has_cards_beside:
                 indent = NAME_WIDTH
                 first, *more = flow(cards, self.width - NAME_WIDTH - self._figures_width)
-                left = [*self._name(seat, places[seat], NAME_WIDTH), *first]
+                left = [*self._name(seat, place, NAME_WIDTH), *first]
             else:
                 indent = PLACE_WIDTH
                 more = flow(cards, self.width - indent)
-                left = self._name(seat, places[seat], self.width - self._figures_width + 2)
+                left = self._name(seat, place, self.width - self._figures_width + 2)
             rows.append(self._spread(left, figures))
             rows += [[(" " * indent, ""), *row] for row in more]
         return rows
@@ -78,10 +86,10 @@ class Hands:
     def _spread(self, left: list[Span], right: list[Span]) -> list[Span]:
         return [*left, (" " * (self.width - width_of(left) - width_of(right)), ""), *right]
 
-    def _name(self, seat: int, place: int, width: int) -> list[Span]:
+    def _name(self, seat: int, place: str, width: int) -> list[Span]:
         player = self._table.players[seat]
         mark = ABSENT if player.member in absentees(self._table) else ""
-        name = fit(f"{place:2} {player.name}", width - 1 - len(mark)) + mark
+        name = fit(f"{place:>2} {player.name}", width - 1 - len(mark)) + mark
         style = self._theme.accent if seat == self._table.view.seat else "bold"
         return [(name, style), (" " * (width - columns(name)), "")]
 

@@ -1,8 +1,10 @@
 """A finished match, round by round, under a small chart of the lead."""
 
 from unoflip_client.model.play import ending
+from unoflip_client.model.play.partners import teams
 from unoflip_client.model.play.scoreboard import Scoreboard
 from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit
+from unoflip_protocol.messages.pairs import by_team
 from unoflip_protocol.messages.updates import SheetLine, Standing, TableUpdate
 
 ROUND_WIDTH, TOTAL_WIDTH = 6, 8
@@ -19,7 +21,7 @@ class ScoreSheet:
         self._table = table
         self._scoreboard = Scoreboard(table)
         self._headings = [self._scoreboard.scoring.figure_heading]
-        self._shows_wins = self._scoreboard.shows_wins or bool(ending.tally(table.players))
+        self._shows_wins = self._scoreboard.shows_wins or bool(ending.tally(teams(table)))
         if self._shows_wins:
             self._headings.append("Wins")
         longest = max(columns(row.name + _mark(row)) for row in table.standings)
@@ -51,13 +53,19 @@ class ScoreSheet:
             canvas.put(3, top, f"{earlier}Round{later}", theme.dim)
         numbers = [str(line.round) for line in lines]
         self._draw_figures(canvas, top, numbers, self._headings, theme.dim)
+        second_partners = [team[1] for team in by_team(table.standings) if len(team) > 1]
         for y, row in enumerate(table.standings, top + 1):
             is_viewer = row.member == ending.viewer(table)
             name = fit(row.name, self._left - PLACE_WIDTH - len(_mark(row))) + _mark(row)
-            canvas.put(0, y, f"{row.place:2}", theme.accent if is_viewer else "bold")
+            place = "&" if row in second_partners else row.place
+            canvas.put(0, y, f"{place:>2}", theme.accent if is_viewer else "bold")
             canvas.put(3, y, name, colors.get(row.member, theme.dim))
             gains = [_gain_text(line, row.member) for line in lines]
-            self._draw_figures(canvas, y, gains, self._totals(row), "")
+            totals = self._totals(row)
+            if row in second_partners:  # the row above has the pair's points
+                gains = [""] * len(gains)
+                totals[0] = ""
+            self._draw_figures(canvas, y, gains, totals, "")
 
     def _totals(self, row: Standing) -> list[str]:
         figure = self._scoreboard.final_figure(row)
@@ -83,18 +91,25 @@ class ScoreSheet:
         tallest = max(lead.margin for lead in leads) or 1
         canvas.put(3, floor, "Leader", theme.dim)
         canvas.put(3, 0, f"Lead {tallest}", theme.dim)
-        for column, (member, margin) in enumerate(leads[rounds]):
+        for column, (members, margin) in enumerate(leads[rounds]):
             bar = canvas.area(self._left + column * ROUND_WIDTH + 1, 0, ROUND_WIDTH - 1, floor + 1)
-            if member is None:
+            if not members:
                 bar.right(floor, "tie", theme.dim)
                 continue
-            style = colors.get(member, theme.dim)
-            first_name = names.get(member, "?").split()[0]
-            bar.right(floor, fit(first_name, bar.width), style)
+            style = colors.get(members[0], theme.dim)
+            leaders = [names.get(member, "?") for member in members]
+            bar.right(floor, fit(_short_name(leaders), bar.width), style)
             half_rows = max(round(2 * floor * margin / tallest), 1)
             for half in range(0, half_rows, 2):
                 block = "▄" if half + 1 == half_rows else "█"
                 bar.right(floor - 1 - half // 2, block * 4, style)
+
+
+def _short_name(names: list[str]) -> str:
+    """A player's first name, or the start of each name of a pair."""
+    if len(names) == 1:
+        return names[0].split()[0]
+    return "&".join(name[:2] for name in names)
 
 
 def _mark(row: Standing) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 
 from unoflip_client.model.client import Client
 from unoflip_client.model.learning.autoplay import Autoplay
-from unoflip_client.model.learning.replay import TIME_IS_UP, Replay
+from unoflip_client.model.learning.replay import STOPPED, Replay
 from unoflip_client.model.play.prompts import prompt_text
 from unoflip_client.model.recent import Recent
 from unoflip_client.screens.drawing.animations import Animation
@@ -200,7 +200,7 @@ class ReplayPage(Page):
             end = places.prompt.y + places.prompt.height
             canvas.banner(end - len(difference), difference, canvas.theme.accent)
         elif replay.is_stopped_at(replay.step):
-            draw_prompt(places.prompt, TIME_IS_UP, canvas.theme.panel)
+            draw_prompt(places.prompt, STOPPED, canvas.theme.panel)
         else:
             text = f"In the replay: {prompt_text(replay.told(replay.step))}"
             draw_prompt(places.prompt, text, canvas.theme.panel)

@@ -66,7 +66,7 @@ class Setup(Form):
                 value=speed_name(hosting.pace or 0),
                 adjust=partial(step, "pace", tuple(SPEEDS.values())),
             ),
-            *self._rule_choice.items(["preset", "scoring", *length]),
+            *self._rule_choice.items(["preset", "partners", "scoring", *length]),
             Item("All the rules…", self._rule_choice.open, "o"),
         ]
         if hosting.solo:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from unoflip_client.model.play.narration import called
+from unoflip_client.model.play.partners import team_words
 from unoflip_client.model.play.prompts import pause_text
 from unoflip_client.model.play.scoreboard import Scoreboard
 from unoflip_client.model.room import readiness
@@ -167,6 +168,8 @@ def _headline(table: TableUpdate) -> str:
     view = table.view
     if view.winner is None:
         return "The round was stopped, and every hand counts as it stands."
+    if view.rules.partners:
+        return f"{team_words(table, view.winner)} win round {table.round}!"
     if view.winner == view.seat:
         return f"You win round {table.round}!"
     return f"{called(table, view.winner)} wins round {table.round}!"

@@ -8,8 +8,9 @@ from unoflip_client.screens.pages.game import GameContext
 from unoflip_client.screens.pages.round.selection import KIND_KEYS, PILE, Selection
 from unoflip_client.screens.pages.watching import watcher_hints
 from unoflip_client.screens.toolkit.theme import Theme
-from unoflip_net.engine.actions import DRAW, UNO, Action
+from unoflip_net.engine.actions import CATCH, DRAW, UNO, Action
 from unoflip_net.engine.cards import KIND_OF, spoken
+from unoflip_net.text import listed
 
 
 class Line(NamedTuple):
@@ -28,7 +29,7 @@ def last_line(game: GameContext, selection: Selection, theme: Theme, *, can_catc
     if view.exposed is not None and moves.waiting:
         delayed = "Your move follows in a moment, when the chance of a catch is over."
         return Line([delayed, "Your move follows in a moment."], theme.dim)
-    if view.exposed is not None and can_catch:
+    if view.exposed is not None and can_catch and CATCH in view.actions:
         name = called(game.table, view.exposed)
         wordings = [
             f"{name} didn't call UNO! Press c to catch them.",
@@ -39,12 +40,31 @@ def last_line(game: GameContext, selection: Selection, theme: Theme, *, can_catc
     if moves.will_call_uno:
         called_uno = "UNO! Your call goes with your next card."
         return Line([called_uno, "UNO! Now play your card."], theme.key)
-    if len(view.hand) == 2 and selection.playable:
+    if moves.can_lay_several:
+        return Line(_several(game, selection), theme.key)
+    if moves.should_call_uno and selection.playable:
         reminder = "Press u to call UNO before you play, or you may be caught."
         wordings = [reminder, "Press u to call UNO before you play."]
         return Line(either(wordings, ["Tap UNO before you play."]), theme.warning)
     explanations = _explanations(selection)
     return Line(either(explanations, _next_tap(selection) or explanations), theme.dim)
+
+
+def _several(game: GameContext, selection: Selection) -> list[str]:
+    """How to play several cards of a number, or how to stop at the next one."""
+    view, either = selection.view, game.shell.keys_or_touch
+    if game.client.moves.lays_several:
+        wordings = [
+            "Another follows your next card. Press a to make it the last.",
+            "Press a to stop at the next card.",
+        ]
+        return either(wordings, ["Tap Several again to stop at one."])
+    numbers = sorted({f"{KIND_OF[view.face(play.card)]}s" for play in view.plays if play.more})
+    cards = listed(numbers, "or")
+    return either(
+        [f"Press a first to play several {cards} in this turn.", "Press a first to play several."],
+        [f"Tap Several first to play several {cards}.", "Tap Several first to play several."],
+    )
 
 
 def _next_tap(selection: Selection) -> list[str]:

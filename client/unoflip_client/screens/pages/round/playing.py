@@ -170,6 +170,14 @@ class Playing(GamePage):
                 for key, kinds in KIND_KEYS.items()
             ],
         ]
+        if self._moves.can_lay_several:
+            is_on = self._moves.lays_several
+            label = "just one" if is_on else "several"
+            keys.append(
+                Key(
+                    "a", label, selection.switch_several, urgent=is_on, kept=True, caption="several"
+                )
+            )
         if selection.playable and not view.my_turn:
             twin = selection.playable[0]
             jump_in = partial(selection.play, twin)
@@ -179,7 +187,7 @@ class Playing(GamePage):
     def _uno_keys(self) -> list[Key]:
         selection, view = self.selection, self.selection.view
         has_forgotten = UNO in view.actions
-        is_due = has_forgotten or (len(view.hand) == 2 and not self._moves.will_call_uno)
+        is_due = has_forgotten or self._moves.should_call_uno
         is_urgent = has_forgotten or bool(selection.playable)
         can_catch = CATCH in view.actions and self._catch_in <= 0
         # Their buttons are always there, so that a finger can wait above them.
@@ -267,6 +275,8 @@ class Playing(GamePage):
             figure = scoreboard.running_figure(view.seat, brief=True)
             if figure:
                 details.insert(0, f"You: {figure}")
+        if view.partner is not None:
+            details.insert(0, f"With {table.players[view.partner].name}")
         self.draw_header(canvas, *details, right=corner)
         if view.hand:
             choosing = selection.playable or (view.my_turn and view.phase != "color")
@@ -316,6 +326,8 @@ class Playing(GamePage):
             face = view.face(self.selection.pending)
             question = "Swap hands with whom?" if COLOR_OF[face] else "Which colour?"
             return f"{spoken(face).capitalize()}. {question}", theme.accent
+        if self._moves.lays_several and not view.more:
+            return "Several cards: play the first of them.", theme.accent
         if view.my_turn and view.penalty and forced_action(view):
             return f"You have nothing to stack, so you draw {view.penalty.count}.", theme.accent
         return prompt_text(table), theme.accent if view.my_turn or view.plays else theme.panel

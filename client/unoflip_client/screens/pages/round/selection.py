@@ -10,7 +10,7 @@ from unoflip_client.screens.drawing.cards import SHAPES, color_label
 from unoflip_client.screens.drawing.tiles import Tile
 from unoflip_client.screens.pages.game import GameContext
 from unoflip_net.engine.actions import ACCEPT, CATCH, CHALLENGE, DRAW, PASS, Action
-from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, spoken
+from unoflip_net.engine.cards import COLOR_OF, DECK_SIZE, KIND_OF, NUMBERS, spoken
 from unoflip_net.engine.view import View
 from unoflip_net.errors import UnoflipError
 from unoflip_net.text import counted
@@ -97,7 +97,8 @@ class Selection:
             return
         action = self.hint.action
         self._tile = None
-        if action.card != self.pending:
+        self._moves.lay_several(action.more)
+        if action.card != self.pending or action.more:
             self.pending = None
         if action.card is not None or action in (DRAW, PASS):
             self._chosen = PILE if action.card is None else action.card
@@ -106,6 +107,9 @@ class Selection:
         if not self._moves.waiting:  # a key that bounces is no mistake to point out
             self._ask(partial(self._moves.make, action), self._game.send)
             self.pending = None
+
+    def switch_several(self) -> None:
+        self._moves.lay_several(not self._moves.lays_several)
 
     def catch(self) -> None:
         """Catch at once. A catch or a call is a race and costs nothing, so it isn't held back."""
@@ -156,7 +160,7 @@ class Selection:
     def play(self, card: int) -> None:
         """Play a card, or first ask for its colour or target."""
         self._chosen = card
-        ways = [play for play in self.view.plays if play.card == card]
+        ways = self._moves.ways_to_play(card)
         if ways and (ways[0].color or len(ways) > 1):
             self.pending = card
             self._tile = None
@@ -197,7 +201,7 @@ class Selection:
         """The answers to the question that is open, if there is one."""
         view = self.view
         if self.pending is not None:
-            ways = [play for play in view.plays if play.card == self.pending]
+            ways = self._moves.ways_to_play(self.pending)
         elif view.my_turn and view.phase == "answer" and not forced_action(view):
             return self._answers()
         else:
@@ -210,7 +214,10 @@ class Selection:
         if way.target is not None:
             name = self._game.table.players[way.target].name
             count = self.view.seats[way.target].count
-            return Tile(str(number), name, counted(count, "card"), send, merit=-count, action=way)
+            note, merit = counted(count, "card"), -count
+            if way.target == self.view.partner:  # that swap gains the pair no card
+                note, merit = f"partner, {note}", -DECK_SIZE
+            return Tile(str(number), name, note, send, merit=merit, action=way)
         assert way.color is not None
         held = len([card for card in self.view.hand if COLOR_OF[card.face] == way.color])
         keys = f"{number} {_INITIALS.get(way.color, '')}"

@@ -2,9 +2,11 @@
 
 from functools import partial
 
+from unoflip_client.model.lobby import match_length, renaming, seating
 from unoflip_client.model.plan import FIREWALL
 from unoflip_client.model.play.ending import tally, winners_names
-from unoflip_client.model.room import invitations, pacing, readiness, renaming
+from unoflip_client.model.play.partners import pair_letter
+from unoflip_client.model.room import invitations, readiness
 from unoflip_client.screens.drawing.bands import Band, stacked
 from unoflip_client.screens.drawing.qr_code import qr_lines
 from unoflip_client.screens.pages.compact import (
@@ -18,6 +20,8 @@ from unoflip_client.screens.pages.compact import (
 )
 from unoflip_client.screens.pages.game import GameContext
 from unoflip_client.screens.pages.invitation import draw_code_beside
+from unoflip_client.screens.pages.lobby.rule_lists import list_by_preset, short_list
+from unoflip_client.screens.pages.lobby.seat_form import SeatForm
 from unoflip_client.screens.pages.rule_form import RuleChoice
 from unoflip_client.screens.toolkit.canvas import LARGE_WIDTH, Canvas, fit, wrap
 from unoflip_client.screens.toolkit.choices import Item
@@ -25,8 +29,8 @@ from unoflip_client.screens.toolkit.dialogs import Menu
 from unoflip_client.screens.toolkit.keys import Key
 from unoflip_client.screens.toolkit.theme import Theme
 from unoflip_net.bots import DEFAULT_LEVEL, LEVELS
-from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, STANDARD, Rules, differences
-from unoflip_net.option_words import option_label, value_words
+from unoflip_net.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules, differences
+from unoflip_net.errors import UnoflipError
 from unoflip_net.rulebook import describe_differences
 from unoflip_net.text import counted, listed
 from unoflip_protocol.messages.guests import FIRST_QUESTION
@@ -41,11 +45,14 @@ class Lobby(SheetPage):
         super().__init__(game)
         self._scroller = Scroller()
         self._rules = RuleChoice(
-            game.shell,
-            game.visit.profile,
-            lambda: game.room.rules,
-            lambda rules: game.send(game.client.set_rules(rules)),
+            game.shell, game.visit.profile, lambda: game.room.rules, self._set_rules
         )
+
+    def _set_rules(self, rules: Rules) -> None:
+        try:
+            self.game.send(self.game.client.set_rules(rules))
+        except UnoflipError as refusal:
+            self.game.shell.notify(str(refusal))
 
     def keys(self) -> list[Key]:
         game = self.game
@@ -58,6 +65,12 @@ class Lobby(SheetPage):
             Key("k", "kick", game.menu.choose_to_remove, extra=True),
             Key("o", "rules", self._rules.open),
         ]
+        if longer := match_length.longer_match(game.situation):
+            rounds = match_length.OFFERED_ROUNDS
+            keys.append(Key(str(rounds), f"{rounds} rounds", partial(self._set_rules, longer)))
+        if seating.can_arrange(game.situation):
+            open_seats = partial(game.shell.open, SeatForm(game))
+            keys.append(Key("a", "seats", open_seats, extra=not game.room.rules.partners))
         if invitations.web_switch(game.situation):
             keys.append(Key("p", "phones", game.menu.switch_web))
         if invitations.ssh_switch(game.situation):
@@ -85,7 +98,10 @@ class Lobby(SheetPage):
         self.game.shell.open(Menu(self.game.shell, "Add a bot", items))
 
     def _players(self) -> list[MemberView]:
-        return [member for member in self.game.room.members if member.role != "spectator"]
+        """Everybody but the spectators, in the order of the seats."""
+        seated = seating.seats(self.game.room)
+        others = [member for member in self.game.room.members if member not in seated]
+        return seated + [member for member in others if member.role != "spectator"]
 
     def in_brief(self) -> str:
         return self._prompt(MOST_NAMES)
@@ -162,11 +178,11 @@ class Lobby(SheetPage):
     def _draw_rules(self, panel: Canvas) -> None:
         """Draw the fullest account of the rules that fits."""
         rules, timing = self.game.room.rules, self._timing()
-        in_full = describe_differences(rules) or _short_list(rules)
-        by_preset = _list_by_preset(rules)
+        in_full = describe_differences(rules) or short_list(rules)
+        by_preset = list_by_preset(rules)
         accounts = [
             [*in_full, *timing],
-            [*_short_list(rules), *timing, self._read_on],
+            [*short_list(rules), *timing, self._read_on],
             [*by_preset, *timing, self._read_on],
             [*by_preset, self._read_on],
             ["This table has house rules.", self._read_on],
@@ -218,7 +234,7 @@ class Lobby(SheetPage):
                 lines += _step_lines(words, command, inside, theme)
             bands.append(_section("Invite", lines_band(lines), boxed=boxed))
         bands.append(_remark(self.game.client.lobby.advice, width, theme.warning))
-        account = [*_short_list(rules), *self._timing()]
+        account = [*short_list(rules), *self._timing()]
         if differences(rules):
             account.append(self._read_on)
         bands.append(_section("Rules", lines_band(bullets(account, inside, theme)), boxed=boxed))
@@ -239,6 +255,11 @@ class Lobby(SheetPage):
     def _draw_players(self, panel: Canvas) -> None:
         """Draw a row for each player, and a dot for each free seat that there is room for."""
         room, theme, players = self.game.room, panel.theme, self._players()
+        letters = {
+            member.id: f"{pair_letter(index)} "
+            for index, pair in enumerate(seating.pairs(room))
+            for member in pair
+        }
         for y, member in enumerate(players[:MAX_PLAYERS]):
             if member.bot:
                 state, style = f"{member.bot} bot", theme.dim
@@ -250,8 +271,12 @@ class Lobby(SheetPage):
                 state, style = "not ready", theme.dim
             end = panel.right(y, fit(state, 12), style)
             roles = {"you": self.game.situation.member, "host": room.owner}
-            notes = ", ".join(role for role, who in roles.items() if who == member.id)
-            x = panel.put(0, y, fit(member.name, end - len(notes) - 2), "bold")
+            facts = [role for role, who in roles.items() if who == member.id]
+            if member.hints:
+                facts.append("hints")
+            notes = ", ".join(facts)
+            x = panel.put(0, y, letters.get(member.id, ""), theme.key)
+            x = panel.put(x, y, fit(member.name, end - x - len(notes) - 2), "bold")
             panel.put(x + 1, y, notes, theme.key)
         for y in range(len(players), MAX_PLAYERS):
             panel.put(0, y, "·", theme.dim)
@@ -259,7 +284,9 @@ class Lobby(SheetPage):
     def _evening_so_far(self) -> str:
         room, players = self.game.room, self._players()
         sentences = []
-        if so_far := tally(players):
+        if pairs := seating.pairs_text(room):
+            sentences.append(pairs)
+        if so_far := tally(seating.teams(room)):
             sentences.append(so_far)
         elif names := winners_names(room.standings, self.game.situation.member):
             sentences.append(f"The last match was won by {listed(names)}.")
@@ -269,7 +296,7 @@ class Lobby(SheetPage):
 
     def _timing(self) -> list[str]:
         room, sentences = self.game.room, []
-        if length := pacing.length_text(room.rules, len(self._players())):
+        if length := match_length.length_text(room):
             sentences.append(length)
         if room.turn_time:
             sentences.append(f"You have {room.turn_time:g} seconds for a move.")
@@ -282,6 +309,14 @@ class Lobby(SheetPage):
             return either("Waiting for players. Press b to add a bot.", "Waiting for players.")
         if len(players) < MIN_PLAYERS:
             return "Waiting for players."
+        if shortage := seating.shortage(self.game.room):
+            if situation.is_owner:
+                return f"{shortage} {either('Press b to add a bot.', 'Tap Add bot.')}"
+            if not readiness.is_due(situation):
+                return shortage
+        if match_length.longer_match(situation):
+            offer = match_length.OFFER
+            return either(offer.screen, offer.touch)
         if situation.is_owner:
             return either(
                 "Press Enter to start when everybody is here.", "Tap Start when everybody is here."
@@ -319,24 +354,3 @@ def _step_lines(words: str, command: str, width: int, theme: Theme) -> list[Line
     if len(f"{words} {command}") <= width:
         return [[(f"{words} ", theme.dim), (command, theme.key)]]
     return [[(words, theme.dim)], *([(line, theme.key)] for line in wrap(command, width))]
-
-
-def _changes(rules: Rules, base: Rules) -> list[str]:
-    """A few words for each option in which the rules differ from others."""
-    changes = []
-    for option, value in differences(rules, base).items():
-        if value is True:
-            changes.append(option_label(option))
-        else:
-            changes.append(f"{option_label(option)}: {value_words(option, value)}")
-    return changes
-
-
-def _short_list(rules: Rules) -> list[str]:
-    return _changes(rules, STANDARD) or [f"Standard, to {rules.target} points."]
-
-
-def _list_by_preset(rules: Rules) -> list[str]:
-    """The nearest set of rules, and what differs from it."""
-    name = min(PRESETS, key=lambda preset: len(differences(rules, PRESETS[preset])))
-    return [f"Set of rules: {name}", *_changes(rules, PRESETS[name])]

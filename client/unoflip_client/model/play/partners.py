@@ -1,0 +1,47 @@
+"""The pairs at a table, as every screen and plain mode name them."""
+
+from collections.abc import Iterable
+from string import ascii_uppercase
+
+from unoflip_net.text import in_sentence, listed
+from unoflip_protocol.messages.updates import Player, TableUpdate
+
+
+def teams(table: TableUpdate) -> list[list[Player]]:
+    """The pairs, or else each player alone."""
+    seats_by_team = table.view.rules.teams(len(table.players))
+    return [[table.players[seat] for seat in team] for team in seats_by_team]
+
+
+def pair_letter(index: int) -> str:
+    """What the pair of this index is called: the one with the first seat is A."""
+    return ascii_uppercase[index]
+
+
+def pair_note(table: TableUpdate, seat: int) -> str:
+    """What stands beside a player: "partner", or such as "pair B". Without partners, nothing."""
+    view = table.view
+    if not view.rules.partners:
+        return ""
+    if seat == view.partner:
+        return "partner"
+    return f"pair {pair_letter(min(view.rules.team_of(seat, len(view.seats))))}"
+
+
+def team_words(table: TableUpdate, seat: int) -> str:
+    """A seat's player with any partner, to begin a sentence: "Ann", or "You and Cy"."""
+    view = table.view
+    team = [table.players[each] for each in view.rules.team_of(seat, len(view.seats))]
+    me = None if view.seat is None else table.players[view.seat].member
+    return as_subject(((player.member, player.name) for player in team), me)
+
+
+def as_subject(people: Iterable[tuple[int, str]], reader: int | None) -> str:
+    """Some members, each given with their name, to begin a sentence. The reader comes first."""
+    names: list[str] = []
+    for member, name in people:
+        if member == reader:
+            names.insert(0, "You")
+        else:
+            names.append(in_sentence(name))
+    return listed(names)

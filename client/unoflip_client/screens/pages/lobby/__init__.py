@@ -1,0 +1,1 @@
+"""The screen before a match, with its dialogs."""
