@@ -91,7 +91,7 @@ def test_a_round_that_a_forfeited_seat_stalls_goes_to_the_lowest_other_hand():
     game = Round.deal(STANDARD, 3, 0, Random(1))
     held = game.state.held_points()
     low, middle, high = sorted(range(3), key=held.__getitem__)
-    assert verdict(game, []) == (None, held)
+    assert verdict(game, []) == ((), held)
     (winner,), counted = verdict(game, [low])
     assert (winner, counted[middle], counted[low], counted[high]) == (middle, 0, *[held[high]] * 2)
 

@@ -28,19 +28,24 @@ SWITCHES = (
     "jump_in",
     "draw_until_playable",
     "force_play",
+    "same_number",
+    "cross_stacking",
+    "number_finish",
 )
 
 
 def any_round(rng):
     modes = ["enforced", "free", "challenge"]
+    players = rng.choice([2, 2, 3, 4, 4, 10])
     rules = Rules(
+        partners=players > 3 and rng.random() < 0.7,
         hand_size=rng.choice([1, 2, 4, 7, 10]),
         wild_draw_two=rng.choice(modes),
         wild_draw_color=rng.choice(modes),
         draw_color_guilt=rng.choice(["playable", "color"]),
         **{switch: rng.random() < 0.5 for switch in SWITCHES},
     )
-    return Round.deal(rules, rng.choice([2, 2, 3, 4, 10]), rng.randrange(2), rng)
+    return Round.deal(rules, players, rng.randrange(2), rng)
 
 
 def wander(game, rng, most=150):

@@ -222,6 +222,8 @@ def test_a_solo_host_outlives_its_client_and_gives_the_seat_back(programs):
         (("serve", "--rules", "partie"), 2, "party"),
         (("join", "--name", " "), 2, "name"),
         (("join", "127.0.0.1:{port}", "--bot", "random"), 1, "No game is running"),
+        (("serve", "--rule", "partners=on", "--seats", 5), 2, "4, 6, 8 or 10"),
+        (("tournament", "--rule", "partners=on"), 2, "has no partners"),
         (("tournament", "--turn-time", 0), 2, "turn clock"),
         (("tournament", "--entrants", 3, "--bots", 4), 2, "--entrants"),
         (("tournament", "--format", "knockout", "--stages", 3), 2, "swiss"),

@@ -16,6 +16,8 @@ OTHER_VALUES = {
     "scoring": "single",
     "target": 200,
     "rounds": 3,
+    "draw_color_limit": 5,
+    "uno_penalty": 0,
 }
 
 
@@ -27,7 +29,8 @@ def text_of(rules):
 def test_every_option_has_a_sentence_that_follows_its_value(option):
     value = OTHER_VALUES.get(option, not getattr(STANDARD, option))
     rules = structs.replace(STANDARD, **{option: value})
-    (sentence,) = describe_differences(rules)
+    *implied, sentence = describe_differences(rules)
+    assert len(implied) == (1 if option == "cross_stacking" else 0)
     assert sentence in text_of(rules)
     assert sentence not in text_of(STANDARD)
     assert text_of(rules).isascii()

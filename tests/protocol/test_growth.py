@@ -90,4 +90,5 @@ def test_only_the_named_options_that_the_host_knows_are_set():
 
 def test_every_feature_is_on_the_protocol_page():
     names = [value for key, value in vars(features).items() if key.isupper()]
-    assert names and all(f"| `{name}` | a " in README for name in names)
+    assert names and all(f"| `{name}` | " in README for name in names if isinstance(name, str))
+    assert all(f"`{option}`" in README for option in features.KNOWN_OPTIONS)

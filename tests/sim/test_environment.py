@@ -8,6 +8,7 @@ import pytest
 from msgspec import structs
 from pettingzoo.test import api_test, render_test, seed_test
 
+from tests.support.positions import position
 from tests.support.random_play import random_rules
 from unoflip_net.arena.referee import play_round
 from unoflip_net.engine.round import MAX_ACTIONS
@@ -62,8 +63,20 @@ def test_a_policy_plays_the_same_round_as_a_bot(seed):
     rewards = play_out(table, bot.policy)
     play_round(game._round, [bot] * players)
     assert table.game.record() == game.record()
-    assert rewards.pop(f"player_{game.winner}") == 1
-    assert list(rewards.values()) == [-1 / (players - 1)] * (players - 1)
+    winners, losing_teams = (2, players // 2 - 1) if rules.partners else (1, players - 1)
+    assert [rewards.pop(f"player_{seat}") for seat in game.winners] == [1] * winners
+    assert list(rewards.values()) == [-1 / losing_teams] * (players - winners)
+
+
+def test_only_same_number_adds_action_numbers():
+    others = Rules(partners=True, cross_stacking=True, number_finish=True, uno_penalty=0)
+    assert env(4, others).action_space("player_0").n == 104
+    table = env(4, Rules(same_number=True, partners=True))
+    assert table.action_space("player_0").n == 140
+    view = position("red 3", ["red 1, blue 1, red 9, green 9", "red 2"], same_number=True).view(0)
+    assert sorted(numbered(view)) == [0, 8, DRAW, 104, 112]
+    view = position("blue 3", ["red 9, blue 9", "red 2"], same_number=True).view(0)
+    assert numbered(view)[139].more and len(encode(view)[1]) == 140
 
 
 def test_every_action_has_the_documented_number():

@@ -8,7 +8,7 @@ import pytest
 from msgspec import structs
 
 from tests.support.random_play import random_choice, random_rules
-from unoflip_net.bots import Action, events
+from unoflip_net.bots import POINTS, Action, events
 from unoflip_net.cli import run
 from unoflip_net.engine.rules import PRESETS
 from unoflip_net.sim import Game, IllegalAction, Rules, built_in
@@ -134,3 +134,15 @@ def test_a_record_opens_in_replay(seed, tmp_path, capsys):
     assert run(["replay", str(tmp_path / "round.json"), "--json"]) == 0
     result = json.loads(capsys.readouterr().out)
     assert (result["winner"], result["points"]) == (game.winner, game.points)
+
+
+def test_with_partners_the_points_are_those_that_the_pair_scores():
+    game = Game(6, Rules(partners=True), seed=1)
+    while not game.over:
+        game.apply(game.actions()[0])
+    partner = (game.winner + 3) % 6
+    hands = [sum(POINTS[face] for face in seat.faces) for seat in game.view(None).seats]
+    assert game.winners == (game.winner, partner)
+    assert game.points == sum(hands) - hands[partner] < sum(hands)
+    with pytest.raises(ValueError, match="4, 6, 8 or 10"):
+        Game(3, Rules(partners=True))

@@ -8,7 +8,7 @@ from msgspec import structs
 from tests.support.random_play import random_choice, random_rules
 from unoflip_net.engine.cards import SIDES, printed_deck, side_faces
 from unoflip_net.engine.view import HeldCard
-from unoflip_net.sim import Game
+from unoflip_net.sim import Game, Rules
 from unoflip_net.sim.guessing import _distinct_picks, guessed_state
 
 
@@ -68,3 +68,14 @@ def test_a_view_that_no_deal_gives_is_refused(rules):
     for change in {"hand": seven_alike}, {"draw_pile": 3}:
         with pytest.raises(ValueError, match="No deal gives this view"):
             Game.guess(structs.replace(view, **change), Random(0))
+
+
+@pytest.mark.parametrize("deck", ["shuffled", "printed"])
+def test_a_seat_that_owes_another_card_holds_one_in_every_guess(deck):
+    rng = Random(1)
+    game = Game(4, Rules(same_number=True, deck=deck), seed=1)
+    while not game.view(None).more:
+        game.apply(max(game.actions(), key=lambda action: action.more))
+    for seat in [None, *range(4)] * 10:
+        guess = Game.guess(game.view(seat), rng)
+        assert guess.actions() and guess.view(seat) == game.view(seat)

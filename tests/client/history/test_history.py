@@ -237,7 +237,7 @@ def test_challenges_catches_and_opponents_are_counted_from_the_records(capsys):
             for seat in range(len(record.players)):
                 history.add_round(GAME, "", seat, RoundRecord(number, 1, seat, record))
     players = {player["name"]: player for player in report(capsys)["players"]}
-    total = {key: sum(p[key] for p in players.values()) for key in list(players["P1"])[1:-1]}
+    total = {key: sum(p[key] for p in players.values()) for key in list(players["P1"])[1:-2]}
     made = Counter((step.seat, step.do) for record in records for step in record.actions)
     assert [players["P1"][key] for key in ("challenges", "catches")] == [
         made[0, "challenge"],

@@ -171,3 +171,21 @@ def test_comments_count_towards_no_limit_but_the_size(tmp_path):
     text = f"# {'.' * 5000}\n" + "  # more\n\n" * 500 + f"stacking = true  # {'.' * 5000}\n"
     (path := tmp_path / "rules.toml").write_text(text, encoding="utf-8")
     assert options_from(str(path), tmp_path) == {"stacking": True}
+
+
+def test_cross_stacking_and_stacking_follow_each_other(capsys):
+    crossed = with_option(STANDARD, "cross stacking", "on")
+    assert crossed.stacking and with_option(crossed, "stacking", "off") == STANDARD
+    save_rules(paths.home(), crossed)
+    assert run(["rules", "--json", "--rule", "stacking=off"]) == 0
+    assert Rules(**json.loads(capsys.readouterr().out)) == STANDARD
+
+
+def test_saved_rules_name_a_later_option_only_if_it_is_used():
+    rules = Rules(draw_color_limit=4, uno_penalty=0)
+    text = save_rules(paths.home(), rules).read_text(encoding="utf-8")
+    assert usual_rules(paths.home()) == rules and "partners" not in text
+
+
+def test_a_preset_keeps_the_partners():
+    assert with_option(Rules(partners=True), "preset", "party").partners

@@ -169,6 +169,9 @@ def test_a_version_mismatch_says_who_has_to_upgrade(new_world, version, who):
 
 def test_each_end_learns_the_others_features(new_world):
     world = new_world()
-    ann, bo = world.join("Ann", features=("unknown_values", "telepathy")), world.join("Bo")
+    ann, bo = (
+        world.join("Ann", features=("unknown_values", "telepathy")),
+        world.join("Bo", features=()),
+    )
     assert "unknown_values" in ann.peer.features and not bo.peer.features
     assert "named_options" in bo.heard(Welcome)[0].features

@@ -48,6 +48,15 @@ DEEDS = {
     "allow hints": (["m", "n"], ["hints on"]),
     "pause": (["m", "p"], ["pause"]),
     "become Zoë": (["n", *"Zoë", "enter"], ["name Zoë"]),
+    "pair Ann with Bo": (["a", "1", "2"], ["pair ann and bo"]),
+    "swap Ann and Bo": (["a", "1", "2"], ["swap Ann, Bo"]),
+    "shuffle": (["a", "s"], ["shuffle"]),
+    "give Bo hints": (["m", "j", "2"], ["hints on bo"]),
+    "ask for a hint": (["h"], ["hint"]),
+    "take the rounds": (["3"], ["rounds"]),
+    "turn partners on": (["o", "down", "right"], ["set partners on"]),
+    "play both fives": (["a", "5", "5"], ["red 5 and blue 5"]),
+    "play both fives and call": (["a", "5", "u", "5"], ["r5 b5 uno"]),
     "give no PIN": (["escape"], [""]),
 }
 

@@ -15,6 +15,7 @@ from tests.support.random_play import random_choice, random_rules
 from tests.support.rooms.attendees import PORT, Player
 from tests.support.rooms.laptops import Laptops, position
 from unoflip_client.history.database import MIGRATIONS, History
+from unoflip_client.model.lobby.seating import shortage
 from unoflip_host.rooms.moving.meetings import tag_of
 from unoflip_net.errors import UnoflipError
 from unoflip_protocol.limits import TAKEOVER_SECONDS
@@ -133,6 +134,9 @@ class ChangingHosts(Laptops):
         for player in self.live:
             if self.dice.random() < 0.7:
                 player.ask(rq.Ready())
+            room = player.room
+            if room and room.phase == "lobby" and room.owner == player.id and shortage(room):
+                player.ask(rq.AddBot("random"))
 
     def go_on(self):
         for player in self.live:
@@ -376,6 +380,7 @@ class ChangingHosts(Laptops):
                 old = {row["name"]: row["score"] for row in before["scores"]}
                 for row in report["scores"]:
                     gain = row["score"] - old.get(row["name"], row["score"])
-                    assert gain == 0 or (gain > 0 and row["name"] == report["winner"])
+                    has_won = report["winner"] in (row["name"], row.get("partner"))
+                    assert gain == 0 or (gain > 0 and has_won)
             before = report
         self.tally["games that changed hosts"] += bool(host.room.saved.former_hosts)

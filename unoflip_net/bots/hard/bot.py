@@ -22,9 +22,10 @@ Weights = dict[str, list[float]]
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # written by scripts/tune_bots.py
 # These features come up only under a house rule. Their weights are chosen, not tuned.
 HOUSE_RULE_WEIGHTS: Weights = {
-    "several": [4.0, 0.0, 6.0],
-    "finish.sheds": [1.0, 0.0, 10.0],
-    "finish.keeps_no_number": [0.0, 0.0, -4.0],
+    "several": [2.0, 0.0, 3.0],
+    "several.goes_out": [100.0, 0.0, 0.0],  # a certain win
+    "finish.sheds": [0.0, 0.0, 16.0],
+    "finish.keeps_no_number": [0.0, 0.0, -12.0],
 }
 UNWEIGHTED = [0.0, 0.0, 0.0]
 # It challenges when a bluff was possible with more than this chance. A good challenge gains about

@@ -67,7 +67,7 @@ class Position:
         """The features of laying every card of a number, and ending in the longest colour."""
         number = KIND_OF[self._view.face(play.card)]
         if self._kinds[number] == len(self._faces):
-            return {"goes_out": 1, "several": len(self._faces) - 1}
+            return {"several.goes_out": 1, "several": len(self._faces) - 1}
         following = [
             card
             for card, face in self._faces.items()

@@ -96,8 +96,6 @@ Theme = Callable[[WeighedMove, WeighedMove], str | None]
 
 
 def _going_out(move: WeighedMove, other: WeighedMove) -> str | None:
-    if move.action.more:
-        return f"All your cards are {move.kind}s, so you can go out in this turn."
     # The bot's search overlooks that such a wild may be forbidden while other cards fit.
     if len(move.kept) > 1 and not DRAW_WILDS.isdisjoint(move.kept):
         return None
@@ -107,6 +105,8 @@ def _going_out(move: WeighedMove, other: WeighedMove) -> str | None:
 def _several(move: WeighedMove, other: WeighedMove) -> str | None:
     if not move.action.more:
         return None
+    if move.features["several.goes_out"]:
+        return f"All your cards are {move.kind}s, so you can go out in this turn."
     return f"You can get rid of {move.features['several'] + 1:.0f} cards in this one turn."
 
 

@@ -19,11 +19,12 @@ HAND_POINTS = 19
 DRAW_UNTIL_PLAYABLE_FACTOR = 1.45  # a losing hand is worth this much more under that rule
 LONG_MATCH = 30  # rounds; a longer match is played to a smaller target, and scaled up
 TRIAL_MATCHES = 51
-OFFERED_ROUNDS = 3
+SHORT_MATCH = 2  # rounds; a match that is likely to take no more often ends after the first
+OFFERED_ROUNDS = 3  # which is also the key that takes the offer
 OFFER = Wording(
-    "One round may end it. Press 3 to play 3 rounds instead, or Enter to start.",
-    "Type rounds to play 3 rounds instead, in which the lowest total wins.",
-    "One round may end it. Tap 3 rounds for a longer match, or Start.",
+    "One round may end it. Press 3 for 3 rounds, won by the fewest points.",
+    "One round may end it. Type rounds for 3 rounds, won by the fewest points.",
+    "One round may end it. Tap 3 rounds to play three, won by the fewest points.",
 )
 
 
@@ -37,14 +38,17 @@ def length_text(room: RoomUpdate) -> str:
 
 
 def longer_match(situation: Situation) -> Rules | None:
-    """The rules to offer whoever runs the table, if the match is likely to end after one round.
+    """The rules to offer whoever runs the table, if one round may well end the match.
 
     Everybody scores their own hand in them, so that no crowd of players ends level on 0.
     """
     room = situation.room
     if room is None or room.phase != "lobby" or not situation.is_owner:
         return None
-    if not _is_played_to_a_target(room.rules) or likely_rounds(room.rules, _players(room)) > 1:
+    if (
+        not _is_played_to_a_target(room.rules)
+        or likely_rounds(room.rules, _players(room)) > SHORT_MATCH
+    ):
         return None
     return structs.replace(room.rules, rounds=OFFERED_ROUNDS, scoring="lowest")
 

@@ -54,7 +54,7 @@ class RuleChoice:
             keep = partial(self._shell.prose.commit, self._save)
             save = Item("Save these as my house rules", keep, "s")
             more = Item(
-                "More…",
+                "More",
                 self._open_more,
                 "m",
                 note="The deck, the deal, bluffs and other fine print.",

@@ -201,6 +201,10 @@ async def test_a_long_history_shows_its_progress_and_every_match(launches, home,
 async def test_the_rule_editor_speaks_plain_words(launches):
     async with client() as screen:
         await screen.press("p", "o")
+        assert "Play in pairs" in screen.text and "Bluffing" not in screen.text
+        await screen.press("down")
+        assert "Partners: you and the player opposite win together" in screen.text
+        await screen.press("m")
         assert "any card that fits" in screen.text
         assert "guilt" not in screen.text and "…" not in "".join(screen.lines[1:-1])
 

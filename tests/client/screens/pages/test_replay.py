@@ -145,4 +145,4 @@ async def test_a_round_that_time_stopped_says_so_at_its_last_step():
         await screen.press("right", "right")
         assert "Time is up" not in screen.text + replay.story(replay.step)
         await screen.press("right")
-        assert "Time is up" in screen.text and "Time is up" in replay.story(replay.step)
+        assert "was stopped" in screen.text and "was stopped" in replay.story(replay.step)

@@ -12,6 +12,7 @@ from unoflip_client.history import keeper
 from unoflip_net.config.rule_files import usual_rules
 from unoflip_net.config.settings import load_settings
 from unoflip_net.engine.rules import PRESETS, Rules, differences
+from unoflip_net.option_words import OTHER_OPTIONS, POPULAR_OPTIONS
 from unoflip_net.storage import paths
 from unoflip_protocol.limits import MAX_CHAT
 from unoflip_protocol.messages import requests as rq
@@ -50,7 +51,7 @@ async def test_where_even_a_list_is_too_long_the_set_of_rules_is_named():
         (["k", "2", "y"], rq.Kick(2)),
         (["o", "left"], rq.SetRules(PRESETS["party"], tuple(differences(PRESETS["party"])))),
         (
-            ["o", "down", "down", "enter", "0", "enter", "ctrl-u", "3", "enter"],
+            ["o", "m", "down", "enter", "0", "enter", "ctrl-u", "3", "enter"],
             rq.SetRules(Rules(hand_size=3), ("hand_size",)),
         ),
     ],
@@ -64,8 +65,11 @@ async def test_the_owner_runs_the_lobby(keys, request_):
 
 async def test_every_option_can_be_changed_and_the_rules_saved():
     async with staged(room=OWNER | {"rules": PRESETS["mattel"]}) as screen:
-        await screen.press("o", *["down", "right"] * len(Rules.__struct_fields__), "s")
-        for option, request in zip(Rules.__struct_fields__, screen.host.requests, strict=True):
+        await screen.press("o", *["down", "right"] * len(POPULAR_OPTIONS), "m")
+        await screen.press(*["right", "down"] * len(OTHER_OPTIONS), "escape", "s")
+        for option, request in zip(
+            POPULAR_OPTIONS + OTHER_OPTIONS, screen.host.requests, strict=True
+        ):
             assert getattr(request.rules, option) != getattr(PRESETS["mattel"], option)
         assert usual_rules(paths.home()) == PRESETS["mattel"]
 

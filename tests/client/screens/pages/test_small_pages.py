@@ -13,6 +13,7 @@ from tests.support.clients.staged import StagedSession
 from tests.support.histories import fill_history
 from tests.support.hosts import until
 from unoflip_client.model.lobby.advice import LONELY_SECONDS
+from unoflip_client.model.lobby.match_length import OFFER
 from unoflip_client.model.plan import FIREWALL, Applicant, Plan
 from unoflip_client.screens import visiting as screens
 from unoflip_client.screens.pages.outside.home import Home
@@ -93,7 +94,8 @@ def assert_dialogs_are_whole(window, *ways):
 async def test_the_hosting_players_lobby(size, players):
     async with visiting(size, host := host_of(players)) as window:
         scenes.lobby(host, **HOSTING)
-        assert_says(window, "Press Enter to start when everybody is here.", "<Dee> Hello")
+        prompt = "Press Enter to start when everybody is here." if players == 2 else OFFER.screen
+        assert_says(window, prompt, "<Dee> Hello")
         assert_names(window.text, host.names)
         assert_keys_can_be_clicked(window)
         lines = "\n".join(window.pages())
@@ -359,7 +361,7 @@ async def test_the_lessons_last_page(size):
 @pytest.mark.parametrize(
     ("scene", "prompt"),
     [
-        (partial(scenes.lobby, **HOSTING), "Press Enter to start when everybody is here."),
+        (partial(scenes.lobby, **HOSTING), OFFER.screen),
         (scenes.scores, "Press Enter when you are ready for the next round."),
         (scenes.ending, "Gus wins the match! Josephine wants a rematch."),
         (partial(scenes.tournament, knockout=True), "You are in place 1 of 20, with 200 points."),

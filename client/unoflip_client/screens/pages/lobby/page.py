@@ -67,7 +67,14 @@ class Lobby(SheetPage):
         ]
         if longer := match_length.longer_match(game.situation):
             rounds = match_length.OFFERED_ROUNDS
-            keys.append(Key(str(rounds), f"{rounds} rounds", partial(self._set_rules, longer)))
+            keys.append(
+                Key(
+                    str(rounds),
+                    "rounds",
+                    partial(self._set_rules, longer),
+                    caption=f"{rounds} rounds",
+                )
+            )
         if seating.can_arrange(game.situation):
             open_seats = partial(game.shell.open, SeatForm(game))
             keys.append(Key("a", "seats", open_seats, extra=not game.room.rules.partners))
