@@ -108,6 +108,28 @@ async def test_a_whole_match_beside_an_installed_client_and_an_ssh_guest(
         await gran.shows("You win")
 
 
+async def test_a_guest_wins_a_match_of_partners_with_several_cards(new_phone, deal):
+    rules = {"partners": True, "same_number": True, "target": 10}
+    hands = ["blue 1, blue 2", "green 9", "red 5, blue 5, green 5", "yellow 4, wild"]
+    deal(position("red 3", hands, turn=2, **rules))
+    async with anns_table(rules=rules) as ann:
+        gran = await (await new_phone()).join(ann.port, "Gran")
+        await gran.shows("Play in pairs")
+        for _ in range(2):
+            await ann.send(rq.AddBot())
+        first, second, third, fourth = ann.situation.room.seats
+        await ann.send(rq.Arrange((first, third, second, fourth)))
+        await gran.shows("The pairs: Ann & Gran")
+        await ann.send(rq.Start())
+        await gran.press("Several")
+        await gran.shows("Several cards")
+        for left in (2, 1, 0):
+            await play_card(gran, 0)
+            await until(lambda left=left: ann.situation.table.view.seats[2].count == left)
+            await until(lambda: "Play" not in gran.buttons)
+        await gran.shows("You and Ann win the match!")
+
+
 @pytest.mark.parametrize("size", [*PHONES, (768, 1024)])
 async def test_the_page_fills_the_screen_with_buttons_for_fingers(new_phone, size):
     async with anns_table(bots=1) as ann:

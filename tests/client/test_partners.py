@@ -113,7 +113,7 @@ async def test_only_the_allowed_player_gets_a_hint_and_everybody_sees_who(
 
 async def test_the_table_and_the_scores_show_the_pairs(front_end):
     async with front_end(host := StagedSession(position("red 3", HANDS, partners=True))) as player:
-        assert "partner" in player.text and "pair B" in player.text
+        assert "partner" in player.text and re.search("Bo: pair B|B·Bo", player.text)
         scored = {name: {"score": 28, "gain": 28} for name in ("Ann", "Cy")}
         host.apply(0, play(host.game, "red 5"), players=host.players(**scored))
         await player.wait(0)

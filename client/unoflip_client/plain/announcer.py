@@ -151,8 +151,6 @@ class Announcer:
     def _say_changes(self, before: RoomUpdate, room: RoomUpdate) -> None:
         if room.rules != before.rules:
             self._say(*describe.differences_lines(room.rules))
-        if room.phase == "lobby":
-            self._say_new_prospects(before)
         if room.pace != before.pace:
             self._say(f"The bots' speed is {speed_name(room.pace)}.")
         if room.owner != before.owner and self._situation.is_owner:
@@ -161,11 +159,11 @@ class Announcer:
             self._say(*invitation_lines(room))
         if room.kind == "table" and room.phase == before.phase == "lobby":
             self._say_lobby_changes(before, room)
+        if room.phase == "lobby":
+            self._say_new_prospects(before, room)
 
-    def _say_new_prospects(self, before: RoomUpdate) -> None:
+    def _say_new_prospects(self, before: RoomUpdate, room: RoomUpdate) -> None:
         """Say what has changed about the next match: its length, and who sits where."""
-        room = self._situation.room
-        assert room is not None
         if match_length.length_text(room) != match_length.length_text(before):
             self._say(*lobby.length_lines(self._situation))
         if lobby.has_new_seating(before, room):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from msgspec import inspect
 
 from unoflip_client.model.play.narration import called, direction_text, faces_text
-from unoflip_client.model.play.partners import pair_note, teams
+from unoflip_client.model.play.partners import letter_of_seat, teams
 from unoflip_client.model.play.prompts import answer_risks, prompt_text
 from unoflip_client.model.play.scoreboard import Scoreboard
 from unoflip_client.model.recent import LastMove
@@ -70,8 +70,10 @@ def table_lines(
 def _seat_facts(update: TableUpdate, seat: int, *, scores: bool) -> list[str]:
     view, held = update.view, update.view.seats[seat]
     facts = [counted(held.count, "card")]
-    if pair := pair_note(update, seat):
-        facts.insert(0, pair)
+    if seat == view.partner:
+        facts.insert(0, "your partner")
+    elif letter := letter_of_seat(view, seat):
+        facts.insert(0, f"pair {letter}")
     if scores and (figure := Scoreboard(update).running_figure(seat)):
         facts.append(figure)
     if held.uno:

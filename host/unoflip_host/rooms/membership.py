@@ -18,7 +18,7 @@ from unoflip_host.rooms.seating import Seating
 from unoflip_host.table.notices import NOT_PERSONAL, Notice, Personal
 from unoflip_host.table.older_clients import notices_of_unknown_rules
 from unoflip_net.bots import LEVELS
-from unoflip_net.engine.rules import MAX_PLAYERS
+from unoflip_net.engine.rules import MAX_PLAYERS, STANDARD, Rules
 from unoflip_net.text import unique_name
 from unoflip_protocol.limits import MAX_SPECTATORS
 from unoflip_protocol.messages.succession import Laptop
@@ -226,10 +226,10 @@ class Membership:
         for member in self._members.values():
             self.say(notice.said_to(member), [member])
 
-    def explain_unknown_rules(self, member: Member) -> None:
-        """Tell a member of the options in force that their client is too old to know."""
+    def explain_unknown_rules(self, member: Member, before: Rules = STANDARD) -> None:
+        """Tell a member how the rules differ from `before`, where their client can't show it."""
         if member.peer:
-            for notice in notices_of_unknown_rules(member.peer, self._context.config.rules):
+            for notice in notices_of_unknown_rules(member.peer, self._context.config.rules, before):
                 self._context.outbox.send(member.peer, notice)
 
     def say(self, said: Said, members: Iterable[Member]) -> None:

@@ -6,7 +6,7 @@ It still plays, because it picks from the listed actions. protocol/README.md say
 from msgspec import structs
 
 from unoflip_host.model.peers import Peer
-from unoflip_net.engine.rules import Rules
+from unoflip_net.engine.rules import Rules, differences
 from unoflip_net.engine.view import View
 from unoflip_net.rulebook import describe_option
 from unoflip_protocol.messages.updates import Said
@@ -17,13 +17,17 @@ TOO_OLD = (
 )
 
 
-def notices_of_unknown_rules(peer: Peer, rules: Rules) -> list[Said]:
-    """What a client is told of the options that it doesn't know, if there are any."""
-    unknown = peer.unknown_options(rules)
-    if not unknown:
-        return []
-    rules_in_words = [Said(None, describe_option(rules, option)) for option in unknown]
-    return [Said(None, TOO_OLD, prominent=True), *rules_in_words]
+def notices_of_unknown_rules(peer: Peer, rules: Rules, before: Rules) -> list[Said]:
+    """What a client is told when options that it doesn't know have changed from `before`."""
+    unknown_now = peer.unknown_options(rules)
+    unknown_before = peer.unknown_options(before)
+    notices = []
+    if unknown_now and not unknown_before:
+        notices.append(Said(None, TOO_OLD, prominent=True))
+    for option in differences(rules, before):
+        if option in unknown_now or option in unknown_before:
+            notices.append(Said(None, describe_option(rules, option)))
+    return notices
 
 
 def view_for(peer: Peer, view: View) -> View:

@@ -75,8 +75,10 @@ def test_it_is_a_successor_only_while_it_knows_the_rules(new_laptops):
     ann.ask(rq.SetRules(Rules(uno_penalty=4), ("uno_penalty",)))
     assert ann.room.successors == [bo.id] and not ann.room.handing_over
     assert bo.heard(Standby)[-1].game and not old.heard(Standby)[-1].game
-    assert TOO_OLD in told(old) and ann.ask(rq.HandOver(old.id)).error
-    ann.ask(rq.SetRules(Rules(), ("uno_penalty",)))
+    assert ann.ask(rq.HandOver(old.id)).error
+    for cards in (0, 2):
+        ann.ask(rq.SetRules(Rules(uno_penalty=cards), ("uno_penalty",)))
+    assert told(old).count(TOO_OLD) == 1 and "costs 2 cards" in told(old)[-1]
     assert old.id in ann.room.successors and old.heard(Standby)[-1].game
 
 

@@ -15,9 +15,8 @@ from unoflip_net.engine.view import View
 
 SHORTLIST = 8  # how many actions the network judges; this bounds the time for a move
 # The network never played with partners or the later house rules. So these of `hard`'s features
-# count beside its score, with their own weights times this factor.
+# are added to its score, with `hard`'s weights.
 UNTRAINED_FEATURES = ("partner.", "several", "finish.")
-UNTRAINED_FACTOR = 0.3
 
 
 class Option(NamedTuple):
@@ -55,7 +54,7 @@ class ExpertBot(HardBot):
             features = position.describe(action)
             hard_scores[action] = score(features, pressure, weights)
             untrained = score(_untrained(features), pressure, weights)
-            options.append(Option(action, features, UNTRAINED_FACTOR * untrained))
+            options.append(Option(action, features, untrained))
         options.sort(key=lambda option: -hard_scores[option.action])
         shortlist = options[:SHORTLIST]
         best_score = hard_scores[shortlist[0].action]

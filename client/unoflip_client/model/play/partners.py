@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from string import ascii_uppercase
 
+from unoflip_net.engine.view import View
 from unoflip_net.text import in_sentence, listed
 from unoflip_protocol.messages.updates import Player, TableUpdate
 
@@ -18,14 +19,11 @@ def pair_letter(index: int) -> str:
     return ascii_uppercase[index]
 
 
-def pair_note(table: TableUpdate, seat: int) -> str:
-    """What stands beside a player: "partner", or such as "pair B". Without partners, nothing."""
-    view = table.view
-    if not view.rules.partners:
-        return ""
-    if seat == view.partner:
-        return "partner"
-    return f"pair {pair_letter(min(view.rules.team_of(seat, len(view.seats))))}"
+def letter_of_seat(view: View, seat: int) -> str:
+    """The letter of a seat's pair. It is empty at a table without partners."""
+    return (
+        pair_letter(min(view.rules.team_of(seat, len(view.seats)))) if view.rules.partners else ""
+    )
 
 
 def team_words(table: TableUpdate, seat: int) -> str:

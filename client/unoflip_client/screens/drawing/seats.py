@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from unoflip_client.model.play.partners import pair_note
+from unoflip_client.model.play.partners import letter_of_seat
 from unoflip_client.model.recent import LastMove
 from unoflip_client.screens.drawing.cards import SHAPES, labels, numerals
 from unoflip_client.screens.drawing.fans import LABEL, draw_fan
@@ -28,7 +28,7 @@ def draw_plate(
     """
     theme, held = canvas.theme, update.view.seats[seat]
     marks = _marks(theme, update, seat)
-    score = [(f" {figure} ", theme.dim)] if figure else []
+    remarks = _remarks(theme, update, seat, figure)
     is_next = update.state == "playing" and seat == update.view.next_seat
     turn = [(" next", theme.key)] if is_next else []
     body = canvas.area(1, 1, canvas.width - 1, canvas.height - 1)
@@ -36,7 +36,7 @@ def draw_plate(
     is_high = canvas.height >= HIGH_FROM
     is_low = body.height <= 1
     has_large_count = is_wide and is_high and not canvas.frame.ascii
-    in_bar = [*marks, *turn, *score] if is_wide or is_low else turn
+    in_bar = [*marks, *turn, *remarks] if is_wide or is_low else turn
     rest_of_bar = _draw_bar(canvas, update, seat, in_bar, with_count=not has_large_count)
     if is_low:
         _draw_low(rest_of_bar, body, held, move)
@@ -46,7 +46,7 @@ def draw_plate(
         body = body.area(x, 0, body.width, body.height)
     fan = body.area(0, 1, body.width, body.height)
     if not is_wide:
-        fan = _draw_foot(fan, held, marks, score)
+        fan = _draw_foot(fan, held, marks, remarks)
     # Where seats touch, only the counts are blocks of colour.
     body.spans(0, 0, _move_spans(move, theme, body.width, solid=is_wide or is_high))
     draw_fan(fan, held)
@@ -66,9 +66,11 @@ def _draw_low(rest_of_bar: Canvas, row: Canvas, held: SeatView, move: LastMove |
     draw_fan(row.area(0, 0, end, 1), held)
 
 
-def _draw_foot(canvas: Canvas, held: SeatView, marks: list[Span], score: list[Span]) -> Canvas:
+def _draw_foot(canvas: Canvas, held: SeatView, marks: list[Span], remarks: list[Span]) -> Canvas:
     """Draw what a narrow bar has no room for in the last row. Returns the area left for the fan."""
-    notes = marks + score if width_of(marks + score) < canvas.width else marks
+    while remarks and width_of(marks + remarks) >= canvas.width:
+        remarks = remarks[:-1]
+    notes = marks + remarks
     x, y = canvas.width - width_of(notes), canvas.height - 1
     canvas.spans(x, y, notes)
     if y == 0:  # the fan shares this row
@@ -86,12 +88,16 @@ def _draw_bar(
     If the name would get too little room, the last notes are left out.
     """
     theme, view = canvas.theme, update.view
-    name, paper = f" {update.players[seat].name}", theme.panel or "underline"
+    name = update.players[seat].name
+    if letter := letter_of_seat(view, seat):
+        name = f"{letter}·{name}"
+    pointer, paper = " ", theme.panel or "underline"
     on_turn = update.state == "playing" and seat == view.turn
     if on_turn:
-        name, paper = f"►{update.players[seat].name}", theme.accent
+        pointer, paper = "►", theme.accent
         # On this paper, only an alert keeps its own style.
         notes = [(text, style if style == theme.alert else "") for text, style in notes]
+    name = pointer + name
     bar = canvas.area(0, 0, canvas.width, 1, paper)
     count = view.seats[seat].count
     badge = ""
@@ -121,7 +127,7 @@ def _draw_count(canvas: Canvas, count: int, style: str) -> int:
 
 
 def _marks(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
-    """The notes on a seat's UNO call, its player being away, its pair and its hints."""
+    """The notes on a seat's UNO call, and on its player being away."""
     held = update.view.seats[seat]
     marks = []
     if held.uno and held.count:
@@ -130,11 +136,19 @@ def _marks(theme: Theme, update: TableUpdate, seat: int) -> list[Span]:
         marks += [(" ", ""), ("no UNO", theme.alert)]
     if presence := PRESENCES.get(update.players[seat].presence):
         marks.append((f" {presence}", theme.warning))
-    if pair := pair_note(update, seat):
-        marks.append((f" {pair}", theme.key if seat == update.view.partner else theme.dim))
-    if update.players[seat].hints:
-        marks.append((" hints", theme.dim))
     return marks
+
+
+def _remarks(theme: Theme, update: TableUpdate, seat: int, figure: str) -> list[Span]:
+    """The notes that a seat can do without, with the one that matters least last."""
+    remarks = []
+    if update.players[seat].hints:
+        remarks.append((" hints", theme.dim))
+    if seat == update.view.partner:
+        remarks.append((" partner", theme.key))
+    if figure:
+        remarks.append((f" {figure} ", theme.dim))
+    return remarks
 
 
 def _move_spans(move: LastMove | None, theme: Theme, space: int, *, solid: bool) -> list[Span]:

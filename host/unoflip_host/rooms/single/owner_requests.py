@@ -15,7 +15,6 @@ from unoflip_host.rooms.single.seat_order import SeatOrder
 from unoflip_host.table.notices import Personal
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.table import Table
-from unoflip_net.engine.rules import LATER_OPTIONS, differences
 from unoflip_protocol.features import OWN_HINTS
 from unoflip_protocol.messages import requests as rq
 from unoflip_protocol.messages.guests import NOT_ENCRYPTED, Route
@@ -115,11 +114,9 @@ class OwnerRequests:
         config = self._context.config
         before = config.rules
         config.rules = request.applied_to(before)
-        changed = differences(config.rules, before)
         for member in self._members.values():
             member.set_ready(False)  # they agreed to other rules
-            if changed.keys() & LATER_OPTIONS:
-                self._membership.explain_unknown_rules(member)
+            self._membership.explain_unknown_rules(member, before)
         self._context.save()
 
     def _arrange(self, owner: Member, request: rq.Arrange) -> None:

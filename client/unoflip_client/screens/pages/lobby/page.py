@@ -151,9 +151,11 @@ class Lobby(SheetPage):
             right = self._draw_ways_in(right)
         self._draw_rules(right.panel("Rules"))
         talk = sheet.area(2, height, width - 4, sheet.height)
-        if advice := self.game.client.lobby.advice:
-            used = talk.paragraph(0, advice, theme.warning)
-            talk = talk.area(0, used, talk.width, talk.height)
+        pairs, advice = seating.pairs_text(self.game.room), self.game.client.lobby.advice
+        for text, style in ((pairs, theme.key), (advice, theme.warning)):
+            if text:
+                used = talk.paragraph(0, text, style)
+                talk = talk.area(0, used, talk.width, talk.height)
         self.game.log.draw(talk, moves=False)
 
     def _draw_ways_in(self, canvas: Canvas) -> Canvas:
@@ -231,10 +233,13 @@ class Lobby(SheetPage):
         return stacked([*bands, self._details(theme, width, boxed=boxed)])
 
     def _details(self, theme: Theme, width: int, *, boxed: bool) -> Band:
-        """All but the players: how the evening has gone, the ways to join, and the rules."""
+        """All but the players: the pairs, how the evening has gone, the ways to join, and the rules."""
         situation, rules = self.game.situation, self.game.room.rules
         inside = width - 2 * _margin(boxed=boxed)
-        bands = [_remark(self._evening_so_far(), width, theme.dim)]
+        bands = [
+            _remark(seating.pairs_text(self.game.room), width, theme.key),
+            _remark(self._evening_so_far(), width, theme.dim),
+        ]
         if invitations.is_inviter(situation):
             lines: list[Line] = []
             for words, command in invitations.invitation_steps(situation):
@@ -291,8 +296,6 @@ class Lobby(SheetPage):
     def _evening_so_far(self) -> str:
         room, players = self.game.room, self._players()
         sentences = []
-        if pairs := seating.pairs_text(room):
-            sentences.append(pairs)
         if so_far := tally(seating.teams(room)):
             sentences.append(so_far)
         elif names := winners_names(room.standings, self.game.situation.member):
