@@ -28,6 +28,8 @@ def seating_lines(situation: Situation) -> list[str]:
 
 def has_new_seating(before: RoomUpdate, room: RoomUpdate) -> bool:
     """Whether the seats are worth saying again. Without partners, a mere arrival isn't."""
+    if before.phase != "lobby":  # a match has ended, and its result must be heard last
+        return bool(seating.shortage(room))
     if room.rules.partners:
         return room.seats != before.seats or not before.rules.partners
     return room.seats != before.seats and sorted(room.seats) == sorted(before.seats)
