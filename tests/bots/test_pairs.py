@@ -38,12 +38,12 @@ def test_a_bot_plays_on_when_its_partner_forgets_to_call(level):
     assert choice(level, game) == "red 5"
 
 
-@pytest.mark.parametrize("level", SKILLED)
+@pytest.mark.parametrize("level", ["normal", "hard"])
 def test_a_bot_gives_the_turn_to_a_partner_who_is_nearly_out(level):
     many = "blue 1, blue 2, blue 4, blue 5, blue 6, blue 7"
-    hands = ["red 5, wild_draw_two, green 7, green 8, yellow 1", many, "green 1", many]
-    game = position("red 3", hands, partners=True, wild_draw_two="free")
-    assert choice(level, game) == "wild_draw_two"
+    hands = ["green 3, red skip, green 7, green 8, green 9", many, "red 1", many]
+    assert choice(level, position("red 3", hands, partners=True)) == "red skip"
+    assert choice(level, position("red 3", hands)) == "green 3"
 
 
 @pytest.mark.parametrize("level", ["hard", "expert"])

@@ -18,6 +18,7 @@ from unoflip_host.commands.adopting import restore, take_over
 from unoflip_host.storage.backups import read_backup
 from unoflip_host.storage.export import results_of, write_export
 from unoflip_host.storage.game_files import GameFile
+from unoflip_net.engine.rules import LATER_OPTIONS, later_options_used
 from unoflip_net.records import read_record, replay, unpack
 from unoflip_protocol.messages.guests import Guest
 from unoflip_protocol.wire.framing import encode, request_reader, update_reader
@@ -69,6 +70,18 @@ def test_a_version_1_tournament_resumes_and_finishes(resumed):
     converse_as_before(world, "tournament-conversation-v1.bin")
     world.play_until(lambda: world.room.farewell)
     assert sum(row["score"] for row in world.reported("tournament_over")[0]["standings"]) == 6 * 120
+
+
+def test_a_table_of_partners_resumes_between_two_cards_of_a_number(resumed):
+    world = resumed("partners-v1.sqlite")
+    table = world.table
+    assert [member.name for member in table.seats] == ["Ann", "Cog Bot", "Bit Bot", "Ada Bot"]
+    assert table.move_log.round.state.more and table.seats[0].saved.hints
+    assert later_options_used(world.room.config.rules)[:6] == list(LATER_OPTIONS[:6])
+    assert replay(unpack(world.store.load().rounds[0].record)).state.winners
+    world.admin("resume")
+    world.play_until(lambda: world.reported("match_over"))
+    assert all(row["partner"] for row in world.reported("match_over")[0]["standings"])
 
 
 def test_saved_corrections_are_undone_and_kept_rounds_replay(resumed):

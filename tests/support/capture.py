@@ -1,6 +1,6 @@
 """Captures today's formats as fixtures.
 
-python -m tests.support.capture table|tournament|desk|held|standby|later
+python -m tests.support.capture table|tournament|desk|held|partners|standby|later
 """
 
 import shutil
@@ -123,6 +123,20 @@ def capture_held(folder):
         world.admin("expect", "Zoë"), world.admin("start")
         world.play_until(lambda: world.room.saved.phase == "break")
         keep_game(world, "held")
+
+
+def capture_partners(folder):
+    """A table with arranged pairs and every later rule, between two cards of a second round."""
+    rules = {"partners": True, "same_number": True, "cross_stacking": True, "number_finish": True}
+    rules |= {"draw_color_limit": 5, "uno_penalty": 1, "rounds": 3}
+    with closing(World(folder, seed=5, bots=3, rules=rules, pace=1)) as world:
+        ann = world.found("Ann")
+        ann.ask(rq.Arrange(tuple(reversed(ann.room.seats))))
+        ann.ask(rq.AllowHints(ann.id)), ann.ask(rq.Start())
+        world.play_until(lambda: ann.table.state == "round_over", [ann])
+        ann.ask(rq.Ready())
+        world.play_until(lambda: ann.table.view.more, [ann])
+        keep_game(world, "partners")
 
 
 def capture_standby(folder):

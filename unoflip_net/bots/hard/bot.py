@@ -24,8 +24,8 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # written by scripts/tu
 HOUSE_RULE_WEIGHTS: Weights = {
     "several": [2.0, 0.0, 3.0],
     "several.goes_out": [100.0, 0.0, 0.0],  # a certain win
-    "finish.sheds": [0.0, 0.0, 16.0],
-    "finish.keeps_no_number": [0.0, 0.0, -12.0],
+    "finish.sheds": [0.0, 0.0, 10.0],
+    "finish.wastes_number": [0.0, 0.0, -60.0],
 }
 UNWEIGHTED = [0.0, 0.0, 0.0]
 # It challenges when a bluff was possible with more than this chance. A good challenge gains about

@@ -78,13 +78,14 @@ class Position:
 
     def _finish_features(self, play: Action) -> Features:
         """How a play prepares for going out, where the last card must be a number."""
-        kept = [face for card, face in self._faces.items() if card != play.card]
-        if not kept or play.target is not None:
-            return {}
-        return {
-            "finish.sheds": KIND_OF[self._view.face(play.card)] not in NUMBERS,
-            "finish.keeps_no_number": all(KIND_OF[face] not in NUMBERS for face in kept),
-        }
+        view = self._view
+        if KIND_OF[view.face(play.card)] not in NUMBERS:
+            return {"finish.sheds": 1}
+        is_last_number = sum(self._kinds[number] for number in NUMBERS) == 1
+        has_other_card = any(way.card != play.card for way in view.plays)
+        if is_last_number and has_other_card and play.target is None:
+            return {"finish.wastes_number": 1}
+        return {}
 
     def _play_features(self, play: Action) -> Features:
         assert play.card is not None

@@ -11,6 +11,7 @@ from unoflip_client.model.learning.phrases import MOST_LINES, lines_needed, with
 from unoflip_client.model.learning.themes import (
     Theme,
     WeighedMove,
+    laying_several,
     shedding,
     theme_of,
     what_follows,
@@ -57,7 +58,10 @@ def _reasons(update: TableUpdate, verdict: Verdict) -> Iterator[str]:
         yield "It is your last card, so it wins the round."
     if is_close(verdict):
         yield f"Either is fine: this, or {other.name_beside(move)}."
-    themes = _leading_themes(verdict)
+    if move.action.more:
+        yield laying_several(move)
+    # The features of several cards are those of the last one, so they say nothing of the first.
+    themes = [] if other.action.more else _leading_themes(verdict)
     if move.kind in NUMBERS:  # against drawing, all that matters to a player is that it fits
         themes.insert(0, shedding)
     for theme in (*themes, shedding):

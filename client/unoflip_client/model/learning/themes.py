@@ -102,9 +102,7 @@ def _going_out(move: WeighedMove, other: WeighedMove) -> str | None:
     return move.with_warning("You go again, and can play all your cards.")
 
 
-def _several(move: WeighedMove, other: WeighedMove) -> str | None:
-    if not move.action.more:
-        return None
+def laying_several(move: WeighedMove) -> str:
     if move.features["several.goes_out"]:
         return f"All your cards are {move.kind}s, so you can go out in this turn."
     return f"You can get rid of {move.features['several'] + 1:.0f} cards in this one turn."
@@ -155,8 +153,6 @@ def shedding(move: WeighedMove, other: WeighedMove) -> str | None:
         return None
     if move.action.target is not None:
         return _swapping(move, other)
-    if move.action.more:
-        return _several(move, other)
     if move.view.phase == "answer":
         return _stacking(move, other)
     return with_more(move.update, move.action, _why_it_fits(move), what_follows(move))
@@ -367,7 +363,6 @@ def _flipping(move: WeighedMove, other: WeighedMove) -> str | None:
 # number is (`kind_unseen`) has no theme, because it explains nothing to a player.
 THEMES: dict[Theme, tuple[str, ...]] = {
     _going_out: ("goes_out",),
-    _several: ("several",),
     _finishing: ("finish.",),
     _partners_turn: ("partner.turn",),
     _partners_color: ("partner.color",),

@@ -21,7 +21,7 @@ from unoflip_net.engine.cards import COLOR_OF, KIND_OF, matching, spoken
 from unoflip_net.engine.events import visible_to
 from unoflip_net.engine.legality import would_bluff
 from unoflip_net.engine.round import Round
-from unoflip_net.engine.rules import PRESETS
+from unoflip_net.engine.rules import PRESETS, Rules
 
 ROUNDS = 45
 WHO = r"(Ann|Bo|Cy Young|Di)"
@@ -91,6 +91,8 @@ class Case:
         other = self.alternative
         if words.startswith("naming "):
             return words == f"naming {other.color}"
+        if words.startswith(("playing several", "playing it alone")):
+            return other.more == ("several" in words) != self.action.more
         if words.startswith("swapping "):
             return words == f"swapping with {NAMES[other.target]}"
         if other.card is None:
@@ -226,6 +228,31 @@ FACTS = {
         c.is_alternative(other) and c.verdict.lead >= SMALL_LEAD
     ),
 }
+# These come up only under the later house rules.
+HOUSE_FACTS = {
+    r"You can get rid of (\d) cards": lambda c, count: (
+        c.action.more
+        and [KIND_OF[face] for face in c.kept].count(KIND_OF[c.face]) + 1 == int(count)
+    ),
+    r"All your cards are (\d)s": lambda c, kind: (
+        c.action.more and {KIND_OF[f] for f in c.kept} == {kind}
+    ),
+    r"You said that another (\d)": lambda c, kind: c.view.more and KIND_OF[c.face] == kind,
+    "Your last card must be a number, so use": lambda c: not KIND_OF[c.face].isdigit(),
+    "Your last card must be a number, and": lambda c: (
+        len(c.kept) == 1 and not KIND_OF[c.kept[0]].isdigit()
+    ),
+    r"You can't pass it on, so you must take (\d+)": lambda c, count: (
+        not c.view.plays and c.view.penalty.count == int(count)
+    ),
+    f"The turn goes to your partner, {SEAT}": lambda c, who, _: (
+        c.after.turn == c.view.partner == NAMES.index(who)
+    ),
+    f"A Flip gives your partner {ARTICLE} (.*)": lambda c, face: (
+        face in said(c.after.faces(c.view.partner))
+    ),
+}
+HOUSE_RULES = Rules(partners=True, same_number=True, cross_stacking=True, number_finish=True)
 # Each gives whether the thing is so after the move, and after its alternative.
 ESTIMATES = {
     f"{SEAT} may (?:find .* harder to match|be stuck now)": lambda c, who, _: (
@@ -235,6 +262,9 @@ ESTIMATES = {
     rf"{SEAT} seems less likely to have (\w+) than (\w+)": lambda c, who, _, *colors: [
         color in map(COLOR_OF.get, c.holds(who)) for color in colors
     ],
+    r"Your partner seems more likely to have (\w+) than (\w+)": lambda c, *colors: [
+        color not in map(COLOR_OF.get, c.game.state.faces(c.view.partner)) for color in colors
+    ],
     f"{WHO} probably played fair": lambda c, _: (c.game.state.bluffed, not c.game.state.bluffed),
 }
 # The longest names, in letters and in wide characters.
@@ -242,10 +272,12 @@ LONG_NAMES = ("Maximiliana Featherstone", "小" * 24)
 
 
 def cases(rounds):
-    """Under every preset, with 2 to 4 players who half the time do as hard does."""
-    for seed in range(rounds):
-        rng, players = Random(seed), 2 + seed // 3 % 3
-        game = Round.deal(list(PRESETS.values())[seed % 3], players, 0, rng)
+    """Under every preset and the house rules, with players who half the time do as hard does."""
+    tables = [(list(PRESETS.values())[n % 3], 2 + n // 3 % 3) for n in range(rounds)]
+    tables += [(structs.replace(HOUSE_RULES, seven_swap=n % 2 == 0), 4) for n in range(rounds // 3)]
+    for seed, (rules, players) in enumerate(tables):
+        rng = Random(seed)
+        game = Round.deal(rules, players, 0, rng)
         events = game.opening_events
         bots = [(Reasoner(), built_in("hard", rng)) for _ in range(players)]
         while not game.over:
@@ -267,22 +299,23 @@ def lines_of_hint(update, verdict):
 
 def test_every_reason_is_true_and_short_and_estimates_are_mostly_right():
     heard, outcomes, lengths = Counter(), Counter(), Counter()
+    facts = FACTS | HOUSE_FACTS
     for case in cases(ROUNDS):
         for name, count in re.findall(SEAT, case.sentence):
             assert len(case.holds(name)) == int(count), case.sentence
         for sentence in case.sentence.removesuffix(".").split(". "):
             pattern, words = next(
                 (pattern, found.groups())
-                for pattern in FACTS | ESTIMATES
+                for pattern in facts | ESTIMATES
                 if (found := re.match(pattern, sentence))
             )
             heard[pattern] += 1
-            if pattern in FACTS:
-                assert FACTS[pattern](case, *words), (case.sentence, case.view)
+            if pattern in facts:
+                assert facts[pattern](case, *words), (case.sentence, case.view)
             else:
                 outcomes[tuple(ESTIMATES[pattern](case, *words))] += 1
         lengths[lines_of_hint(told(case.game, case.seat), case.verdict)] += 1
-    assert len(heard) > 0.9 * len(FACTS | ESTIMATES)
+    assert len(heard) > 0.9 * len(facts | ESTIMATES)
     assert outcomes[False, True] > 2 * outcomes[True, False] > 0
     assert max(lengths) <= 4 and lengths[4] < lengths.total() / 50
 
