@@ -75,6 +75,26 @@ async def test_a_slip_in_a_line_of_cards_plays_none_of_them(line, answer):
         assert answer in await player.type(line) and not host.moves
 
 
+async def test_a_line_of_sevens_waits_for_its_target_and_asks_nothing_in_between():
+    hands = ["red 7, blue 7, green 1, green 2", "green 2", "green 3, green 4"]
+    host = StagedSession(position("red 3", hands, same_number=True, seven_swap=True))
+    async with Plain.open(host) as player:
+        for line in ("r7 b7", "r7 b7 Zed"):
+            assert "Bo or Cy" in await player.type(line) and not host.moves
+        assert "Now play" not in await player.type("r7 b7 bo")
+        assert counts(host.game) == [1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("top", "hand"), [("teal 3", "teal skip_everyone, teal reverse"), ("blue 3", "blue skip, wild")]
+)
+async def test_a_hint_promises_nothing_of_a_last_card_that_is_no_number(top, hand):
+    game = position(top, [hand, "wild, wild", "wild"], number_finish=True)
+    async with Plain.open(StagedSession(game), hints=True) as player:
+        hint = await player.type("hint")
+        assert "Hint: play" in hint and "card that fits" not in hint and "saves" not in hint
+
+
 async def test_a_last_card_that_is_no_number_is_explained(front_end):
     host = StagedSession(position("red 3", ["red skip", "green 2"], number_finish=True))
     async with front_end(host, hints=True) as player:

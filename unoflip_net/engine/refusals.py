@@ -72,6 +72,10 @@ def _bad_card(view: View, action: Action) -> IllegalAction:
         return IllegalAction("no_such_card", "That card is not in your hand.")
     if is_stuck_on_last_card(view):
         return IllegalAction("last_card", "At this table, your last card must be a number.")
+    faces_draw_two = view.penalty is not None and view.penalty.kind == "wild_draw_two"
+    if view.rules.cross_stacking and faces_draw_two and KIND_OF[face] == "draw_one":
+        message = f"A draw one answers this wild draw two only if it is {view.color}."
+        return IllegalAction("no_match", message)
     if view.more or (view.phase != "turn" and action.card != view.drawn):
         return _not_now(view)
     name = spoken(face).capitalize()

@@ -325,6 +325,8 @@ class Announcer:
     def _say_prompt(self, update: TableUpdate) -> None:
         view = update.view
         on_turn = update.players[view.turn]
+        if view.more and self._moves.has_promised_more:
+            return  # the line that was typed has the next card too
         if view.my_turn:
             if forced_action(view) and not update.stood_in:
                 self._say(prompt_text(update))

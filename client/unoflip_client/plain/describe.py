@@ -157,7 +157,8 @@ def _several_lines(view: View) -> list[str]:
     second = next(
         card.face for card in view.hand if card.id != first and KIND_OF[card.face] == KIND_OF[face]
     )
-    return [f"To play several of a number, type them in one line: {face} {second}."]
+    example = f"{face} {second} uno" if len(view.hand) == 3 else f"{face} {second}"
+    return [f"To play several of a number, type them in one line: {example}."]
 
 
 def uno_reminder(view: View) -> list[str]:

@@ -25,11 +25,18 @@ def placed(rows: list[Standing], figures: list[int], scoring: Scoring) -> list[S
 
 
 def placed_in_pairs(rows: list[Standing], match: Match) -> list[Standing]:
-    """The rows with their places, best pair first. A pair keeps its place, whoever is absent."""
-    places = match.scoring.places(match.figures())
+    """The rows with their places, best pair first. Only a pair that is all absent comes last."""
     pairs = match.rules.teams(len(rows))
+    figures = match.figures()
+    keys = {
+        one: match.scoring.rank_key(figures[one])
+        for one, other in pairs
+        if not (rows[one].absent and rows[other].absent)
+    }
+    ranked = sorted(keys.values())
     for one, other in pairs:
-        rows[one].place = rows[other].place = places[one]
+        place = 1 + ranked.index(keys[one]) if one in keys else len(pairs)
+        rows[one].place = rows[other].place = place
         rows[one].partner = rows[other].member
         rows[other].partner = rows[one].member
     return sorted((rows[seat] for pair in pairs for seat in pair), key=lambda row: row.place)

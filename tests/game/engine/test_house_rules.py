@@ -167,6 +167,7 @@ def test_a_draw_one_answers_a_wild_draw_two_only_in_the_named_colour():
     game = crossed("wild_draw_two", "blue draw_one, green draw_one")
     game.apply(0, play(game, "wild_draw_two", "blue", uno=True))
     assert playable(game) == ["blue draw_one"]
+    refused(game, 1, play(game, "green draw_one"), "only if it is blue")
     game.apply(1, play(game, "blue draw_one"))
     assert game.state.penalty.count == 3
 

@@ -63,6 +63,23 @@ def test_arranged_pairs_stay_together_while_others_come_and_go(lobby):
     assert frozenset({"Ann", "Bo"}) in pairs(ann)
 
 
+def test_a_newcomer_parts_no_pair_that_the_lobby_has_shown(lobby):
+    world, ann, *_ = lobby("Bo", "Cy", "Di")
+    shown = pairs(ann)
+    world.join("Eli")
+    assert pairs(ann) == shown | {frozenset({"Eli"})}
+
+
+def test_a_pair_that_was_removed_whole_cannot_win(lobby):
+    world, ann, bo, _, di = lobby("Bo", "Cy", "Di")
+    ann.ask(rq.Start())
+    world.table.saved.match.scores[:] = [0, 90, 0, 90]
+    for request in (rq.Kick(bo.id), rq.Kick(di.id), rq.EndMatch()):
+        ann.ask(request)
+    places = [(row.name, row.place) for row in ann.table.standings]
+    assert places == [("Ann", 1), ("Cy", 1), ("Bo", 2), ("Di", 2)]
+
+
 def test_an_odd_table_waits_until_its_owner_adds_a_bot(lobby):
     world, *people = lobby("Bo", "Cy")
     for person in people:

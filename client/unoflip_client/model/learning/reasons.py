@@ -23,6 +23,7 @@ from unoflip_net.engine.actions import Action
 from unoflip_net.engine.bluffs import DRAW_WILDS
 from unoflip_net.engine.cards import COLOR_OF, KIND_OF, NUMBERS, spoken
 from unoflip_net.engine.effects import FAILED_CHALLENGE_CARDS
+from unoflip_net.engine.legality import cannot_finish
 from unoflip_net.engine.refusals import is_stuck_on_last_card
 from unoflip_net.engine.state import Penalty
 from unoflip_net.engine.view import View
@@ -61,7 +62,9 @@ def _reasons(update: TableUpdate, verdict: Verdict) -> Iterator[str]:
     if move.action.more:
         yield laying_several(move)
     # The features of several cards are those of the last one, so they say nothing of the first.
-    themes = [] if other.action.more else _leading_themes(verdict)
+    # Nor do they know that a card which is kept may be one that can't be played.
+    keeps_useless_card = cannot_finish(update.view.rules, move.kept, can_draw=True)
+    themes = [] if other.action.more or keeps_useless_card else _leading_themes(verdict)
     if move.kind in NUMBERS:  # against drawing, all that matters to a player is that it fits
         themes.insert(0, shedding)
     for theme in (*themes, shedding):

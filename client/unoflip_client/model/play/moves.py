@@ -83,6 +83,13 @@ class Moves:
         return [way for way in ways if way.more == has_more]
 
     @property
+    def has_promised_more(self) -> bool:
+        """Whether a card with another to follow is on its way, and the host has not yet replied."""
+        return any(
+            isinstance(sent, Move) and sent.action.more for sent in self._unanswered.values()
+        )
+
+    @property
     def should_call_uno(self) -> bool:
         """Whether the player's next card leaves them one, and it could cost them not to call."""
         table = self._situation.table

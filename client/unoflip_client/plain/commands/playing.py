@@ -126,7 +126,7 @@ class Playing(Group):
             raise UnoflipError("Name a card, as in play red 7, play teal skip or play wild blue.")
 
     async def _play_card(self, play: TypedPlay) -> None:
-        *earlier, play = cards_in_line(self._moves.table.view, play)
+        *earlier, play = cards_in_line(self._moves.table, play)
         for card in earlier:
             await self._ask(self._moves.make(play_action(self._moves.table, card, more=True)))
         try:

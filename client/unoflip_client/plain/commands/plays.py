@@ -31,11 +31,12 @@ def with_color(view: View, text: str) -> str:
     return f"{COLOR_OF[faces[0]]} {text}"
 
 
-def cards_in_line(view: View, play: TypedPlay) -> list[TypedPlay]:
+def cards_in_line(update: TableUpdate, play: TypedPlay) -> list[TypedPlay]:
     """The cards that a line such as "red 5 blue 5" plays in one turn. The last has the UNO call.
 
     Raises UnoflipError unless all can follow each other, so that a slip plays none of them.
     """
+    view = update.view
     cards = [play]
     while view.rules.same_number and (following := parse_play(cards[-1].rest.removeprefix("and "))):
         cards[-1] = replace(cards[-1], rest="", uno=False)
@@ -50,9 +51,21 @@ def cards_in_line(view: View, play: TypedPlay) -> list[TypedPlay]:
         raise UnoflipError(
             f"You lack {with_article(min(lacking))} for that. Type hand to see your cards."
         )
-    if cards[-1].rest and not (view.rules.seven_swap and kinds == {"7"}):
-        raise _stray_words(cards[-1])
+    _check_words_after(update, cards)
     return cards
+
+
+def _check_words_after(update: TableUpdate, cards: list[TypedPlay]) -> None:
+    """Raise UnoflipError unless the last of several cards has just the target that it needs."""
+    view, last = update.view, cards[-1]
+    others = {player.name: seat for seat, player in enumerate(update.players) if seat != view.seat}
+    swaps = view.rules.seven_swap and KIND_OF[last.face] == "7"
+    if last.rest and not swaps:
+        raise _stray_words(last)
+    if last.rest:
+        find_named(last.rest, others)
+    elif swaps and len(others) > 1 and len(cards) < len(view.hand):
+        raise UnoflipError(f"End the line with whom you swap hands with: {listed(others, 'or')}.")
 
 
 def _stray_words(play: TypedPlay) -> UnoflipError:

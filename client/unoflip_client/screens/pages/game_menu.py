@@ -164,7 +164,8 @@ class GameMenu:
             else:
                 confirm(self._shell, f"Remove {member.name}?", "", "Yes, remove them", kick)
 
-        removable = [member for member in self._others() if member.id != self._room.founder]
+        still_in = [member for member in self._others() if member.role != "out"]
+        removable = [member for member in still_in if member.id != self._room.founder]
         self._choose_member("Remove whom?", removable, remove)
 
     def _others(self) -> list[MemberView]:

@@ -48,11 +48,17 @@ class SeatOrder:
         self._context.rng.shuffle(order)
         self.arrange(order)
 
-    def fix(self) -> list[Member]:
-        """Keep the present order for later matches too, and return it."""
-        seats = self.seats
-        self.arrange([member.id for member in seats])
-        return seats
+    def keep(self) -> None:
+        """Save the present order, so that it holds when others come, and for later matches."""
+        order = [member.id for member in self.seats]
+        if order != self._context.saved.seat_order:
+            self.arrange(order)
+
+    def keep_whole_pairs(self) -> None:
+        """Save the order if everybody has a partner, so that a newcomer parts no pair."""
+        rules = self._context.config.rules
+        if rules.partners and rules.can_seat(len(self.seats)):
+            self.keep()
 
     def complete_pairs(self) -> None:
         """Add bots until the rules can be played. They are of the level of any that is here."""

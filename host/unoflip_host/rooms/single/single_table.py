@@ -151,7 +151,8 @@ class SingleTable(Room):
             self._seat_order.complete_pairs()
         if not self.config.rules.can_seat(len(self._seat_order.seats)):
             raise Refusal("too_few", f"{PAIRS_NEED} Wait for more, or add a bot.")
-        players = self._seat_order.fix()
+        self._seat_order.keep()
+        players = self._seat_order.seats
         self.saved.phase = "playing"
         self.guests.stop_waiting()
         self._lobby.note_match_begun()
@@ -186,6 +187,8 @@ class SingleTable(Room):
             self.start()
         elif self._lobby.has_waited_too_long():
             self._start_without_the_unready()
+        else:
+            self._seat_order.keep_whole_pairs()
 
     def handle(self, member: Member, request: rq.Request) -> None:
         match request:

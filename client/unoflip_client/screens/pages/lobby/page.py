@@ -233,7 +233,7 @@ class Lobby(SheetPage):
         return stacked([*bands, self._details(theme, width, boxed=boxed)])
 
     def _details(self, theme: Theme, width: int, *, boxed: bool) -> Band:
-        """All but the players: the pairs, how the evening has gone, the ways to join, and the rules."""
+        """All but the players: the pairs, the evening so far, the ways to join, and the rules."""
         situation, rules = self.game.situation, self.game.room.rules
         inside = width - 2 * _margin(boxed=boxed)
         bands = [
