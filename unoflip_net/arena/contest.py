@@ -70,7 +70,7 @@ class Contest(Struct, frozen=True, kw_only=True):
 
     @property
     def fixed_pairs(self) -> list[Team]:
-        """The entrants that are always partners. They are, if all that were named sit together."""
+        """The entrants that are partners in every deal. Pairs are fixed only if all sit at once."""
         if self.rules.partners and self.seats == len(self.entrants):
             return self.rules.teams(self.seats)
         return []

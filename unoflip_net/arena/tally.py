@@ -98,26 +98,26 @@ class Tally:
         return sorted(played, key=lambda bot: (-bot.games.rate, bot.points_left))
 
     def add(self, deal: DealResult) -> None:
-        rules = self.contest.rules
+        seats_by_team = self.contest.rules.teams(len(deal.table))
+        teams = [{deal.table[seat] for seat in team} for team in seats_by_team]
         winners = [result.winners for result in deal.rounds]
         self.games += len(deal.winners)
         self.undecided += deal.winners.count(())
         self.rounds += len(winners)
         self.unfinished += winners.count(())
         self.decisions += deal.decisions
-        for seat, entrant in enumerate(deal.table):
+        for entrant in deal.table:
             bot = self.bots[entrant]
             wins = sum(1 for team in deal.winners if entrant in team)
             round_wins = sum(1 for team in winners if entrant in team)
             bot.games.deals[wins, len(deal.winners)] += 1
             bot.rounds.deals[round_wins, len(winners)] += 1
             bot.held += sum(result.held[entrant] for result in deal.rounds)
-            own_team = {deal.table[each] for each in rules.team_of(seat, len(deal.table))}
+            own_team = next(team for team in teams if entrant in team)
             for other in set(deal.table) - own_team:
                 bot.met[other] += len(deal.winners)
                 bot.beat[other] += wins
         for result in deal.rounds:
-            teams = [{deal.table[seat] for seat in team} for team in rules.teams(len(deal.table))]
             if self.contest.forfeit and all(team & result.faults.keys() for team in teams):
                 self.all_forfeited += 1
             self._add_faults(result)

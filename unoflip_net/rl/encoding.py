@@ -35,7 +35,8 @@ FIRST_WILD = 52  # each of the two wilds, with each of the four colours
 FIRST_COLOR = 60  # naming each colour
 FIRST_SWAP = 68  # each colour's 7, swapping with each other seat
 VERBS = {"draw": 64, "pass": 65, "accept": 66, "challenge": 67}
-FIRST_MORE = FIRST_SWAP + 4 * OTHERS  # each colour's numbers, with another of that number to follow
+# Under `same_number`: playing each colour's numbers, with another card of that number to follow.
+FIRST_MORE = FIRST_SWAP + 4 * OTHERS
 
 # Each part of the observation: its length, and its highest value.
 PARTS = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from unoflip_client.model.play import ending
-from unoflip_client.model.play.partners import teams
+from unoflip_client.model.play.partners import teams, viewer
 from unoflip_client.model.play.scoreboard import Scoreboard
 from unoflip_client.plain import describe
 from unoflip_net.text import counted, in_sentence, listed
@@ -17,12 +17,12 @@ def result_lines(table: TableUpdate) -> list[str]:
     if table.view.rules.partners:
         lines = [f"The match is over. {ending.headline(table)}"]
     else:
-        names = ending.winners_names(table.standings, ending.viewer(table))
+        names = ending.winners_names(table.standings, viewer(table))
         lines = [f"The match is over. First place: {listed(names or ['nobody'])}."]
     for team in by_team(table.standings):
         figure = scoreboard.final_figure(team[0])
         words = "" if figure is None else scoreboard.scoring.figure_text(figure)
-        lines.append(describe.standing_line(team, ending.viewer(table), words))
+        lines.append(describe.standing_line(team, viewer(table), words))
     lines += ending.highlights(table)
     if tally := ending.tally(teams(table)):
         lines.append(tally)

@@ -6,40 +6,30 @@ from unoflip_host.model.members import Member
 from unoflip_host.model.schema import SavedTable
 from unoflip_host.table.highlights import with_round
 from unoflip_host.table.move_log import MoveLog
-from unoflip_net.engine.match import Match
-from unoflip_net.engine.rules import MIN_PLAYERS
-from unoflip_net.engine.scoring import Scoring
+from unoflip_net.engine.rules import MIN_PLAYERS, Rules
+from unoflip_net.engine.scoring import scoring_of
+from unoflip_protocol.messages.pairs import seats_of
 from unoflip_protocol.messages.standings import in_a_line, winners
 from unoflip_protocol.messages.updates import SheetLine, Standing
 
 KEPT_LINES = 50  # the latest rounds whose scores a match keeps
 
 
-def placed(rows: list[Standing], figures: list[int], scoring: Scoring) -> list[Standing]:
-    """The rows with their places, best first. Absentees come last, whatever the stand-in won."""
-    present_figures = [figure for row, figure in zip(rows, figures, strict=True) if not row.absent]
-    places = iter(scoring.places(present_figures))
-    for row in rows:
-        row.place = len(rows) if row.absent else next(places)
-    return sorted(rows, key=lambda row: row.place)
+def placed(rows: list[Standing], figures: list[int], rules: Rules) -> list[Standing]:
+    """The rows with their places and partners, best first. The arguments are by seat.
 
-
-def placed_in_pairs(rows: list[Standing], match: Match) -> list[Standing]:
-    """The rows with their places, best pair first. Only a pair that is all absent comes last."""
-    pairs = match.rules.teams(len(rows))
-    figures = match.figures()
-    keys = {
-        one: match.scoring.rank_key(figures[one])
-        for one, other in pairs
-        if not (rows[one].absent and rows[other].absent)
-    }
-    ranked = sorted(keys.values())
-    for one, other in pairs:
-        place = 1 + ranked.index(keys[one]) if one in keys else len(pairs)
-        rows[one].place = rows[other].place = place
-        rows[one].partner = rows[other].member
-        rows[other].partner = rows[one].member
-    return sorted((rows[seat] for pair in pairs for seat in pair), key=lambda row: row.place)
+    An absentee comes last, whatever the stand-in won, unless their partner was there.
+    """
+    teams = rules.teams(len(rows))
+    present = seats_of([team for team in teams if not all(rows[seat].absent for seat in team)])
+    places = scoring_of(rules).places([figures[seat] for seat in present])
+    place_of_seat = dict(zip(present, places, strict=True))
+    for seat, row in enumerate(rows):
+        row.place = place_of_seat.get(seat, len(teams))
+        partner = rules.partner_of(seat, len(rows))
+        if partner is not None:
+            row.partner = rows[partner].member
+    return sorted((rows[seat] for team in teams for seat in team), key=lambda row: row.place)
 
 
 class Scoresheet:
@@ -117,10 +107,7 @@ class Scoresheet:
             Standing(member.id, member.name, score, 0, self._was_absent(member, self._saved))
             for member, score in zip(self._seats, match.scores, strict=True)
         ]
-        if match.rules.partners:
-            rows = placed_in_pairs(rows, match)
-        else:
-            rows = placed(rows, match.figures(), match.scoring)
+        rows = placed(rows, match.figures(), match.rules)
         for left in self._saved.departed:
             rows.append(Standing(left.member, left.name, left.score, len(rows) + 1, absent=True))
         if self._saved.state == "match_over":

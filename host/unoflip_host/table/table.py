@@ -108,7 +108,7 @@ class Table:
         """Save a new deal and show it, after any `prelude` such as the draw for dealer."""
         self._context.outbox.write(ClearMoves(self.saved.id), Put(self.saved))
         self._show([*prelude, *self.move_log.round.opening_events])
-        if self.saved.round == 1:
+        if self.saved.match.rules.partners and self.saved.round == 1:
             pairs = ", ".join(map(team_name, by_team(self.scoresheet.standings())))
             self.audience.explain_pairs(f"The pairs are {pairs}.")
 
@@ -233,9 +233,10 @@ class Table:
             self.scoresheet.count_win()
 
     def _close(self) -> None:
-        first = by_team(winners(self.scoresheet.standings()))
-        if len(first) == 1:
-            self.audience.explain_pairs(f"It is no tie: {team_name(first[0])} win as a pair.")
+        if self.saved.match.rules.partners:
+            first = by_team(winners(self.scoresheet.standings()))
+            if len(first) == 1:
+                self.audience.explain_pairs(f"It is no tie: {team_name(first[0])} win as a pair.")
         self.discard()
         self._room.match_over(self)
 

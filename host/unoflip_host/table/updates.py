@@ -51,7 +51,7 @@ class Audience:
     def explain_pairs(self, text: str) -> None:
         """Tell something about the pairs to those whose clients can't show any."""
         for member in self.members:
-            if member.peer and "partners" in member.peer.unknown_options(self._saved.match.rules):
+            if member.peer and "partners" not in member.peer.features:
                 self._outbox.send(member.peer, Said(None, text, prominent=True))
 
     def publish(

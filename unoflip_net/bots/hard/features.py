@@ -174,7 +174,7 @@ class Position:
         }
 
     def _helping_features(self, partner: int, kind: str) -> Features:
-        """A strong card is less worth keeping, the nearer the partner is to going out."""
+        """These features tie a strong card's worth to how near the partner is to going out."""
         near_end = 1 / self._view.seats[partner].count
         if kind in SKIPPING:
             return {"partner.help.attack": near_end}

@@ -14,13 +14,13 @@ from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import counted
 from unoflip_protocol.messages.updates import RoomUpdate
 
-# The mean worth of a losing hand among `normal` bots is about this times the root of the hand size.
+# Among `normal` bots, a losing hand is worth about this, times the square root of the hand size.
 HAND_POINTS = 19
 DRAW_UNTIL_PLAYABLE_FACTOR = 1.45  # a losing hand is worth this much more under that rule
 LONG_MATCH = 30  # rounds; a longer match is played to a smaller target, and scaled up
 TRIAL_MATCHES = 51
-SHORT_MATCH = 2  # rounds; a match that is likely to take no more often ends after the first
-OFFERED_ROUNDS = 3  # which is also the key that takes the offer
+SHORT_MATCH = 2  # rounds; if a match is likely to be this short, one round may well end it
+OFFERED_ROUNDS = 3  # also the key that takes the offer, and the number in the sentences below
 OFFER = Wording(
     "One round may end it. Press 3 for 3 rounds, won by the fewest points.",
     "One round may end it. Type rounds for 3 rounds, won by the fewest points.",

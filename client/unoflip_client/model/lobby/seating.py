@@ -67,9 +67,7 @@ def swapped(room: RoomUpdate, one: MemberView, other: MemberView) -> Arrange:
 
 
 def paired(room: RoomUpdate, one: MemberView, other: MemberView) -> Arrange:
-    """The request that seats two players opposite each other. Raises UnoflipError."""
-    if one == other:
-        raise UnoflipError("Name two different players.")
+    """The request that seats two different players opposite each other. Raises UnoflipError."""
     if partner := partner_of(room, one):
         return swapped(room, partner, other)
     if partner := partner_of(room, other):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from unoflip_client.model.play.partners import as_subject
+from unoflip_client.model.play.partners import as_subject, viewer
 from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import counted, in_sentence, listed
 from unoflip_protocol.messages.pairs import by_team, team_name
@@ -38,11 +38,6 @@ def winners_names(standings: Sequence[Standing], reader: int | None) -> list[str
     first = winners(standings)
     names = [in_sentence(row.name) for row in first if row.member != reader]
     return names if len(names) == len(first) else [*names, "you"]
-
-
-def viewer(table: TableUpdate) -> int | None:
-    """The member whose seat the update is for, or None for a spectator."""
-    return None if table.view.seat is None else table.players[table.view.seat].member
 
 
 def leads(table: TableUpdate) -> list[Lead]:

@@ -1,4 +1,4 @@
-"""The pairs at a table, as every screen and plain mode name them."""
+"""The viewer and the pairs at a table, as every screen and plain mode name them."""
 
 from collections.abc import Iterable
 from string import ascii_uppercase
@@ -6,6 +6,11 @@ from string import ascii_uppercase
 from unoflip_net.engine.view import View
 from unoflip_net.text import in_sentence, listed
 from unoflip_protocol.messages.updates import Player, TableUpdate
+
+
+def viewer(table: TableUpdate) -> int | None:
+    """The member whose seat the update is for, or None for a spectator."""
+    return None if table.view.seat is None else table.players[table.view.seat].member
 
 
 def teams(table: TableUpdate) -> list[list[Player]]:
@@ -30,8 +35,7 @@ def team_words(table: TableUpdate, seat: int) -> str:
     """A seat's player with any partner, to begin a sentence: "Ann", or "You and Cy"."""
     view = table.view
     team = [table.players[each] for each in view.rules.team_of(seat, len(view.seats))]
-    me = None if view.seat is None else table.players[view.seat].member
-    return as_subject(((player.member, player.name) for player in team), me)
+    return as_subject(((player.member, player.name) for player in team), viewer(table))
 
 
 def as_subject(people: Iterable[tuple[int, str]], reader: int | None) -> str:

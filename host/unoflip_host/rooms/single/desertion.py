@@ -65,7 +65,10 @@ class Desertion:
             self._context.changed = True
 
     def _ready_latecomers(self) -> list[Member]:
-        """The latecomers who want to play. With partners none is asked, as none is dealt in."""
+        """The latecomers who want to play.
+
+        With partners that is all of them: nobody joins a match, so nobody is asked to be ready.
+        """
         latecomers = [member for member in self._membership.with_role("waiting") if member.peer]
         if self._context.config.rules.partners:
             return latecomers

@@ -1,7 +1,7 @@
 """A finished match, round by round, under a small chart of the lead."""
 
 from unoflip_client.model.play import ending
-from unoflip_client.model.play.partners import teams
+from unoflip_client.model.play.partners import teams, viewer
 from unoflip_client.model.play.scoreboard import Scoreboard
 from unoflip_client.screens.toolkit.canvas import Canvas, columns, fit
 from unoflip_protocol.messages.pairs import by_team
@@ -55,7 +55,7 @@ class ScoreSheet:
         self._draw_figures(canvas, top, numbers, self._headings, theme.dim)
         second_partners = [team[1] for team in by_team(table.standings) if len(team) > 1]
         for y, row in enumerate(table.standings, top + 1):
-            is_viewer = row.member == ending.viewer(table)
+            is_viewer = row.member == viewer(table)
             name = fit(row.name, self._left - PLACE_WIDTH - len(_mark(row))) + _mark(row)
             place = "&" if row in second_partners else row.place
             canvas.put(0, y, f"{place:>2}", theme.accent if is_viewer else "bold")

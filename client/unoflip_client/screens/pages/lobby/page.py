@@ -54,6 +54,9 @@ class Lobby(SheetPage):
         except UnoflipError as refusal:
             self.game.shell.notify(str(refusal))
 
+    def _open_seats(self) -> None:
+        self.game.shell.open(SeatForm(self.game))
+
     def keys(self) -> list[Key]:
         game = self.game
         if not game.situation.is_owner:
@@ -76,8 +79,7 @@ class Lobby(SheetPage):
                 )
             )
         if seating.can_arrange(game.situation):
-            open_seats = partial(game.shell.open, SeatForm(game))
-            keys.append(Key("a", "seats", open_seats, extra=not game.room.rules.partners))
+            keys.append(Key("a", "seats", self._open_seats, extra=not game.room.rules.partners))
         if invitations.web_switch(game.situation):
             keys.append(Key("p", "phones", game.menu.switch_web))
         if invitations.ssh_switch(game.situation):

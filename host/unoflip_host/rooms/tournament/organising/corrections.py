@@ -20,7 +20,8 @@ from unoflip_host.rooms.tournament.stages import Stages
 from unoflip_host.table.notices import NOT_PERSONAL, Personal
 from unoflip_host.table.scheduler import Scheduler
 from unoflip_host.table.scoresheet import placed
-from unoflip_net.engine.scoring import Scoring, scoring_of
+from unoflip_net.engine.rules import Rules
+from unoflip_net.engine.scoring import scoring_of
 from unoflip_net.text import counted, in_sentence, name_key
 from unoflip_protocol.limits import MAX_ENTRANTS
 from unoflip_protocol.messages.standings import in_a_line
@@ -93,8 +94,9 @@ class Corrections:
         given = {named(name, member_ids, IN_A_RESULT): entry for name, entry in entries}
         if len(given) < len(entries):
             raise Refusal("bad_text", "Somebody is named twice: give each player once.")
-        scoring = scoring_of(self._context.config.rules)
-        placings = _placed_anew(result, given, scoring)
+        rules = self._context.config.rules
+        placings = _placed_anew(result, given, rules)
+        scoring = scoring_of(rules)
         was = in_a_line(result.placings, scoring)
         if placings == result.placings:
             raise Refusal("no_change", f"That is the result already: {was}.")
@@ -243,7 +245,7 @@ def table_words(result: Result) -> str:
     return f"Stage {result.stage}, the bye"
 
 
-def _placed_anew(result: Result, given: Mapping[int, Entry], scoring: Scoring) -> list[Standing]:
+def _placed_anew(result: Result, given: Mapping[int, Entry], rules: Rules) -> list[Standing]:
     """A result's placings with these entries, by member id, applied. Raises Refusal."""
     rows = [replace(placing) for placing in result.placings]
     for row in rows:
@@ -253,8 +255,8 @@ def _placed_anew(result: Result, given: Mapping[int, Entry], scoring: Scoring) -
         if isinstance(entry, int):
             row.score = entry
     is_bye = len(rows) == 1
-    if scoring.keeps_totals or is_bye:
-        return placed(rows, [row.score for row in rows], scoring)
+    if scoring_of(rules).keeps_totals or is_bye:
+        return placed(rows, [row.score for row in rows], rules)
     # In a single round, the hands that were left give the places. They aren't saved, so the
     # organiser must give them all again, unless the old order can simply stand.
     if all(entry == "absent" for entry in given.values()):
@@ -263,4 +265,4 @@ def _placed_anew(result: Result, given: Mapping[int, Entry], scoring: Scoring) -
         figures = [row.score for row in rows]
     else:
         raise Refusal("bad_text", "For a single round, give the points left in every hand.")
-    return placed([replace(row, score=0) for row in rows], figures, scoring)
+    return placed([replace(row, score=0) for row in rows], figures, rules)
